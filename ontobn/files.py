@@ -1,0 +1,83 @@
+"""Reading files within a size limit, and writing them whole or not at all."""
+
+import gzip
+import io
+import os
+import shutil
+import zlib
+from pathlib import Path
+
+from ontobn.errors import FileError, LimitError
+
+MAX_BYTES = 1 << 30
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def read_stored(path: Path) -> bytes:
+    """The bytes of a file as it is stored, compressed or not."""
+    try:
+        _check_size(path, path.stat().st_size)
+        with path.open("rb") as stream:
+            if path.is_file():
+                return stream.read()
+            data = stream.read(MAX_BYTES + 1)  # A pipe or a device tells no size.
+    except OSError as error:
+        raise FileError(path, error.strerror or str(error)) from error
+    _check_size(path, len(data))
+    return data
+
+
+def unpacked(stored: bytes, name: str | Path) -> bytes:
+    """The content of a file, decompressed if it is gzip."""
+    if not stored.startswith(_GZIP_MAGIC):
+        return stored
+    try:
+        if len(stored) * 1032 > MAX_BYTES:  # Deflate's best ratio: measure first, keeping nothing.
+            with gzip.open(io.BytesIO(stored)) as stream:
+                _check_size(name, stream.seek(MAX_BYTES + 1))
+        return gzip.decompress(stored)
+    except (OSError, EOFError, zlib.error) as error:
+        raise FileError(name, f"the gzip data is damaged ({error})") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file, gzipped or not."""
+    return unpacked(read_stored(path), path)
+
+
+def format_suffix(path: Path) -> str:
+    """The suffix that names a file's format.
+
+    >>> format_suffix(Path("alarm.BIF.gz"))
+    '.bif'
+    """
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one. `.gz` compresses."""
+    data = content.encode() if isinstance(content, str) else content
+    if path.suffix.lower() == ".gz":
+        data = gzip.compress(data, compresslevel=6, mtime=0)
+    target = path.resolve()  # Write through a link instead of replacing it.
+    draft = target.with_name(f".ontobn-{os.urandom(6).hex()}.part")
+    try:
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {error.strerror or error}") from error
+
+
+def _check_size(name: str | Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(
+            str(name), limit=MAX_BYTES, unit="bytes after decompression", way_out="Split the file."
+        )

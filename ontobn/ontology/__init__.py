@@ -1,0 +1,1 @@
+"""OWL through owlready2: syntaxes, imports, concepts and the vocabulary of properties."""

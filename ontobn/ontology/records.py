@@ -1,0 +1,61 @@
+"""What a hub is made of: concepts, and the statements that link them."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+LEVELS = (1, 2, 3, 4)
+End = Literal["cause", "effect"]
+
+
+class Concept(NamedTuple):
+    """A named, non-deprecated OWL class. `parents` holds the IRIs of its direct superclasses."""
+
+    iri: str
+    label: str
+    parents: tuple[str, ...] = ()
+    other_labels: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    xrefs: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+
+
+class Statement(NamedTuple):
+    """One dependency axiom between two concepts, given by IRI.
+
+    `stated_on` names the end whose class carries the axiom. That class's descendants inherit
+    the statement, unless it came from a union and so is not `heritable`.
+    """
+
+    cause: str
+    effect: str
+    level: int = 1
+    citations: tuple[str, ...] = ()
+    year: int | None = None
+    lag: int = 0
+    stated_on: End = "effect"
+    heritable: bool = True
+
+
+class Problem(NamedTuple):
+    """Something in the ontology that may be a dependency, but gave no statement."""
+
+    subject: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Which end of the evidence levels is the strong one: 4, unless the hub declares 1.
+
+    >>> Scale().strength(4), Scale(strongest=1).strength(4)
+    (4, 1)
+    """
+
+    strongest: int = 4
+
+    def strength(self, level: int) -> int:
+        """A level's rank from 1, the weakest, to 4. The mapping is its own inverse."""
+        return level if self.strongest == 4 else 5 - level
+
+    def __str__(self) -> str:
+        return f"level {self.strongest} is the strongest"

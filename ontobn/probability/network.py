@@ -1,0 +1,48 @@
+"""A discrete Bayesian network: the form that every network file is read into and written from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # A skeleton has no tables, and is written without importing numpy.
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Variable:
+    """A node with its states and table.
+
+    `table` has one axis for each parent, in order, and a last one for the node's own states.
+    It is None until the numbers are known; `states` is empty until those are. `experience`
+    has the parents' axes only, and counts the cases behind each row.
+    """
+
+    id: str
+    label: str
+    iri: str | None = None
+    states: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    table: NDArray[np.float64] | None = None
+    experience: NDArray[np.float64] | None = None
+    position: tuple[float, float] | None = None
+    """The node's centre in points, with y growing downwards."""
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Variables, each naming its parents by id."""
+
+    variables: tuple[Variable, ...]
+    name: str = "network"
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Variable]:
+        return {variable.id: variable for variable in self.variables}
+
+    @property
+    def arcs(self) -> tuple[tuple[str, str], ...]:
+        return tuple((parent, variable.id) for variable in self.variables for parent in variable.parents)

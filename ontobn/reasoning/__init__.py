@@ -1,0 +1,1 @@
+"""From statements to skeletons: inheritance, deduction, evidence, paths and cycles."""

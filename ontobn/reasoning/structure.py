@@ -1,0 +1,178 @@
+"""The result of pruning: nodes, arcs, and the statements behind each arc."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import prod
+from typing import NamedTuple, Protocol
+
+from ontobn.ontology.records import Scale
+from ontobn.reasoning.recipe import Recipe
+
+MAX_TABLE_CELLS = 1 << 24
+
+
+class Term(NamedTuple):
+    """A concept, by IRI and label."""
+
+    iri: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A variable of the network. `selected` is false for a concept that the user did not ask for."""
+
+    id: str
+    iri: str
+    label: str
+    selected: bool = True
+    states: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """One statement, as an arc uses it.
+
+    `cause` and `effect` are the concepts that the axiom names. `source` and `target` are the
+    ends of the link that it gives here, and differ from those when it is inherited. `rolled_up`
+    holds any of these two ends for which a selected ancestor stands.
+    """
+
+    cause: Term
+    effect: Term
+    source: Term
+    target: Term
+    level: int
+    citations: tuple[str, ...] = ()
+    year: int | None = None
+    lag: int = 0
+    rolled_up: tuple[Term, ...] = ()
+
+    @property
+    def cause_iri(self) -> str:
+        return self.cause.iri
+
+    @property
+    def effect_iri(self) -> str:
+        return self.effect.iri
+
+    @property
+    def inherited_by(self) -> Term | None:
+        """The descendant of the axiom's class for which the statement holds here."""
+        if self.source != self.cause:
+            return self.source
+        return self.target if self.target != self.effect else None
+
+    @property
+    def inherited(self) -> bool:
+        return self.inherited_by is not None
+
+
+class Evidence(Protocol):
+    """Finds the statements behind an arc, when asked."""
+
+    def strongest_path(self, arc: "Arc") -> tuple[Support, ...]: ...
+
+    def all_statements(self, arc: "Arc") -> tuple[Support, ...]: ...
+
+
+@dataclass(frozen=True)
+class KnownEvidence:
+    """Evidence that has been worked out already."""
+
+    path: tuple[Support, ...] = ()
+    statements: tuple[Support, ...] | None = None
+
+    def strongest_path(self, arc: "Arc") -> tuple[Support, ...]:
+        return self.path
+
+    def all_statements(self, arc: "Arc") -> tuple[Support, ...]:
+        return self.path if self.statements is None else self.statements
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """An arc between two node ids. With `lag` 1, the cause is taken one time slice earlier.
+
+    An arc that is `connecting` only makes up for a hidden common cause: it is no causal claim,
+    and has neither level nor support.
+    """
+
+    cause: str
+    effect: str
+    level: int | None
+    lag: int = 0
+    connecting: bool = False
+    evidence: Evidence = field(default=KnownEvidence(), repr=False, compare=False)
+
+    @property
+    def support(self) -> tuple[Support, ...]:
+        """The statements of one strongest, shortest path, from cause to effect."""
+        return self.evidence.strongest_path(self)
+
+    @property
+    def statements(self) -> tuple[Support, ...]:
+        """The statements of every path that gives this arc."""
+        return self.evidence.all_statements(self)
+
+    @property
+    def via(self) -> tuple[Term, ...]:
+        """The unselected concepts inside the path of `support`."""
+        return tuple(step.target for step in self.support[:-1])
+
+    @property
+    def deduced(self) -> bool:
+        """Whether the arc rests on a chain of statements rather than on one."""
+        return len(self.support) > 1
+
+
+@dataclass(frozen=True, slots=True)
+class HiddenCause:
+    """An unselected concept that reaches two or more nodes, which it makes dependent."""
+
+    iri: str
+    label: str
+    effects: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Structure:
+    """The network structure that a recipe yields.
+
+    `unconnected` lists the selected concepts with neither arc nor hidden cause, and `dropped`
+    the arcs that were taken out to break cycles.
+    """
+
+    nodes: tuple[Node, ...]
+    arcs: tuple[Arc, ...]
+    hidden_causes: tuple[HiddenCause, ...] = ()
+    unconnected: tuple[Node, ...] = ()
+    dropped: tuple[Arc, ...] = ()
+    recipe: Recipe = field(default_factory=Recipe)
+    scale: Scale = field(default_factory=Scale)
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Node]:
+        return {node.id: node for node in (*self.unconnected, *self.nodes)}
+
+    @property
+    def dynamic(self) -> bool:
+        return any(arc.lag for arc in self.arcs)
+
+    @property
+    def mean_level(self) -> float | None:
+        """The mean evidence level of the arcs that have one."""
+        levels = [arc.level for arc in self.arcs if arc.level is not None]
+        return sum(levels) / len(levels) if levels else None
+
+    @cached_property
+    def crowded(self) -> Mapping[str, int]:
+        """The nodes whose table would pass `MAX_TABLE_CELLS`, with the number of their parents."""
+        sizes = {node.id: len(node.states) or 2 for node in self.nodes}
+        factors = {name: [size] for name, size in sizes.items()}
+        for arc in self.arcs:
+            factors[arc.effect].append(sizes[arc.cause])
+        parents = Counter(arc.effect for arc in self.arcs)
+        return {name: parents[name] for name in sizes if prod(factors[name]) > MAX_TABLE_CELLS}
