@@ -1,0 +1,151 @@
+"""From a skeleton to a network that has no tables yet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import prod
+
+from ontobn.errors import LimitError, OntobnError
+from ontobn.probability.network import Network, Variable
+from ontobn.reasoning.components import components
+from ontobn.reasoning.structure import MAX_TABLE_CELLS, Arc, Node, Structure
+
+MAX_NETWORK_CELLS = 4 * MAX_TABLE_CELLS
+SLICES = ("0", "t")
+_SLICE_GAP = 200.0
+_WAY_OUT = (
+    "Leave out some of its parents with --exclude or --min-level, "
+    "or choose a format without tables, such as .json, .graphml or .svg."
+)
+
+Positions = Mapping[str, tuple[float, float]]
+
+
+class CyclicNetworkError(OntobnError):
+    """The `nodes` lead to each other within one time slice."""
+
+    def __init__(self, nodes: Sequence[str]) -> None:
+        names = ", ".join(nodes[:10]) + (f" and {len(nodes) - 10:,} more" if len(nodes) > 10 else "")
+        super().__init__(
+            f"A cycle runs through {names}, which a Bayesian network cannot have. Extract these concepts "
+            "with --break-cycles, or choose a format that can hold a cycle, such as .json, .graphml or .svg."
+        )
+        self.nodes = tuple(nodes)
+
+
+def network_of(structure: Structure, *, positions: Positions | None = None) -> Network:
+    """The variables of a skeleton, parents first. A dynamic skeleton gives two slices, side by side.
+
+    >>> pain = Structure(nodes=(Node("Pain", "urn:pain", "Pain"),), arcs=(Arc("Pain", "Pain", 4, lag=1),))
+    >>> network_of(pain).arcs
+    (('Pain_0', 'Pain_t'),)
+    """
+    check_writable(structure)
+    places = positions or {}
+    if places and structure.dynamic:
+        places = _side_by_side(places)
+    flat = unrolled(structure)
+    parents = _parents(flat)
+    return Network(
+        tuple(
+            Variable(
+                id=node.id,
+                label=node.label,
+                iri=node.iri or None,
+                states=node.states,
+                parents=tuple(parents[node.id]),
+                position=places.get(node.id),
+            )
+            for node in map(flat.by_id.__getitem__, parents_first(parents))
+        )
+    )
+
+
+def check_writable(structure: Structure) -> None:
+    """Refuse a skeleton that cannot be given tables: one with a cycle, or with too many parents."""
+    flat = unrolled(structure)
+    parents = _parents(flat)
+    parents_first(parents)
+    sizes = {node.id: len(node.states) or 2 for node in flat.nodes}
+    check_sizes({name: [*map(sizes.__getitem__, parents[name]), size] for name, size in sizes.items()})
+
+
+def check_sizes(shapes: Mapping[str, Sequence[int]]) -> None:
+    """Refuse tables, given by node and shape, that are too large singly or together."""
+    cells = {name: prod(shape) for name, shape in shapes.items()}
+    if not cells:
+        return
+    largest = max(cells, key=cells.__getitem__)
+    table = f"{largest}, with {len(shapes[largest]) - 1:,} parents,"
+    if cells[largest] > MAX_TABLE_CELLS:
+        raise LimitError(f"The table of {table}", limit=MAX_TABLE_CELLS, unit="cells", way_out=_WAY_OUT)
+    if sum(cells.values()) > MAX_NETWORK_CELLS:
+        way_out = f"{table} has the largest. {_WAY_OUT}"
+        raise LimitError("The network", limit=MAX_NETWORK_CELLS, unit="cells in all tables", way_out=way_out)
+
+
+def parents_first(parents: Mapping[str, Sequence[str]]) -> list[str]:
+    """The nodes in topological order, which is the given order if that is one.
+
+    >>> parents_first({"wet": ["rain"], "rain": [], "wind": []})
+    ['rain', 'wet', 'wind']
+    """
+    groups = components(parents, parents.__getitem__)
+    for group in groups:
+        if len(group) > 1 or group[0] in parents[group[0]]:
+            raise CyclicNetworkError(sorted(group))
+    return [group[0] for group in groups]
+
+
+def unrolled(structure: Structure) -> Structure:
+    """A dynamic skeleton with each node twice, as `X_0` and `X_t`; a static one as it is.
+
+    Same-slice arcs and hidden causes hold in both slices. A lagged arc runs from `_0` to `_t`.
+    Ask the original for an arc's statements: the copies have other ends, and carry none.
+    """
+    if not structure.dynamic:
+        return structure
+    return Structure(
+        nodes=tuple(_in_slice(node, time) for time in SLICES for node in structure.nodes),
+        arcs=tuple(
+            Arc(cause, effect, arc.level, arc.lag, arc.connecting)
+            for arc in structure.arcs
+            for cause, effect in unrolled_ends(arc, dynamic=True)
+        ),
+        hidden_causes=tuple(
+            replace(hidden, effects=tuple(f"{effect}_{time}" for effect in hidden.effects))
+            for time in SLICES
+            for hidden in structure.hidden_causes
+        ),
+        recipe=structure.recipe,
+        scale=structure.scale,
+    )
+
+
+def unrolled_ends(arc: Arc, *, dynamic: bool) -> list[tuple[str, str]]:
+    """The ends of each copy that an arc has in the `unrolled` skeleton."""
+    if not dynamic:
+        return [(arc.cause, arc.effect)]
+    if arc.lag:
+        return [(f"{arc.cause}_0", f"{arc.effect}_t")]
+    return [(f"{arc.cause}_{time}", f"{arc.effect}_{time}") for time in SLICES]
+
+
+def _in_slice(node: Node, time: str) -> Node:
+    return replace(node, id=f"{node.id}_{time}", label=f"{node.label} [{time}]")
+
+
+def _parents(structure: Structure) -> dict[str, list[str]]:
+    parents: dict[str, list[str]] = {node.id: [] for node in structure.nodes}
+    for arc in structure.arcs:
+        parents[arc.effect].append(arc.cause)
+    return parents
+
+
+def _side_by_side(positions: Positions) -> Positions:
+    across = [x for x, _ in positions.values()]
+    shift = max(across) - min(across) + _SLICE_GAP
+    return {
+        f"{name}_{time}": (x + step * shift, y)
+        for step, time in enumerate(SLICES)
+        for name, (x, y) in positions.items()
+    }

@@ -1,0 +1,75 @@
+"""Writing Hugin NET files."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ontobn.identifiers import identifier, unique_identifiers
+from ontobn.probability.network import Network
+from ontobn.translators.names import Entry, entries_of, escaped, keeping, network_name
+from ontobn.translators.tables import PLACEHOLDER_NOTICE
+
+
+def to_hugin(network: Network) -> str:
+    """A network in the plainest form of the NET language, which is the one that most programs read."""
+    entries = entries_of(network, ids=_node_names, states=keeping(_is_plain_state))
+    name, notes = network_name(network)
+    heights = [round(variable.position[1]) for variable in network.variables if variable.position]
+    mirror = min(heights, default=0) + max(heights, default=0)  # Hugin's y grows upwards.
+    lines = [f"% {PLACEHOLDER_NOTICE}"] if any(v.table is None for v in network.variables) else []
+    lines += ["net", "{", "    node_size = (100 40);", *_attributes({"name": name, **notes}), "}"]
+    for entry in entries:
+        lines += _node(entry, mirror)
+    for entry in entries:
+        lines += _potential(entry)
+    return "\n".join([*lines, ""])
+
+
+def _node_names(ids: Sequence[str]) -> list[str]:
+    """pyAgrum reserves one word more than the language does."""
+    return unique_identifiers(["experience_" if identifier(name) == "experience" else name for name in ids])
+
+
+def _is_plain_state(state: str) -> bool:
+    return escaped(state) == state and re.fullmatch("[^ ,()]+", state) is not None and "//" not in state
+
+
+def _node(entry: Entry, mirror: int) -> Iterator[str]:
+    variable = entry.table.variable
+    plain = variable.label.replace("%", "_")  # Harmless in a string, and escaped only to keep notes exact.
+    label = variable.label if escaped(plain) == plain else identifier(variable.label)
+    states = " ".join(f'"{state}"' for state in entry.states)
+    yield from ("", f"node {entry.id}", "{", f'    label = "{label}";')
+    if variable.position:
+        x, y = variable.position
+        yield f"    position = ({round(x)} {mirror - round(y)});"
+    yield f"    states = ({states});"
+    yield from _attributes(entry.notes(shown_label=label, experience=False))
+    yield "}"
+
+
+def _attributes(values: dict[str, str]) -> list[str]:
+    return [f'    {key} = "{value}";' for key, value in values.items()]
+
+
+def _potential(entry: Entry) -> Iterator[str]:
+    # pgmpy would find a declaration in "lymph_node stage", so a line break follows such a parent.
+    family = f"{entry.id} | {' '.join(entry.parents)}" if entry.parents else entry.id
+    family = re.sub(r"(?<=node) (?!\|)", "\n    ", family)
+    table = entry.table
+    uniform = table.variable.table is None
+    rows, counts = table.rows(), table.counts()
+    yield from ("", f"potential ({family})", "{")
+    data = [f"({row})" for row in (rows[:1] if uniform else rows)]
+    yield f"    data = {_nested(data, table.shape[:-1])};"
+    if counts:
+        yield f"    experience = {_nested(counts[:1] if uniform else counts, table.shape[:-1])};"
+    yield "}"
+
+
+def _nested(items: list[str], sizes: Sequence[int]) -> str:
+    """Items inside one pair of brackets for each parent. A lone item stands for all of them."""
+    for size in reversed(sizes):
+        if len(items) == 1:
+            items = items * size
+        items = ["(" + "\n\t".join(group) + ")" for group in zip(*[iter(items)] * size, strict=True)]
+    return items[0]

@@ -1,0 +1,96 @@
+"""Names that a network format can hold, and the notes that keep the real ones beside them."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ontobn.identifiers import identifier, unique_identifiers
+from ontobn.probability.network import Network
+from ontobn.translators.tables import Table, tables_of
+
+# Besides each format's own punctuation: pgmpy takes "node x" and "potential (x)" for declarations,
+# and "/*" for a comment, even inside a string.
+_UNSAFE = re.compile(r'[^ -~]|["%\\=;{}|]|(?<=/)\*|(?<=node) |(?<=potential)[ (]|^ | \Z')
+
+Renamer = Callable[[Sequence[str]], list[str]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A variable under the names that it has in a file."""
+
+    table: Table
+    id: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+
+    def notes(self, *, shown_label: str | None = None, experience: bool = True) -> dict[str, str]:
+        """What the format has no place for, as escaped text. `shown_label` is the label that it does hold."""
+        variable = self.table.variable
+        notes = {}
+        if self.id != variable.id:
+            notes["ontobn_id"] = escaped(variable.id)
+        if variable.label != (self.id if shown_label is None else shown_label):
+            notes["ontobn_label"] = escaped(variable.label)
+        if variable.iri:
+            notes["ontobn_iri"] = escaped(variable.iri)
+        if self.states != self.table.states:
+            notes["ontobn_states"] = "|".join(map(escaped, self.table.states))
+        if self.table.placeholder:
+            notes["ontobn_placeholder"] = self.table.placeholder
+        if experience and variable.table is not None and variable.experience is not None:
+            notes["ontobn_experience"] = " ".join(self.table.counts())
+        return notes
+
+    def properties(self) -> dict[str, str]:
+        """The notes, and the position as BIF and XMLBIF files usually give it."""
+        position = self.table.variable.position
+        if position is None:
+            return self.notes()
+        return {"position": f"({round(position[0])}, {round(position[1])})", **self.notes()}
+
+
+def entries_of(
+    network: Network, *, ids: Renamer = unique_identifiers, states: Renamer = unique_identifiers
+) -> list[Entry]:
+    """The variables, parents first, with their ids and states renamed as a format needs."""
+    tables = tables_of(network)
+    real = [table.variable.id for table in tables]
+    safe: Mapping[str, str] = dict(zip(real, ids(real), strict=True))
+    return [
+        Entry(table, safe[name], tuple(states(table.states)), tuple(safe[p] for p in table.variable.parents))
+        for name, table in zip(real, tables, strict=True)
+    ]
+
+
+def keeping(allowed: Callable[[str], object]) -> Renamer:
+    """A renamer that leaves the allowed names alone, and makes identifiers of the rest.
+
+    >>> keeping(lambda name: " " not in name)(["0-24", "over 24"])
+    ['0-24', 'over_24']
+    """
+
+    def rename(names: Sequence[str]) -> list[str]:
+        safe = unique_identifiers(names)
+        taken = set(safe)
+        return [
+            name if allowed(name) and name not in taken else other
+            for name, other in zip(names, safe, strict=True)
+        ]
+
+    return rename
+
+
+def network_name(network: Network) -> tuple[str, dict[str, str]]:
+    """The network's name as an identifier, with a note of the real one if that differs."""
+    name = identifier(network.name)
+    return name, {} if name == network.name else {"ontobn_name": escaped(network.name)}
+
+
+def escaped(text: str) -> str:
+    """Text as one line of ASCII that is inert in every format. `urllib.parse.unquote` undoes it exactly.
+
+    >>> escaped('TGF-β1 "high"; 5%')
+    'TGF-%CE%B21 %22high%22%3B 5%25'
+    """
+    return _UNSAFE.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), text)

@@ -1,0 +1,115 @@
+"""What every network format needs of a variable: states and a table, real or placeholder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf, prod
+
+from ontobn.errors import OntobnError
+from ontobn.probability.from_structure import check_sizes, parents_first
+from ontobn.probability.network import Network, Variable
+
+PLACEHOLDER_STATES = ("placeholder_1", "placeholder_2")
+PLACEHOLDER_NOTICE = "Tables marked ontobn_placeholder are uniform stand-ins: nothing in them was learnt."
+_ROW_TOLERANCE = 0.01  # Published tables are rounded. This is also as much as pgmpy allows.
+
+
+class VariableError(OntobnError):
+    """A variable's states, parents and table do not fit together."""
+
+    def __init__(self, node: str, reason: str) -> None:
+        super().__init__(f"Node {node}: {reason}")
+        self.node = node
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Table:
+    """A variable with its gaps filled. `shape` counts each parent's states, then its own."""
+
+    variable: Variable
+    states: tuple[str, ...]
+    shape: tuple[int, ...]
+
+    @property
+    def placeholder(self) -> str:
+        """What was made up: `states table`, `table`, `states`, or nothing."""
+        missing = {"states": not self.variable.states, "table": self.variable.table is None}
+        return " ".join(part for part, absent in missing.items() if absent)
+
+    @property
+    def row_count(self) -> int:
+        return prod(self.shape[:-1])
+
+    def rows(self, separator: str = " ") -> list[str]:
+        """One row for each combination of the parents' states, the first parent slowest.
+
+        >>> Table(Variable(id="A", label="A"), PLACEHOLDER_STATES, (3, 2)).rows()
+        ['0.5 0.5', '0.5 0.5', '0.5 0.5']
+        """
+        size = self.shape[-1]
+        if self.variable.table is None:
+            return [separator.join([number(1 / size)] * size)] * self.row_count
+        cells = map(number, self.variable.table.ravel().tolist())
+        return list(map(separator.join, zip(*[cells] * size, strict=True)))
+
+    def counts(self) -> list[str]:
+        """The cases behind each row: zero for a placeholder, and an empty list if unknown."""
+        if self.variable.table is None:
+            return ["0"] * self.row_count
+        experience = self.variable.experience
+        return [] if experience is None else list(map(number, experience.ravel().tolist()))
+
+
+def number(value: float) -> str:
+    """The shortest text that reads back as the same number.
+
+    >>> number(1 / 3), number(1e-12), number(-0.0)
+    ('0.3333333333333333', '1e-12', '0.0')
+    """
+    return repr(value + 0.0)
+
+
+def tables_of(network: Network) -> list[Table]:
+    """Each variable's table, parents first. Whatever would make a faulty file is refused."""
+    if repeated := _repeated([variable.id for variable in network.variables]):
+        raise VariableError(repeated[0], "two variables have this id. Rename one.")
+    states = {variable.id: variable.states or PLACEHOLDER_STATES for variable in network.variables}
+    tables = {}
+    for variable in network.variables:
+        for kind, names in (("state", variable.states), ("parent", variable.parents)):
+            if repeated := _repeated(names):
+                raise VariableError(variable.id, f"the {kind} {repeated[0]!r} is listed twice. List it once.")
+        if unknown := [parent for parent in variable.parents if parent not in states]:
+            raise VariableError(variable.id, f"its parent {unknown[0]} is not in the network. Add it.")
+        shape = tuple(len(states[name]) for name in (*variable.parents, variable.id))
+        tables[variable.id] = Table(variable, states[variable.id], shape)
+    check_sizes({name: table.shape for name, table in tables.items()})
+    for table in tables.values():
+        _check_numbers(table.variable, table.shape)
+    return [tables[name] for name in parents_first({v.id: v.parents for v in network.variables})]
+
+
+def _repeated(names: Sequence[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def _check_numbers(variable: Variable, shape: tuple[int, ...]) -> None:
+    if variable.table is None:
+        return
+    for kind, array, wanted in (
+        ("table", variable.table, shape),
+        ("experience", variable.experience, shape[:-1]),
+    ):
+        if array is None:
+            continue
+        if array.shape != wanted:
+            reason = f"its {kind} has the shape {array.shape}, but its parents and states need {wanted}."
+            raise VariableError(variable.id, reason)
+        if not ((array >= 0) & (array < inf)).all():
+            raise VariableError(variable.id, f"its {kind} holds a number that is negative or not finite.")
+    sums = variable.table.sum(axis=-1).ravel()
+    worst = int(abs(sums - 1).argmax())
+    if abs(sums[worst] - 1) > _ROW_TOLERANCE + 1e-9:
+        reason = f"row {worst + 1} of its table sums to {sums[worst]:g}. Scale each row so that it sums to 1."
+        raise VariableError(variable.id, reason)

@@ -1,0 +1,60 @@
+"""Writing XDSL files."""
+
+from collections.abc import Iterator, Mapping
+
+from ontobn.probability.network import Network
+from ontobn.translators.names import Entry, entries_of, network_name
+from ontobn.translators.tables import PLACEHOLDER_NOTICE
+from ontobn.translators.xml_text import content, legal
+
+_HALF_WIDTH, _HALF_HEIGHT = 50, 20
+_GRID_COLUMNS = 8
+
+
+def to_xdsl(network: Network) -> str:
+    """A network in XDSL, with labels and positions where GeNIe looks for them."""
+    entries = entries_of(network)
+    name, notes = network_name(network)
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        f'<smile version="1.0" id="{name}" numsamples="10000">',
+    ]
+    if notes:
+        lines += ["  <properties>", *_properties(notes, "    "), "  </properties>"]
+    lines.append("  <nodes>")
+    for entry in entries:
+        lines += _cpt(entry)
+    lines += ["  </nodes>", "  <extensions>", f'    <genie version="1.0" app="ontobn" name="{name}">']
+    for index, entry in enumerate(entries):
+        lines += _appearance(entry, index)
+    return "\n".join([*lines, "    </genie>", "  </extensions>", "</smile>", ""])
+
+
+def _properties(notes: Mapping[str, str], indent: str) -> list[str]:
+    return [f'{indent}<property id="{key}">{content(value)}</property>' for key, value in notes.items()]
+
+
+def _cpt(entry: Entry) -> Iterator[str]:
+    yield f'    <cpt id="{entry.id}">'
+    yield from (f'      <state id="{state}" />' for state in entry.states)
+    if entry.parents:
+        yield f"      <parents>{' '.join(entry.parents)}</parents>"
+    yield f"      <probabilities>{' '.join(entry.table.rows())}</probabilities>"
+    yield from _properties(entry.notes(shown_label=legal(entry.table.variable.label)), "      ")
+    yield "    </cpt>"
+
+
+def _appearance(entry: Entry, index: int) -> Iterator[str]:
+    variable = entry.table.variable
+    row, column = divmod(index, _GRID_COLUMNS)  # Every node that GeNIe saves has a position.
+    x, y = map(round, variable.position or (80 + 140 * column, 50 + 80 * row))
+    yield f'      <node id="{entry.id}">'
+    yield f"        <name>{content(variable.label)}</name>"
+    yield '        <interior color="e5f6f7" />'
+    yield '        <outline color="000080" />'
+    yield '        <font color="000000" name="Arial" size="8" />'
+    corners = x - _HALF_WIDTH, y - _HALF_HEIGHT, x + _HALF_WIDTH, y + _HALF_HEIGHT
+    yield f"        <position>{' '.join(map(str, corners))}</position>"
+    if variable.table is None:
+        yield f"        <comment>{PLACEHOLDER_NOTICE}</comment>"
+    yield "      </node>"

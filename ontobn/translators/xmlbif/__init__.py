@@ -1,0 +1,1 @@
+"""XMLBIF, the XML form of the Bayesian Interchange Format."""

@@ -1,0 +1,46 @@
+"""Writing XMLBIF 0.3 files."""
+
+from collections.abc import Iterator, Mapping
+
+from ontobn.probability.network import Network
+from ontobn.translators.names import Entry, entries_of, keeping, network_name
+from ontobn.translators.tables import PLACEHOLDER_NOTICE
+from ontobn.translators.xml_text import content
+
+
+def to_xmlbif(network: Network) -> str:
+    """A network in XMLBIF."""
+    entries = entries_of(network, states=keeping(_is_plain_state))
+    name, notes = network_name(network)
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>']
+    if any(variable.table is None for variable in network.variables):
+        lines.append(f"<!-- {PLACEHOLDER_NOTICE} -->")
+    lines += ['<BIF VERSION="0.3">', "<NETWORK>", f"  <NAME>{name}</NAME>", *_properties(notes, "  ")]
+    for entry in entries:
+        lines += _variable(entry)
+    for entry in entries:
+        lines += _definition(entry)
+    return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])
+
+
+def _is_plain_state(state: str) -> bool:
+    """Readers trim and join white space, and pyAgrum knows only ASCII."""
+    return state.isascii() and state.isprintable() and all(state.split(" "))
+
+
+def _properties(notes: Mapping[str, str], indent: str) -> list[str]:
+    return [f"{indent}<PROPERTY>{key} = {content(value)}</PROPERTY>" for key, value in notes.items()]
+
+
+def _variable(entry: Entry) -> Iterator[str]:
+    yield from ('  <VARIABLE TYPE="nature">', f"    <NAME>{entry.id}</NAME>")
+    yield from (f"    <OUTCOME>{content(state)}</OUTCOME>" for state in entry.states)
+    yield from _properties(entry.properties(), "    ")
+    yield "  </VARIABLE>"
+
+
+def _definition(entry: Entry) -> Iterator[str]:
+    yield from ("  <DEFINITION>", f"    <FOR>{entry.id}</FOR>")
+    yield from (f"    <GIVEN>{parent}</GIVEN>" for parent in entry.parents)
+    yield f"    <TABLE>{' '.join(entry.table.rows())}</TABLE>"
+    yield "  </DEFINITION>"
