@@ -194,6 +194,16 @@ def test_experience_is_kept():
         assert list(map(float, re.findall(r"[^\s()]+", table))) == counts
 
 
+@pytest.mark.parametrize("suffix", ["net", "bif"])
+def test_a_long_note_is_split_for_pyagrum(suffix, tmp_path):
+    label = "a long label " * 1500 + "ends"
+    network = Network((Variable(id="A", label=label),))
+    text = WRITERS[suffix](network)
+    assert "".join(notes_in(text, r"ontobn_label(?:_\d+)?")) == label
+    assert max(map(len, text.splitlines())) < 9000
+    assert_same(network, read_back(network, suffix, "pyagrum", tmp_path), tolerance=0)
+
+
 def test_positions_follow_each_format():
     network = collider()
     assert re.findall(r"position = \((.*)\)", to_hugin(network)) == ["60 150", "200 150", "-130 30"]

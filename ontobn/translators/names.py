@@ -11,6 +11,7 @@ from ontobn.translators.tables import Table, tables_of
 # Besides each format's own punctuation: pgmpy takes "node x" and "potential (x)" for declarations,
 # and "/*" for a comment, even inside a string.
 _UNSAFE = re.compile(r'[^ -~]|["%\\=;{}|]|(?<=/)\*|(?<=node) |(?<=potential)[ (]|^ | \Z')
+MAX_STRING = 8000  # pyAgrum ends the whole process at a string of some 16,000 characters.
 
 Renamer = Callable[[Sequence[str]], list[str]]
 
@@ -85,6 +86,15 @@ def network_name(network: Network) -> tuple[str, dict[str, str]]:
     """The network's name as an identifier, with a note of the real one if that differs."""
     name = identifier(network.name)
     return name, {} if name == network.name else {"ontobn_name": escaped(network.name)}
+
+
+def assignments(notes: Mapping[str, str]) -> list[str]:
+    """The notes as NET and BIF spell them. A long one goes on under `key_2`, `key_3` and so forth."""
+    return [
+        f'{key}{f"_{part}" if part > 1 else ""} = "{value[start : start + MAX_STRING]}";'
+        for key, value in notes.items()
+        for part, start in enumerate(range(0, len(value) or 1, MAX_STRING), 1)
+    ]
 
 
 def escaped(text: str) -> str:

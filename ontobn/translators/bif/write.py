@@ -8,7 +8,7 @@ from ontobn.errors import LimitError
 from ontobn.files import MAX_BYTES
 from ontobn.identifiers import unique_identifiers
 from ontobn.probability.network import Network
-from ontobn.translators.names import Entry, entries_of, keeping, network_name
+from ontobn.translators.names import Entry, assignments, entries_of, keeping, network_name
 from ontobn.translators.tables import PLACEHOLDER_NOTICE
 
 _MAX_LABELLED_PLACEHOLDER_ROWS = 4096
@@ -49,7 +49,7 @@ def _header(network: Network) -> list[str]:
 
 
 def _properties(notes: Mapping[str, str]) -> list[str]:
-    return [f'    property {key} = "{value}";' for key, value in notes.items()]
+    return [f"    property {line}" for line in assignments(notes)]
 
 
 def _variable(entry: Entry) -> list[str]:

@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from ontobn.identifiers import identifier, unique_identifiers
 from ontobn.probability.network import Network
-from ontobn.translators.names import Entry, entries_of, escaped, keeping, network_name
+from ontobn.translators.names import (
+    MAX_STRING,
+    Entry,
+    assignments,
+    entries_of,
+    escaped,
+    keeping,
+    network_name,
+)
 from ontobn.translators.tables import PLACEHOLDER_NOTICE
 
 
@@ -36,7 +44,7 @@ def _is_plain_state(state: str) -> bool:
 def _node(entry: Entry, mirror: int) -> Iterator[str]:
     variable = entry.table.variable
     plain = variable.label.replace("%", "_")  # Harmless in a string, and escaped only to keep notes exact.
-    label = variable.label if escaped(plain) == plain else identifier(variable.label)
+    label = (variable.label if escaped(plain) == plain else identifier(variable.label))[:MAX_STRING]
     states = " ".join(f'"{state}"' for state in entry.states)
     yield from ("", f"node {entry.id}", "{", f'    label = "{label}";')
     if variable.position:
@@ -48,7 +56,7 @@ def _node(entry: Entry, mirror: int) -> Iterator[str]:
 
 
 def _attributes(values: dict[str, str]) -> list[str]:
-    return [f'    {key} = "{value}";' for key, value in values.items()]
+    return [f"    {line}" for line in assignments(values)]
 
 
 def _potential(entry: Entry) -> Iterator[str]:
