@@ -54,8 +54,11 @@ def format_suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that a failure leaves the old one. `.gz` compresses."""
+def write_whole(path: Path, content: str | bytes, *, durable: bool = True) -> None:
+    """Replace a file in one step, so that a failure leaves the old one. `.gz` compresses.
+
+    A `durable` write waits for the disk, and so survives a power cut.
+    """
     data = content.encode() if isinstance(content, str) else content
     if path.suffix.lower() == ".gz":
         data = gzip.compress(data, compresslevel=6, mtime=0)
@@ -68,7 +71,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
                     shutil.copymode(target, draft)
                 stream.write(data)
                 stream.flush()
-                os.fsync(stream.fileno())
+                if durable:
+                    os.fsync(stream.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

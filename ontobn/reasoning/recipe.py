@@ -1,7 +1,10 @@
 """A selection of concepts with its filters."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from ontobn.errors import OntobnError
+from ontobn.ontology.records import LEVELS
 
 HiddenCauses = Literal["report", "keep", "connect"]
 
@@ -24,3 +27,13 @@ class Recipe:
     keep_unconnected: bool = False
     break_cycles: bool = False
     static: bool = False
+
+    def __post_init__(self) -> None:
+        if self.min_level not in (None, *LEVELS):
+            raise OntobnError(f"The least level must be 1, 2, 3 or 4, not {self.min_level!r}.")
+        if self.until is not None and self.until not in range(1000, 10000):
+            raise OntobnError(f"The last year must have four digits, as in 2015, not {self.until!r}.")
+        if self.hidden_causes not in get_args(HiddenCauses):
+            raise OntobnError(
+                f"Hidden causes take 'report', 'keep' or 'connect', not {self.hidden_causes!r}."
+            )

@@ -1,0 +1,67 @@
+"""Strongly connected components of a graph that is never built.
+
+networkx needs the whole graph in its own form first, which takes longer than all of pruning.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+Vertex = TypeVar("Vertex", bound=Hashable)
+_DONE = 1 << 62
+
+
+def components(
+    roots: Iterable[Vertex], neighbours: Callable[[Vertex], Iterable[Vertex]]
+) -> list[list[Vertex]]:
+    """The components that the roots reach, each after all those that it leads to (Tarjan's method).
+
+    >>> components("a", {"a": "b", "b": "ac", "c": ""}.get)
+    [['c'], ['a', 'b']]
+    """
+    found: list[list[Vertex]] = []
+    low: dict[Vertex, int] = {}
+    open_vertices: list[Vertex] = []
+    for root in roots:
+        if root in low:
+            continue
+        low[root] = 0
+        open_vertices.append(root)
+        trail = [(root, 0, iter(neighbours(root)))]
+        while trail:
+            vertex, place, rest = trail[-1]
+            for other in rest:
+                mark = low.get(other)
+                if mark is None:
+                    low[other] = mark = len(open_vertices)
+                    open_vertices.append(other)
+                    trail.append((other, mark, iter(neighbours(other))))
+                    break
+                if mark < low[vertex]:
+                    low[vertex] = mark
+            else:
+                trail.pop()
+                if low[vertex] == place:
+                    members = open_vertices[place:]
+                    del open_vertices[place:]
+                    for member in members:
+                        low[member] = _DONE
+                    found.append(members)
+                elif low[vertex] < low[trail[-1][0]]:
+                    low[trail[-1][0]] = low[vertex]
+    return found
+
+
+def reachable(roots: Iterable[Vertex], neighbours: Callable[[Vertex], Iterable[Vertex]]) -> list[Vertex]:
+    """The roots and all that they lead to, nearest first.
+
+    >>> reachable("a", {"a": "bc", "b": "d", "c": "", "d": "a"}.get)
+    ['a', 'b', 'c', 'd']
+    """
+    found = list(dict.fromkeys(roots))
+    seen = set(found)
+    for vertex in found:
+        for other in neighbours(vertex):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found

@@ -1,0 +1,92 @@
+"""Cycles among a network's arcs: finding, explaining and breaking them (step 8)."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from ontobn.errors import OntobnError
+from ontobn.ontology.expressions import grouped
+from ontobn.ontology.records import Scale
+from ontobn.reasoning.components import components
+from ontobn.reasoning.structure import Arc, Term
+from ontobn.reasoning.wording import support_lines
+
+
+class CycleError(OntobnError):
+    """The arcs form a `loop`. If roll-up made it, `select` holds the concepts that would undo that."""
+
+    def __init__(self, loop: Sequence[Arc], scale: Scale, *, select: Sequence[Term] = ()) -> None:
+        lines = [
+            f"The arcs form a cycle, which a Bayesian network cannot have ({scale}):",
+            "  " + " -> ".join([loop[0].cause, *(arc.effect for arc in loop)]),
+        ]
+        for arc in loop:
+            lines += [f"    {line}" for step in arc.support for line in support_lines(step)]
+        if select:
+            names = ", ".join(f"'{term.label}'" for term in select)
+            lines.append(
+                "Roll-up made this cycle: a selected concept stands for its unselected subtypes. "
+                f"Select {names} as well, or use --break-cycles."
+            )
+        else:
+            lines.append("Leave out one of these concepts, ask for a stronger level, or use --break-cycles.")
+        super().__init__("\n".join(lines))
+        self.loop = tuple(loop)
+        self.select = tuple(select)
+
+
+def tangles(arcs: Iterable[Arc]) -> list[list[Arc]]:
+    """The arcs that lie on a cycle, in one list for each set of nodes that lead to each other."""
+    same_slice = [arc for arc in arcs if not arc.lag]
+    effects = grouped((arc.cause, arc.effect) for arc in same_slice)
+    groups = components(effects, lambda node: effects.get(node, ()))
+    home = {node: number for number, group in enumerate(groups) if len(group) > 1 for node in group}
+    inside = ((home[arc.cause], arc) for arc in same_slice if home.get(arc.cause, -1) == home.get(arc.effect))
+    return list(grouped(inside).values())
+
+
+def short_loop(tangle: Sequence[Arc]) -> list[Arc]:
+    """A short cycle within one of the `tangles`."""
+    import networkx as nx
+
+    arc_of = {(arc.cause, arc.effect): arc for arc in tangle}
+    graph = nx.DiGraph(list(arc_of))
+    mutual = ([arc.cause, arc.effect] for arc in tangle if (arc.effect, arc.cause) in arc_of)
+    nodes = next(mutual, None) or min(
+        (nx.shortest_path(graph, arc.effect, arc.cause) for arc in tangle[:100]), key=len
+    )
+    return [arc_of[pair] for pair in nx.utils.pairwise(nodes, cyclic=True)]
+
+
+def rolled_up_in(loop: Sequence[Arc]) -> list[Term]:
+    """The subtypes through which a loop enters or leaves a node, where it does not use one for both."""
+    terms: list[Term] = []
+    for entering, leaving in zip(loop, [*loop[1:], loop[0]], strict=True):
+        last, first = entering.support[-1], leaving.support[0]
+        if last.target != first.source:
+            terms += [
+                term for term in (last.target, first.source) if term in last.rolled_up + first.rolled_up
+            ]
+    every = [term for arc in loop for step in arc.support for term in step.rolled_up]
+    return sorted(set(terms or every))
+
+
+def weakest_arcs(tangle: Sequence[Arc], merit: Callable[[Arc], Any]) -> list[Arc]:
+    """The arcs to drop. Each is the weakest of a cycle whose other arcs stay."""
+    nodes = dict.fromkeys(arc.cause for arc in tangle)
+    bit = {node: 1 << number for number, node in enumerate(nodes)}
+    reach = dict(bit)
+    causes: dict[str, list[str]] = {node: [] for node in nodes}
+    dropped = []
+    for arc in sorted(tangle, key=merit, reverse=True):
+        gained = reach[arc.effect]
+        if gained & bit[arc.cause]:
+            dropped.append(arc)
+            continue
+        causes[arc.effect].append(arc.cause)
+        pending = [arc.cause]
+        while pending:
+            node = pending.pop()
+            if not reach[node] & bit[arc.effect]:
+                reach[node] |= gained
+                pending += causes[node]
+    return dropped

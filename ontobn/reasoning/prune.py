@@ -1,0 +1,92 @@
+"""From a hub and a recipe to a network structure: the steps of docs/pruning.md, in order."""
+
+from collections.abc import Mapping
+
+from ontobn.reasoning.components import reachable
+from ontobn.reasoning.cycles import CycleError, rolled_up_in, short_loop, tangles, weakest_arcs
+from ontobn.reasoning.deduce import deduced_arcs, in_order, named_nodes
+from ontobn.reasoning.flow import Flow
+from ontobn.reasoning.frame import Frame
+from ontobn.reasoning.hidden import common_causes, connecting_arcs, covering_causes
+from ontobn.reasoning.reach import sweeps
+from ontobn.reasoning.recipe import Recipe
+from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure
+from ontobn.runtime import collector_paused
+
+
+def selection(flow: Flow, recipe: Recipe) -> set[int]:
+    """The concepts that a recipe selects."""
+    chosen = set(range(flow.size)) if recipe.all else {flow.number[iri] for iri in recipe.select}
+    beneath = reachable((flow.number[iri] for iri in recipe.leaves_of), lambda up: flow.children.get(up, ()))
+    chosen.update(concept for concept in beneath if concept not in flow.children)
+    return chosen - {flow.number[iri] for iri in recipe.exclude}
+
+
+def frame_of(flow: Flow, recipe: Recipe, *, roll_up: bool = True) -> Frame:
+    strengths = flow.strengths(min_level=recipe.min_level, until=recipe.until, static=recipe.static)
+    return Frame(flow, strengths, selection(flow, recipe), roll_up=roll_up)
+
+
+@collector_paused()
+def prune(flow: Flow, recipe: Recipe) -> Structure:
+    """The structure that a recipe yields, which may be empty."""
+    frame = frame_of(flow, recipe)
+    if recipe.hidden_causes == "keep":
+        frame.keep(common_causes(frame))
+    reach = sweeps(frame)
+    nodes = named_nodes(flow, frame.members, frame.selected)
+    arcs = deduced_arcs(reach, nodes)
+    hidden = [
+        HiddenCause(*flow.term(concept), tuple(sorted(nodes[effect].id for effect in effects)))
+        for concept, effects in covering_causes(frame, reach).items()
+    ]
+    hidden.sort(key=lambda cause: (-len(cause.effects), cause.label, cause.iri))
+
+    dropped: list[Arc] = []
+    if knots := tangles(arcs):
+        if not recipe.break_cycles:
+            raise _cycle_error(frame, recipe, nodes, knots)
+        stated = _stated_pairs(flow, nodes)
+        strength = flow.graph.scale.strength
+        for knot in knots:
+            dropped += weakest_arcs(knot, lambda a: (strength(a.level or 0), (a.cause, a.effect) in stated))
+        arcs = in_order(set(arcs).difference(dropped))
+    if recipe.hidden_causes == "connect":
+        arcs = in_order(arcs + connecting_arcs((node.id for node in nodes.values()), arcs, hidden))
+
+    linked = {arc.cause for arc in arcs} | {arc.effect for arc in arcs}
+    linked.update(*(cause.effects for cause in hidden))
+    ordered = sorted(nodes.values(), key=lambda node: node.id)
+    return Structure(
+        nodes=tuple(node for node in ordered if recipe.keep_unconnected or node.id in linked),
+        arcs=tuple(arcs),
+        hidden_causes=tuple(hidden),
+        unconnected=tuple(node for node in ordered if node.id not in linked),
+        dropped=tuple(in_order(dropped)),
+        recipe=recipe,
+        scale=flow.graph.scale,
+    )
+
+
+def _stated_pairs(flow: Flow, nodes: Mapping[int, Node]) -> set[tuple[str, str]]:
+    """Of two arcs at one level, the one that a statement gives outright is the one to keep."""
+    ids = {node.iri: node.id for node in nodes.values()}
+    return {
+        (ids[s.cause], ids[s.effect]) for s in flow.graph.statements if s.cause in ids and s.effect in ids
+    }
+
+
+def _cycle_error(
+    frame: Frame, recipe: Recipe, nodes: Mapping[int, Node], knots: list[list[Arc]]
+) -> CycleError:
+    """Blame roll-up only if these arcs would form no cycle without it."""
+    plain = frame_of(frame.flow, recipe, roll_up=False)
+    plain.keep(frame.members.keys() - plain.members.keys())
+    tangled = {(arc.cause, arc.effect) for knot in knots for arc in knot}
+    extra = named_nodes(frame.flow, plain.members.keys() - nodes.keys(), ())
+    arcs = deduced_arcs(sweeps(plain), {**extra, **nodes})
+    scale = frame.flow.graph.scale
+    if real := tangles(arc for arc in arcs if (arc.cause, arc.effect) in tangled):
+        return CycleError(short_loop(real[0]), scale)
+    loop = short_loop(knots[0])
+    return CycleError(loop, scale, select=rolled_up_in(loop))

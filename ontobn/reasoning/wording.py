@@ -1,0 +1,36 @@
+"""Statements and lists of names, in words."""
+
+from collections.abc import Sequence
+
+from ontobn.reasoning.structure import Support
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "arc"), counted(1200, "arc")
+    ('1 arc', '1,200 arcs')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """
+    >>> listed(["a", "b", "c"], most=2)
+    'a, b and 1 more'
+    """
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def support_lines(step: Support) -> list[str]:
+    """A statement with its level, how it came to apply, and a line for each citation."""
+    facts = [f"level {step.level}"]
+    if step.year:
+        facts.append(str(step.year))
+    if step.lag:
+        facts.append("one step later")
+    if step.inherited_by:
+        facts.append(f"inherited by {step.inherited_by.label}")
+    if step.rolled_up:
+        facts.append(f"{' and '.join(term.label for term in step.rolled_up)} rolled up")
+    head = f"{step.cause.label} -> {step.effect.label} ({', '.join(facts)})"
+    return [head, *(f"    {' '.join(citation.split())}" for citation in step.citations)]
