@@ -1,0 +1,73 @@
+"""A bounded cache of JSON values, which can be deleted or damaged at any time without harm."""
+
+import hashlib
+import json
+import os
+import re
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ontobn.errors import FileError
+from ontobn.files import write_whole
+
+MAX_CACHE_BYTES = 512 << 20
+_BLOCK = 4096  # The least that a file takes on disk.
+_OURS = re.compile(r"[0-9a-f]{64}\.ontobn-cache|\.ontobn-[0-9a-f]+\.part")
+
+
+def folder() -> Path:
+    if moved := os.environ.get("ONTOBN_CACHE"):
+        return Path(moved).expanduser()
+    import platformdirs
+
+    return platformdirs.user_cache_path("ontobn", appauthor=False)
+
+
+def recall(*key: str) -> Any:
+    """The value kept under a key, or None."""
+    path = _path(key)
+    try:
+        check, _, body = path.read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    if check != _checksum(path, body):
+        return None
+    with suppress(OSError):
+        os.utime(path)
+    return json.loads(body)
+
+
+def remember(value: object, *key: str) -> None:
+    """Keep a value if that can be done, making room by dropping what was used longest ago."""
+    path = _path(key)
+    body = json.dumps(value, separators=(",", ":"), check_circular=False).encode()
+    with suppress(OSError, FileError):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        write_whole(path, _checksum(path, body) + b"\n" + body, durable=False)
+        entries = [(entry.stat(), entry) for entry in path.parent.iterdir() if _OURS.fullmatch(entry.name)]
+        total = 0
+        for facts, entry in sorted(entries, key=lambda pair: -pair[0].st_mtime_ns):
+            total += max(facts.st_size, _BLOCK)
+            if total > MAX_CACHE_BYTES:
+                entry.unlink(missing_ok=True)
+
+
+def _path(key: tuple[str, ...]) -> Path:
+    return (
+        folder() / f"{hashlib.sha256(json.dumps([_code_version(), *key]).encode()).hexdigest()}.ontobn-cache"
+    )
+
+
+def _checksum(path: Path, body: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(body, zlib.crc32(path.name.encode()))
+
+
+@cache
+def _code_version() -> str:
+    """A digest of the code that makes what is cached: a version number would miss edits between releases."""
+    package = Path(__file__).parent.parent
+    sources = sorted(path for layer in ("ontology", "extraction") for path in (package / layer).rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

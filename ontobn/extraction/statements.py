@@ -1,0 +1,159 @@
+"""From the axioms in a store to statements, and to a problem for each axiom that gives none."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from ontobn.extraction.annotations import Annotation, Notes, read_notes
+from ontobn.extraction.patterns import ANNOTATED_AXIOM, COUNTED_RESTRICTION, RESTRICTION
+from ontobn.ontology.concepts import NOT_CONCEPTS, best_label
+from ontobn.ontology.expressions import Expressions, grouped
+from ontobn.ontology.records import Problem, Scale, Statement
+from ontobn.ontology.store import Resource, Store
+from ontobn.ontology.terms import OWL
+from ontobn.ontology.vocabulary import Meaning
+
+Claim = tuple[str, Resource, str, bool]
+"""`class property some filler`, and whether the class's descendants inherit it."""
+
+_ONLY_SOME = "only 'some' with a named class, or a union or intersection of named classes, is read"
+
+
+class StatementReader:
+    """Reads `statements` and `problems` from a store."""
+
+    def __init__(
+        self,
+        store: Store,
+        expressions: Expressions,
+        *,
+        meanings: Mapping[Resource, set[Meaning]],
+        labels: Mapping[Resource, list[str]],
+        deprecated: Collection[str],
+        scale: Scale,
+    ) -> None:
+        self._store = store
+        self._expressions = expressions
+        self._labels = labels
+        self._deprecated = deprecated
+        self._meanings = {
+            iri: min(found, key=lambda meaning: (scale.strength(meaning.level), meaning))
+            for iri, found in meanings.items()
+        }
+        self._two_way = {iri for iri, found in meanings.items() if len({one.stated_on for one in found}) > 1}
+        self._restrictions = self._read_restrictions()
+        self._reached: set[Resource] = set()
+        self.problems: set[Problem] = set()
+
+        # The target of an annotated axiom may be a copy of the restriction, so the two are
+        # matched by what they claim, never by blank node.
+        annotated = [
+            (claim, notes)
+            for owner, expression, notes in self._annotated_axioms()
+            for claim in self._claims(owner, expression)
+        ]
+        bare = {
+            claim for owner, expression in expressions.axioms for claim in self._claims(owner, expression)
+        }
+        bare.difference_update(claim for claim, _ in annotated)
+        claims = [*annotated, *((claim, Notes()) for claim in bare)]
+        self.statements = {found for claim, notes in claims if (found := self._statement(claim, notes))}
+        self._report_unreached()
+        self._report_plain_triples()
+
+    def _read_restrictions(self) -> dict[Resource, list[tuple[Resource, Resource]]]:
+        rows = self._store.select("?restriction ?property ?filler", RESTRICTION)
+        counted = self._store.select("?restriction ?property ?filler ?count", COUNTED_RESTRICTION)
+        rows += [row[:3] for row in counted if str(row[3]).strip("0+ ")]
+        return grouped((node, (iri, filler)) for node, iri, filler in rows if iri in self._meanings)
+
+    def _annotated_axioms(self) -> Iterator[tuple[Resource, Resource, Notes]]:
+        annotations = grouped(
+            (axiom, Annotation(iri, value, bool(is_text)))
+            for axiom, iri, value, is_text in self._store.select(
+                "?axiom ?key ?value (isLiteral(?value) AS ?text)",
+                f"{ANNOTATED_AXIOM} ?axiom ?key ?value . FILTER (?key NOT IN "
+                "(rdf:type, owl:annotatedSource, owl:annotatedProperty, owl:annotatedTarget))",
+            )
+            if isinstance(value, str)
+        )
+        for axiom, relation, left, right in self._store.select(
+            "?axiom ?relation ?class ?expression", ANNOTATED_AXIOM
+        ):
+            notes = read_notes(annotations.get(axiom, ()))
+            yield left, right, notes
+            if relation == f"{OWL}equivalentClass":
+                yield right, left, notes
+
+    def _claims(self, owner: Resource, expression: Resource) -> Iterator[Claim]:
+        if not isinstance(owner, str) or owner in NOT_CONCEPTS:
+            return
+        for part, certain in self._expressions.parts(expression):
+            for iri, fillers in self._restrictions.get(part, ()):
+                self._reached.add(part)
+                named, complete = False, True
+                for filler, sure in self._expressions.parts(fillers):
+                    if isinstance(filler, str) and filler not in NOT_CONCEPTS:
+                        named = True
+                        yield owner, iri, filler, certain and sure
+                    elif not sure:
+                        complete = False
+                if not (named and complete):
+                    self._report(owner, iri, "some (an unnamed class)", _ONLY_SOME)
+
+    def _statement(self, claim: Claim, notes: Notes) -> Statement | None:
+        owner, iri, filler, heritable = claim
+        stated_on, level, except_under = self._meanings[iri]
+        if filler.startswith(except_under):
+            return None
+        fault = notes.fault
+        if owner in self._deprecated or filler in self._deprecated:
+            fault = f"{self._name(owner if owner in self._deprecated else filler)} is deprecated"
+        elif iri in self._two_way:
+            fault = "the property lies under dependencies of both directions"
+        if fault:
+            self._report(owner, iri, f"some {self._name(filler)}", fault)
+            return None
+        cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
+        return Statement(cause, effect, level, notes.citations, notes.year, notes.lag, stated_on, heritable)
+
+    def _report_unreached(self) -> None:
+        """Every restriction on a dependency property has given a claim, or is reported here."""
+        missed = [
+            (node, iri)
+            for node, iri in self._store.select("?node ?property", "?node owl:onProperty ?property")
+            if iri in self._meanings and node not in self._reached
+        ]
+        if not missed:
+            return
+        holders = grouped(self._store.select("?part ?whole", "?whole ?link ?part . FILTER isBlank(?part)"))
+        for node, iri in missed:
+            owners = _named_holders(node, holders)
+            if node in self._restrictions:
+                filler = self._name(self._restrictions[node][0][1])
+                form, why = f"some {filler}", "it is nested, negated, or not stated on a named class"
+            else:
+                form, why = "only, value or with a count", _ONLY_SOME
+            for owner in owners or [""]:
+                self._report(owner, iri, form, why)
+
+    def _report_plain_triples(self) -> None:
+        for iri in self._store.predicates & self._meanings.keys():
+            for owner, filler in self._store.select("?owner ?filler", f"?owner <{iri}> ?filler"):
+                why = "it is a plain assertion; write it as 'SubClassOf: property some Class'"
+                self._report(owner if isinstance(owner, str) else "", iri, self._name(filler), why)
+
+    def _report(self, owner: str, iri: Resource, form: str, why: str) -> None:
+        name = self._name(owner) if owner else "An unnamed class"
+        self.problems.add(Problem(owner, f"'{name} {self._name(iri)} {form}' gives no statement: {why}."))
+
+    def _name(self, resource: Resource) -> str:
+        return best_label(resource, self._labels) if isinstance(resource, str) else "(unnamed)"
+
+
+def _named_holders(node: Resource, holders: Mapping[Resource, list[Resource]]) -> list[str]:
+    seen = {node}
+    pending = [node]
+    while pending:
+        fresh = set(holders.get(pending.pop(), ())) - seen
+        seen |= fresh
+        pending.extend(holder for holder in fresh if isinstance(holder, int))
+    return [holder for holder in seen if isinstance(holder, str)]

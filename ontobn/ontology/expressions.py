@@ -1,0 +1,78 @@
+"""Taking class expressions apart."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from ontobn.ontology.store import Resource, Store
+
+Key = TypeVar("Key")
+
+
+def grouped(pairs: Iterable[tuple[Key, Any]]) -> dict[Key, list[Any]]:
+    """The second items of some pairs, by their first."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)
+
+
+class Expressions:
+    """The class axioms of a store, and its intersections and unions.
+
+    `axioms` pairs each class with an expression that holds for all of its members: the target of
+    a `subClassOf`, or the other side of an `equivalentClass`.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._first = grouped(store.select("?cell ?item", "?cell rdf:first ?item"))
+        self._rest = dict(store.select("?cell ?next", "?cell rdf:rest ?next"))
+        self._intersections = grouped(store.select("?whole ?list", "?whole owl:intersectionOf ?list"))
+        self._unions = grouped(store.select("?whole ?list", "?whole owl:unionOf|owl:disjointUnionOf ?list"))
+        equivalents = store.select("?left ?right", "?left owl:equivalentClass ?right")
+        self.equivalents = [*equivalents, *((right, left) for left, right in equivalents)]
+        # OWL 1 lets a named class be an intersection or union itself.
+        for whole in [whole for whole in (*self._intersections, *self._unions) if isinstance(whole, str)]:
+            stand_in = -(1 << 62) - len(self.equivalents)
+            for parts in (self._intersections, self._unions):
+                if whole in parts:
+                    parts[stand_in] = parts.pop(whole)
+            self.equivalents.append((whole, stand_in))
+        self.axioms = [*store.select("?class ?super", "?class rdfs:subClassOf ?super"), *self.equivalents]
+
+    def parts(self, expression: Resource) -> Iterable[tuple[Resource, bool]]:
+        """The operands at any depth, each with whether it is certain, that is, in no union."""
+        if expression in self._intersections or expression in self._unions:
+            return self._leaves(expression, self._intersections, self._unions)
+        return ((expression, True),)
+
+    def alternatives(self, expression: Resource) -> list[Resource]:
+        """The operands that lie in unions only: each is a subclass of the whole."""
+        if expression not in self._unions:
+            return []
+        return [part for part, _ in self._leaves(expression, self._unions, {})]
+
+    def _leaves(
+        self, root: Resource, certain: dict[Resource, list[Any]], uncertain: dict[Resource, list[Any]]
+    ) -> Iterator[tuple[Resource, bool]]:
+        pending = [(root, True)]
+        seen = set(pending)
+        while pending:
+            expression, sure = pending.pop()
+            if expression not in certain and expression not in uncertain:
+                yield expression, sure
+            for lists, stays_sure in ((certain, sure), (uncertain, False)):
+                for head in lists.get(expression, ()):
+                    fresh = {(item, stays_sure) for item in self._items(head)} - seen
+                    seen |= fresh
+                    pending.extend(fresh)
+
+    def _items(self, cell: Resource | None) -> Iterator[Resource]:
+        seen = set()
+        while cell is not None and cell not in seen:
+            seen.add(cell)
+            yield from self._first.get(cell, ())
+            cell = self._rest.get(cell)

@@ -1,0 +1,180 @@
+"""Finding concepts by name."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ontobn.errors import OntobnError
+from ontobn.ontology.expressions import grouped
+from ontobn.ontology.records import Concept
+from ontobn.ontology.terms import OBO, PREFIXES, curie, local_name
+from ontobn.runtime import collector_paused
+
+
+class BadName(NamedTuple):
+    """A name that fits no concept or, if `ambiguous`, several. `candidates` are those, or suggestions."""
+
+    name: str
+    candidates: tuple[Concept, ...]
+    ambiguous: bool = False
+    deprecated: bool = False
+
+
+class ConceptNameError(OntobnError):
+    """Some names do not each pick out one concept."""
+
+    def __init__(self, faults: Sequence[BadName], concepts: Mapping[str, Concept]) -> None:
+        super().__init__("\n".join(line for fault in faults for line in _explained(fault, concepts)))
+        self.faults = tuple(faults)
+
+
+class Match(NamedTuple):
+    """A search result, with the name by which it was found."""
+
+    concept: Concept
+    name: str
+
+
+def folded(name: str) -> str:
+    """
+    >>> folded(" T_Stage ") == folded("t stage")
+    True
+    """
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+
+
+def _xref_keys(xref: str) -> tuple[str, str]:
+    """With and without its source, whose spelling varies: NCI or NCIt, SNOMEDCT_US_2020_09_01 or SNOMED."""
+    source, _, code = (local_name(curie(xref)) if "://" in curie(xref) else xref).rpartition(":")
+    source = re.sub(r"^(nci|snomed|icd.?10|icd.?9).*", r"\1", source.lower()).replace("-", "")
+    return f"{source}:{folded(code)}", folded(code)
+
+
+_TIERS: tuple[Callable[[Concept], Iterable[str]], ...] = (
+    lambda concept: (folded(concept.iri),),
+    lambda concept: (folded(local_name(concept.iri)),),
+    lambda concept: map(folded, (concept.label, *concept.other_labels)),
+    lambda concept: map(folded, concept.synonyms),
+    lambda concept: (key for xref in concept.xrefs for key in _xref_keys(xref)),
+)
+
+
+class Names:
+    """Looks up an IRI, CURIE, local name, label, exact synonym or cross-reference, in that order."""
+
+    def __init__(
+        self,
+        concepts: Mapping[str, Concept],
+        *,
+        prefixes: Mapping[str, str] | None = None,
+        deprecated: Mapping[str, str] | None = None,
+    ) -> None:
+        self._concepts = concepts
+        self._prefixes = {key.lower(): iri for key, iri in {**PREFIXES, **(prefixes or {})}.items()}
+        self._deprecated = deprecated or {}
+        self._indexes: dict[int, dict[str, list[Concept]]] = {}
+
+    def resolve(self, names: Iterable[str]) -> list[Concept]:
+        """The concept of each name. One error reports all the names that fail."""
+        found = [(name, self.candidates(name)) for name in names]
+        if faults := [self._fault(name, matches) for name, matches in found if len(matches) != 1]:
+            raise ConceptNameError(faults, self._concepts)
+        return [matches[0] for _, matches in found]
+
+    def candidates(self, name: str) -> list[Concept]:
+        """The concepts that a name fits, by the first kind of name that fits any."""
+        iris = self._as_iris(name)
+        if exact := [self._concepts[iri] for iri in iris if iri in self._concepts]:
+            return exact[:1]
+        key = folded(name)
+        keys = (map(folded, iris), [key], [key], [key], [_xref_keys(name)[":" not in name]])
+        for tier, wanted in enumerate(keys):
+            for each in wanted:
+                if matches := self._index(tier).get(each):
+                    return list(dict.fromkeys(matches))
+        return []
+
+    def search(self, text: str) -> list[Match]:
+        """The concepts that the text names, then those with a name that holds all its words, best first."""
+        query = folded(text)
+        words = query.split()
+        rows = self._all_names
+        for word in words:
+            rows = [row for row in rows if word in row[0]]
+
+        def rank(row: tuple[str, str, Concept]) -> tuple[object, ...]:
+            key, name, concept = row
+            padded = f" {key} "
+            fit = [key == query, f" {query} " in padded, f" {query}" in padded, True].index(True)
+            return fit, name != concept.label, len(key), key
+
+        found = {concept.iri: Match(concept, text) for concept in self.candidates(text)} if words else {}
+        for _, name, concept in sorted(rows, key=rank):
+            found.setdefault(concept.iri, Match(concept, name))
+        return list(found.values())
+
+    def suggestions(self, name: str, most: int = 5) -> list[Concept]:
+        """The concepts that may have been meant."""
+        key = folded(name)
+        letters = set(key)
+        near = {
+            other: concept
+            for other, _, concept in reversed(self._all_names)
+            if abs(len(other) - len(key)) <= 2 + len(key) // 3
+            and len(letters.symmetric_difference(other)) <= 6
+        }
+        close = [near[other] for other in difflib.get_close_matches(key, near, most, 0.7)]
+        return list(dict.fromkeys([*close[:3], *(hit.concept for hit in self.search(name)[:most]), *close]))[
+            :most
+        ]
+
+    @cached_property
+    def _all_names(self) -> list[tuple[str, str, Concept]]:
+        with collector_paused():
+            return [
+                (folded(name), name, concept)
+                for concept in self._concepts.values()
+                for name in (concept.label, *concept.other_labels, *concept.synonyms)
+            ]
+
+    def _index(self, tier: int) -> dict[str, list[Concept]]:
+        if tier not in self._indexes:
+            keys = _TIERS[tier]
+            with collector_paused():
+                self._indexes[tier] = grouped(
+                    (key, one) for one in self._concepts.values() for key in keys(one)
+                )
+        return self._indexes[tier]
+
+    def _as_iris(self, name: str) -> list[str]:
+        name = name.strip().removeprefix("<").removesuffix(">")
+        prefix, colon, local = name.partition(":")
+        if not colon:
+            return []
+        namespace = self._prefixes.get(prefix.lower())
+        return [name, *([namespace + local] if namespace else []), f"{OBO}{prefix}_{local}"]
+
+    def _fault(self, name: str, matches: list[Concept]) -> BadName:
+        if matches:
+            return BadName(name, tuple(matches), ambiguous=True)
+        keys = {folded(name), folded(f"obsolete {name}"), *map(folded, self._as_iris(name))}
+        retired = any(
+            not keys.isdisjoint(map(folded, (iri, local_name(iri), label)))
+            for iri, label in self._deprecated.items()
+        )
+        return BadName(name, tuple(self.suggestions(name)), deprecated=retired)
+
+
+def _explained(fault: BadName, concepts: Mapping[str, Concept]) -> Iterator[str]:
+    if fault.ambiguous:
+        yield f"'{fault.name}' is ambiguous. Give one of these identifiers instead:"
+        for concept in fault.candidates:
+            parents = ", ".join(concepts[iri].label for iri in concept.parents)
+            yield f"  {curie(concept.iri)}  {concept.label}" + (parents and f" (under {parents})")
+        return
+    head = f"'{fault.name}' is deprecated." if fault.deprecated else f"No concept is called '{fault.name}'."
+    labels = ", ".join(f"'{label}'" for label in dict.fromkeys(concept.label for concept in fault.candidates))
+    yield f"{head} Did you mean {labels}?" if labels else f"{head} 'search' and 'tree' show the names."
