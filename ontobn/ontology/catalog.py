@@ -1,0 +1,87 @@
+"""Protégé's `catalog-v001.xml`, which says where the local copy of an import is."""
+
+from collections import deque
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urljoin
+
+from ontobn.files import read_bytes
+from ontobn.ontology.detect import as_utf8
+from ontobn.ontology.nesting import MAX_NESTING
+from ontobn.ontology.safe_xml import walk
+
+
+class Catalog(NamedTuple):
+    """Locations, as URLs, by an import's whole IRI and by its start."""
+
+    exact: dict[str, list[str]]
+    rewrites: list[tuple[str, str]]
+
+    def locations(self, iri: str) -> list[str]:
+        """Where the import may be, the best match first."""
+        rewritten = [target + iri[len(start) :] for start, target in self.rewrites if iri.startswith(start)]
+        return self.exact.get(iri, []) + rewritten
+
+
+def read_catalog(folder: Path) -> Catalog:
+    """A folder's catalog with those that it chains to; empty if there is none."""
+    catalog = Catalog({}, [])
+    waiting = deque([folder.absolute() / "catalog-v001.xml"])
+    seen = set()
+    while waiting:
+        path = waiting.popleft()
+        if is_file(path) and path.resolve() not in seen:
+            seen.add(path.resolve())
+            waiting.extend(filter(None, map(local_path, _add_entries(path, catalog))))
+    catalog.rewrites.sort(key=lambda rewrite: -len(rewrite[0]))
+    return catalog
+
+
+def local_path(url: str) -> Path | None:
+    """The path in a `file:` URL, unless it is on another machine.
+
+    >>> local_path("file:/hubs/my%20hub.owl").name, local_path("file://server/hub.owl")
+    ('my hub.owl', None)
+    """
+    if not url.startswith("file:"):
+        return None
+    path = url.removeprefix("file:")
+    if path.startswith(("///", "//localhost/")):
+        path = path[path.index("/", 2) :]
+    path = unquote(path).replace("\\", "/")
+    if path.startswith("//"):
+        return None
+    return Path(path[1:] if path[2:3] == ":" else path)  # /C:/ starts with a drive.
+
+
+def is_file(path: Path) -> bool:
+    """Whether a path that some document named is a regular file. It may be no valid path at all."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _add_entries(path: Path, catalog: Catalog) -> list[str]:
+    bases = [path.as_uri()]
+    chained = []
+
+    def located(reference: str) -> str:
+        try:
+            return urljoin(bases[-1], reference)
+        except ValueError:
+            return reference
+
+    def start(tag: str, attributes: dict[str, str], _line: int) -> None:
+        bases.append(located(attributes.get("xml:base", "")))
+        match tag.rpartition(":")[2], attributes:
+            case "uri", {"name": iri, "uri": target}:
+                catalog.exact.setdefault(iri, []).append(located(target))
+            case "rewriteURI", {"uriStartString": opening, "rewritePrefix": target}:
+                catalog.rewrites.append((opening, located(target)))
+            case "nextCatalog", {"catalog": target}:
+                chained.append(located(target))
+
+    data = as_utf8(read_bytes(path), path)
+    walk(data, path, start=start, end=lambda _: bases.pop(), text=lambda _: None, max_depth=MAX_NESTING)
+    return chained
