@@ -1,0 +1,130 @@
+"""From a drawing to shapes with coordinates."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ontobn.translators.pictures.drawing import INK, MUTED, Box, Drawing, Line, Tag
+from ontobn.translators.pictures.layout import Layout, Link, Route, laid_out
+from ontobn.translators.pictures.legend import legend_of
+from ontobn.translators.pictures.lettering import LABEL_SIZE, SMALL_SIZE, extent, label_lines, note_lines
+from ontobn.translators.pictures.shapes import (
+    Group,
+    Point,
+    Rectangle,
+    Scene,
+    Shape,
+    Text,
+    arrow,
+    badge,
+    head_length,
+    points_along,
+    text_block,
+)
+
+_MARGIN = 10.0
+_CELL = 6.0
+_NOTE_INDENT = 8.0
+
+
+def scene_of(drawing: Drawing) -> Scene:
+    """The graph, centred over its legend."""
+    number = {box.name: index for index, box in enumerate(drawing.boxes)}
+    labels = [label_lines(box.label) for box in drawing.boxes]
+    sizes = [_box_size(lines) for lines in labels]
+    links = [
+        Link(number[line.tail], number[line.head], head_length(line.style), _note_size(line), line.loose)
+        for line in drawing.lines
+    ]
+    layout = laid_out(sizes, links)
+    groups = list(map(_line, drawing.lines, layout.routes, _mark_places(layout)))
+    groups += map(_box, drawing.boxes, labels, layout.centres, sizes)
+
+    corners = [point for group in groups for shape in group.shapes for point in _corners(shape)] or [0j]
+    left, right = min(point.real for point in corners), max(point.real for point in corners)
+    top, bottom = min(point.imag for point in corners), max(point.imag for point in corners)
+    zoom = max(1, min((right - left) / 900, 5))
+    width = legend_of(drawing, 0j, width=right - left, zoom=zoom)[1].real
+    corner = complex((left + right - width) / 2, bottom + 16 * zoom)
+    shapes, size = legend_of(drawing, corner, width=right - left, zoom=zoom)
+    margin = _MARGIN * zoom
+    return Scene(
+        complex(corner.real - margin, top - margin),
+        width + 2 * margin,
+        corner.imag + size.imag - top + 2 * margin,
+        [*groups, Group(Tag("legend", "legend"), shapes)],
+        " ".join(drawing.caption),
+    )
+
+
+def _box_size(lines: list[str]) -> Point:
+    width, height = extent(lines, LABEL_SIZE)
+    return complex(max(round(width) + 16, 56), max(round(height) + 12, 26))
+
+
+def _note_size(line: Line) -> Point:
+    if not line.note:
+        return 0j
+    return complex(*extent(note_lines(line.note), SMALL_SIZE)) + _note_indent(line)
+
+
+def _note_indent(line: Line) -> float:
+    """Room between a line and its note, for half of the mark."""
+    return _NOTE_INDENT + extent([line.mark[1:]], SMALL_SIZE)[0] / 2
+
+
+def _box(box: Box, lines: list[str], centre: Point, size: Point) -> Group:
+    italic = box.style.italic
+    text = text_block(lines, centre, LABEL_SIZE, color=MUTED if italic else INK, italic=italic)
+    return Group(box.tag, [Rectangle(centre, size.real, size.imag, 4, box.style), *text])
+
+
+def _line(line: Line, route: Route, mark_at: Point) -> Group:
+    shapes = arrow(route.points, route.tip, line.style) + badge(line.mark, mark_at, line.style.color)
+    if route.note is not None:
+        start = route.note - _note_size(line).real / 2 + _note_indent(line)
+        shapes += text_block(note_lines(line.note), start, SMALL_SIZE, color=line.style.color, centred=False)
+    return Group(line.tag, shapes)
+
+
+def _mark_places(layout: Layout) -> list[Point]:
+    """For each line, a point near its note or its middle that is clear of other lines and marks."""
+    if not layout.routed:
+        return [
+            (route.points[0] + route.points[1] * 3 + route.points[2] * 3 + route.points[3]) / 8
+            for route in layout.routes
+        ]
+    tracks = [points_along(route.points, step=_CELL * 0.8) for route in layout.routes]
+    traffic = Counter(cell for track in tracks for cell in set(map(_cell, track)))
+    places = []
+    for route, track in zip(layout.routes, tracks, strict=True):
+        own = set(map(_cell, track))
+        goal = track[len(track) // 2] if route.note is None else route.note
+        nearest = sorted(track[2:-2] or track, key=lambda point: abs(point - goal))[:40]
+        costs = [
+            sum(traffic[cell] - (cell in own) for cell in _around(point)) + abs(point - goal) / 30
+            for point in nearest
+        ]
+        places.append(nearest[costs.index(min(costs))])
+        traffic.update(dict.fromkeys(_around(places[-1]), 10))
+    return places
+
+
+def _cell(point: Point) -> tuple[int, int]:
+    return round(point.real / _CELL), round(point.imag / _CELL)
+
+
+def _around(point: Point) -> list[tuple[int, int]]:
+    x, y = _cell(point)
+    return [(x + across, y + down) for across in (-1, 0, 1) for down in (-1, 0, 1)]
+
+
+def _corners(shape: Shape) -> Iterator[Point]:
+    """Points whose bounding box holds the shape."""
+    if isinstance(shape, Rectangle):
+        half = complex(shape.width, shape.height) / 2
+        yield from (shape.centre - half, shape.centre + half)
+    elif isinstance(shape, Text):
+        if not shape.centred:  # Centred text lies on a rectangle.
+            yield from (shape.at - 1j * shape.size, shape.at + extent([shape.text], shape.size)[0])
+    else:
+        yield from shape.points

@@ -1,0 +1,109 @@
+"""The few shapes that every picture is made of. Units are points, and y runs downwards."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from ontobn.translators.pictures.drawing import INK, PAPER, BoxStyle, LineStyle, Tag
+from ontobn.translators.pictures.lettering import LEADING, SMALL_SIZE, extent
+
+Point = complex  # x + yj, for the arithmetic.
+
+
+class Rectangle(NamedTuple):
+    centre: Point
+    width: float
+    height: float
+    radius: float
+    style: BoxStyle
+
+
+class Curve(NamedTuple):
+    """A start, then three control points for each cubic Bézier piece."""
+
+    points: tuple[Point, ...]
+    style: LineStyle
+
+
+class Polygon(NamedTuple):
+    points: tuple[Point, ...]
+    fill: str
+    color: str
+
+
+class Text(NamedTuple):
+    """`at` is on the baseline, in the middle of the text if `centred` and else at its start."""
+
+    at: Point
+    text: str
+    size: float
+    color: str = INK
+    centred: bool = True
+    italic: bool = False
+
+
+Shape = Rectangle | Curve | Polygon | Text
+
+
+class Group(NamedTuple):
+    tag: Tag
+    shapes: list[Shape]
+
+
+class Scene(NamedTuple):
+    """A finished picture, from back to front. `corner` is its top left."""
+
+    corner: Point
+    width: float
+    height: float
+    groups: list[Group]
+    description: str
+
+
+OUTLINE = 0.8
+
+
+def text_block(
+    lines: list[str], at: Point, size: float, *, color: str = INK, centred: bool = True, italic: bool = False
+) -> list[Shape]:
+    """Lines of text whose middle is level with `at`."""
+    first = at + 1j * size * (0.35 - LEADING * (len(lines) - 1) / 2)
+    return [
+        Text(first + 1j * size * LEADING * row, line, size, color, centred, italic)
+        for row, line in enumerate(lines)
+    ]
+
+
+def head_length(style: LineStyle) -> float:
+    return 5.5 + 1.3 * style.width
+
+
+def arrow(points: tuple[Point, ...], tip: Point, style: LineStyle) -> list[Shape]:
+    """A curve, and an arrowhead from its end to `tip`."""
+    base = points[-1]
+    side = (tip - base) * 0.36j
+    head = Polygon((tip, base + side, base - side), PAPER if style.hollow else style.color, style.color)
+    return [Curve(points, style), head]
+
+
+def straight(start: Point, end: Point) -> tuple[Point, ...]:
+    return start, (2 * start + end) / 3, (start + 2 * end) / 3, end
+
+
+def badge(mark: str, at: Point, color: str) -> list[Shape]:
+    """A mark on a disc that hides the line beneath."""
+    if not mark:
+        return []
+    size = SMALL_SIZE - 0.5
+    disc = Rectangle(at, max(10.5, extent([mark], size)[0] + 4), 10.5, 5.25, BoxStyle(PAPER, color))
+    return [disc, *text_block([mark], at, size, color=INK)]
+
+
+def points_along(points: tuple[Point, ...], *, step: float) -> list[Point]:
+    """Points on a curve, about `step` apart."""
+    found = []
+    for start in range(0, len(points) - 1, 3):
+        a, b, c, d = piece = points[start : start + 4]
+        count = 1 + int(sum(abs(q - p) for p, q in pairwise(piece)) / step)
+        for t in ((index + 0.5) / count for index in range(count)):
+            found.append((1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d)
+    return found
