@@ -122,7 +122,7 @@ class Names:
         letters = set(key)
         near = {
             other: concept
-            for other, _, concept in reversed(self._all_names)
+            for other, _, concept in sorted(self._all_names, key=lambda row: row[1] == row[2].label)
             if abs(len(other) - len(key)) <= 2 + len(key) // 3
             and len(letters.symmetric_difference(other)) <= 6
         }

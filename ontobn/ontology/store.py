@@ -95,6 +95,9 @@ class Store:
         database.execute(
             "UPDATE store SET current_resource = ?, current_blank = ?", (max(iris), -next(blank_numbers))
         )
+        # A union takes its columns' types from its first part, and the original would turn "007" into 7.
+        database.execute("DROP VIEW quads2")
+        database.execute("CREATE VIEW quads2 AS SELECT * FROM datas UNION ALL SELECT *, 'o' FROM objs")
         self.world.graph.analyze()
         return iris
 

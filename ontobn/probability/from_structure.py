@@ -6,7 +6,7 @@ from math import prod
 
 from ontobn.errors import LimitError, OntobnError
 from ontobn.probability.network import Network, Variable
-from ontobn.reasoning.components import components
+from ontobn.graphs import components
 from ontobn.reasoning.structure import MAX_TABLE_CELLS, Arc, Node, Structure
 
 MAX_NETWORK_CELLS = 4 * MAX_TABLE_CELLS

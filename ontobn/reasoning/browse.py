@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.ontology.records import Concept, Problem, Scale
-from ontobn.reasoning.components import components, reachable
+from ontobn.graphs import components, reachable
 from ontobn.reasoning.structure import Support, Term
 
 

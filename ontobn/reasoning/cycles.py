@@ -6,7 +6,7 @@ from typing import Any
 from ontobn.errors import OntobnError
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Scale
-from ontobn.reasoning.components import components
+from ontobn.graphs import components
 from ontobn.reasoning.structure import Arc, Term
 from ontobn.reasoning.wording import support_lines
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ontobn.reasoning.components import reachable
+from ontobn.graphs import reachable
 from ontobn.reasoning.frame import Frame
 from ontobn.reasoning.reach import Sweep
 from ontobn.reasoning.structure import Arc, Support

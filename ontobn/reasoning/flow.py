@@ -16,7 +16,7 @@ from itertools import compress
 from operator import attrgetter
 
 from ontobn.extraction.graph import DependencyGraph
-from ontobn.reasoning.components import reachable
+from ontobn.graphs import reachable
 from ontobn.reasoning.structure import Term
 
 

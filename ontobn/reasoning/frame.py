@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ontobn.reasoning.components import reachable
+from ontobn.graphs import reachable
 from ontobn.reasoning.flow import Flow
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ontobn.reasoning.components import components, reachable
+from ontobn.graphs import components, reachable
 from ontobn.reasoning.frame import Frame
 from ontobn.reasoning.reach import BLOCK, Sweep, bits
 from ontobn.reasoning.structure import Arc, HiddenCause

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ontobn.reasoning.components import reachable
+from ontobn.graphs import reachable
 from ontobn.reasoning.cycles import CycleError, rolled_up_in, short_loop, tangles, weakest_arcs
 from ontobn.reasoning.deduce import deduced_arcs, in_order, named_nodes
 from ontobn.reasoning.flow import Flow

@@ -8,7 +8,7 @@ leads to node i. An edge lets through only the planes up to its own strength.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ontobn.reasoning.components import components
+from ontobn.graphs import components
 from ontobn.reasoning.frame import Frame
 
 BLOCK = 1024

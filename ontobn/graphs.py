@@ -1,4 +1,4 @@
-"""Strongly connected components of a graph that is never built.
+"""Walks over a graph that is given by a function, and never built.
 
 networkx needs the whole graph in its own form first, which takes longer than all of pruning.
 """

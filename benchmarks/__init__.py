@@ -1,0 +1,1 @@
+"""Times ontobn beside its peers. Run `python -m benchmarks` from the checkout; see docs/speed.md."""

@@ -1,0 +1,20 @@
+"""Runs the named groups of benchmarks, or all of them, and prints a Markdown table for each."""
+
+import argparse
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.harness import HEADER, line
+
+GROUPS = ("loading", "pruning")
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+for group in parser.parse_args().groups or GROUPS:
+    if group not in GROUPS:
+        parser.error(f"there is no group {group}")
+    print(f"\n## {group}\n\n{HEADER}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for row in import_module(f"benchmarks.{group}").rows(Path(folder)):
+            print(line(row), flush=True)

@@ -1,0 +1,87 @@
+"""Timing commands and calls, and printing the comparisons."""
+
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+ONTOBN = (sys.executable, "-m", "ontobn")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float | None = None
+
+
+class Row(NamedTuple):
+    """One job, beside a peer where there is one. `target` is the least ratio aimed for."""
+
+    job: str
+    ours: Cost
+    peer: str = ""
+    theirs: Cost | None = None
+    target: float | None = None
+
+
+def command(*arguments: str | Path, cache: Path | None = None, repeats: int = 3, exit_code: int = 0) -> Cost:
+    """The best wall time of a whole process, with its peak memory. With no `cache`, each run starts cold."""
+    costs = []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as fresh, tempfile.TemporaryFile() as errors:
+            environment = {**os.environ, "ONTOBN_CACHE": str(cache or fresh)}
+            start = time.perf_counter()
+            process = subprocess.Popen(arguments, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
+            _, status, usage = os.wait4(process.pid, 0)
+            costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
+            process.returncode = os.waitstatus_to_exitcode(status)
+            if process.returncode != exit_code:
+                errors.seek(0)
+                raise RuntimeError(f"{arguments} failed:\n{errors.read().decode()}")
+    return min(costs)
+
+
+def call(function: Callable[[], object], *, repeats: int = 3) -> Cost:
+    """The best wall time of a call in this process."""
+    times = []
+    for _ in range(repeats):
+        gc.collect()
+        start = time.perf_counter()
+        function()
+        times.append(time.perf_counter() - start)
+    return Cost(min(times))
+
+
+HEADER = "| Job | ontobn | Peer | Peer's time | Times faster | Target |\n|---|---|---|---|---|---|"
+
+
+def line(row: Row) -> str:
+    ratio = row.theirs.seconds / row.ours.seconds if row.theirs else None
+    verdict = (
+        "" if not (ratio and row.target) else f"{row.target:g}" + ("" if ratio >= row.target else ", missed")
+    )
+    cells: Sequence[str] = (
+        row.job,
+        _cost(row.ours),
+        row.peer,
+        _cost(row.theirs) if row.theirs else "",
+        ""
+        if ratio is None
+        else f"{ratio:,.0f}"
+        if ratio >= 20
+        else f"{ratio:.2f}"
+        if ratio < 1
+        else f"{ratio:.1f}",
+        verdict,
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def _cost(cost: Cost) -> str:
+    seconds = f"{cost.seconds:.3g} s" if cost.seconds >= 0.1 else f"{cost.seconds * 1000:.3g} ms"
+    return seconds + (f", {cost.megabytes:,.0f} MB" if cost.megabytes else "")

@@ -1,0 +1,1 @@
+"""What a careful user would write with other libraries, for the same jobs."""

@@ -1,0 +1,56 @@
+"""Skeletons and paths as users hold them: structures that can draw and convert themselves."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Self
+
+from ontobn.errors import LimitError
+from ontobn.reasoning.paths import Between
+from ontobn.reasoning.structure import Structure
+from ontobn.translators.text import paths_lines, skeleton_lines
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Skeleton(Structure):
+    """The network structure that a recipe yields. Each arc knows the statements behind it."""
+
+    @classmethod
+    def of(cls, structure: Structure) -> Self:
+        return cls(**{field.name: getattr(structure, field.name) for field in fields(structure)})
+
+    def to_networkx(self) -> nx.DiGraph:
+        from ontobn.translators.networkx import to_networkx
+
+        return to_networkx(self)
+
+    def to_pgmpy(self) -> Any:
+        """A `DiscreteBayesianNetwork` with placeholder tables."""
+        from ontobn.probability.from_structure import network_of
+        from ontobn.translators.pgmpy import to_pgmpy
+
+        return to_pgmpy(network_of(self))
+
+    def summary(self, *, most: int | None = None, explain: bool = False) -> str:
+        """The text that `ontobn extract` prints: up to `most` arcs, with their statements if `explain`."""
+        return "\n".join(skeleton_lines(self, most=most, explain=explain))
+
+    def __repr__(self) -> str:
+        return self.summary(most=40)
+
+    def _repr_svg_(self) -> str | None:
+        from ontobn.translators.pictures import to_picture
+
+        try:
+            return to_picture(self, "svg").decode()
+        except LimitError:
+            return None  # The notebook shows the text instead.
+
+
+class Paths(Skeleton, Between):
+    """All that lies between two concepts: one arc for each link, and the `count` of paths."""
+
+    def __repr__(self) -> str:
+        return "\n".join(paths_lines(self))

@@ -1,0 +1,137 @@
+"""The commands that read a hub: extract, paths, search, show and tree."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from ontobn.cli import console
+from ontobn.cli.options import (
+    FetchImports,
+    HubSource,
+    MinLevel,
+    Name,
+    Outputs,
+    SkipImports,
+    Until,
+    open_hub,
+    write,
+)
+
+app = Typer()
+
+_ARCS_BESIDE_FILES = 40
+
+
+@app.command()
+def extract(
+    source: HubSource,
+    select: Annotated[
+        list[str] | None, Option("--select", "-s", metavar="NAME", help="Select a concept; repeat for each.")
+    ] = None,
+    leaves_of: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Select the lowest concepts beneath this one.")
+    ] = None,
+    everything: Annotated[bool, Option("--all", help="Select every concept.")] = False,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Take a concept out of the selection.")
+    ] = None,
+    min_level: MinLevel = None,
+    until: Until = None,
+    hidden_causes: Annotated[
+        Literal["report", "keep", "connect"],
+        Option(help="List unselected common causes, keep them as nodes, or connect their effects."),
+    ] = "report",
+    keep_unconnected: Annotated[
+        bool, Option("--keep-unconnected", help="Keep selected concepts that nothing links to.")
+    ] = False,
+    break_cycles: Annotated[bool, Option("--break-cycles", help="Drop the weakest arcs of cycles.")] = False,
+    static: Annotated[bool, Option("--static", help="Leave out statements that have a lag.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Print the statements behind each arc.")] = False,
+    outputs: Outputs = None,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+) -> None:
+    """Prune a hub to a Bayesian network skeleton."""
+    skeleton = open_hub(source, fetch_imports, skip_imports).extract(
+        select or (),
+        leaves_of=leaves_of or (),
+        all=everything,
+        exclude=exclude or (),
+        min_level=min_level,
+        until=until,
+        hidden_causes=hidden_causes,
+        keep_unconnected=keep_unconnected,
+        break_cycles=break_cycles,
+        static=static,
+    )
+    write(skeleton, outputs)
+    console.show(
+        skeleton.summary(most=_ARCS_BESIDE_FILES if outputs and not explain else None, explain=explain)
+    )
+
+
+@app.command()
+def paths(
+    source: HubSource,
+    first: Name,
+    second: Name,
+    select: Annotated[
+        list[str] | None,
+        Option("--select", "-s", metavar="NAME", help="A concept of your network; the others are marked."),
+    ] = None,
+    min_level: MinLevel = None,
+    until: Until = None,
+    outputs: Outputs = None,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+) -> None:
+    """Show all that lies between two concepts, with citations."""
+    hub = open_hub(source, fetch_imports, skip_imports)
+    found = hub.paths(first, second, selected=select or (), min_level=min_level, until=until)
+    write(found, outputs)
+    console.show(str(found))
+
+
+@app.command()
+def search(
+    source: HubSource,
+    text: Annotated[str, Argument(metavar="TEXT", help="Words of a name, or an identifier.")],
+    limit: Annotated[int, Option(metavar="N", min=1, help="Show at most this many.")] = 50,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+) -> None:
+    """Find concepts by name."""
+    from ontobn.translators.text import match_lines
+
+    hub = open_hub(source, fetch_imports, skip_imports)
+    if matches := hub.search(text):
+        console.show(match_lines(matches[:limit]))
+        if len(matches) > limit:
+            console.note(f"{len(matches) - limit:,} more; raise --limit to see them.")
+    else:
+        near = ", ".join(f"'{concept.label}'" for concept in hub.names.suggestions(text))
+        console.note(f"No concept matches '{text}'." + (near and f" Did you mean {near}?"))
+
+
+@app.command()
+def show(
+    source: HubSource, name: Name, fetch_imports: FetchImports = False, skip_imports: SkipImports = False
+) -> None:
+    """Show a concept with its causes and effects."""
+    from ontobn.translators.text import profile_lines
+
+    console.show(profile_lines(open_hub(source, fetch_imports, skip_imports).show(name)))
+
+
+@app.command()
+def tree(
+    source: HubSource,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Start from this concept.")] = None,
+    depth: Annotated[int | None, Option(metavar="N", min=0, help="Go at most this many levels down.")] = None,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+) -> None:
+    """Show the hierarchy of concepts."""
+    from ontobn.translators.text import tree_lines
+
+    console.show(tree_lines(open_hub(source, fetch_imports, skip_imports).tree(name, depth=depth)))

@@ -1,0 +1,134 @@
+"""Results as plain text, for a terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ontobn.ontology.names import Match
+from ontobn.ontology.records import Concept
+from ontobn.ontology.terms import curie, local_name
+from ontobn.reasoning.browse import Branch, Profile
+from ontobn.reasoning.paths import Between
+from ontobn.reasoning.structure import Arc, Structure
+from ontobn.reasoning.wording import counted, listed, support_lines
+
+_HIDDEN_SHOWN = 10
+_ROUTES_SHOWN = 2000  # Finding each arc's route takes longer than finding the arcs.
+_DEEPEST_INDENT = 40
+
+
+def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bool = False) -> Iterator[str]:
+    """A summary, up to `most` arcs, and all that pruning left out or found amiss."""
+    head = f"{counted(len(structure.nodes), 'node')}, {counted(len(structure.arcs), 'arc')}"
+    mean = structure.mean_level
+    yield head if mean is None else f"{head}, mean evidence level {mean:.2f} ({structure.scale})"
+    yield from _arc_table(structure, structure.arcs, most, explain)
+
+    def labels(ids: Iterable[str]) -> list[str]:
+        return [structure.by_id[name].label for name in ids]
+
+    if kept := [node.label for node in structure.nodes if not node.selected]:
+        yield f"Kept as nodes, though not selected: {listed(kept, 20)}"
+    if causes := structure.hidden_causes:
+        hint = " (select them, or use --hidden-causes keep or connect)"
+        yield f"Hidden common causes{hint if structure.recipe.hidden_causes == 'report' else ''}:"
+        yield from (f"  {cause.label}: {listed(labels(cause.effects))}" for cause in causes[:_HIDDEN_SHOWN])
+        if len(causes) > _HIDDEN_SHOWN:
+            yield f"  and {len(causes) - _HIDDEN_SHOWN:,} more; a .json file holds them all"
+    if structure.unconnected:
+        fate = "kept" if structure.recipe.keep_unconnected else "left out"
+        yield f"Unconnected, {fate}: {listed([node.label for node in structure.unconnected], 50)}"
+    if structure.dropped:
+        yield "Dropped to break cycles:"
+        yield from _arc_table(structure, structure.dropped, most, explain)
+    if crowded := structure.crowded:
+        nodes = [f"{structure.by_id[name].label} ({parents} parents)" for name, parents in crowded.items()]
+        yield f"Too many parents to give a table: {listed(nodes, 50)}"
+
+
+def paths_lines(paths: Between) -> Iterator[str]:
+    """Each link between two concepts, from causes to effects, with its citations."""
+    count = "Paths with a cycle on them" if paths.count is None else counted(paths.count, "path")
+    inner = counted(len(paths.nodes) - 2, "concept")
+    yield f"{count}, through {inner} and {counted(len(paths.arcs), 'link')} ({paths.scale})"
+    place = {node.id: index for index, node in enumerate(paths.nodes)}
+    for arc in sorted(paths.arcs, key=lambda arc: (place[arc.cause], place[arc.effect])):
+        yield from (f"  {line}" for step in arc.statements for line in support_lines(step))
+    if outside := [node.label for node in paths.nodes if not node.selected]:
+        yield f"Outside the selection: {listed(outside, len(outside))}"
+
+
+def profile_lines(profile: Profile) -> Iterator[str]:
+    concept = profile.concept
+    yield concept.label
+    facts = {
+        "IRI": [concept.iri],
+        "Definition": concept.definitions,
+        "Other labels": concept.other_labels,
+        "Synonyms": concept.synonyms,
+        "Cross-references": concept.xrefs,
+        "Parents": [parent.label for parent in profile.parents],
+        "Children": [child.label for child in profile.children],
+    }
+    yield from (f"  {name}: {'; '.join(values)}" for name, values in facts.items() if values)
+    for title, supports in (("Causes", profile.causes), ("Effects", profile.effects)):
+        yield f"{title} ({profile.scale}):" if supports else f"{title}: none"
+        yield from (f"  {line}" for step in supports for line in support_lines(step))
+    yield from (problem.message for problem in profile.problems)
+
+
+def match_lines(matches: Sequence[Match]) -> Iterator[str]:
+    yield from _aligned(
+        [
+            (_short(concept), concept.label + ("" if name == concept.label else f" ({name})"))
+            for concept, name in matches
+        ]
+    )
+
+
+def tree_lines(branches: Iterable[Branch]) -> Iterator[str]:
+    for concept, depth, folded, repeated in branches:
+        indent = "  " * min(depth, _DEEPEST_INDENT) + (f"[{depth}] " if depth > _DEEPEST_INDENT else "")
+        note = " (see above)" if repeated else f" (+{folded})" if folded else ""
+        yield f"{indent}{concept.label}{note}"
+
+
+def _arc_table(structure: Structure, arcs: Sequence[Arc], most: int | None, explain: bool) -> Iterator[str]:
+    shown = arcs[:most]
+    routes = explain or len(shown) <= _ROUTES_SHOWN
+    rows = [
+        (
+            f"  {structure.by_id[arc.cause].label} -> {structure.by_id[arc.effect].label}",
+            _remarks(arc, routes),
+        )
+        for arc in shown
+    ]
+    for arc, row in zip(shown, _aligned(rows), strict=True):
+        yield row
+        if explain:
+            yield from (f"      {line}" for step in arc.support for line in support_lines(step))
+    if len(arcs) > len(shown):
+        yield f"  and {len(arcs) - len(shown):,} more"
+
+
+def _remarks(arc: Arc, route: bool) -> str:
+    remarks = ["added for a hidden cause" if arc.connecting else f"level {arc.level}"]
+    if arc.lag:
+        remarks.append("one step later")
+    if not route:
+        return "; ".join(remarks)
+    if arc.via:
+        remarks.append(f"via {listed([term.label for term in arc.via], 4)}")
+    if any(step.inherited for step in arc.support):
+        remarks.append("inherited")
+    if rolled := [term.label for step in arc.support for term in step.rolled_up]:
+        remarks.append(f"rolled up from {' and '.join(rolled)}")
+    return "; ".join(remarks)
+
+
+def _aligned(rows: Sequence[tuple[str, str]]) -> list[str]:
+    width = min(60, max((len(left) for left, _ in rows), default=0))
+    return [f"{left:<{width}}  {right}" for left, right in rows]
+
+
+def _short(concept: Concept) -> str:
+    compact = curie(concept.iri)
+    return local_name(compact) if compact == concept.iri else compact
