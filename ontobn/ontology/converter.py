@@ -9,10 +9,10 @@ import sys
 from typing import Any
 
 
-def _from_owl(text: str, form: str) -> bytes:
+def _from_owl(text: str, form: Any) -> bytes:
     import pyhornedowl
 
-    ontology = pyhornedowl.open_ontology_from_string(text, form)
+    ontology: Any = pyhornedowl.open_ontology_from_string(text, form)
     if "EquivalentClasses" in text:
         _pair_equivalents(ontology)
     triples: str = ontology.save_to_string("nt")

@@ -145,7 +145,8 @@ def gather(
 def gather_bytes(data: bytes, name: str, *, imports: Literal["local", "skip"] = "local") -> Closure:
     """The closure of an upload, which reads no local file and opens no connection.
 
-    >>> gather_bytes(b"<x:hub> <http://www.w3.org/2002/07/owl#imports> <x:more> .", "a", imports="skip").skipped
+    >>> upload = b"<x:hub> <http://www.w3.org/2002/07/owl#imports> <x:more> ."
+    >>> gather_bytes(upload, "hub.nt", imports="skip").skipped
     ('x:more',)
     """
     root = Document(name, None, data)
@@ -237,16 +238,21 @@ class _Search:
         yield from (self.read(folder / path) for path in stated if path and is_file(folder / path))
         yield from (one for one in self.documents if iri not in one.imports and _is_named(one, iri))
 
-        segment = re.split(r"[/\\:]", unquote(re.split(r"[?#]", iri)[0]).rstrip("/"))[-1]
+        segment = _last_segment(iri)
         stem = _SUFFIX.sub("", segment)
+        rivals = [importer.path.name, *(_last_segment(other) for other in importer.imports if other != iri)]
+        namesake = any(stem.lower() == _SUFFIX.sub("", rival.lower()) for rival in rivals)
         for name in dict.fromkeys([segment, *(stem + suffix for suffix in _SUFFIXES)]):
             for path in filter(is_file, (folder / name, folder / f"{name}.gz")):
                 document = self.read(path)
-                # The importer's namesake, or a file already taken for another IRI, must prove itself.
-                namesake = stem.lower() == _SUFFIX.sub("", importer.path.name.lower())
+                # Where the name could mean two ontologies, the file must say that it is this one.
                 taken = document in self.documents and not iri.startswith("file:")
                 if not (namesake or taken) or _is_named(document, iri):
                     yield document
+
+
+def _last_segment(iri: str) -> str:
+    return re.split(r"[/\\:]", unquote(re.split(r"[?#]", iri)[0]).rstrip("/"))[-1]
 
 
 def _is_named(document: Document, iri: str) -> bool:

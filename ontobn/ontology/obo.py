@@ -14,10 +14,10 @@ _ID = r'(?:[^\s\\"!{]|\\.)++'
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _XREFS = rf'\[(?:{_QUOTED}|[^\]"\\]|\\.)*+\]'
 _TEXT = r"(?:[^\\!{]|\\.)++"
-_FLAGS = """is_anonymous is_obsolete builtin is_anti_symmetric is_cyclic is_reflexive is_symmetric is_asymmetric
-    is_transitive is_functional is_inverse_functional is_metadata_tag is_class_level"""
-_LINKS = """id namespace alt_id subset is_a union_of equivalent_to disjoint_from replaced_by consider domain range
-    inverse_of transitive_over disjoint_over instance_of"""
+_FLAGS = """is_anonymous is_obsolete builtin is_anti_symmetric is_cyclic is_reflexive is_symmetric
+    is_asymmetric is_transitive is_functional is_inverse_functional is_metadata_tag is_class_level"""
+_LINKS = """id namespace alt_id subset is_a union_of equivalent_to disjoint_from replaced_by consider
+    domain range inverse_of transitive_over disjoint_over instance_of"""
 _FORMS = [
     (_FLAGS, "true|false", "true or false"),
     (_LINKS, _ID, "one identifier"),
@@ -40,6 +40,9 @@ _SHAPES = {
     for tag in tags.split()
 }
 _OLD_TAGS = {"xref_analog": "xref", "xref_unk": "xref", "xref_unknown": "xref", "use_term": "consider"}
+# Left as they are, an alt_id would deprecate a live term with that id, and a loose date would vanish.
+_AS_ANNOTATIONS = {"alt_id": "hasAlternativeId", "creation_date": "creation_date"}
+_FREE_TEXT = ("name", "comment", "created_by")
 _OLD_SYNONYM = re.compile(r"(exact|broad|narrow|related)_synonym")
 _QUALIFIER = re.compile(rf"([^\s,=]+)\s*=\s*({_QUOTED})")
 _STAND_IN = f"{BASE}intersection"
@@ -54,7 +57,7 @@ def prepared(text: str, name: str | Path) -> tuple[str, list[int]]:
     lines: list[tuple[int, str]] = []
     if not re.search(r"^\s*ontology:", text, re.MULTILINE):
         lines.append((1, "ontology: unnamed"))  # The header of a nameless ontology is dropped.
-    in_header = True
+    stanza = previous = ""
     cited: list[str] = []
 
     def end_stanza(number: int) -> None:
@@ -65,20 +68,21 @@ def prepared(text: str, name: str | Path) -> tuple[str, list[int]]:
 
     number = 0
     for number, source in enumerate(text.split("\n"), 1):
-        line = source.strip(" \t")
+        line = source.strip()
         if not line or line.startswith("!"):
             continue
         if line.startswith("["):
             end_stanza(number)
-            in_header = False
+            stanza = previous = line
             lines.append((number, line))
             continue
-        tag, colon, value = (part.strip(" \t") for part in line.partition(":"))
+        tag, colon, value = (part.strip() for part in line.partition(":"))
         if not colon:
             raise FileError(name, "an OBO line must be 'tag: value'.", line=number)
-        if in_header:
-            if tag in ("id", "is_a", "relationship", "intersection_of"):
-                raise FileError(name, f"'{tag}' must come after [Term] or [Typedef].", line=number)
+        if tag == "id" and not previous.startswith("["):
+            raise FileError(name, "'id' must come straight after [Term] or [Typedef].", line=number)
+        previous = tag
+        if not stanza:
             if tag == "owl-axioms":
                 reason = "OWL axioms inside OBO cannot be read. Use the ontology's OWL release."
                 raise FileError(name, reason, line=number)
@@ -87,11 +91,13 @@ def prepared(text: str, name: str | Path) -> tuple[str, list[int]]:
         if not value:
             continue
         tag, value = _modern(tag, value)
+        if tag not in _FREE_TEXT and not value.isascii():  # A no-break space would join two identifiers.
+            value = re.sub(rf"({_QUOTED})|\s", lambda piece: piece[1] or " ", value).strip()
         if tag not in _SHAPES:
             if meant := difflib.get_close_matches(tag.lower(), _SHAPES, n=1, cutoff=0.75):
                 raise FileError(name, f"'{tag}' is no OBO tag. Did you mean '{meant[0]}'?", line=number)
-            quoted = re.sub(r'\\.|"', lambda mark: '\\"' if mark[0] == '"' else mark[0], value)
-            tag, value = "property_value", f'{OBO_IN_OWL}{tag} "{quoted}" xsd:string'
+            lines.append((number, _annotation(tag, value)))
+            continue
         shape, wanted = _SHAPES[tag]
         if not (match := shape.fullmatch(value)):
             raise FileError(name, f"'{tag}' must be followed by {wanted}.", line=number)
@@ -99,9 +105,13 @@ def prepared(text: str, name: str | Path) -> tuple[str, list[int]]:
             if not _says_some(dict(_QUALIFIER.findall(qualifiers))):
                 reason = "all_only, a maximum or a cardinality of 0 cannot be read. Convert the file to OWL."
                 raise FileError(name, reason, line=number)
-            if tag == "intersection_of":
+            if tag == "intersection_of" and stanza.startswith("[Term]"):
                 cited.append(qualifiers)
-        lines.append((number, f"{tag}: {value}"))
+        if tag in _AS_ANNOTATIONS:
+            text = _annotation(_AS_ANNOTATIONS[tag], match["value"].strip())
+            lines.append((number, text + value[match.end("value") :]))
+        else:
+            lines.append((number, f"{tag}: {value}"))
     end_stanza(number)
     return "".join(f"{line}\n" for _, line in lines), [number for number, _ in lines]
 
@@ -129,6 +139,11 @@ def mended(quads: list[Quad]) -> list[Quad]:
     return kept + [
         Quad(quad.subject, quad.predicate, defined[sources[quad.subject].object].object) for quad in targets
     ]
+
+
+def _annotation(tag: str, value: str) -> str:
+    quoted = re.sub(r'\\.|"', lambda mark: '\\"' if mark[0] == '"' else mark[0], value)
+    return f'property_value: {OBO_IN_OWL}{tag} "{quoted}" xsd:string '
 
 
 def _modern(tag: str, value: str) -> tuple[str, str]:

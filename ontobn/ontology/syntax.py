@@ -72,8 +72,8 @@ def parse(data: bytes, name: str | Path) -> list[Quad]:
 
 def _from_rdfxml(data: bytes, name: str | Path) -> list[Quad]:
     """pyoxigraph accepts a cut-off file and trips on some valid ones, so it reads only plain XML."""
-    root = re.match(rb"(?:[^<]|<\?.*?\?>|<!--.*?-->)*+(<[^>]*>)", data, re.DOTALL)
-    if root and not root[1].startswith(b"<!") and PREFIXES["rdf"].encode() not in data:
+    if PREFIXES["rdf"].encode() not in data:
+        safe_xml.made_plain(data, name)  # Damage, if there is any, is the likelier cause.
         raise FileError(name, "this is XML, but not an ontology in RDF/XML or OWL/XML.")
     if safe_xml.is_plain(data):
         with suppress(FileError):
@@ -93,6 +93,8 @@ def _completed(text: str, syntax: Syntax) -> str:
     """Supply the prefixes that OWL predefines, and a name, without which imports would be dropped."""
     form = "Prefix({}:=<{}>) " if syntax == "functional" else "Prefix: {}: <{}> "
     prefixes = "".join(form.format(prefix, PREFIXES[prefix]) for prefix in ("rdf", "rdfs", "owl", "xsd"))
+    # py-horned-owl takes all that follows this comment for functional syntax.
+    text = re.sub(rf"(?m)^# General axioms(?=.*+(?!{_GAP}\w+\())", "#", text)
     return prefixes + re.sub(_NAMELESS[syntax], rf"\g<0> <{BASE}> ", text)
 
 
