@@ -44,8 +44,8 @@ def _edge(line: Line) -> str:
 
 def _tag(tag: Tag) -> str:
     lines = [line[:_LONGEST_TOOLTIP_LINE] for line in tag.tooltip.split("\n")]
-    # Graphviz reads a tooltip's escapes twice, and refuses a very long string unless it comes in pieces.
-    tooltip = r'\n" + "'.join(_escaped(line.replace("\\", "\\\\").replace("&", "&amp;")) for line in lines)
+    # Graphviz reads a tooltip's backslashes twice, and refuses a very long string unless it comes in pieces.
+    tooltip = r'\n" + "'.join(_escaped(line.replace("\\", "\\\\")) for line in lines)
     return f'id="{_escaped(tag.id)}", class="{tag.classes}", tooltip="{tooltip}"'
 
 

@@ -45,7 +45,10 @@ class Box(NamedTuple):
 
 
 class Line(NamedTuple):
-    """An arrow with a short `mark` on it and a `note` beside it. A `loose` one may run against the flow."""
+    """An arrow with a short `mark` on it and a `note` beside it.
+
+    A `loose` one may run against the flow, and a `minor` one bends to let the others run straight.
+    """
 
     tail: str
     head: str
@@ -54,6 +57,7 @@ class Line(NamedTuple):
     mark: str = ""
     note: str = ""
     loose: bool = False
+    minor: bool = False
 
 
 class Key(NamedTuple):

@@ -9,9 +9,10 @@ from ontobn.translators.pictures.layers import in_rows, ranks_of
 from ontobn.translators.pictures.lettering import LABEL_SIZE, extent, one_line
 from ontobn.translators.pictures.shapes import Point, straight
 
-# The time that dot takes grows steeply with the boxes plus the ranks that each line spans.
-MOST_DOT_WORK = 1_500
+# The time that dot takes grows steeply with the boxes, and the ranks that each line spans.
+MOST_DOT_WORK = 1_800
 _GAP = 22 + 44j
+_LOOP = 30
 
 
 class Link(NamedTuple):
@@ -22,6 +23,7 @@ class Link(NamedTuple):
     arrowhead: float = 7
     note: Point = 0j
     loose: bool = False
+    minor: bool = False
 
 
 class Route(NamedTuple):
@@ -70,11 +72,14 @@ def laid_out(sizes: Sequence[Point], links: Sequence[Link], *, may_turn: bool = 
         return Layout([], [], routed=True)
     pairs = [(link.tail, link.head) for link in links if not link.loose]
     ranks = ranks_of(len(sizes), pairs)
-    if len(sizes) + sum(max(1, abs(ranks[link.head] - ranks[link.tail])) for link in links) > MOST_DOT_WORK:
-        centres = in_rows(sizes, pairs, ranks, gap=_GAP)
+    if (
+        2 * len(sizes) + sum(max(1, abs(ranks[link.head] - ranks[link.tail])) for link in links)
+        > MOST_DOT_WORK
+    ):
+        centres = in_rows(sizes, pairs, ranks, gap=_GAP * min(max(1, len(links) / len(sizes) / 2.5), 4))
         return Layout(centres, [_direct(link, centres, sizes) for link in links], routed=False)
     widest = max(Counter(ranks).values())
-    return _by_dot(sizes, links, ranks, turned=may_turn and widest > max(6, 2 * (max(ranks) + 1)))
+    return _by_dot(sizes, links, ranks, turned=may_turn and widest > max(6, 1.5 * (max(ranks) + 1)))
 
 
 def _by_dot(sizes: Sequence[Point], links: Sequence[Link], ranks: list[int], *, turned: bool) -> Layout:
@@ -82,18 +87,23 @@ def _by_dot(sizes: Sequence[Point], links: Sequence[Link], ranks: list[int], *, 
 
     spacing = "rankdir=LR nodesep=0.14" if turned else f"nodesep={_GAP.real / 72}"
     between_ranks = _GAP.imag * (1.6 if turned else 1) + min(len(links) / (max(ranks) + 1), 150) * 1.2
-    source = [f'digraph {{ {spacing} ranksep={between_ranks / 72} node [shape=box fixedsize=true label=""]']
+    source = [f"digraph {{ {spacing} ranksep={between_ranks / 72} pack=12"]
+    source.append('node [shape=box fixedsize=true label=""]')
     source += [f"{box} [width={size.real / 72} height={size.imag / 72}]" for box, size in enumerate(sizes)]
     for index, link in enumerate(links):
         # Left to itself, dot might break a cycle at a line that is not loose.
         against = link.loose and ranks[link.tail] > ranks[link.head]
         ends = f"{link.head} -> {link.tail} [dir=back" if against else f"{link.tail} -> {link.head} ["
-        source.append(f"{ends} id={index} arrowsize={link.arrowhead / 10} penwidth=0 {_blank(link.note)}]")
+        room = link.note + (_LOOP + 10j if link.tail == link.head else 0)
+        look = f"arrowsize={link.arrowhead / 10} penwidth=0 weight={1 if link.minor else 6}"
+        source.append(f"{ends} id={index} {look} {_blank(room)}]")
     graph = json.loads(AGraph(string="\n".join([*source, "}"])).draw(format="json0", prog="dot"))
     centres = [_point(node["pos"]) for node in graph["objects"]]
     edges = sorted(graph.get("edges", ()), key=lambda edge: int(edge["id"]))
     routes = [
-        _route(edge) if "pos" in edge else _direct(link, centres, sizes)
+        _loop(link, centres[link.tail], sizes[link.tail], way=-1j if turned else 1)
+        if link.tail == link.head
+        else _route(edge)
         for link, edge in zip(links, edges, strict=True)
     ]
     return Layout(centres, routes, routed=True)
@@ -120,12 +130,20 @@ def _point(text: str) -> Point:
 def _direct(link: Link, centres: Sequence[Point], sizes: Sequence[Point]) -> Route:
     start, end = centres[link.tail], centres[link.head]
     if link.tail == link.head:
-        top = start - sizes[link.tail].imag * 0.5j
-        base = top + 10 - link.arrowhead * 1j
-        return Route((top - 10, top - 14 - 28j, base - 20j, base), top + 10)
+        return _loop(link, start, sizes[link.tail], way=-1j)
     way = (end - start) / abs(end - start)
     tip = end - way * _to_edge(sizes[link.head], way)
     return Route(straight(start + way * _to_edge(sizes[link.tail], way), tip - way * link.arrowhead), tip)
+
+
+def _loop(link: Link, centre: Point, size: Point, *, way: Point) -> Route:
+    """A loop on one side of a box. Those of dot end with their arrowhead half behind it."""
+    edge, aside = centre + way * _to_edge(size, way), way * 9j
+    start, tip, apex = edge - aside, edge + aside, edge + way * _LOOP
+    base, bend = tip + way * link.arrowhead, way * _LOOP * 0.5
+    points = start, start + bend, apex - aside * 1.5, apex, apex + aside * 1.5, base + bend / 2, base
+    note = apex + way * (_to_edge(link.note, way) + 6) if link.note else None
+    return Route(points, tip, note)
 
 
 def _to_edge(size: Point, way: Point) -> float:

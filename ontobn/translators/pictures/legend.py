@@ -59,4 +59,4 @@ def _sample(key: Key, at: Point, length: float) -> list[Shape]:
         return [Rectangle(at + length / 2, length, length / 4, 3, key.sample)]
     shaft = length - head_length(key.sample)
     line = arrow(straight(at, at + shaft), at + length, key.sample)
-    return line + badge(key.mark, at + shaft / 2, key.sample.color)
+    return line + badge(key.mark, at + shaft / 2, key.sample.color, zoom=length / _SAMPLE)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ontobn.translators.pictures.drawing import INK, MUTED, Box, Drawing, Line, Tag
+from ontobn.translators.pictures.drawing import INK, MUTED, PAPER, Box, BoxStyle, Drawing, Line, Tag
 from ontobn.translators.pictures.layout import Layout, Link, Route, laid_out
 from ontobn.translators.pictures.legend import legend_of
 from ontobn.translators.pictures.lettering import LABEL_SIZE, SMALL_SIZE, extent, label_lines, note_lines
@@ -32,17 +32,26 @@ def scene_of(drawing: Drawing) -> Scene:
     labels = [label_lines(box.label) for box in drawing.boxes]
     sizes = [_box_size(lines) for lines in labels]
     links = [
-        Link(number[line.tail], number[line.head], head_length(line.style), _note_size(line), line.loose)
+        Link(
+            number[line.tail],
+            number[line.head],
+            head_length(line.style),
+            _note_size(line),
+            line.loose,
+            line.minor,
+        )
         for line in drawing.lines
     ]
     layout = laid_out(sizes, links)
-    groups = list(map(_line, drawing.lines, layout.routes, _mark_places(layout)))
+    routed = list(zip(drawing.lines, layout.routes, _mark_places(layout, drawing.lines), strict=True))
+    groups = [Group(line.tag, arrow(route.points, route.tip, line.style)) for line, route, _ in routed]
+    groups += [_lettering(line, route, at) for line, route, at in routed if line.mark or line.note]
     groups += map(_box, drawing.boxes, labels, layout.centres, sizes)
 
     corners = [point for group in groups for shape in group.shapes for point in _corners(shape)] or [0j]
     left, right = min(point.real for point in corners), max(point.real for point in corners)
     top, bottom = min(point.imag for point in corners), max(point.imag for point in corners)
-    zoom = max(1, min((right - left) / 900, 5))
+    zoom = max(1, min((right - left) / 1100, 3))
     width = legend_of(drawing, 0j, width=right - left, zoom=zoom)[1].real
     corner = complex((left + right - width) / 2, bottom + 16 * zoom)
     shapes, size = legend_of(drawing, corner, width=right - left, zoom=zoom)
@@ -78,23 +87,32 @@ def _box(box: Box, lines: list[str], centre: Point, size: Point) -> Group:
     return Group(box.tag, [Rectangle(centre, size.real, size.imag, 4, box.style), *text])
 
 
-def _line(line: Line, route: Route, mark_at: Point) -> Group:
-    shapes = arrow(route.points, route.tip, line.style) + badge(line.mark, mark_at, line.style.color)
+def _lettering(line: Line, route: Route, mark_at: Point) -> Group:
+    """A line's mark and note, in a group of their own so that they lie over all the lines."""
+    shapes: list[Shape] = []
     if route.note is not None:
-        start = route.note - _note_size(line).real / 2 + _note_indent(line)
-        shapes += text_block(note_lines(line.note), start, SMALL_SIZE, color=line.style.color, centred=False)
-    return Group(line.tag, shapes)
+        lines = note_lines(line.note)
+        centre = route.note + _note_indent(line) / 2
+        width, height = extent(lines, SMALL_SIZE)
+        shapes.append(Rectangle(centre, width - 2, height - 1, 2, BoxStyle(PAPER, PAPER)))
+        shapes += text_block(lines, centre - width / 2, SMALL_SIZE, color=line.style.color, centred=False)
+    shapes += badge(line.mark, mark_at, line.style.color)
+    return Group(line.tag._replace(id=f"mark-{line.tag.id}", classes="mark"), shapes)
 
 
-def _mark_places(layout: Layout) -> list[Point]:
-    """For each line, a point near its note or its middle that is clear of other lines and marks."""
+def _mark_places(layout: Layout, lines: tuple[Line, ...]) -> list[Point]:
+    """For each line, a point near its note or its middle that is clear of other lines and lettering."""
     if not layout.routed:
-        return [
-            (route.points[0] + route.points[1] * 3 + route.points[2] * 3 + route.points[3]) / 8
-            for route in layout.routes
-        ]
+        return [sum(route.points) / len(route.points) for route in layout.routes]
     tracks = [points_along(route.points, step=_CELL * 0.8) for route in layout.routes]
     traffic = Counter(cell for track in tracks for cell in set(map(_cell, track)))
+    for route, line in zip(layout.routes, lines, strict=True):
+        if route.note is not None:
+            half = (_note_size(line).real - _note_indent(line)) / 2
+            centre = route.note + _note_indent(line) / 2
+            traffic.update(
+                {_cell(centre + x + y): 3 for x in range(6 - int(half), int(half)) for y in (-5j, 0, 5j)}
+            )
     places = []
     for route, track in zip(layout.routes, tracks, strict=True):
         own = set(map(_cell, track))

@@ -89,13 +89,13 @@ def straight(start: Point, end: Point) -> tuple[Point, ...]:
     return start, (2 * start + end) / 3, (start + 2 * end) / 3, end
 
 
-def badge(mark: str, at: Point, color: str) -> list[Shape]:
+def badge(mark: str, at: Point, color: str, *, zoom: float = 1) -> list[Shape]:
     """A mark on a disc that hides the line beneath."""
     if not mark:
         return []
-    size = SMALL_SIZE - 0.5
-    disc = Rectangle(at, max(10.5, extent([mark], size)[0] + 4), 10.5, 5.25, BoxStyle(PAPER, color))
-    return [disc, *text_block([mark], at, size, color=INK)]
+    size, height = (SMALL_SIZE - 0.5) * zoom, 10.5 * zoom
+    disc = Rectangle(at, max(height, extent([mark], size)[0] + 4), height, height / 2, BoxStyle(PAPER, color))
+    return [disc, *text_block([mark], at, size)]
 
 
 def points_along(points: tuple[Point, ...], *, step: float) -> list[Point]:

@@ -7,8 +7,8 @@ from ontobn.translators.pictures.lettering import wrapped
 
 MOST_HIDDEN_CAUSES = 3
 MOST_HIDDEN_ARROWS = 8
-MOST_NOTES = 12
-MOST_ARCS_WITH_NOTES = 40
+MOST_NOTES = 8
+MOST_ARCS_WITH_NOTES = 30
 MOST_TOOLTIP_LINES = 24
 
 # Slate, with blue, vermilion and green from Okabe and Ito's palette. Each mark differs in form as well.
@@ -97,7 +97,10 @@ def _hidden(structure: Structure, cause: HiddenCause, name: str) -> tuple[Box, l
         )
     effects = listed([structure.by_id[effect].label for effect in cause.effects], most=30)
     tag = Tag(name, "hidden-cause", f"{cause.label}\nHidden common cause of {effects}", (("iri", cause.iri),))
-    arrows = [Line(name, effect, HIDDEN_ARROW, Tag(f"{name}-{effect}", "hidden-arc")) for effect in drawn]
+    arrows = [
+        Line(name, effect, HIDDEN_ARROW, Tag(f"{name}-{effect}", "hidden-arc"), minor=True)
+        for effect in drawn
+    ]
     return Box(name, label, HIDDEN, tag), arrows
 
 
