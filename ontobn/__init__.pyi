@@ -1,3 +1,5 @@
+from .api.conversion import Conversion as Conversion
+from .api.conversion import convert_do as convert_do
 from .api.hub import Hub as Hub
 from .api.loading import examples as examples
 from .api.loading import load as load
@@ -18,3 +20,4 @@ from .reasoning.structure import Arc as Arc
 from .reasoning.structure import HiddenCause as HiddenCause
 from .reasoning.structure import Node as Node
 from .reasoning.structure import Support as Support
+from .translators.sheets.rows import SheetError as SheetError

@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 
 from ontobn.errors import FileError, LimitError
@@ -52,6 +53,18 @@ def format_suffix(path: Path) -> str:
     '.bif'
     """
     return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def check_target(name: str | os.PathLike[str], *, suffixes: Collection[str] = ()) -> Path:
+    """The path of a file to be written, checked before any work is done for it."""
+    path = Path(name).expanduser()
+    if suffixes and format_suffix(path) not in suffixes:
+        raise FileError(path, f"the suffix names no format for this. Use one of: {' '.join(suffixes)}")
+    if not path.parent.is_dir():
+        raise FileError(path, f"cannot be written: there is no folder {path.parent}")
+    if path.is_dir():
+        raise FileError(path, "cannot be written: it is a folder")
+    return path
 
 
 def write_whole(path: Path, content: str | bytes, *, durable: bool = True) -> None:

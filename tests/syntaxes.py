@@ -396,7 +396,7 @@ id: dependsOn2
 
 [Typedef]
 id: dependsOn4
-"""  # noqa: E501
+"""
 
 _JSONLD = r"""{
   "@context": {

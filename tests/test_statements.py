@@ -125,7 +125,9 @@ def test_citations_on_a_shared_and_on_a_copied_restriction(turtle):
 
 def test_text_that_looks_like_a_number_stays_text(turtle):
     notes = 'rdfs:comment "007" , "1.10" ; dcterms:date "2012" ; ontobn:lag 1'
-    hub = ontobn.load(turtle(cited(":X", DEPENDS, notes) + ':X rdfs:label "5.0" ; oboInOwl:hasDbXref "0123" .'))
+    hub = ontobn.load(
+        turtle(cited(":X", DEPENDS, notes) + ':X rdfs:label "5.0" ; oboInOwl:hasDbXref "0123" .')
+    )
     assert [(s.citations, s.year, s.lag) for s in hub.statements] == [(("007", "1.10"), 2012, 1)]
     assert hub["0123"].label == "5.0"
 

@@ -3,7 +3,7 @@
 Usage: extract_script.py pyoxigraph|rdflib|owlready2 FILE [LABEL]...
 
 It does less than ontobn: no roll-up, hidden causes, citations, layout or picture. With owlready2 it
-only parses the file and its imports.
+only parses the file and its imports, and saves them under any name that follows.
 """
 
 import gzip
@@ -28,6 +28,8 @@ def main(library: str, file: str, *names: str) -> None:
         world = owlready2.World()
         for number, content in enumerate(contents):
             world.get_ontology(f"http://example.org/{number}").graph.parse(io.BytesIO(content))
+        for name in names:
+            world.save(name)
         return
 
     import networkx as nx

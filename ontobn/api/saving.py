@@ -4,11 +4,9 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-from ontobn.errors import FileError
-from ontobn.files import format_suffix, write_whole
+from ontobn.files import check_target, format_suffix, write_whole
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 from ontobn.runtime import collector_paused, progress
@@ -36,12 +34,7 @@ SUFFIXES = (*_STRUCTURE_WRITERS, *_NETWORK_WRITERS, *_PICTURES)
 @collector_paused()
 def save(result: Structure, *paths: str | os.PathLike[str]) -> None:
     """Write a skeleton to one or more files. If any format cannot hold it, no file is touched."""
-    targets = [Path(path).expanduser() for path in paths]
-    for path in targets:
-        if format_suffix(path) not in SUFFIXES:
-            raise FileError(path, f"the suffix names no format. Use one of: {' '.join(SUFFIXES)}")
-        if not path.parent.is_dir():
-            raise FileError(path, f"cannot be written: there is no folder {path.parent}")
+    targets = [check_target(path, suffixes=SUFFIXES) for path in paths]
     forms = _Forms(result)
     contents = []
     for path in targets:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from ontobn.cli import hubs
+from ontobn.cli import conversion, hubs
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.add_typer(hubs.app)
+app.add_typer(conversion.app)
 
 
 def _print_version(asked: bool) -> None:

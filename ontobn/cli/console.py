@@ -81,3 +81,7 @@ def show(lines: str | Iterable[str]) -> None:
 def note(text: str) -> None:
     _progress.clear()
     print(_CONTROL.sub(" ", text), file=sys.stderr)
+
+
+def note_written(*paths: object) -> None:
+    note(f"Wrote {', '.join(str(path) for path in paths if path)}")

@@ -5,17 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from ontobn.cli import console
-from ontobn.cli.options import (
-    FetchImports,
-    HubSource,
-    MinLevel,
-    Name,
-    Outputs,
-    SkipImports,
-    Until,
-    open_hub,
-    write,
-)
+from ontobn.cli.options import HubSource, Loader, MinLevel, Name, Outputs, Until, loads_hubs, write
 
 app = Typer()
 
@@ -23,7 +13,9 @@ _ARCS_BESIDE_FILES = 40
 
 
 @app.command()
+@loads_hubs
 def extract(
+    load: Loader,
     source: HubSource,
     select: Annotated[
         list[str] | None, Option("--select", "-s", metavar="NAME", help="Select a concept; repeat for each.")
@@ -48,11 +40,9 @@ def extract(
     static: Annotated[bool, Option("--static", help="Leave out statements that have a lag.")] = False,
     explain: Annotated[bool, Option("--explain", help="Print the statements behind each arc.")] = False,
     outputs: Outputs = None,
-    fetch_imports: FetchImports = False,
-    skip_imports: SkipImports = False,
 ) -> None:
     """Prune a hub to a Bayesian network skeleton."""
-    skeleton = open_hub(source, fetch_imports, skip_imports).extract(
+    skeleton = load(source).extract(
         select or (),
         leaves_of=leaves_of or (),
         all=everything,
@@ -71,7 +61,9 @@ def extract(
 
 
 @app.command()
+@loads_hubs
 def paths(
+    load: Loader,
     source: HubSource,
     first: Name,
     second: Name,
@@ -82,28 +74,26 @@ def paths(
     min_level: MinLevel = None,
     until: Until = None,
     outputs: Outputs = None,
-    fetch_imports: FetchImports = False,
-    skip_imports: SkipImports = False,
 ) -> None:
     """Show all that lies between two concepts, with citations."""
-    hub = open_hub(source, fetch_imports, skip_imports)
+    hub = load(source)
     found = hub.paths(first, second, selected=select or (), min_level=min_level, until=until)
     write(found, outputs)
     console.show(str(found))
 
 
 @app.command()
+@loads_hubs
 def search(
+    load: Loader,
     source: HubSource,
     text: Annotated[str, Argument(metavar="TEXT", help="Words of a name, or an identifier.")],
     limit: Annotated[int, Option(metavar="N", min=1, help="Show at most this many.")] = 50,
-    fetch_imports: FetchImports = False,
-    skip_imports: SkipImports = False,
 ) -> None:
     """Find concepts by name."""
     from ontobn.translators.text import match_lines
 
-    hub = open_hub(source, fetch_imports, skip_imports)
+    hub = load(source)
     if matches := hub.search(text):
         console.show(match_lines(matches[:limit]))
         if len(matches) > limit:
@@ -114,24 +104,27 @@ def search(
 
 
 @app.command()
+@loads_hubs
 def show(
-    source: HubSource, name: Name, fetch_imports: FetchImports = False, skip_imports: SkipImports = False
+    load: Loader,
+    source: HubSource,
+    name: Name,
 ) -> None:
     """Show a concept with its causes and effects."""
     from ontobn.translators.text import profile_lines
 
-    console.show(profile_lines(open_hub(source, fetch_imports, skip_imports).show(name)))
+    console.show(profile_lines(load(source).show(name)))
 
 
 @app.command()
+@loads_hubs
 def tree(
+    load: Loader,
     source: HubSource,
     name: Annotated[str | None, Argument(metavar="[NAME]", help="Start from this concept.")] = None,
     depth: Annotated[int | None, Option(metavar="N", min=0, help="Go at most this many levels down.")] = None,
-    fetch_imports: FetchImports = False,
-    skip_imports: SkipImports = False,
 ) -> None:
     """Show the hierarchy of concepts."""
     from ontobn.translators.text import tree_lines
 
-    console.show(tree_lines(open_hub(source, fetch_imports, skip_imports).tree(name, depth=depth)))
+    console.show(tree_lines(load(source).tree(name, depth=depth)))

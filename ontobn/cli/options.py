@@ -1,17 +1,20 @@
 """Arguments and options that several commands share."""
 
+import inspect
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
 import ontobn
-from ontobn.cli.console import note
+from ontobn.cli.console import note, note_written
 
 if TYPE_CHECKING:
     from ontobn import Hub
 
-_PROBLEMS_SHOWN = 5
+_PROBLEMS_SHOWN = 3
 
 HubSource = Annotated[
     str, Argument(metavar="HUB", help="An ontology file in any syntax, gzipped or not, or example:NAME.")
@@ -29,6 +32,15 @@ Outputs = Annotated[
         ".json .net .xdsl .bif .xmlbif .dagitty .graphml .dot .csv .svg .png .pdf",
     ),
 ]
+HubOutput = Annotated[
+    Path,
+    Option(
+        "--output",
+        "-o",
+        metavar="HUB",
+        help="The suffix picks the syntax: .owl .ttl .nt .jsonld .owx .ofn .omn",
+    ),
+]
 MinLevel = Annotated[
     int | None,
     Option(
@@ -44,13 +56,38 @@ FetchImports = Annotated[bool, Option("--fetch-imports", help="Download imports 
 SkipImports = Annotated[bool, Option("--skip-imports", help="Go on without imports that have no local copy.")]
 
 
-def open_hub(source: str, fetch_imports: bool, skip_imports: bool) -> "Hub":
-    """Load a hub, and tell of all in it that gave no statement."""
-    if fetch_imports and skip_imports:
+Loader = Callable[[str], "Hub"]
+
+
+def import_policy(fetch: bool, skip: bool) -> Literal["local", "fetch", "skip"]:
+    if fetch and skip:
         raise ontobn.OntobnError("Give either --fetch-imports or --skip-imports, not both.")
-    hub = ontobn.load(source, imports="fetch" if fetch_imports else "skip" if skip_imports else "local")
-    for iri in hub.skipped_imports:
+    return "fetch" if fetch else "skip" if skip else "local"
+
+
+def note_skipped(imports: Iterable[str]) -> None:
+    for iri in imports:
         note(f"Note: the import {iri} was skipped, with any statements that it holds.")
+
+
+def _open_hub(
+    source: str,
+    *,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+    vocabulary: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A sheet that gives further properties a direction and level."),
+    ] = None,
+    query: Annotated[
+        Path | None, Option(metavar="FILE", help="A CONSTRUCT query for dependencies of other shapes.")
+    ] = None,
+) -> "Hub":
+    """Load a hub, and tell of all in it that gave no statement."""
+    hub = ontobn.load(
+        source, imports=import_policy(fetch_imports, skip_imports), vocabulary=vocabulary, query=query
+    )
+    note_skipped(hub.skipped_imports)
     for problem in hub.problems[:_PROBLEMS_SHOWN]:
         note(f"Note: {problem.message}")
     if len(hub.problems) > _PROBLEMS_SHOWN:
@@ -60,7 +97,23 @@ def open_hub(source: str, fetch_imports: bool, skip_imports: bool) -> "Hub":
     return hub
 
 
-def write(result: object, outputs: list[Path] | None) -> None:
+def loads_hubs(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of loading, and pass it a `Loader` as its first argument."""
+    _, *loading = inspect.signature(_open_hub).parameters.values()
+    _, *own = inspect.signature(command).parameters.values()
+
+    def with_loader(**arguments: Any) -> None:
+        command(
+            partial(_open_hub, **{option.name: arguments.pop(option.name) for option in loading}), **arguments
+        )
+
+    with_loader.__name__, with_loader.__doc__ = command.__name__, command.__doc__
+    with_loader.__signature__ = inspect.Signature([*own, *loading])  # type: ignore[attr-defined]
+    with_loader.__annotations__ = {each.name: each.annotation for each in (*own, *loading)}
+    return with_loader
+
+
+def write(result: Any, outputs: list[Path] | None) -> None:
     if outputs:
         ontobn.save(result, *outputs)
-        note(f"Wrote {', '.join(map(str, outputs))}")
+        note_written(*outputs)

@@ -1,33 +1,71 @@
 """Constructing the dependency graph of a store."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from ontobn.errors import OntobnError
+from ontobn.extraction.annotations import Notes
 from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.extraction.properties import read_meanings, read_scale
-from ontobn.extraction.statements import StatementReader
+from ontobn.extraction.statements import Claim, StatementReader
 from ontobn.ontology.concepts import best_label, read_concepts, read_deprecated, read_labels
 from ontobn.ontology.expressions import Expressions
 from ontobn.ontology.store import Store
-from ontobn.ontology.vocabulary import built_in
+from ontobn.ontology.vocabulary import Rule
 
 
-def construct(store: Store, *, prefixes: Mapping[str, str]) -> DependencyGraph:
-    """Query a store for its concepts and statements."""
-    labels = read_labels(store)
-    deprecated = read_deprecated(store)
-    scale = read_scale(store)
-    expressions = Expressions(store)
-    meanings = read_meanings(store, built_in(scale), labels)
-    found = StatementReader(
-        store, expressions, meanings=meanings, labels=labels, deprecated=deprecated, scale=scale
-    )
-    linked = {iri for statement in found.statements for iri in statement[:2]}
-    concepts = read_concepts(store, expressions, labels=labels, deprecated=deprecated, also=linked)
-    return DependencyGraph(
-        concepts={concept.iri: concept for concept in concepts},
-        statements=tuple(sorted(found.statements, key=statement_order)),
-        scale=scale,
-        problems=tuple(sorted(found.problems)),
-        deprecated={iri: best_label(iri, labels) for iri in sorted(deprecated)},
-        prefixes=prefixes,
-    )
+class Construction:
+    """The `graph` of a store, with the `claims` behind it and the IRIs of its dependency `properties`.
+
+    `constructed` holds further claims, from a user's own query.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        *,
+        prefixes: Mapping[str, str],
+        rules: Sequence[Rule] = (),
+        constructed: Sequence[tuple[Claim, Notes]] = (),
+    ) -> None:
+        labels = read_labels(store)
+        deprecated = read_deprecated(store)
+        scale = read_scale(store)
+        expressions = Expressions(store)
+        queried = {str(claim[1]) for claim, _ in constructed}
+        meanings, problems = read_meanings(store, scale, labels, rules=rules, prefixes=prefixes, also=queried)
+        if unknown := queried - meanings.keys():
+            raise OntobnError(
+                f"The query constructs {min(unknown)}, which is no dependency property. "
+                "Construct triples such as '?effect ontobn:dependsOn2 ?cause'."
+            )
+        found = StatementReader(
+            store,
+            expressions,
+            meanings=meanings,
+            labels=labels,
+            deprecated=deprecated,
+            scale=scale,
+            constructed=constructed,
+        )
+        linked = {iri for statement in found.statements for iri in statement[:2]}
+        concepts = read_concepts(store, expressions, labels=labels, deprecated=deprecated, also=linked)
+        self.claims = found.claims
+        self.properties = {iri for iri in meanings if isinstance(iri, str)}
+        self.graph = DependencyGraph(
+            concepts={concept.iri: concept for concept in concepts},
+            statements=tuple(sorted(found.statements, key=statement_order)),
+            scale=scale,
+            problems=tuple(sorted([*problems, *found.problems])),
+            deprecated={iri: best_label(iri, labels) for iri in sorted(deprecated)},
+            prefixes=prefixes,
+        )
+
+
+def construct(
+    store: Store,
+    *,
+    prefixes: Mapping[str, str],
+    rules: Sequence[Rule] = (),
+    constructed: Sequence[tuple[Claim, Notes]] = (),
+) -> DependencyGraph:
+    return Construction(store, prefixes=prefixes, rules=rules, constructed=constructed).graph

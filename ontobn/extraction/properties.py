@@ -1,12 +1,14 @@
 """Finding the properties of a store that state dependencies."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ontobn.errors import OntobnError
+from ontobn.ontology.concepts import best_label
 from ontobn.ontology.expressions import grouped
-from ontobn.ontology.records import Scale
+from ontobn.ontology.names import Names
+from ontobn.ontology.records import Concept, Problem, Scale
 from ontobn.ontology.store import Resource, Store
-from ontobn.ontology.vocabulary import Meaning, Vocabulary, meanings_of
+from ontobn.ontology.vocabulary import Meaning, Rule, built_in, meanings_of
 
 
 def read_scale(store: Store) -> Scale:
@@ -21,17 +23,43 @@ def read_scale(store: Store) -> Scale:
 
 
 def read_meanings(
-    store: Store, vocabulary: Vocabulary, labels: Mapping[Resource, list[str]]
-) -> dict[Resource, set[Meaning]]:
-    """The dependency properties in use, each with the meanings of its nearest listed ancestors."""
+    store: Store,
+    scale: Scale,
+    labels: Mapping[Resource, list[str]],
+    *,
+    rules: Sequence[Rule] = (),
+    prefixes: Mapping[str, str] | None = None,
+    also: Iterable[str] = (),
+) -> tuple[dict[Resource, set[Meaning]], list[Problem]]:
+    """The dependency properties in use, each with the meanings of its nearest listed ancestors.
+
+    The problems are the rules that fit no property.
+    """
     links = [(narrow, (broad, False)) for narrow, broad in store.select("?p ?q", "?p rdfs:subPropertyOf ?q")]
     for relation, inverse in (("owl:equivalentProperty", False), ("owl:inverseOf", True)):
         for left, right in store.select("?p ?q", f"?p {relation} ?q"):
             links += [(left, (right, inverse)), (right, (left, inverse))]
     broader = grouped(links)
-    used = store.select("DISTINCT ?property", "?restriction owl:onProperty ?property")
-    meanings = {
-        iri: meanings_of(iri, vocabulary, labels=labels, broader=broader)
-        for iri in {iri for (iri,) in used} | store.predicates
-    }
-    return {iri: found for iri, found in meanings.items() if found}
+    restricted = store.select("DISTINCT ?property", "?restriction owl:onProperty ?property")
+    used = {iri for (iri,) in restricted} | store.predicates | set(also)
+
+    vocabulary = built_in(scale)
+    by_iri = dict(vocabulary.by_iri)
+    problems = []
+    if rules:
+        known = (iri for iri in {*used, *broader, *(up for _, (up, _) in links)} if isinstance(iri, str))
+        records = {
+            iri: Concept(iri, best_label(iri, labels), synonyms=(*labels.get(iri, ()),)) for iri in known
+        }
+        names = Names(records, prefixes=prefixes)
+        for rule in rules:
+            matches = names.candidates(rule.property)
+            by_iri.update((match.iri, rule.meaning(scale)) for match in matches)
+            if not matches:
+                near = "".join(f" Did you mean '{one.label}'?" for one in names.suggestions(rule.property, 1))
+                problems.append(
+                    Problem("", f"The vocabulary's '{rule.property}' is not used in this hub.{near}")
+                )
+    vocabulary = vocabulary._replace(by_iri=by_iri)
+    meanings = {iri: meanings_of(iri, vocabulary, labels=labels, broader=broader) for iri in used}
+    return {iri: found for iri, found in meanings.items() if found}, problems

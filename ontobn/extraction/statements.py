@@ -1,6 +1,6 @@
 """From the axioms in a store to statements, and to a problem for each axiom that gives none."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ontobn.extraction.annotations import Annotation, Notes, read_notes
 from ontobn.extraction.patterns import ANNOTATED_AXIOM, COUNTED_RESTRICTION, RESTRICTION
@@ -29,6 +29,7 @@ class StatementReader:
         labels: Mapping[Resource, list[str]],
         deprecated: Collection[str],
         scale: Scale,
+        constructed: Iterable[tuple[Claim, Notes]] = (),
     ) -> None:
         self._store = store
         self._expressions = expressions
@@ -50,12 +51,16 @@ class StatementReader:
             for owner, expression, notes in self._annotated_axioms()
             for claim in self._claims(owner, expression)
         ]
+        annotated += constructed
         bare = {
             claim for owner, expression in expressions.axioms for claim in self._claims(owner, expression)
         }
         bare.difference_update(claim for claim, _ in annotated)
         claims = [*annotated, *((claim, Notes()) for claim in bare)]
-        self.statements = {found for claim, notes in claims if (found := self._statement(claim, notes))}
+        self.claims = {claim for claim, _ in claims}
+        found = {statement for claim, notes in claims if (statement := self._statement(claim, notes))}
+        # "A or B" adds nothing to an equally supported "A".
+        self.statements = {one for one in found if one.heritable or one._replace(heritable=True) not in found}
         self._report_unreached()
         self._report_plain_triples()
 
@@ -138,6 +143,8 @@ class StatementReader:
     def _report_plain_triples(self) -> None:
         for iri in self._store.predicates & self._meanings.keys():
             for owner, filler in self._store.select("?owner ?filler", f"?owner <{iri}> ?filler"):
+                if (owner, iri, filler, True) in self.claims:
+                    continue
                 why = "it is a plain assertion; write it as 'SubClassOf: property some Class'"
                 self._report(owner if isinstance(owner, str) else "", iri, self._name(filler), why)
 

@@ -10,7 +10,8 @@ from ontobn.ontology.terms import OBO, OBO_IN_OWL, OWL, RDFS, SKOS, local_name, 
 
 NOT_CONCEPTS = frozenset({f"{OWL}Thing", f"{OWL}Nothing", f"{RDFS}Resource", f"{OBO_IN_OWL}ObsoleteClass"})
 
-LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
+# An OBO typedef with an xref takes that term's IRI, and keeps its own id as a shorthand.
+LABELS = (f"{RDFS}label", f"{SKOS}prefLabel", f"{OBO_IN_OWL}shorthand")
 SYNONYMS = (f"{OBO_IN_OWL}hasExactSynonym", f"{SKOS}altLabel")
 XREFS = (f"{OBO_IN_OWL}hasDbXref", f"{OBO_IN_OWL}hasAlternativeId", f"{SKOS}exactMatch")
 DEFINITIONS = (f"{OBO}IAO_0000115", f"{SKOS}definition")

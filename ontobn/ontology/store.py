@@ -36,7 +36,7 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.world.close()
 
-    def select(self, variables: str, pattern: str) -> list[tuple[Any, ...]]:
+    def select(self, variables: str, pattern: str) -> list[Any]:
         """The rows of a SELECT query: IRIs and literals as text, blank nodes as numbers.
 
         Keep `*` and `+` out of the pattern: between two variables, owlready2 gets them wrong.

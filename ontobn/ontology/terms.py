@@ -12,6 +12,7 @@ DCTERMS = "http://purl.org/dc/terms/"
 OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 ONTOBN = "urn:ontobn:vocabulary#"
+MINTED = "urn:ontobn:minted#"
 
 PREFIXES = {
     "rdf": RDF,
@@ -24,6 +25,7 @@ PREFIXES = {
     "obo": OBO,
     "oboInOwl": OBO_IN_OWL,
     "ontobn": ONTOBN,
+    "minted": MINTED,
 }
 
 _OBO_TERM = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_([^/#]+)")
@@ -40,13 +42,13 @@ def local_name(iri: str) -> str:
 
 
 def curie(iri: str) -> str:
-    """The compact form of an OBO term's IRI. Any other IRI is given back as it is.
+    """The compact form of an OBO or minted term's IRI. Any other IRI is given back as it is.
 
     >>> curie("http://purl.obolibrary.org/obo/DOID_8659")
     'DOID:8659'
     """
     match = _OBO_TERM.fullmatch(iri)
-    return f"{match[1]}:{match[2]}" if match else iri
+    return f"{match[1]}:{match[2]}" if match else iri.replace(MINTED, "minted:")
 
 
 def squeezed(name: str) -> str:

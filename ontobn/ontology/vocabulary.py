@@ -4,7 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ontobn.ontology.records import LEVELS, End, Scale
-from ontobn.ontology.terms import OBO, local_name, squeezed
+from ontobn.ontology.relations import (
+    CAUSAL_BRANCH,
+    INHERITANCE_PATTERNS,
+    NEWER_DISEASE_RELATIONS,
+    PROSE_RELATIONS,
+)
+from ontobn.ontology.terms import local_name, squeezed
 
 
 class Meaning(NamedTuple):
@@ -21,6 +27,23 @@ class Meaning(NamedTuple):
         return self._replace(stated_on="cause" if self.stated_on == "effect" else "effect")
 
 
+IGNORED = Meaning("effect", 0)
+
+
+class Rule(NamedTuple):
+    """A user's meaning for a property, given by IRI, CURIE, local name or label.
+
+    With no `stated_on` the property is ignored, and with no `level` it is the weakest.
+    """
+
+    property: str
+    stated_on: End | None
+    level: int | None = None
+
+    def meaning(self, scale: Scale) -> Meaning:
+        return Meaning(self.stated_on, self.level or scale.strength(1)) if self.stated_on else IGNORED
+
+
 class Vocabulary(NamedTuple):
     """Meanings by a property's IRI, and by its squeezed local name or label in any namespace."""
 
@@ -30,30 +53,17 @@ class Vocabulary(NamedTuple):
 
 _NAMES: dict[str, End] = {"dependson": "effect", "causalfactorof": "cause", "casualfactorof": "cause"}
 
-DISEASE_RELATIONS: dict[str, tuple[End, tuple[str, ...]]] = {
-    "has_symptom": ("cause", ("RO_0002452", "doid#has_symptom")),
-    "results_in": ("cause", ("doid#results_in",)),
-    "results_in_formation_of": ("cause", ("doid#results_in_formation_of",)),
-    "transmitted_by": ("effect", ("RO_0002451", "doid#transmitted_by")),
-    "caused_by": ("effect", ("doid#caused_by",)),
-    "has_material_basis_in": ("effect", ("IDO_0000664", "doid#has_material_basis_in")),
-}
-"""The Disease Ontology's relations, with each IRI that its releases have used, newest first."""
-
-_INHERITANCE_PATTERNS = (f"{OBO}GENO_",)
-
 
 def built_in(scale: Scale) -> Vocabulary:
-    """The standard vocabulary. Bare properties are the weakest, the Disease Ontology's the strongest."""
+    """The standard vocabulary. What states no level is the weakest, the Disease Ontology's aside."""
+    weakest = scale.strength(1)
     by_name = {}
     for name, end in _NAMES.items():
-        by_name[name] = Meaning(end, scale.strength(1))
+        by_name[name] = Meaning(end, weakest)
         by_name.update({f"{name}{level}": Meaning(end, level) for level in LEVELS})
-    by_iri = {
-        OBO + term: Meaning(end, scale.strongest, _INHERITANCE_PATTERNS if "basis" in name else ())
-        for name, (end, terms) in DISEASE_RELATIONS.items()
-        for term in terms
-    }
+    by_iri = {iri: Meaning(end, weakest) for end, iris in CAUSAL_BRANCH.items() for iri in iris}
+    for end, iris in (*PROSE_RELATIONS.values(), *NEWER_DISEASE_RELATIONS.items()):
+        by_iri.update(dict.fromkeys(iris, Meaning(end, scale.strongest, (INHERITANCE_PATTERNS,))))
     return Vocabulary(by_iri, by_name)
 
 
@@ -85,7 +95,7 @@ def meanings_of(
     while layer:
         found = {meaning.inverse() if flip else meaning for item, flip in layer for meaning in listed(item)}
         if found:
-            return found
+            return {meaning for meaning in found if meaning.level}
         layer = {(up, flip != turn) for item, flip in layer for up, turn in broader.get(item, ())} - seen
         seen |= layer
     return set()

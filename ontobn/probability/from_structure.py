@@ -5,8 +5,8 @@ from dataclasses import replace
 from math import prod
 
 from ontobn.errors import LimitError, OntobnError
-from ontobn.probability.network import Network, Variable
 from ontobn.graphs import components
+from ontobn.probability.network import Network, Variable
 from ontobn.reasoning.structure import MAX_TABLE_CELLS, Arc, Node, Structure
 
 MAX_NETWORK_CELLS = 4 * MAX_TABLE_CELLS

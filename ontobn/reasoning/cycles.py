@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ontobn.errors import OntobnError
+from ontobn.graphs import components
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Scale
-from ontobn.graphs import components
 from ontobn.reasoning.structure import Arc, Term
 from ontobn.reasoning.wording import support_lines
 

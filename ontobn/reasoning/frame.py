@@ -13,7 +13,9 @@ class Frame:
     The past of a stop is a stop too.
     """
 
-    def __init__(self, flow: Flow, strengths: bytes, selected: Iterable[int], *, roll_up: bool = True):
+    def __init__(
+        self, flow: Flow, strengths: bytes, selected: Iterable[int], *, roll_up: bool = True
+    ) -> None:
         self.flow = flow
         self.strengths = strengths
         self.selected = frozenset(selected)

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ontobn.ontology.expressions import grouped
 from ontobn.graphs import components
+from ontobn.ontology.expressions import grouped
 from ontobn.reasoning.deduce import in_order, named_nodes
 from ontobn.reasoning.explain import Link, links_towards, step_of, support_of
 from ontobn.reasoning.flow import Flow

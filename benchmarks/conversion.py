@@ -1,0 +1,58 @@
+"""Converting the full Disease Ontology, and how well its symptoms are grounded."""
+
+import csv
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import ontobn
+from benchmarks.harness import DATA, ONTOBN, Row, command
+from benchmarks.loading import DOID
+from ontobn.ontology.terms import curie
+
+FOLDER = DATA / "disease-ontology"
+SUBSET = FOLDER / "DO_infectious_disease_slim.owl"
+SYMPTOMS = FOLDER / "imports" / "symp_import.owl"
+Pairs = set[tuple[str, str]]
+
+
+def curated() -> Pairs:
+    with (FOLDER / "curated-symptoms-2026.tsv").open(encoding="utf-8") as stream:
+        return {(row["disease"], row["symptom"]) for row in csv.DictReader(stream, delimiter="\t")}
+
+
+def grounded(conversion: ontobn.Conversion) -> Pairs:
+    rows = (row for row in conversion.rows if row.relation == "has_symptom")
+    return {(row.disease, row.term) for row in rows if row.term.startswith("SYMP:")}
+
+
+def exact_labels() -> Pairs:
+    """The baseline: split on the token, and take what is a symptom's label to the letter."""
+    labels = {one.label.lower(): curie(one.iri) for one in ontobn.load(SYMPTOMS).concepts.values()}
+    return {
+        (curie(disease.iri), labels[phrase])
+        for disease in ontobn.load(SUBSET).concepts.values()
+        for part in re.split(r"has[_ ]symptom\s", " ".join(disease.definitions))[1:]
+        if (phrase := re.split(r"[,.]| and $| or $", part)[0].strip().lower()) in labels
+    }
+
+
+def precision_and_recall(found: Iterable[tuple[str, str]]) -> tuple[float, float]:
+    """Only the diseases that the curators' file covers are scored."""
+    truth = curated()
+    diseases = {disease for disease, _ in truth}
+    scored = {pair for pair in found if pair[0] in diseases}
+    return len(scored & truth) / len(scored), len(scored & truth) / len(truth)
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    ours = command(*ONTOBN, "convert-do", DOID, "-o", folder / "hub.owl", "--report", folder / "report.csv")
+    script = Path(__file__).parent / "peers" / "extract_script.py"
+    bare = command(sys.executable, script, "owlready2", DOID, folder / "saved.owl")
+    yield Row("`convert-do`, full 2021 release", ours, "owlready2, parse and save only", bare, 0.33)
+
+    conversion = ontobn.convert_do(SUBSET, folder / "subset.owl", terms=SYMPTOMS, text_only=True)
+    print("\n| Symptoms of the 2026 subset | Precision | Recall |\n|---|---|---|")
+    for name, found in (("`convert-do --text-only`", grounded(conversion)), ("Exact labels", exact_labels())):
+        print("| {} | {:.3f} | {:.3f} |".format(name, *precision_and_recall(found)))

@@ -1,0 +1,73 @@
+"""Converting the Disease Ontology's definitions to axioms."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ontobn.api.loading import Source
+from ontobn.errors import FileError
+from ontobn.extraction.files import closure_of
+from ontobn.files import check_target, write_whole
+from ontobn.ontology.imports import Imports
+from ontobn.ontology.merging import merged
+from ontobn.ontology.prefixes import declared_prefixes
+from ontobn.ontology.writing import serialized, syntax_for
+from ontobn.runtime import collector_paused, progress
+from ontobn.translators.disease_ontology import report as reports
+from ontobn.translators.disease_ontology.convert import convert
+
+
+@dataclass(frozen=True, repr=False)
+class Conversion:
+    """The account of a conversion: a row for each phrase of each token, and for each of the curators' axioms."""
+
+    rows: tuple[reports.ReportRow, ...]
+    skipped_imports: tuple[str, ...] = ()
+
+    @property
+    def disagreements(self) -> list[reports.Disagreement]:
+        return reports.disagreements(self.rows)
+
+    def __repr__(self) -> str:
+        return "\n".join(reports.summary_lines(self.rows))
+
+
+@collector_paused()
+def convert_do(
+    ontology: Source,
+    output: Source,
+    *,
+    terms: Source | Iterable[Source] = (),
+    text_only: bool = False,
+    abridged: bool = False,
+    report: Source | None = None,
+    imports: Imports = "local",
+) -> Conversion:
+    """Write a hub that holds an ontology, its imports, and the axioms that its definitions state in prose.
+
+    Phrases are grounded in the imports and in the `terms` files. `text_only` leaves out the curators' own
+    dependency axioms, and `abridged` all that takes part in no dependency. `report` names a CSV file to write.
+    """
+    more = [terms] if isinstance(terms, str | os.PathLike) else list(terms)
+    sources = [Path(each).expanduser() for each in (ontology, *more)]
+    target = check_target(output)
+    table = None if report is None else check_target(report, suffixes=(".csv",))
+    syntax = syntax_for(target)
+    closures = [closure_of(path, imports) for path in sources]
+    documents = list({one.digest: one for closure in closures for one in closure.documents}.values())
+    inputs = [one.path for one in documents[0 if text_only or abridged else 1 :] if one.path]
+    if target.exists() and any(map(target.samefile, inputs)):
+        raise FileError(target, "is an input, and would lose axioms. Write to another file.")
+
+    triples = merged(documents)
+    rows = convert(triples, text_only=text_only, abridged=abridged)
+    if not any(row.token for row in rows):
+        raise FileError(
+            sources[0], "no definition holds a relation such as has_symptom, so there is nothing to convert."
+        )
+    progress.info("Writing %s", target.name)
+    write_whole(target, serialized(triples, syntax, target, prefixes=declared_prefixes(documents[0].stored)))
+    if table:
+        write_whole(table, reports.to_report_csv(rows))
+    return Conversion(tuple(rows), tuple(sorted({iri for closure in closures for iri in closure.skipped})))

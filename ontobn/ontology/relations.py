@@ -1,0 +1,55 @@
+"""The causal relations of the Disease Ontology and the Relations Ontology, by IRI.
+
+"cause" means that the class with the axiom is the cause, and "effect" that it is the effect.
+"""
+
+from ontobn.ontology.records import End
+from ontobn.ontology.terms import OBO
+
+
+def _ro(numbers: str) -> tuple[str, ...]:
+    return tuple(f"{OBO}RO_{int(number):07}" for number in numbers.split())
+
+
+PROSE_RELATIONS: dict[str, tuple[End, tuple[str, ...]]] = {
+    "has_symptom": ("cause", (f"{OBO}RO_0002452", f"{OBO}doid#has_symptom")),
+    "results_in": ("cause", (f"{OBO}doid#results_in",)),
+    "results_in_formation_of": ("cause", (f"{OBO}doid#results_in_formation_of",)),
+    "transmitted_by": ("effect", (f"{OBO}RO_0002451", f"{OBO}doid#transmitted_by")),
+    "caused_by": ("effect", (f"{OBO}doid#caused_by",)),
+    "has_material_basis_in": ("effect", (f"{OBO}IDO_0000664", f"{OBO}doid#has_material_basis_in")),
+}
+"""The relations that definitions use, with each IRI that a release has given them, newest first."""
+
+NEWER_DISEASE_RELATIONS: dict[End, tuple[str, ...]] = {
+    # has phenotype, has feature
+    "cause": _ro("2200 4029"),
+    # has basis in and its sub-properties, susceptibility factor, allergic trigger, driver
+    "effect": _ro("4019 4020 4021 4022 4030 14001 4005 1022 7001"),
+}
+
+# The directed relations beneath "causally related to". Sub-properties are listed too, since few
+# ontologies import the hierarchy. "Capable of", "enables" and "involved in" tell of function, not cause.
+CAUSAL_BRANCH: dict[End, tuple[str, ...]] = {
+    "cause": _ro(
+        # upstream of, regulates
+        "2010 2211 2212 2213 2304 2305 2407 2409 2411 2412 2413 2414 2418 2578 2629 2630 4046 4047 "
+        "12009 12010 12011 12012 12013 12014 19000 19001 19002 "
+        # influences, determines, regulates the activity or quantity of
+        "2448 2449 2450 2508 2566 3002 3003 11002 11003 11004 11007 11008 11009 11010 11013 11014 11015 "
+        "11016 11021 11022 11023 11024 18027 18028 18029 "
+        # acts upstream of, capable of regulating, treats
+        "2263 2264 2428 2429 2430 2596 2597 2598 2599 2600 2606 4032 4033 4034 4035 12004 12005 12006 "
+        # causes or contributes to a condition, is the basis for, disease causes
+        "1020 1021 3302 3303 3304 3305 3306 3307 3309 4010 4011 4012 4013 4014 4015 4016 4018 4024 4025 19501"
+    ),
+    "effect": _ro(
+        # downstream of, regulated by, influenced by, determined by
+        "2013 2014 2015 2016 2022 2023 2024 2334 2335 2336 2404 2405 2427 2507 2559 12000 12001 12002 "
+        # has a basis, trigger or stimulus; treated, ameliorated or exacerbated by; phenotype or symptom of
+        "1023 2241 2302 2309 3310 3311 4000 4001 4002 4003 4004 4006 4017 4028 9501 2201 17007"
+    ),
+}
+
+INHERITANCE_PATTERNS = f"{OBO}GENO_"
+"""A disease is said to have its basis in these, but they are no causes."""

@@ -1,0 +1,111 @@
+"""New classes for the phrases that name no existing term."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from ontobn.ontology.terms import MINTED
+from ontobn.translators.disease_ontology.lexicon import (
+    CATEGORY_OF,
+    Category,
+    Lexicon,
+    Words,
+    head_of,
+    is_effect,
+)
+from ontobn.translators.disease_ontology.mentions import Mention
+from ontobn.translators.disease_ontology.words import loose_key, strict_key, words_of
+
+_FAMILY = 3
+"""So many phrases with one head, such as "mutation in ...", get a class for that head."""
+_ROUTE_NOUNS = ("mosquito", "tick", "flea", "fomite", "insect")
+
+
+class Minted(NamedTuple):
+    iri: str
+    label: str
+    synonyms: tuple[str, ...]
+    parents: tuple[str, ...]
+
+
+def minted_iri(words: Words, category: Category) -> str:
+    """The same in every release and for every variant of a phrase. Causes and effects are kept apart."""
+    key = f"effect {loose_key(words)}" if is_effect(category) else f"cause {strict_key(words)}"
+    return MINTED + sha256(key.encode()).hexdigest()[:12]
+
+
+def mint(mentions: Iterable[Mention], lexicon: Lexicon) -> Iterator[Minted]:
+    """A class for each phrase, beneath its category and the more general term that it holds."""
+    variants: dict[str, Counter[str]] = defaultdict(Counter)
+    categories: dict[str, set[Category]] = defaultdict(set)
+    other_names: dict[str, set[str]] = defaultdict(set)
+
+    def add(phrase: str, category: Category) -> str:
+        iri = minted_iri(words_of(phrase), category)
+        variants[iri][phrase] += 1
+        categories[iri].add(category)
+        return iri
+
+    for mention in mentions:
+        other_names[add(mention.phrase, CATEGORY_OF[mention.relation])].update(mention.asides)
+    phrases = [(_label(variants[iri]), category) for iri in variants for category in categories[iri]]
+    for head, category in _shared_heads(phrases, lexicon):
+        if minted_iri(words_of(head), category) not in variants:
+            add(head, category)
+
+    roots = {category: _root(category, lexicon) for category in set().union(*categories.values())}
+    yield from (root for root in roots.values() if root.iri.startswith(MINTED))
+    for iri, spellings in variants.items():
+        label = _label(spellings)
+        parents = set()
+        for category in categories[iri]:
+
+            def known(span: Words, category: Category = category, own: str = iri) -> str | None:
+                other = minted_iri(span, category)
+                return other if other != own and category in categories.get(other, ()) else None
+
+            general = lexicon.general(words_of(label), category, known) or _route(
+                label, other_names[iri], category, lexicon
+            )
+            parents.update([general] if general else [])
+            if not (general and general.startswith(MINTED)):
+                parents.add(roots[category].iri)
+        yield Minted(iri, label, tuple(sorted(spellings.keys() - {label})), tuple(sorted(parents)))
+
+
+def _label(spellings: Counter[str]) -> str:
+    return min(spellings, key=lambda phrase: (-spellings[phrase], len(phrase), phrase))
+
+
+def _shared_heads(phrases: list[tuple[str, Category]], lexicon: Lexicon) -> list[tuple[str, Category]]:
+    heads: Counter[tuple[str, Category]] = Counter()
+    for phrase, category in phrases:
+        words = words_of(phrase)
+        core = words[: head_of(words) + 1]
+        # A bare "loss" or "lack" means nothing without its object.
+        if len(core) == len(words) or words[len(core)] != "of" or len(core) > 1:
+            heads.update(
+                (" ".join(part), category)
+                for part in {core, core[-1:]}
+                if part != words and part[-1].isalpha()
+            )
+    return sorted(
+        head
+        for head, uses in heads.items()
+        if uses >= _FAMILY and len(head[0]) > 3 and not lexicon.find(*head)
+    )
+
+
+def _route(phrase: str, asides: Iterable[str], category: Category, lexicon: Lexicon) -> str | None:
+    """For a transmission, the kind of carrier named anywhere in it: "Ixodes species of ticks"."""
+    if category != "Transmission":
+        return None
+    carriers = (noun for text in (phrase, *sorted(asides)) for noun in words_of(text) if noun in _ROUTE_NOUNS)
+    return next(filter(None, (lexicon.find(noun, category) for noun in carriers)), None)
+
+
+def _root(category: Category, lexicon: Lexicon) -> Minted:
+    """A second class labelled "symptom" would make that name ambiguous, so an existing one serves."""
+    existing = (iri for iri, concept in lexicon.concepts.items() if concept.label.lower() == category.lower())
+    return Minted(next(existing, f"{MINTED}{category}"), category, (), ())
