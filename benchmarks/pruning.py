@@ -19,7 +19,7 @@ def networkx_links(hub: Hub, selected: set[str]) -> nx.DiGraph:
     """Step 3's links. Paths end at a selected concept, as those leaving it start from a twin."""
     stands = {child: up for up in selected for child in hub.children.get(up, ()) if child not in selected}
     links: dict[tuple[object, str], int] = {}
-    for cause, effect, level, _, _, _, stated_on, _ in hub.statements:
+    for cause, effect, level, _, _, _, stated_on, *_ in hub.statements:
         causes = [cause, *(hub.children.get(cause, ()) if stated_on == "cause" else ())]
         effects = [effect, *(hub.children.get(effect, ()) if stated_on == "effect" else ())]
         for one in (stands.get(iri, iri) for iri in causes):

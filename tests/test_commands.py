@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import ontobn
-from ontobn.api.saving import SUFFIXES
+from ontobn.api.formats import SUFFIXES
 from tests.hubs import some
 from tests.syntaxes import HUBS
 

@@ -131,7 +131,8 @@ RELEASES = {
     2021: "doid-2021-03-29.owl.gz",
     2026: "DO_infectious_disease_slim.owl",
 }
-HEPATITIS = "fever|fatigue|loss of appetite|nausea|vomiting|abdominal pain|clay-colored bowel movements|joint pain|jaundice"
+HEPATITIS = "fever|fatigue|loss of appetite|nausea|vomiting|abdominal pain|"
+HEPATITIS += "clay-colored bowel movements|joint pain|jaundice"
 TOKEN = r"has.symptom|results.in|transmitted.by|caused.by|material.basis|located.in|_"
 
 

@@ -56,7 +56,7 @@ def test_spellings_of_material_basis(token):
     [
         ("has_symptom fever, cough, loss of appetite, and rash.", ["fever", "cough", "loss of appetite", "rash"]),
         ("has_symptom fever and has_symptom myalgias. It is rare.", ["fever", "muscle pain"]),
-        ("has_symptom enlarged spleen, stiffness of the neck and diarrhoea.", ["splenomegaly", "stiff neck", "diarrhea"]),
+        ("has_symptom enlarged spleen, stiffness of the neck and diarrhoea.", ["splenomegaly", "stiff neck", "diarrhea"]),  # noqa: E501
         ("has_symptom sore throat and sores.", ["throat pain", "+sores"]),
         ("has_symptom muscle and bone pain.", ["muscle pain", "bone pain"]),
         ("has_symptom bleeding from the nose or gums.", ["nasal bleeding", "gum bleeding"]),

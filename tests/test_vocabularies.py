@@ -41,10 +41,8 @@ def test_the_listed_directions_agree_with_the_relations_ontology(data):
         for narrow, broad in ro.subject_objects(rdflib.RDFS.subPropertyOf)
         if {narrow, broad} <= ends.keys() and ends[narrow] != ends[broad]
     }
-    assert turned == {
-        "has allergic trigger",
-        "has autoimmune trigger",
-    }  # Filed beneath their inverses' parent.
+    # The Relations Ontology files these beneath a parent of the other direction.
+    assert turned == {"has allergic trigger", "has autoimmune trigger", "disease has basis in feature"}
 
 
 def test_a_vocabulary_sheet(turtle, run, tmp_path):

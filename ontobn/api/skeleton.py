@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from ontobn.api import formats
 from ontobn.errors import LimitError
+from ontobn.files import format_suffix
 from ontobn.reasoning.paths import Between
 from ontobn.reasoning.structure import Structure
 from ontobn.translators.text import paths_lines, skeleton_lines
@@ -16,6 +20,8 @@ if TYPE_CHECKING:
 
 class Skeleton(Structure):
     """The network structure that a recipe yields. Each arc knows the statements behind it."""
+
+    SUFFIXES: ClassVar[Collection[str]] = formats.SUFFIXES
 
     @classmethod
     def of(cls, structure: Structure) -> Self:
@@ -36,6 +42,9 @@ class Skeleton(Structure):
     def summary(self, *, most: int | None = None, explain: bool = False) -> str:
         """The text that `ontobn extract` prints: up to `most` arcs, with their statements if `explain`."""
         return "\n".join(skeleton_lines(self, most=most, explain=explain))
+
+    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        return {path: formats.structure_content(self, format_suffix(path))}
 
     def __repr__(self) -> str:
         return self.summary(most=40)

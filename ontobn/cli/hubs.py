@@ -54,7 +54,7 @@ def extract(
         break_cycles=break_cycles,
         static=static,
     )
-    write(skeleton, outputs)
+    write(skeleton, outputs, inputs=[source])
     console.show(
         skeleton.summary(most=_ARCS_BESIDE_FILES if outputs and not explain else None, explain=explain)
     )
@@ -78,7 +78,7 @@ def paths(
     """Show all that lies between two concepts, with citations."""
     hub = load(source)
     found = hub.paths(first, second, selected=select or (), min_level=min_level, until=until)
-    write(found, outputs)
+    write(found, outputs, inputs=[source])
     console.show(str(found))
 
 

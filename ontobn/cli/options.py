@@ -113,7 +113,11 @@ def loads_hubs(command: Callable[..., None]) -> Callable[..., None]:
     return with_loader
 
 
-def write(result: Any, outputs: list[Path] | None) -> None:
+def write(result: Any, outputs: list[Path] | None, *, inputs: Iterable[str | Path | None]) -> None:
+    """Save a result, but never over one of the `inputs` that it cannot stand in for."""
+    files = [Path(each) for each in inputs if each and Path(each).is_file()]
+    for path in outputs or ():
+        if path.is_file() and any(map(path.samefile, files)):
+            raise ontobn.FileError(path, "is an input of this command. Write to another file.")
     if outputs:
-        ontobn.save(result, *outputs)
-        note_written(*outputs)
+        note_written(*ontobn.save(result, *outputs))

@@ -39,20 +39,23 @@ class Notes(NamedTuple):
     citations: tuple[str, ...] = ()
     year: int | None = None
     lag: int = 0
+    remarks: tuple[str, ...] = ()
     fault: str | None = None
 
 
 def read_notes(annotations: Iterable[Annotation]) -> Notes:
     """
     >>> read_notes([Annotation(DCTERMS + "source", "An example (2007)", True)])
-    Notes(citations=('An example (2007)',), year=2007, lag=0, fault=None)
+    Notes(citations=('An example (2007)',), year=2007, lag=0, remarks=(), fault=None)
     """
-    citations, years, lags, faults = set(), set(), set(), set()
+    citations, years, lags, remarks, faults = set(), set(), set(), set(), set()
     for iri, raw, is_text in annotations:
         value = raw.strip()
         role = _role(iri, is_text)
         if role == "citation" and value:
             citations.add(value)
+        elif role == "remark":
+            remarks.add(value)
         elif role == "lag":
             lags.add(value)
         elif role == "date":
@@ -64,13 +67,17 @@ def read_notes(annotations: Iterable[Annotation]) -> Notes:
     if steps not in ({0}, {1}):
         faults.add(f"its lag is {' and '.join(sorted(lags))}, but must be 0 or 1")
     year = min(years) if years else earliest_year(citations)
-    return Notes(tuple(sorted(citations)), year, int(steps == {1}), min(faults, default=None))
+    return Notes(
+        tuple(sorted(citations)), year, int(steps == {1}), tuple(sorted(remarks)), min(faults, default=None)
+    )
 
 
 @lru_cache(maxsize=1024)
 def _role(iri: str, is_text: bool) -> str | None:
     if iri in _DATES:
         return "date"
+    if iri == f"{ONTOBN}remark":
+        return "remark"
     if local_name(iri).lower() == "lag":
         return "lag"
     if iri.startswith((ONTOBN, OWL, RDF)) or iri in _BOOKKEEPING:

@@ -36,5 +36,5 @@ class DependencyGraph:
 
 def statement_order(statement: Statement) -> tuple[object, ...]:
     """A sort key that puts the statements of one link and level side by side."""
-    cause, effect, level, citations, year, lag, stated_on, heritable = statement
-    return cause, effect, lag, stated_on, heritable, level, year or 0, citations
+    cause, effect, level, citations, year, lag, stated_on, heritable, remarks = statement
+    return cause, effect, lag, stated_on, heritable, level, year or 0, citations, remarks

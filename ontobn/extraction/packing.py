@@ -28,11 +28,12 @@ def unpacked(data: dict[str, Any]) -> DependencyGraph:
     iris = concepts["iri"]
     iri_of = iris.__getitem__
     concepts["parents"] = [map(iri_of, parents) for parents in concepts["parents"]]
-    for name in Concept._fields[2:]:
+    for name in Concept._fields[2:-1]:
         concepts[name] = map(tuple, concepts[name])
     for end in ("cause", "effect"):
         statements[end] = map(iri_of, statements[end])
-    statements["citations"] = map(tuple, statements["citations"])
+    for name in ("citations", "remarks"):
+        statements[name] = map(tuple, statements[name])
     return DependencyGraph(
         concepts=dict(zip(iris, map(Concept._make, zip(*concepts.values(), strict=True)), strict=True)),
         statements=tuple(map(Statement._make, zip(*statements.values(), strict=True))),

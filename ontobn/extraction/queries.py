@@ -1,11 +1,12 @@
 """A user's own CONSTRUCT query, for dependencies in shapes that are not built in."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rdflib import RDF, BNode, Graph, Literal, URIRef
 from rdflib.plugins.sparql import prepareQuery
-from rdflib.plugins.sparql.algebra import traverse
+from rdflib.plugins.sparql.parser import expandUnicodeEscapes
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.annotations import Annotation, Notes, read_notes
@@ -13,9 +14,15 @@ from ontobn.extraction.statements import Claim
 from ontobn.ontology.store import Store
 from ontobn.ontology.terms import PREFIXES
 
+_NOT_KEYWORDS = re.compile(
+    r"""<[^<>\s]*>|\"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*"""
+)  # IRIs, strings, comments
+
 
 def with_prefixes(query: str, prefixes: Mapping[str, str]) -> str:
     """The query, checked, behind the standard prefixes and the hub's own."""
+    if re.search(r"(?i)(?<![\w?$:-])(FROM|SERVICE)\b", _NOT_KEYWORDS.sub(" ", expandUnicodeEscapes(query))):
+        raise OntobnError("The query may not use FROM or SERVICE: it reads only the hub.")
     names = {**prefixes, **PREFIXES}
     whole = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in names.items()) + query
     try:
@@ -25,12 +32,8 @@ def with_prefixes(query: str, prefixes: Mapping[str, str]) -> str:
         raise OntobnError(
             f"The query is not valid SPARQL{place}: {str(error).partition('(at char')[0]}"
         ) from error
-    kinds: set[str | None] = set()
-    traverse(algebra, visitPre=lambda part: kinds.add(getattr(part, "name", None)))
     if algebra.name != "ConstructQuery":
         raise OntobnError("The query must be a CONSTRUCT query.")
-    if algebra.datasetClause or "ServiceGraphPattern" in kinds:
-        raise OntobnError("The query may not use FROM or SERVICE: it reads only the hub.")
     return whole
 
 

@@ -99,7 +99,7 @@ class StatementReader:
                     if isinstance(filler, str) and filler not in NOT_CONCEPTS:
                         named = True
                         yield owner, iri, filler, certain and sure
-                    elif not sure:
+                    elif not sure and filler != f"{OWL}Nothing":
                         complete = False
                 if not (named and complete):
                     self._report(owner, iri, "some (an unnamed class)", _ONLY_SOME)
@@ -118,7 +118,9 @@ class StatementReader:
             self._report(owner, iri, f"some {self._name(filler)}", fault)
             return None
         cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
-        return Statement(cause, effect, level, notes.citations, notes.year, notes.lag, stated_on, heritable)
+        return Statement(
+            cause, effect, level, notes.citations, notes.year, notes.lag, stated_on, heritable, notes.remarks
+        )
 
     def _report_unreached(self) -> None:
         """Every restriction on a dependency property has given a claim, or is reported here."""

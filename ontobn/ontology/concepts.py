@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from urllib.parse import unquote
 
 from ontobn.ontology.expressions import Expressions, grouped
+from ontobn.ontology.listing import split_states
 from ontobn.ontology.records import Concept
 from ontobn.ontology.store import Resource, Store
-from ontobn.ontology.terms import OBO, OBO_IN_OWL, OWL, RDFS, SKOS, local_name, squeezed
+from ontobn.ontology.terms import OBO, OBO_IN_OWL, ONTOBN, OWL, RDFS, SKOS, local_name, squeezed
 
 NOT_CONCEPTS = frozenset({f"{OWL}Thing", f"{OWL}Nothing", f"{RDFS}Resource", f"{OBO_IN_OWL}ObsoleteClass"})
 
@@ -71,6 +72,7 @@ def read_concepts(
     synonyms = _texts(store, SYNONYMS)
     definitions = _texts(store, {*DEFINITIONS, *(iri for iri in custom if custom[iri] in _DEFINITION_NAMES)})
     xrefs = _texts(store, XREFS)
+    states, remarks, node_ids = (_texts(store, [ONTOBN + name]) for name in ("states", "remark", "nodeId"))
     for iri, name in custom.items():
         if name in _XREF_NAMES:
             for subject, codes in _texts(store, [iri]).items():
@@ -86,6 +88,9 @@ def read_concepts(
             synonyms.get(iri, ()),
             xrefs.get(iri, ()),
             definitions.get(iri, ()),
+            tuple(dict.fromkeys(split_states("; ".join(states[iri])))) if iri in states else (),
+            remarks.get(iri, ()),
+            node_ids.get(iri, [None])[0],
         )
         for iri in sorted(iris)
     ]

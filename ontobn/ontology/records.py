@@ -8,7 +8,11 @@ End = Literal["cause", "effect"]
 
 
 class Concept(NamedTuple):
-    """A named, non-deprecated OWL class. `parents` holds the IRIs of its direct superclasses."""
+    """A named, non-deprecated OWL class. `parents` holds the IRIs of its direct superclasses.
+
+    `node_id` is the identifier that its node should have, if not one made from the label. `remarks` are
+    the cells of a sheet's own further columns, each as `heading: text`.
+    """
 
     iri: str
     label: str
@@ -17,6 +21,9 @@ class Concept(NamedTuple):
     synonyms: tuple[str, ...] = ()
     xrefs: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    node_id: str | None = None
 
 
 class Statement(NamedTuple):
@@ -34,6 +41,7 @@ class Statement(NamedTuple):
     lag: int = 0
     stated_on: End = "effect"
     heritable: bool = True
+    remarks: tuple[str, ...] = ()
 
 
 class Problem(NamedTuple):

@@ -147,7 +147,7 @@ def _strongest_alike(frame: Frame, index: int) -> list[int]:
     statements = frame.flow.graph.statements
 
     def link(number: int) -> tuple[object, ...] | None:
-        return statements[number][:2] + statements[number][5:] if 0 <= number < len(statements) else None
+        return statements[number][:2] + statements[number][5:8] if 0 <= number < len(statements) else None
 
     start, end, key = index, index + 1, link(index)
     while link(start - 1) == key:

@@ -1,0 +1,30 @@
+"""Several values in one piece of text, as people type them in a cell or an annotation."""
+
+import re
+from collections.abc import Iterable
+
+_VALUE = re.compile(r"(?:\\[;|\\\n]|[^;|\n])+")
+
+
+def split_values(text: str) -> list[str]:
+    r"""Values lie between semicolons, bars or line breaks. A backslash keeps one of these in a value.
+
+    >>> split_values(r"yes; no | a\;b")
+    ['yes', 'no', 'a;b']
+    """
+    values = (re.sub(r"\\([;|\\\n])", r"\1", value.strip()) for value in _VALUE.findall(text))
+    return [value for value in values if value]
+
+
+def joined_values(values: Iterable[str]) -> str:
+    return "; ".join(re.sub(r"[;|\\\n]", r"\\\g<0>", value) for value in values)
+
+
+def split_states(text: str) -> tuple[str, ...]:
+    """One state would make no sense, so with no other separator a comma and a space will do.
+
+    >>> split_states("low, high"), split_states("1,8; 2,0")
+    (('low', 'high'), ('1,8', '2,0'))
+    """
+    values = split_values(text)
+    return tuple(re.split(r",\s+|(?<!\d),|,(?!\d)", values[0]) if len(values) == 1 else values)
