@@ -1,3 +1,5 @@
+from .api.checking import Findings as Findings
+from .api.checking import check as check
 from .api.conversion import Conversion as Conversion
 from .api.conversion import convert_do as convert_do
 from .api.hub import Hub as Hub
@@ -9,10 +11,14 @@ from .api.skeleton import Skeleton as Skeleton
 from .errors import FileError as FileError
 from .errors import LimitError as LimitError
 from .errors import OntobnError as OntobnError
+from .extraction.files import InconsistentOntologyError as InconsistentOntologyError
 from .ontology.imports import UnresolvedImportError as UnresolvedImportError
 from .ontology.names import ConceptNameError as ConceptNameError
+from .ontology.reasoner import ReasonerError as ReasonerError
 from .ontology.records import Concept as Concept
 from .ontology.records import Statement as Statement
+from .reasoning.checks.findings import Finding as Finding
+from .reasoning.checks.loops import ClosedCycleError as ClosedCycleError
 from .reasoning.cycles import CycleError as CycleError
 from .reasoning.empty import EmptyResultError as EmptyResultError
 from .reasoning.recipe import Recipe as Recipe

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from ontobn.cli import conversion, hubs
+from ontobn.cli import checking, conversion, hubs
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.add_typer(hubs.app)
 app.add_typer(conversion.app)
+app.add_typer(checking.app)
 
 
 def _print_version(asked: bool) -> None:

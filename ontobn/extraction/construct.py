@@ -7,7 +7,7 @@ from ontobn.extraction.annotations import Notes
 from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.extraction.properties import read_meanings, read_scale
 from ontobn.extraction.statements import Claim, StatementReader
-from ontobn.ontology.concepts import best_label, read_concepts, read_deprecated, read_labels
+from ontobn.ontology.concepts import best_label, read_concepts, read_declared, read_deprecated, read_labels
 from ontobn.ontology.expressions import Expressions
 from ontobn.ontology.store import Store
 from ontobn.ontology.vocabulary import Rule
@@ -48,7 +48,10 @@ class Construction:
             constructed=constructed,
         )
         linked = {iri for statement in found.statements for iri in statement[:2]}
-        concepts = read_concepts(store, expressions, labels=labels, deprecated=deprecated, also=linked)
+        declared = read_declared(store)
+        concepts = read_concepts(
+            store, expressions, labels=labels, deprecated=deprecated, also=declared | linked
+        )
         self.claims = found.claims
         self.properties = {iri for iri in meanings if isinstance(iri, str)}
         self.graph = DependencyGraph(
@@ -58,6 +61,7 @@ class Construction:
             problems=tuple(sorted([*problems, *found.problems])),
             deprecated={iri: best_label(iri, labels) for iri in sorted(deprecated)},
             prefixes=prefixes,
+            undeclared=tuple(concept.iri for concept in concepts if concept.iri not in declared),
         )
 
 

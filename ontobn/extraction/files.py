@@ -1,17 +1,27 @@
 """The dependency graph of a file, from the cache if the file and its imports are unchanged."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ontobn.errors import OntobnError
 from ontobn.extraction import cache
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.extraction.packing import packed, unpacked
 from ontobn.ontology.imports import Closure, Document, Imports, gather
 from ontobn.ontology.prefixes import declared_prefixes
+from ontobn.ontology.records import Problem
 from ontobn.ontology.vocabulary import Rule
 from ontobn.runtime import collector_paused, progress
+
+_INCONSISTENT = Problem(
+    "",
+    "The ontology is inconsistent, so a reasoner would infer anything from it. Look for an individual in "
+    "disjoint classes (Protégé can explain the contradiction), or go on without --reason.",
+    "inconsistent",
+)
 
 
 class Reading(NamedTuple):
@@ -19,6 +29,15 @@ class Reading(NamedTuple):
 
     rules: tuple[Rule, ...] = ()
     query: str | None = None
+    reason: bool = False
+
+
+class InconsistentOntologyError(OntobnError):
+    """The axioms contradict each other. `graph` holds what they state, with that among its problems."""
+
+    def __init__(self, graph: DependencyGraph) -> None:
+        super().__init__(_INCONSISTENT.message)
+        self.graph = replace(graph, problems=(_INCONSISTENT, *graph.problems))
 
 
 def closure_of(path: Path, imports: Imports) -> Closure:
@@ -51,12 +70,35 @@ def graph_of_documents(documents: Sequence[Document], reading: Reading) -> Depen
     from ontobn.ontology.store import Store
 
     prefixes = declared_prefixes(documents[0].stored)
+    sources = [document.triples for document in documents]
+    verdict = None
+    if reading.reason:
+        from ontobn.ontology.reasoner import classify
+
+        progress.info("Reasoning")
+        verdict = classify(sources)
+        sources.append(verdict.subclasses)
     progress.info("Loading the ontology")
-    with Store(document.triples for document in documents) as store:
+    with Store(sources) as store:
         progress.info("Finding its dependencies")
         constructed = []
         if reading.query is not None:
             from ontobn.extraction.queries import claims_of, run_locally, with_prefixes
 
             constructed = claims_of(run_locally(store, with_prefixes(reading.query, prefixes)))
-        return construct(store, prefixes=prefixes, rules=reading.rules, constructed=constructed)
+        graph = construct(store, prefixes=prefixes, rules=reading.rules, constructed=constructed)
+    if verdict is None:
+        return graph
+    if not verdict.consistent:
+        raise InconsistentOntologyError(graph)
+    empty = [
+        Problem(
+            iri,
+            f"'{graph.concepts[iri].label}' is unsatisfiable: nothing can be one. "
+            "Look for disjoint classes among its ancestors and restrictions.",
+            "unsatisfiable",
+        )
+        for iri in verdict.unsatisfiable
+        if iri in graph.concepts
+    ]
+    return replace(graph, problems=(*empty, *graph.problems))

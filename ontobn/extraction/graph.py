@@ -13,7 +13,8 @@ class DependencyGraph:
     """Concepts by IRI and the statements between them, both in sorted order.
 
     `problems` lists the axioms that gave no statement, `deprecated` the labels of retired classes by
-    IRI, and `prefixes` the namespaces that the source declares.
+    IRI, and `prefixes` the namespaces that the source declares. `undeclared` holds the concepts that
+    are used, but never said to be classes.
     """
 
     concepts: Mapping[str, Concept]
@@ -22,6 +23,7 @@ class DependencyGraph:
     problems: tuple[Problem, ...] = ()
     deprecated: Mapping[str, str] = field(default_factory=dict)
     prefixes: Mapping[str, str] = field(default_factory=dict)
+    undeclared: tuple[str, ...] = ()
 
     @cached_property
     def children(self) -> Mapping[str, list[str]]:

@@ -20,6 +20,7 @@ def packed(graph: DependencyGraph) -> dict[str, Any]:
         "problems": graph.problems,
         "deprecated": graph.deprecated,
         "prefixes": graph.prefixes,
+        "undeclared": graph.undeclared,
     }
 
 
@@ -41,6 +42,7 @@ def unpacked(data: dict[str, Any]) -> DependencyGraph:
         problems=tuple(map(Problem._make, data["problems"])),
         deprecated=data["deprecated"],
         prefixes=data["prefixes"],
+        undeclared=tuple(data["undeclared"]),
     )
 
 

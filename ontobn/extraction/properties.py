@@ -1,14 +1,19 @@
 """Finding the properties of a store that state dependencies."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import difflib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ontobn.errors import OntobnError
+from ontobn.graphs import reachable
 from ontobn.ontology.concepts import best_label
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import Names
 from ontobn.ontology.records import Concept, Problem, Scale
 from ontobn.ontology.store import Resource, Store
+from ontobn.ontology.terms import local_name, squeezed
 from ontobn.ontology.vocabulary import Meaning, Rule, built_in, meanings_of
+
+_STEMS = {"dependson": "dependsOn", "causalfactorof": "causalFactorOf"}
 
 
 def read_scale(store: Store) -> Scale:
@@ -33,7 +38,7 @@ def read_meanings(
 ) -> tuple[dict[Resource, set[Meaning]], list[Problem]]:
     """The dependency properties in use, each with the meanings of its nearest listed ancestors.
 
-    The problems are the rules that fit no property.
+    The problems are the rules that fit no property, and the properties that look misspelt.
     """
     links = [(narrow, (broad, False)) for narrow, broad in store.select("?p ?q", "?p rdfs:subPropertyOf ?q")]
     for relation, inverse in (("owl:equivalentProperty", False), ("owl:inverseOf", True)):
@@ -58,8 +63,32 @@ def read_meanings(
             if not matches:
                 near = "".join(f" Did you mean '{one.label}'?" for one in names.suggestions(rule.property, 1))
                 problems.append(
-                    Problem("", f"The vocabulary's '{rule.property}' is not used in this hub.{near}")
+                    Problem(
+                        "",
+                        f"The vocabulary's '{rule.property}' is not used in this hub.{near}",
+                        "unused-rule",
+                    )
                 )
     vocabulary = vocabulary._replace(by_iri=by_iri)
     meanings = {iri: meanings_of(iri, vocabulary, labels=labels, broader=broader) for iri in used}
+    unread = reachable(
+        (iri for iri in used if not meanings[iri] and iri not in by_iri),
+        lambda iri: [up for up, _ in broader.get(iri, ()) if up not in by_iri],
+    )
+    problems += _near_misses(unread, labels)
     return {iri: found for iri, found in meanings.items() if found}, problems
+
+
+def _near_misses(unread: Iterable[Resource], labels: Mapping[Resource, list[str]]) -> Iterator[Problem]:
+    for iri in (iri for iri in unread if isinstance(iri, str)):
+        for name in (local_name(iri), *labels.get(iri, ())):
+            stem = squeezed(name).rstrip("0123456789").removesuffix("level")
+            if near := difflib.get_close_matches(stem, _STEMS, 1, 0.85):
+                meant = _STEMS[near[0]]
+                yield Problem(
+                    iri,
+                    f"The property '{name}' gives no statements, but looks like {meant}. Rename it to {meant}1 "
+                    f"to {meant}4, or say what it means with --vocabulary.",
+                    "near-miss-property",
+                )
+                break

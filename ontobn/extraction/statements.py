@@ -6,7 +6,7 @@ from ontobn.extraction.annotations import Annotation, Notes, read_notes
 from ontobn.extraction.patterns import ANNOTATED_AXIOM, COUNTED_RESTRICTION, RESTRICTION
 from ontobn.ontology.concepts import NOT_CONCEPTS, best_label
 from ontobn.ontology.expressions import Expressions, grouped
-from ontobn.ontology.records import Problem, Scale, Statement
+from ontobn.ontology.records import Problem, ProblemKind, Scale, Statement
 from ontobn.ontology.store import Resource, Store
 from ontobn.ontology.terms import OWL
 from ontobn.ontology.vocabulary import Meaning
@@ -110,12 +110,14 @@ class StatementReader:
         if filler.startswith(except_under):
             return None
         fault = notes.fault
+        kind: ProblemKind = "unreadable-axiom"
         if owner in self._deprecated or filler in self._deprecated:
             fault = f"{self._name(owner if owner in self._deprecated else filler)} is deprecated"
+            kind = "deprecated-concept"
         elif iri in self._two_way:
             fault = "the property lies under dependencies of both directions"
         if fault:
-            self._report(owner, iri, f"some {self._name(filler)}", fault)
+            self._report(owner, iri, f"some {self._name(filler)}", fault, kind)
             return None
         cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
         return Statement(
@@ -150,9 +152,13 @@ class StatementReader:
                 why = "it is a plain assertion; write it as 'SubClassOf: property some Class'"
                 self._report(owner if isinstance(owner, str) else "", iri, self._name(filler), why)
 
-    def _report(self, owner: str, iri: Resource, form: str, why: str) -> None:
+    def _report(
+        self, owner: str, iri: Resource, form: str, why: str, kind: ProblemKind = "unreadable-axiom"
+    ) -> None:
         name = self._name(owner) if owner else "An unnamed class"
-        self.problems.add(Problem(owner, f"'{name} {self._name(iri)} {form}' gives no statement: {why}."))
+        self.problems.add(
+            Problem(owner, f"'{name} {self._name(iri)} {form}' gives no statement: {why}.", kind)
+        )
 
     def _name(self, resource: Resource) -> str:
         return best_label(resource, self._labels) if isinstance(resource, str) else "(unnamed)"

@@ -49,6 +49,11 @@ def read_deprecated(store: Store) -> set[str]:
     return {iri for iri in flagged | {iri for (iri,) in retired} if isinstance(iri, str)}
 
 
+def read_declared(store: Store) -> set[str]:
+    rows = store.select("?class", "{ ?class a owl:Class } UNION { ?class a rdfs:Class }")
+    return {iri for (iri,) in rows if isinstance(iri, str)}
+
+
 def read_concepts(
     store: Store,
     expressions: Expressions,
@@ -57,11 +62,10 @@ def read_concepts(
     deprecated: Collection[str],
     also: Iterable[str],
 ) -> list[Concept]:
-    """The declared classes, those used as classes, and `also`; sorted by IRI."""
+    """The classes in the hierarchy, and `also`; sorted by IRI."""
     parents = grouped(_subsumptions(expressions))
-    declared = store.select("?class", "{ ?class a owl:Class } UNION { ?class a rdfs:Class }")
-    iris = {iri for (iri,) in declared if isinstance(iri, str)}
-    iris.update(also, parents, *parents.values())
+    iris = set(also)
+    iris.update(parents, *parents.values())
     iris.difference_update(NOT_CONCEPTS, deprecated)
 
     custom = {

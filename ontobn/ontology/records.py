@@ -5,6 +5,14 @@ from typing import Literal, NamedTuple
 
 LEVELS = (1, 2, 3, 4)
 End = Literal["cause", "effect"]
+ProblemKind = Literal[
+    "unreadable-axiom",
+    "deprecated-concept",
+    "near-miss-property",
+    "unused-rule",
+    "unsatisfiable",
+    "inconsistent",
+]
 
 
 class Concept(NamedTuple):
@@ -45,10 +53,11 @@ class Statement(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """Something in the ontology that may be a dependency, but gave no statement."""
+    """Something in the ontology that may be a dependency, but gave no statement; or that a reasoner rejects."""
 
     subject: str
     message: str
+    kind: ProblemKind = "unreadable-axiom"
 
 
 @dataclass(frozen=True)

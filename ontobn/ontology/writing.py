@@ -77,7 +77,7 @@ def serialized(triples: Triples, syntax: Syntax, name: str | Path, *, prefixes: 
         return written.encode()
     names = {
         **PREFIXES,
-        **{key: iri for key, iri in prefixes.items() if key not in (*PREFIXES, "xml", "its")},
+        **{key: iri for key, iri in prefixes.items() if key not in ("rdf", "xml", "its")},
     }
     quads = quads_of(canonical(triples))
     data = pyoxigraph.serialize(quads, format=_RDF_FORMATS[syntax], prefixes=names) or b""

@@ -1,0 +1,1 @@
+"""Named, graded checks of a hub."""

@@ -1,0 +1,36 @@
+"""What a check finds."""
+
+from typing import Literal, NamedTuple
+
+from ontobn.extraction.graph import DependencyGraph
+from ontobn.ontology.records import Statement
+from ontobn.reasoning.structure import Support, Term
+from ontobn.reasoning.wording import support_lines
+
+Grade = Literal["error", "warning", "info"]
+GRADES: tuple[Grade, ...] = ("error", "warning", "info")
+
+Fault = tuple[tuple[str, ...], str]
+"""The IRIs concerned, and a message."""
+
+
+class Finding(NamedTuple):
+    """One fault. `subjects` are IRIs, and the `message` says what is wrong and how to mend it."""
+
+    check: str
+    grade: Grade
+    subjects: tuple[str, ...]
+    message: str
+
+
+def support_of(graph: DependencyGraph, statement: Statement, link: tuple[str, str] | None = None) -> Support:
+    """A statement as it gives a link: its own, unless an inherited one is named."""
+    ends = statement[:2]
+    cause, effect, source, target = (Term(iri, graph.concepts[iri].label) for iri in (*ends, *(link or ends)))
+    return Support(
+        cause, effect, source, target, statement.level, statement.citations, statement.year, statement.lag
+    )
+
+
+def worded(graph: DependencyGraph, statement: Statement) -> str:
+    return support_lines(support_of(graph, statement))[0]

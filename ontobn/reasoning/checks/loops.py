@@ -1,0 +1,112 @@
+"""Cycles among a hub's links, inherited ones included. A lagged statement closes none."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+
+from ontobn.errors import OntobnError
+from ontobn.extraction.graph import DependencyGraph
+from ontobn.graphs import components, reachable
+from ontobn.ontology.records import Statement
+from ontobn.reasoning.checks.findings import Fault, support_of
+from ontobn.reasoning.flow import Flow
+from ontobn.reasoning.structure import Support
+from ontobn.reasoning.wording import support_lines
+
+_WAY_OUT = (
+    "If one effect comes later, give its statement a lag (--lag 1). "
+    "Or split a concept in two, such as before and after treatment."
+)
+_STEPS_SHOWN = 30
+
+
+class ClosedCycleError(OntobnError):
+    """An edit would close a `loop`."""
+
+    def __init__(self, loop: Sequence[Support]) -> None:
+        super().__init__(f"Nothing was changed, because this would close a cycle: {_described(loop)}")
+        self.loop = tuple(loop)
+
+
+def cycles(graph: DependencyGraph) -> Iterator[Fault]:
+    """One loop for each set of concepts that lead to each other."""
+    loops = _Loops(graph)
+    for members in sorted(loops.tangles):
+        loop = loops.around(members[0])
+        more = len(members) - len(loop)
+        also = f"\n{more:,} more concepts lie on cycles that join this one." if more else ""
+        yield tuple(loops.iris[point] for point in members), _described(loop) + also
+
+
+def refuse_new_cycle(
+    before: DependencyGraph, after: DependencyGraph, statements: Iterable[Statement], *, heir: str
+) -> None:
+    """Raise if some statements, as they hold for a concept and its descendants, add a link to a cycle."""
+    loops = _Loops(after)
+    if not loops.tangles:
+        return
+    old = Flow(before)
+    strengths = old.strengths(min_level=None, until=None, static=True)
+
+    @cache
+    def known_effects(iri: str) -> set[str]:
+        links = old.links_from(old.number[iri], strengths, lambda _: True) if iri in old.number else ()
+        return {old.concepts[point].iri for point, _ in links}
+
+    number, home = loops.flow.number, loops.home
+    heirs = [iri for iri in reachable([heir], lambda up: after.children.get(up, ())) if number[iri] in home]
+    for one in statements:
+        for iri in () if one.lag else heirs:
+            cause, effect = (one.cause, iri) if one.stated_on == "effect" else (iri, one.effect)
+            on_cycle = cause != effect and home.get(number[cause]) == home.get(number[effect])
+            if on_cycle and effect not in known_effects(cause):
+                back = loops.path(number[effect], number[cause].__eq__)
+                raise ClosedCycleError([support_of(after, one, (cause, effect)), *back])
+
+
+class _Loops:
+    """`tangles` lists the concepts that lead to each other, and `home` numbers their points by tangle."""
+
+    def __init__(self, graph: DependencyGraph) -> None:
+        self.flow = flow = Flow(graph)
+        self.iris = list(graph.concepts)
+        self.tangles: list[list[int]] = []
+        self.home: dict[int, int] = {}
+        heads, out_of = flow.heads, flow.out_of
+        for group in components(range(flow.size), lambda point: map(heads.__getitem__, out_of[point])):
+            # A link from a concept to itself vanishes, so a cycle takes two.
+            if len(group) > 1 and len(members := sorted(p for p in group if p < flow.size)) > 1:
+                self.home.update(dict.fromkeys(group, len(self.tangles)))
+                self.tangles.append(members)
+
+    def around(self, start: int) -> list[Support]:
+        out = self.path(start, lambda point: point < self.flow.size)
+        return out + self.path(self.flow.number[out[-1].target.iri], start.__eq__)
+
+    def path(self, start: int, is_goal: Callable[[int], bool]) -> list[Support]:
+        """A shortest way from a concept to another in its tangle."""
+        flow = self.flow
+        entered = {start: -1}
+        pending = [start]
+        for point in pending:
+            if point != start and is_goal(point):
+                break
+            for edge in flow.out_of[point]:
+                if (head := flow.heads[edge]) not in entered and self.home.get(head) == self.home[start]:
+                    entered[head] = edge
+                    pending.append(head)
+        steps, target, stated = [], point, 0
+        while point != start:
+            edge = entered[point]
+            point, stated = flow.tails[edge], edge if edge < flow.stated else stated
+            if point < flow.size:
+                link = self.iris[point], self.iris[target]
+                steps.append(support_of(flow.graph, flow.graph.statements[stated], link))
+                target = point
+        return steps[::-1]
+
+
+def _described(loop: Sequence[Support]) -> str:
+    shown = loop[:_STEPS_SHOWN]
+    gap = [f"({len(loop) - len(shown):,} more)"] if len(loop) > len(shown) else []
+    chain = " -> ".join([*(step.source.label for step in shown), *gap, loop[0].source.label])
+    return "\n".join([chain, *(f"  {line}" for step in shown for line in support_lines(step)), _WAY_OUT])
