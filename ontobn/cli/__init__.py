@@ -4,9 +4,10 @@ import sys
 
 import typer
 
-from ontobn.cli import checking, conversion, hubs
+from ontobn.cli import checking, conversion, curation, editing, hubs
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
+from ontobn.files import inputs_read
 
 app = typer.Typer(
     help="Turn the causal knowledge in an OWL ontology into Bayesian networks.",
@@ -19,6 +20,8 @@ app = typer.Typer(
 )
 app.add_typer(hubs.app)
 app.add_typer(conversion.app)
+app.add_typer(curation.app)
+app.add_typer(editing.app)
 app.add_typer(checking.app)
 
 
@@ -39,9 +42,10 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 on success, 1 when a check finds faults, and 2 on bad input."""
+    inputs_read.set([])
     try:
         with console():
             app(arguments, prog_name="ontobn")
-    except OntobnError as error:
+    except (OntobnError, OSError) as error:
         note(f"Error: {error}")
         sys.exit(2)

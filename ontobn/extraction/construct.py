@@ -53,6 +53,7 @@ class Construction:
             store, expressions, labels=labels, deprecated=deprecated, also=declared | linked
         )
         self.claims = found.claims
+        self.meanings = found.meanings
         self.properties = {iri for iri in meanings if isinstance(iri, str)}
         self.graph = DependencyGraph(
             concepts={concept.iri: concept for concept in concepts},

@@ -1,5 +1,6 @@
 """From the axioms in a store to statements, and to a problem for each axiom that gives none."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ontobn.extraction.annotations import Annotation, Notes, read_notes
@@ -35,7 +36,7 @@ class StatementReader:
         self._expressions = expressions
         self._labels = labels
         self._deprecated = deprecated
-        self._meanings = {
+        self.meanings = {
             iri: min(found, key=lambda meaning: (scale.strength(meaning.level), meaning))
             for iri, found in meanings.items()
         }
@@ -44,19 +45,7 @@ class StatementReader:
         self._reached: set[Resource] = set()
         self.problems: set[Problem] = set()
 
-        # The target of an annotated axiom may be a copy of the restriction, so the two are
-        # matched by what they claim, never by blank node.
-        annotated = [
-            (claim, notes)
-            for owner, expression, notes in self._annotated_axioms()
-            for claim in self._claims(owner, expression)
-        ]
-        annotated += constructed
-        bare = {
-            claim for owner, expression in expressions.axioms for claim in self._claims(owner, expression)
-        }
-        bare.difference_update(claim for claim, _ in annotated)
-        claims = [*annotated, *((claim, Notes()) for claim in bare)]
+        claims = [*self._noted_claims(), *constructed]
         self.claims = {claim for claim, _ in claims}
         found = {statement for claim, notes in claims if (statement := self._statement(claim, notes))}
         # "A or B" adds nothing to an equally supported "A".
@@ -64,21 +53,42 @@ class StatementReader:
         self._report_unreached()
         self._report_plain_triples()
 
+    def _noted_claims(self) -> Iterator[tuple[Claim, Notes]]:
+        """An annotated axiom's target may be a copy of the expression, so the two are matched by what they claim."""
+        twins: dict[tuple[Claim, bool], list[int]] = {}
+        for owner, expression, notes in self._annotated_axioms():
+            for claim in self._claims(owner, expression):
+                twins.setdefault((claim, expression in self._restrictions), []).append(notes.lag)
+                yield claim, notes
+        asserted = Counter(
+            (claim, expression in self._restrictions)
+            for owner, expression in self._expressions.axioms
+            for claim in self._claims(owner, expression)
+        )
+        for key, copies in asserted.items():
+            lags = twins.get(key, ())
+            if all(lags) and copies > len(
+                lags
+            ):  # A lagged twin says something else, and covers one copy only.
+                yield key[0], Notes()
+
     def _read_restrictions(self) -> dict[Resource, list[tuple[Resource, Resource]]]:
         rows = self._store.select("?restriction ?property ?filler", RESTRICTION)
         counted = self._store.select("?restriction ?property ?filler ?count", COUNTED_RESTRICTION)
         rows += [row[:3] for row in counted if str(row[3]).strip("0+ ")]
-        return grouped((node, (iri, filler)) for node, iri, filler in rows if iri in self._meanings)
+        return grouped((node, (iri, filler)) for node, iri, filler in rows if iri in self.meanings)
 
     def _annotated_axioms(self) -> Iterator[tuple[Resource, Resource, Notes]]:
         annotations = grouped(
-            (axiom, Annotation(iri, value, bool(is_text)))
+            (
+                axiom,
+                Annotation(iri, value if isinstance(value, str) else self._described(value), bool(is_text)),
+            )
             for axiom, iri, value, is_text in self._store.select(
                 "?axiom ?key ?value (isLiteral(?value) AS ?text)",
                 f"{ANNOTATED_AXIOM} ?axiom ?key ?value . FILTER (?key NOT IN "
                 "(rdf:type, owl:annotatedSource, owl:annotatedProperty, owl:annotatedTarget))",
             )
-            if isinstance(value, str)
         )
         for axiom, relation, left, right in self._store.select(
             "?axiom ?relation ?class ?expression", ANNOTATED_AXIOM
@@ -87,6 +97,9 @@ class StatementReader:
             yield left, right, notes
             if relation == f"{OWL}equivalentClass":
                 yield right, left, notes
+
+    def _described(self, source: Resource) -> str:
+        return self._labels.get(source, ["A source with no label"])[0]
 
     def _claims(self, owner: Resource, expression: Resource) -> Iterator[Claim]:
         if not isinstance(owner, str) or owner in NOT_CONCEPTS:
@@ -106,7 +119,7 @@ class StatementReader:
 
     def _statement(self, claim: Claim, notes: Notes) -> Statement | None:
         owner, iri, filler, heritable = claim
-        stated_on, level, except_under = self._meanings[iri]
+        stated_on, level, except_under = self.meanings[iri]
         if filler.startswith(except_under):
             return None
         fault = notes.fault
@@ -129,7 +142,7 @@ class StatementReader:
         missed = [
             (node, iri)
             for node, iri in self._store.select("?node ?property", "?node owl:onProperty ?property")
-            if iri in self._meanings and node not in self._reached
+            if iri in self.meanings and node not in self._reached
         ]
         if not missed:
             return
@@ -145,7 +158,7 @@ class StatementReader:
                 self._report(owner, iri, form, why)
 
     def _report_plain_triples(self) -> None:
-        for iri in self._store.predicates & self._meanings.keys():
+        for iri in self._store.predicates & self.meanings.keys():
             for owner, filler in self._store.select("?owner ?filler", f"?owner <{iri}> ?filler"):
                 if (owner, iri, filler, True) in self.claims:
                     continue

@@ -8,12 +8,12 @@ from hashlib import blake2b
 
 from ontobn.graphs import components
 from ontobn.ontology.expressions import grouped
-from ontobn.ontology.triples import ONTOLOGY, SOURCE, TYPE, Triples, is_blank
+from ontobn.ontology.triples import ONTOLOGY, SOURCE, TYPE, Triple, Triples, is_blank
 
 
 def canonical(triples: Triples) -> Iterator[tuple[str, str, str]]:
     """The header first; then each named subject, followed by its expressions and its axioms' annotations."""
-    content = _contents(triples)
+    content = contents(triples)
     held = {target for blank in triples.by_subject.values() for _, target in blank if target[0] == "_"}
     roots = sorted((blank for blank in content if blank not in held), key=content.__getitem__)
     notes = grouped((next(iter(triples.objects(root, SOURCE)), ""), root) for root in roots)
@@ -47,17 +47,19 @@ def canonical(triples: Triples) -> Iterator[tuple[str, str, str]]:
                 yield name, predicate, labels.get(target, target)
 
 
-def facts(triples: Triples) -> dict[tuple[str, str, str], str]:
-    """What some triples say, whatever their blank nodes are called or shared by; each with a subject to name."""
-    content = _contents(triples)
+def facts(triples: Triples) -> dict[Triple, Triple]:
+    """What some triples say, whatever their blank nodes are called or shared by; each with where it is said.
+
+    A blank node that nothing holds, such as an axiom's annotations, is a fact with no subject or predicate.
+    """
+    content = contents(triples)
     held = {target for _, _, target in triples if target[0] == "_"}
-    said = {(s, p, content.get(o, o)): s for s, p, o in triples if not is_blank(s)}
-    for blank in content.keys() - held:
-        said["", "", content[blank]] = next(iter(triples.objects(blank, SOURCE)), "an unnamed axiom")
+    said = {(s, p, content.get(o, o)): (s, p, o) for s, p, o in triples if not is_blank(s)}
+    said.update({("", "", content[blank]): ("", "", blank) for blank in content if blank not in held})
     return said
 
 
-def _contents(triples: Triples) -> dict[str, str]:
+def contents(triples: Triples) -> dict[str, str]:
     """A digest of all that lies within each blank node."""
     blanks = [term for subject, _, target in triples for term in (subject, target) if term[0] == "_"]
     content: dict[str, str] = {}

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,11 +59,12 @@ def classify(documents: Iterable[Iterable[pyoxigraph.Quad]]) -> Verdict:
         return Verdict(False, [], [])
     if result.returncode or "Exception" in result.stderr or "It all went pear-shaped" in result.stderr:
         raise ReasonerError(f"The reasoner {_refusal(restored(result.stderr))} Or go on without --reason.")
-    unsatisfiable, links = [], []
+    unsatisfiable: list[str] = []
+    links: list[tuple[str, str]] = []
     for kind, members in re.findall(r"(?m)^(SubClassOf|EquivalentClasses)\((.*)\)\s*$", result.stdout):
         classes = [terms[int(number)] for number in _ALIAS.findall(members)]
         if kind == "SubClassOf":
-            links += zip(classes, classes[1:], strict=False)
+            links += pairwise(classes)
         elif _NOTHING in members or "owl:Nothing" in members:
             unsatisfiable += [term[1:-1] for term in classes]
         else:

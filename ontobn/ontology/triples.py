@@ -14,6 +14,7 @@ from ontobn.ontology.terms import OWL, RDF, RDFS
 
 Pair = tuple[str, str]
 """A predicate and an object."""
+Triple = tuple[str, str, str]
 
 
 def node(iri: str) -> str:
@@ -97,14 +98,23 @@ class Triples:
     def blank(self, *pairs: Pair) -> str:
         return self.add(f"_:n{next(self._numbers)}", *pairs)
 
+    def listing(self, members: Sequence[str]) -> str:
+        """A new RDF list."""
+        cell = NIL
+        for member in reversed(members):
+            cell = self.blank((FIRST, member), (REST, cell))
+        return cell
+
+    def members(self, head: str) -> list[str]:
+        """The items of an RDF list."""
+        cells = reachable([head], lambda cell: self.objects(cell, REST))
+        return [member for cell in cells for member in self.objects(cell, FIRST)]
+
     def restriction(self, property_: str, fillers: Sequence[str]) -> str:
         """`property some filler`, or some of the union of several."""
         filler = fillers[0]
         if len(fillers) > 1:
-            cell = NIL
-            for member in reversed(fillers):
-                cell = self.blank((FIRST, member), (REST, cell))
-            filler = self.blank((TYPE, CLASS), (UNION_OF, cell))
+            filler = self.blank((TYPE, CLASS), (UNION_OF, self.listing(fillers)))
         return self.blank((TYPE, RESTRICTION), (ON_PROPERTY, property_), (SOME, filler))
 
     def annotate(self, subject: str, predicate: str, target: str, notes: Iterable[Pair]) -> None:

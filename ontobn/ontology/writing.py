@@ -14,8 +14,8 @@ from ontobn.errors import FileError
 from ontobn.files import format_suffix
 from ontobn.ontology.canonical import canonical, facts
 from ontobn.ontology.syntax import Syntax, parse
-from ontobn.ontology.terms import PREFIXES
-from ontobn.ontology.triples import TYPE, Triples, quads_of
+from ontobn.ontology.terms import OBO, OBO_IN_OWL, PREFIXES
+from ontobn.ontology.triples import ANNOTATION_PROPERTY, LABEL, SOURCE, TYPE, Triple, Triples, quads_of
 
 SYNTAX_OF_SUFFIX: dict[str, Syntax] = {
     ".owl": "rdfxml",
@@ -66,13 +66,7 @@ def syntax_for(path: Path) -> Syntax:
 def serialized(triples: Triples, syntax: Syntax, name: str | Path, *, prefixes: Mapping[str, str]) -> bytes:
     """The bytes of a document. The OWL syntaxes hold less than RDF does, so these are read back first."""
     if syntax in HORNED_FORMATS:
-        import pyhornedowl
-
-        rdf = serialized(triples, "rdfxml", name, prefixes=prefixes).decode()
-        try:
-            written = pyhornedowl.open_ontology_from_string(rdf, "rdf").save_to_string(HORNED_FORMATS[syntax])
-        except ValueError as error:
-            raise LossyWriteError(name, syntax, [str(error)]) from error
+        written = through_horned(triples, syntax, name)
         check_reads_back(written.encode(), triples, syntax, name)
         return written.encode()
     names = {
@@ -88,14 +82,40 @@ def serialized(triples: Triples, syntax: Syntax, name: str | Path, *, prefixes: 
     return data if data.endswith(b"\n") else data + b"\n"
 
 
+def through_horned(triples: Triples, syntax: Syntax, name: str | Path) -> str:
+    """Triples in one of the OWL syntaxes, unchecked."""
+    import pyhornedowl
+
+    rdf = serialized(triples, "rdfxml", name, prefixes={}).decode()
+    try:
+        return pyhornedowl.open_ontology_from_string(rdf, "rdf").save_to_string(HORNED_FORMATS[syntax])
+    except ValueError as error:
+        raise LossyWriteError(name, syntax, [str(error)]) from error
+
+
 def check_reads_back(data: bytes, triples: Triples, syntax: Syntax, name: str | Path) -> None:
     """Refuse bytes that say less than the triples do, or more, declarations aside."""
     try:
-        found = facts(Triples.of(parse(data, name)))
+        read = Triples.of(parse(data, name))
     except FileError as error:
         raise LossyWriteError(name, syntax, [error.reason]) from error
-    meant = facts(triples)
-    changed = {meant[fact] for fact in meant.keys() - found.keys()}
-    changed |= {found[fact] for fact in found.keys() - meant.keys() if fact[1] != TYPE}
+    found, meant = facts(read), facts(triples)
+    changes = [(triples, meant[fact]) for fact in meant.keys() - found.keys()]
+    changes += [(read, found[fact]) for fact in found.keys() - meant.keys() if fact[1] != TYPE]
+    changed = {
+        subject or next(iter(holder.objects(target, SOURCE)), "an unnamed axiom")
+        for holder, (subject, predicate, target) in changes
+        if not (syntax == "obo" and is_implied_by_obo((subject, predicate, target)))
+    }
     if changed:
         raise LossyWriteError(name, syntax, sorted(changed))
+
+
+def is_implied_by_obo(triple: Triple) -> bool:
+    """Reading OBO gives each stanza an `id`, and declares and labels the annotation properties in use."""
+    subject, predicate, target = triple
+    return (
+        predicate == f"<{OBO_IN_OWL}id>"
+        or target == ANNOTATION_PROPERTY
+        or (predicate == LABEL and subject.startswith((f"<{OBO_IN_OWL}", f"<{OBO}IAO_")))
+    )

@@ -1,0 +1,133 @@
+"""One edit of an ontology file, from locking it to replacing it."""
+
+import gzip
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from pyoxigraph import DefaultGraph
+
+from ontobn.api.hub import SHEET_SUFFIXES, Hub
+from ontobn.api.loading import Source, hub_path, is_endpoint
+from ontobn.errors import FileError, OntobnError
+from ontobn.extraction.construct import Construction
+from ontobn.extraction.files import closure_of
+from ontobn.files import check_target, format_suffix, read_stored, unpacked, write_whole
+from ontobn.ontology.detect import as_utf8, detect_syntax
+from ontobn.ontology.imports import Imports
+from ontobn.ontology.patching.patch import patched
+from ontobn.ontology.prefixes import declared_prefixes
+from ontobn.ontology.store import Store
+from ontobn.ontology.triples import Triples
+from ontobn.ontology.writing import HORNED_FORMATS, check_reads_back, serialized, syntax_for
+from ontobn.runtime import collector_paused, progress
+
+
+class Draft:
+    """A `hub` as it stands, and its root document's `triples`, which are changed and then saved."""
+
+    def __init__(self, path: Path, target: Path, imports: Imports) -> None:
+        self.path, self.target = path, target
+        self.in_place = target.exists() and path.exists() and target.samefile(path)
+        (self.root, *self._imports), self.skipped = closure_of(path, imports)
+        if target.exists() and any(one.path and target.samefile(one.path) for one in self._imports):
+            raise FileError(target, "is an import of this hub. Write to another file.")
+        if not all(isinstance(quad.graph_name, DefaultGraph) for quad in self.root.triples):
+            raise FileError(
+                path, "holds named graphs, which an edit would merge. Save it as one graph first."
+            )
+        self.prefixes = declared_prefixes(self.root.stored)
+        self.triples = Triples.of(self.root.triples)
+        found = self._read(self.triples)
+        self.hub = Hub(**vars(found.graph))
+        self.meanings = found.meanings
+
+    @cached_property
+    def imported(self) -> dict[str, Triples]:
+        """A copy of each import's triples, by its name."""
+        return {one.name: Triples.of(one.triples) for one in self._imports}
+
+    def outcome(self) -> Hub:
+        """The hub that the changed triples give."""
+        return Hub(**vars(self._read(self.triples).graph))
+
+    def save(self) -> None:
+        """Write the triples, if they read back the same and nothing else has written to the file."""
+        progress.info("Writing %s", self.target.name)
+        original = unpacked(self.root.stored, self.path)
+        own = detect_syntax(original, self.path)
+        same_suffix = format_suffix(self.target) == format_suffix(self.path)
+        syntax = own if self.in_place or same_suffix else syntax_for(self.target)
+        if syntax == own and own in HORNED_FORMATS:
+            text, before = as_utf8(original, self.path).decode(), Triples.of(self.root.triples)
+            data = patched(text, before, self.triples, own, self.target, prefixes=self.prefixes).encode()
+        else:
+            data = serialized(self.triples, syntax, self.target, prefixes=self.prefixes)
+        if syntax == own and original.count(b"\r\n") * 2 > original.count(b"\n"):
+            data = data.replace(b"\n", b"\r\n")
+        check_reads_back(data, self.triples, syntax, self.target)
+        if self.in_place and original != self.root.stored and self.target.suffix.lower() != ".gz":
+            data = gzip.compress(data, mtime=0)
+        if self.in_place and read_stored(self.path) != self.root.stored:
+            raise FileError(
+                self.path, "was changed by another program meanwhile, so it was left alone. Try again."
+            )
+        write_whole(self.target, data)
+
+    def _read(self, triples: Triples) -> Construction:
+        progress.info("Finding its dependencies")
+        with Store([triples.quads(), *(one.triples for one in self._imports)]) as store:
+            return Construction(store, prefixes=self.prefixes)
+
+
+@contextmanager
+def editing(source: Source, output: Source | None, imports: Imports) -> Iterator[Draft]:
+    """A draft of a file, which no other edit can change until this one is over."""
+    if is_endpoint(source):
+        raise OntobnError("An endpoint cannot be edited. Edit the file that was loaded into it.")
+    path = hub_path(source)
+    if format_suffix(path) in SHEET_SUFFIXES:
+        raise FileError(
+            path, "is a statement sheet. Edit it in a spreadsheet, or 'build' an ontology from it first."
+        )
+    if output is None and str(source).lower().startswith("example:"):
+        raise OntobnError(
+            f"{source} is not edited in place. Write your own copy with -o, such as -o hub.ttl."
+        )
+    target = check_target(path if output is None else output)
+    if format_suffix(target) != format_suffix(path):
+        syntax_for(target)
+    if target.exists() and not os.access(target, os.W_OK):
+        raise FileError(target, "is read-only. Write to another file with -o.")
+    with _turn_in(target.resolve().parent), collector_paused():
+        try:
+            yield Draft(path, target, imports)
+        except RecursionError:
+            raise FileError(
+                path, "has a class expression that is circular or nested too deeply to edit."
+            ) from None
+        except UnicodeEncodeError as error:
+            raise OntobnError(f"{error.object!r} is not valid text. Type it again in UTF-8.") from None
+
+
+@contextmanager
+def _turn_in(folder: Path) -> Iterator[None]:
+    """Wait for other edits. The folder is locked, because a write replaces the file and any lock on it."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        raise FileError(folder, f"cannot be opened: {error.strerror}") from error
+    try:
+        progress.info("Waiting for another edit in %s", folder)
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,121 @@
+"""The commands that edit an ontology file: add and remove."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option, Typer
+
+import ontobn
+from ontobn.cli import console
+from ontobn.cli.options import FetchImports, SkipImports, import_policy, note_skipped
+
+if TYPE_CHECKING:
+    from ontobn import Change
+
+app = Typer()
+
+File = Annotated[str, Argument(metavar="HUB", help="An ontology file in any syntax, gzipped or not.")]
+Cause = Annotated[str | None, Option(metavar="NAME", help="The statement's cause.")]
+Effect = Annotated[str | None, Option(metavar="NAME", help="The statement's effect.")]
+Output = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Leave HUB as it is, and write here. The suffix picks the syntax.",
+    ),
+]
+
+
+@app.command()
+def add(
+    source: File,
+    cause: Cause = None,
+    effect: Effect = None,
+    level: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="The evidence level; the weakest by default. 4 is the strongest, unless reversed.",
+        ),
+    ] = None,
+    citation: Annotated[list[str] | None, Option(metavar="TEXT", help="A source; repeat for more.")] = None,
+    year: Annotated[int | None, Option(metavar="Y", help="By default, the earliest citation's.")] = None,
+    lag: Annotated[int | None, Option(metavar="1", help="The effect follows one time slice later.")] = None,
+    stated_on: Annotated[
+        Literal["cause", "effect"] | None,
+        Option(help="The end whose subclasses inherit it; the effect by default."),
+    ] = None,
+    concept: Annotated[str | None, Option(metavar="LABEL", help="Add a concept, or add to one.")] = None,
+    parent: Annotated[list[str] | None, Option(metavar="NAME", help="Its parent; repeat for more.")] = None,
+    definition: Annotated[str | None, Option(metavar="TEXT", help="Its definition.")] = None,
+    synonym: Annotated[list[str] | None, Option(metavar="TEXT", help="Its synonym; repeat for more.")] = None,
+    xref: Annotated[
+        list[str] | None, Option(metavar="ID", help="Its cross-reference; repeat for more.")
+    ] = None,
+    state: Annotated[list[str] | None, Option(metavar="TEXT", help="Its states; repeat for each.")] = None,
+    iri: Annotated[
+        str | None, Option("--iri", metavar="IRI", help="By default, in the hub's namespace.")
+    ] = None,
+    output: Output = None,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+) -> None:
+    """Add a statement or a concept to an ontology."""
+    imports = import_policy(fetch_imports, skip_imports)
+    of_statement = _given(level=level, citations=citation, year=year, lag=lag, stated_on=stated_on)
+    of_concept = _given(
+        parents=parent, definition=definition, synonyms=synonym, xrefs=xref, states=state, iri=iri
+    )
+    if concept is not None and not _given(cause=cause, effect=effect, **of_statement):
+        _report(ontobn.add_concept(source, concept, **of_concept, output=output, imports=imports))
+    elif cause and effect and not _given(concept=concept, **of_concept):
+        _report(ontobn.add_statement(source, cause, effect, **of_statement, output=output, imports=imports))
+    else:
+        raise _one_or_the_other()
+
+
+@app.command()
+def remove(
+    source: File,
+    cause: Cause = None,
+    effect: Effect = None,
+    level: Annotated[int | None, Option(metavar="N", help="Only statements at this level.")] = None,
+    citation: Annotated[
+        str | None, Option(metavar="TEXT", help="Only those with this in a citation.")
+    ] = None,
+    lag: Annotated[int | None, Option(metavar="0|1", help="Only those with this lag.")] = None,
+    concept: Annotated[
+        str | None, Option(metavar="NAME", help="Remove a concept and its statements.")
+    ] = None,
+    output: Output = None,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+) -> None:
+    """Remove a statement or a concept from an ontology."""
+    imports = import_policy(fetch_imports, skip_imports)
+    filters = _given(level=level, citation=citation, lag=lag)
+    if concept is not None and not _given(cause=cause, effect=effect, **filters):
+        _report(ontobn.remove_concept(source, concept, output=output, imports=imports))
+    elif cause and effect and concept is None:
+        _report(ontobn.remove_statement(source, cause, effect, **filters, output=output, imports=imports))
+    else:
+        raise _one_or_the_other()
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _one_or_the_other() -> Exception:
+    return ontobn.OntobnError(
+        "Give either --cause and --effect with a statement's options, or --concept with a concept's. See --help."
+    )
+
+
+def _report(change: "Change") -> None:
+    note_skipped(change.skipped_imports)
+    console.show(change.summary)
+    if change.written:
+        console.note_written(change.written)
