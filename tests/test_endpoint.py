@@ -48,6 +48,8 @@ SHAPES = [
     cited(DEPENDS, ":X", "dcterms:source 'A'", "owl:equivalentClass"),
     f":X rdfs:subClassOf _:r . _:r owl:onProperty :dependsOn ; owl:someValuesFrom :Y . {ON_X} ; :note 'A' .",
     f":X rdfs:subClassOf _:r . _:r owl:onProperty :dependsOn ; owl:allValuesFrom :Y . {ON_X} ; :note 'A' .",
+    f":X rdfs:subClassOf {some(':dependsOn', ':Y')} ."
+    + cited(":X", some(":dependsOn", ":Y"), "ontobn:lag 1"),
 ]
 
 

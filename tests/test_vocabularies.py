@@ -5,7 +5,8 @@ import rdflib
 
 import ontobn
 from ontobn.ontology.relations import CAUSAL_BRANCH, NEWER_DISEASE_RELATIONS
-from tests.hubs import arcs_of, some
+from tests.hubs import NS, TURTLE, arcs_of, some
+from tests.servers import oxigraph, upload
 
 
 @pytest.mark.parametrize(
@@ -116,3 +117,17 @@ def test_faulty_queries(turtle, tmp_path, text, message):
     (tmp_path / "q.rq").write_text(text)
     with pytest.raises(ontobn.OntobnError, match=message):
         ontobn.load(turtle(FINDINGS), query=tmp_path / "q.rq")
+
+
+def test_an_endpoint_takes_the_same_options_as_a_file(turtle, run, tmp_path):
+    body = FINDINGS + f":D rdfs:subClassOf {some(':needs', ':C')} ."
+    (tmp_path / "q.rq").write_text(
+        f"PREFIX : <{NS}> CONSTRUCT {{ ?e ontobn:dependsOn3 ?c }} {{ [] :exposure ?c ; :outcome ?e }}"
+    )
+    (tmp_path / "v.csv").write_text("property,direction,level\nneeds,depends on,2")
+    options = ("--all", "--query", tmp_path / "q.rq", "--vocabulary", tmp_path / "v.csv")
+    with oxigraph() as address:
+        upload(address, (TURTLE + body).encode(), graph="urn:one")
+        remote = run("extract", f"{address}/query", "--graph", "urn:one", "--timeout", 30, *options)
+    assert remote == run("extract", turtle(body), *options)
+    assert "3 arcs" in remote.out

@@ -102,16 +102,18 @@ def _triples(rows: Iterable[Any]) -> Iterator[Quad]:
 
 def _restrictions(reader: Reader) -> Iterator[Quad]:
     """The axioms `class subClassOf property some filler`, and their annotations, as triples again."""
-    nodes: dict[tuple[Any, Any], BlankNode] = defaultdict(BlankNode)
+    nodes: dict[tuple[Any, Any, int], BlankNode] = defaultdict(BlankNode)
     rows: list[Any] = reader.rows(tables.RESTRICTIONS)
-    for owner, relation, name, filler in rows:
-        yield Quad(owner, relation, nodes[name, filler])
+    for owner, relation, name, filler, copies in rows:
+        yield from (
+            Quad(owner, relation, nodes[name, filler, copy]) for copy in range(min(int(copies.value), 1000))
+        )
     annotated: list[Any] = reader.rows(tables.ANNOTATED)
     for owner, relation, name, filler, _, size, notes in annotated:
         axiom = BlankNode()
         yield Quad(axiom, _SOURCE, owner)
         yield Quad(axiom, _RELATION, relation)
-        yield Quad(axiom, _TARGET, nodes[name, filler])
+        yield Quad(axiom, _TARGET, nodes[name, filler, 0])
         if notes is None or size is None or str(len(notes.value) + 1) != size.value:
             raise EndpointError(
                 reader.client.url, f"it cuts the citations of {owner} short. Load a file instead."
@@ -120,7 +122,7 @@ def _restrictions(reader: Reader) -> Iterator[Quad]:
             if note != "-":  # Stands for owl:annotatedProperty, so that an axiom with no notes has a row.
                 key, kind, value = map(unquote, note.split(":"))
                 yield Quad(axiom, NamedNode(key), NamedNode(value) if kind == "iri" else Literal(value))
-    for (name, filler), node in nodes.items():
+    for (name, filler, _), node in nodes.items():
         yield Quad(node, _ON_PROPERTY, name)
         yield Quad(node, _SOME, filler)
 

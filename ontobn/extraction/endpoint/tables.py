@@ -57,10 +57,16 @@ STRUCTURE = _distinct(
     """,
 )
 
-RESTRICTIONS = _distinct("the restrictions", ("class", "relation", "property", "filler"), _PLAIN)
+# The copies matter where one has a lag and another has none.
+_CLAIM = "?class ?relation ?property ?filler"
+RESTRICTIONS = Table(
+    "the restrictions",
+    ("class", "relation", "property", "filler", "copies"),
+    f"SELECT {_CLAIM} (COUNT(DISTINCT ?restriction) AS ?copies) {{ {_PLAIN} }} GROUP BY {_CLAIM}",
+    PROLOGUE,
+)
 
 # One row for each owl:Axiom. Its notes are in no fixed order, so their `digest` stands for them.
-_CLAIM = "?class ?relation ?property ?filler"
 ANNOTATED = Table(
     "the citations",
     ("class", "relation", "property", "filler", "digest", "size", "notes"),

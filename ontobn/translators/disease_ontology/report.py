@@ -1,13 +1,11 @@
 """The account of a conversion: every token, and where prose and axioms disagree."""
 
-import csv
-import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ontobn.reasoning.wording import counted, listed
-from ontobn.translators.cells import to_cell
+from ontobn.translators.sheets.writing import to_delimited
 
 Status = Literal["grounded", "minted", "not understood", "curated"]
 _DISAGREEMENTS_SHOWN = 10
@@ -42,11 +40,7 @@ class Disagreement(NamedTuple):
 
 
 def to_report_csv(rows: Iterable[ReportRow]) -> str:
-    stream = io.StringIO()
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(ReportRow._fields)
-    writer.writerows([to_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return stream.getvalue()
+    return to_delimited(ReportRow._fields, rows)
 
 
 def token_statuses(rows: Iterable[ReportRow]) -> Counter[Status]:

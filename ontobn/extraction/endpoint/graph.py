@@ -1,0 +1,39 @@
+"""The dependency graph of an endpoint. It is never cached, since nothing tells when an endpoint changes."""
+
+from collections.abc import Sequence
+
+import pyoxigraph
+import rdflib
+
+from ontobn.extraction.construct import construct
+from ontobn.extraction.endpoint.access import EndpointError
+from ontobn.extraction.endpoint.mirror import mirror
+from ontobn.extraction.endpoint.query import run_construct
+from ontobn.extraction.files import Reading
+from ontobn.extraction.graph import DependencyGraph
+from ontobn.extraction.queries import claims_of
+from ontobn.ontology.store import Store
+from ontobn.runtime import collector_paused
+
+
+@collector_paused()
+def graph_of_endpoint(
+    url: str, reading: Reading, *, graphs: Sequence[str], timeout: float, skip_imports: bool
+) -> tuple[DependencyGraph, tuple[str, ...]]:
+    """The graph, and the IRIs of the imports that the endpoint does not hold."""
+    constructed = []
+    if reading.query is not None:
+        quads = run_construct(url, reading.query, graphs=graphs, timeout=timeout)
+        text = pyoxigraph.serialize(quads, format=pyoxigraph.RdfFormat.N_TRIPLES)
+        constructed = claims_of(rdflib.Graph().parse(data=text, format="nt"))
+    named = {str(iri) for claim, _ in constructed for iri in claim[:3]}
+    copy = mirror(url, graphs=graphs, timeout=timeout, rules=reading.rules, also=named)
+    if copy.missing_imports and not skip_imports:
+        raise EndpointError(
+            url,
+            f"the hub imports {', '.join(copy.missing_imports)}, which may hold statements but is not there. "
+            "Load it into the endpoint and name its graph with --graph, or go on with --skip-imports.",
+        )
+    with Store([copy.quads]) as store:
+        graph = construct(store, prefixes={}, rules=reading.rules, constructed=constructed)
+    return graph, tuple(copy.missing_imports)
