@@ -6,6 +6,7 @@ import os
 import shutil
 import zlib
 from collections.abc import Collection
+from contextvars import ContextVar
 from pathlib import Path
 
 from ontobn.errors import FileError, LimitError
@@ -14,8 +15,18 @@ MAX_BYTES = 1 << 30
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
+inputs_read: ContextVar[list[Path]] = ContextVar("inputs_read")
+"""If set, each file that is read is noted here, so that a command can refuse to write over it."""
+
+
+def as_path(name: str | os.PathLike[str]) -> Path:
+    """`Path.expanduser` would raise an error for a file called `~notes.owl`."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def read_stored(path: Path) -> bytes:
     """The bytes of a file as it is stored, compressed or not."""
+    inputs_read.get([]).append(path)
     try:
         _check_size(path, path.stat().st_size)
         with path.open("rb") as stream:
@@ -57,7 +68,7 @@ def format_suffix(path: Path) -> str:
 
 def check_target(name: str | os.PathLike[str], *, suffixes: Collection[str] = ()) -> Path:
     """The path of a file to be written, checked before any work is done for it."""
-    path = Path(name).expanduser()
+    path = as_path(name)
     if suffixes and format_suffix(path) not in suffixes:
         raise FileError(path, f"the suffix names no format for this. Use one of: {' '.join(suffixes)}")
     if not path.parent.is_dir():

@@ -111,6 +111,8 @@ def test_help_imports_no_heavy_library():
     ("arguments", "message"),
     [
         (("extract", "missing.owl", "--all"), "No such file"),
+        (("extract", "~nobody-here.owl", "--all"), "No such file"),
+        (("extract", *SURVIVAL, "-o", "x" * 300 + ".svg"), "too long"),
         (("extract", ".", "--all"), "directory"),
         (("extract", "example:none", "--all"), "example:radonc"),
         (("extract", *SURVIVAL, "-s", "Gleeson"), "Did you mean 'Gleason'"),
@@ -126,6 +128,15 @@ def test_bad_input_gets_one_message_and_writes_nothing(run, tmp_path, monkeypatc
     outcome = run(*arguments)
     assert (outcome.code, outcome.out, list(tmp_path.iterdir())) == (2, "", [])
     assert message in outcome.err
+
+
+def test_no_output_replaces_an_import_or_a_vocabulary(run, turtle, tmp_path):
+    part = turtle(f":A rdfs:subClassOf {some(':dependsOn', ':B')} .", "part.json")
+    sheet = tmp_path / "v.csv"
+    sheet.write_text("property,direction\ndependsOn,causes")
+    root = turtle(": owl:imports <http://example.org/part.json> .")
+    for victim in (part, sheet):
+        assert "is an input" in run("extract", root, "--all", "--vocabulary", sheet, "-o", victim).err
 
 
 def test_a_label_cannot_steer_the_terminal(run, turtle):

@@ -48,6 +48,7 @@ def test_all_bad_names_are_reported_at_once(hub):
 
 def test_two_concepts_with_one_label_are_two_nodes(hub):
     assert [node.id for node in hub.extract(["P1", "P2"]).nodes] == ["pneumonia_P1", "pneumonia_P2"]
+    assert "pneumonia (P1) -> pneumonia (P2)" in str(hub.extract(["P1", "P2"]))
 
 
 def test_search_puts_the_best_first(hub):

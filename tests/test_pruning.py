@@ -54,6 +54,10 @@ def test_selection_by_leaves_and_exclusion():
     assert arcs_of(hub.extract("X", leaves_of="K", exclude="O")) == {"X>L:1", "X>N:1"}
 
 
+def test_a_leaf_with_an_equivalent_class_is_a_leaf():
+    assert arcs_of(sketch("A<P B<P A<Twin Twin<A Twin>B").extract(leaves_of="P")) == {"A>B:1"}
+
+
 def test_unconnected_concepts_are_listed():
     hub = sketch("A>B", names=["Z"])
     assert [node.id for node in hub.extract(all=True).nodes] == ["A", "B"]
@@ -117,4 +121,4 @@ def test_paths_follow_lagged_statements():
 def test_a_statement_is_not_copied_to_each_descendant():
     hub = hub_of([Statement(f"P{n}", "K") for n in range(100)], [(f"D{n}", "K") for n in range(10_000)])
     assert arcs_of(hub.extract(["P1", "D9999"])) == {"P1>D9999:1"}
-    assert len(hub._flow.tails) == 100 + 10_001
+    assert len(hub.flow.tails) == 100 + 10_001

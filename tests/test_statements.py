@@ -70,6 +70,10 @@ def test_vocabulary(turtle, name, declaration, expected):
         ),
         (f":X rdfs:subClassOf {some('obo:IDO_0000664', 'obo:GENO_0000147')}", set()),
         (f":X rdfs:subClassOf {some(':partOf', ':Y')}", set()),
+        (
+            f"obo:RO_0002502 rdfs:label 'depends on' . :X rdfs:subClassOf {some('obo:RO_0002502', ':Y')}",
+            set(),
+        ),
     ],
 )
 def test_shapes_that_are_read(turtle, axiom, expected):
@@ -132,6 +136,29 @@ def test_text_that_looks_like_a_number_stays_text(turtle):
     assert hub["0123"].label == "5.0"
 
 
+def test_a_source_dates_a_statement_before_a_comment_does(turtle):
+    notes = (
+        'dcterms:source [ rdfs:label "One (2012)" ] ; rdfs:comment "treated since 1995" ; :citation <urn:doi>'
+    )
+    (statement,) = ontobn.load(turtle(cited(":X", DEPENDS, notes))).statements
+    assert (statement.citations, statement.year) == (("One (2012)", "treated since 1995", "urn:doi"), 2012)
+
+
+@pytest.mark.parametrize(
+    ("twin", "expected"),
+    [
+        (cited(":X", DEPENDS, "ontobn:lag 1"), [(None, 0), (None, 1)]),
+        (
+            cited(":X", both(":K", DEPENDS), 'dcterms:date "2010"', "owl:equivalentClass"),
+            [(None, 0), (2010, 0)],
+        ),
+    ],
+)
+def test_a_plain_axiom_survives_an_annotated_one_that_says_something_else(turtle, twin, expected):
+    hub = ontobn.load(turtle(f":X rdfs:subClassOf {DEPENDS} . {twin}"))
+    assert [(one.year, one.lag) for one in hub.statements] == expected
+
+
 def test_one_edge_stated_three_times(turtle):
     hub = ontobn.load(
         turtle(
@@ -174,6 +201,17 @@ def test_one_edge_stated_three_times(turtle):
         ("Guideline of 2007-03-15", 2007),
         ("Guideline of 15/03/2007", 2007),
         ("Kalet 2015, section 4.4.3", 2015),
+        ("Author J et al 2012 Phys. Example 57 1995", 2012),
+        ("Author 2012. Journal 30(16), 1995.", 2012),
+        ("Author J, 2015. Journal 136, 1921.", 2015),
+        ("One 2007, Two 2012", 2007),
+        ("One (2012) and Two et al. 2007", 2007),
+        ("One (2012)\nTwo 2007", 2007),
+        ("Guidelines v2.2019", 2019),
+        ("Author2007", 2007),
+        ("Author, Journal,69,2007", 2007),
+        ("Journal, 2011-05", 2011),
+        ("Cited in Author 2010", 2010),
         ("axiom", None),
     ],
 )

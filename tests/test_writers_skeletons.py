@@ -14,7 +14,7 @@ from pgmpy.base import DAG
 from ontobn.errors import FileError, LimitError, OntobnError
 from ontobn.ontology.records import Scale
 from ontobn.probability.from_structure import check_writable, network_of
-from ontobn.reasoning.recipe import Recipe
+from ontobn.reasoning.recipe import Recipe, Veto
 from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Node, Structure, Support, Term
 from ontobn.translators.arc_list import to_arc_csv
 from ontobn.translators.cells import from_cell, to_cell
@@ -62,6 +62,8 @@ RICH = Structure(
         leaves_of=("urn:L",),
         all=True,
         exclude=("urn:X",),
+        categories=("urn:K",),
+        vetoes=(Veto("urn:A", "urn:B", 'A "reason"'),),
         min_level=2,
         until=2015,
         hidden_causes="connect",

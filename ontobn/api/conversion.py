@@ -3,12 +3,11 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from ontobn.api.loading import Source
 from ontobn.errors import FileError
 from ontobn.extraction.files import closure_of
-from ontobn.files import check_target, write_whole
+from ontobn.files import as_path, check_target, write_whole
 from ontobn.ontology.imports import Imports
 from ontobn.ontology.merging import merged
 from ontobn.ontology.prefixes import declared_prefixes
@@ -50,7 +49,7 @@ def convert_do(
     dependency axioms, and `abridged` all that takes part in no dependency. `report` names a CSV file to write.
     """
     more = [terms] if isinstance(terms, str | os.PathLike) else list(terms)
-    sources = [Path(each).expanduser() for each in (ontology, *more)]
+    sources = [as_path(each) for each in (ontology, *more)]
     target = check_target(output)
     table = None if report is None else check_target(report, suffixes=(".csv",))
     syntax = syntax_for(target)

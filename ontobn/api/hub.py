@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
 
+from ontobn.api.recipes import Saved, combined, read_recipes, within
 from ontobn.api.skeleton import Paths, Skeleton
 from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
+from ontobn.files import format_suffix
 from ontobn.ontology.names import Match, Names
 from ontobn.ontology.records import Concept
 from ontobn.reasoning import browse, empty
 from ontobn.reasoning.flow import Flow
 from ontobn.reasoning.paths import between
-from ontobn.reasoning.prune import prune
-from ontobn.reasoning.recipe import HiddenCauses, Recipe
+from ontobn.reasoning.prune import prune, selection
+from ontobn.reasoning.recipe import HiddenCauses, Recipe, Veto
 from ontobn.runtime import collector_paused, progress
 
 if TYPE_CHECKING:
     import rdflib
+
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+"""The last two are only read."""
 
 Named = str | Concept
 Selection = Named | Iterable[Named]
@@ -34,7 +40,14 @@ class Hub(DependencyGraph):
     cross-reference, or the `Concept` itself.
     """
 
+    SUFFIXES: ClassVar[Collection[str]] = (
+        *(".owl", ".rdf", ".ttl", ".nt", ".jsonld", ".owx", ".ofn", ".omn", ".obo"),
+        *SHEET_SUFFIXES[:3],
+    )
+
     skipped_imports: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """For a hub from a sheet: the pairs of names that may be one concept, misspelt."""
 
     def __getitem__(self, name: str) -> Concept:
         return self.names.resolve([name])[0]
@@ -49,14 +62,20 @@ class Hub(DependencyGraph):
         leaves_of: Selection = (),
         all: bool = False,
         exclude: Selection = (),
+        categories: Selection = (),
+        recipes: Saved | Iterable[Saved] = (),
+        vetoes: Iterable[tuple[Named, Named, str]] = (),
         min_level: int | None = None,
         until: int | None = None,
-        hidden_causes: HiddenCauses = "report",
+        hidden_causes: HiddenCauses | None = None,
         keep_unconnected: bool = False,
         break_cycles: bool = False,
         static: bool = False,
     ) -> Skeleton:
         """Prune the hub to some concepts, by the rules in docs/pruning.md.
+
+        `recipes` are saved skeletons to run again, or to merge; the other arguments add to them, or
+        replace their settings. Each of `vetoes` is a cause, an effect and a reason.
 
         >>> import ontobn
         >>> hub = ontobn.load("example:radonc")
@@ -64,25 +83,40 @@ class Hub(DependencyGraph):
         >>> arc.cause, arc.effect, arc.level, len(arc.support)
         ('T_Stage', 'Disease_Free_Survival', 1, 4)
         """
-        empty.require_statements(self._flow)
-        chosen, tops, unwanted = self._iris(select, leaves_of, exclude)
+        empty.require_statements(self.flow)
+        saved = read_recipes(recipes)
+        names = [exclude] if isinstance(exclude, Named) else list(exclude)
+        forgone = {iri for recipe in saved for iri in recipe.iris if iri in names} - self.concepts.keys()
+        chosen, tops, unwanted, wholes = self.iris_of(
+            select, leaves_of, [n for n in names if n not in forgone], categories
+        )
         recipe = Recipe(
             select=chosen,
             leaves_of=tops,
             all=all,
             exclude=unwanted,
+            categories=wholes,
+            vetoes=tuple(
+                sorted({Veto(self._concept(a).iri, self._concept(b).iri, why) for a, b, why in vetoes})
+            ),
             min_level=min_level,
             until=until,
-            hidden_causes=hidden_causes,
+            hidden_causes=hidden_causes or "report",
             keep_unconnected=keep_unconnected,
             break_cycles=break_cycles,
             static=static,
         )
+        fresh, shared = recipe.vetoes, set[str]()
+        if saved:
+            recipe, shared = combined(self.flow, saved, recipe, forgone=forgone)
+            recipe = replace(recipe, hidden_causes=hidden_causes or recipe.hidden_causes)
         progress.info("Pruning")
-        structure = prune(self._flow, recipe)
+        structure = prune(self.flow, recipe)
         if not structure.nodes:
-            raise empty.why_no_network(self._flow, recipe)
-        return Skeleton.of(structure)
+            raise empty.why_no_network(self.flow, recipe)
+        empty.require_vetoed(fresh, structure, self)
+        ids = tuple(sorted(node.id for node in structure.by_id.values() if node.iri in shared))
+        return Skeleton.of(replace(structure, shared=ids))
 
     def paths(
         self,
@@ -90,17 +124,23 @@ class Hub(DependencyGraph):
         second: Named,
         *,
         selected: Selection = (),
+        recipes: Saved | Iterable[Saved] = (),
         min_level: int | None = None,
         until: int | None = None,
     ) -> Paths:
-        """All that lies between two concepts, in either order. Those outside `selected` are marked."""
+        """All that lies between two concepts, in either order. Those outside `selected` and `recipes` are marked."""
         flow = self._timeless_flow
         empty.require_statements(flow)
-        ends, marked = self._iris([first, second], selected)
+        ends, marked = self.iris_of([first, second], selected)
         if len(ends) < 2:
             raise OntobnError(f"Both names mean {self.concepts[ends[0]].label}. Give two different concepts.")
         recipe = Recipe(select=ends, min_level=min_level, until=until)
-        found = between(flow, recipe, selected=marked)
+        saved = (
+            flow.concepts[one].iri
+            for each in read_recipes(recipes)
+            for one in selection(flow, within(each, flow))
+        )
+        found = between(flow, recipe, selected={*marked, *saved})
         if not found.arcs:
             raise empty.why_no_paths(flow, recipe)
         return Paths.of(found)
@@ -123,23 +163,44 @@ class Hub(DependencyGraph):
 
         return to_rdflib(self)
 
+    def to_csv(self) -> str:
+        """The sheet of statements."""
+        from ontobn.translators.sheets.hub_writing import worksheets_of
+        from ontobn.translators.sheets.writing import to_delimited
+
+        statements, _ = worksheets_of(self)
+        return to_delimited(statements.header, statements.rows)
+
+    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        """An ontology written from a hub holds its concepts, hierarchy and statements, and no other axioms."""
+        if format_suffix(path) in SHEET_SUFFIXES:
+            from ontobn.api.sheets import sheet_files
+
+            return sheet_files(self, path)
+        from ontobn.ontology.authoring import commonest_base, ontology_of
+        from ontobn.ontology.writing import serialized, syntax_for
+
+        base = commonest_base(self.concepts)
+        triples = ontology_of(self.concepts.values(), self.statements, self.scale, base=base)
+        return {path: serialized(triples, syntax_for(path), path, prefixes={"": base})}
+
     @cached_property
     def names(self) -> Names:
         return Names(self.concepts, prefixes=self.prefixes, deprecated=self.deprecated)
 
     @cached_property
-    def _flow(self) -> Flow:
+    def flow(self) -> Flow:
         with collector_paused():
             return Flow(self)
 
     @cached_property
     def _timeless_flow(self) -> Flow:
-        return Flow(self, timeless=True) if self._flow.lagged else self._flow
+        return Flow(self, timeless=True) if self.flow.lagged else self.flow
 
     def _concept(self, name: Named) -> Concept:
         return self[name if isinstance(name, str) else name.iri]
 
-    def _iris(self, *selections: Selection) -> list[tuple[str, ...]]:
+    def iris_of(self, *selections: Selection) -> list[tuple[str, ...]]:
         """Each selection as sorted IRIs. All are resolved at once, so one error names every fault."""
         groups = [[each] if isinstance(each, Named) else list(each) for each in selections]
         names = [name if isinstance(name, str) else name.iri for group in groups for name in group]

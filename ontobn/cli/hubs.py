@@ -1,15 +1,35 @@
 """The commands that read a hub: extract, paths, search, show and tree."""
 
+import re
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+import ontobn
 from ontobn.cli import console
-from ontobn.cli.options import HubSource, Loader, MinLevel, Name, Outputs, Until, loads_hubs, write
+from ontobn.cli.options import (
+    HubSource,
+    Loader,
+    MinLevel,
+    Name,
+    Outputs,
+    Recipes,
+    Selected,
+    Until,
+    loads_hubs,
+    write,
+)
 
 app = Typer()
 
 _ARCS_BESIDE_FILES = 40
+
+
+def _veto(text: str) -> tuple[str, str, str]:
+    if not (match := re.fullmatch(r"(.+?)(?:->|→)(.+?):\s(.+)", text, re.DOTALL)):
+        raise ontobn.OntobnError(f"Write a veto as 'CAUSE -> EFFECT: REASON', not as '{text}'.")
+    return match[1].strip(), match[2].strip(), match[3].strip()
 
 
 @app.command()
@@ -17,9 +37,7 @@ _ARCS_BESIDE_FILES = 40
 def extract(
     load: Loader,
     source: HubSource,
-    select: Annotated[
-        list[str] | None, Option("--select", "-s", metavar="NAME", help="Select a concept; repeat for each.")
-    ] = None,
+    select: Selected = None,
     leaves_of: Annotated[
         list[str] | None, Option(metavar="NAME", help="Select the lowest concepts beneath this one.")
     ] = None,
@@ -27,12 +45,25 @@ def extract(
     exclude: Annotated[
         list[str] | None, Option(metavar="NAME", help="Take a concept out of the selection.")
     ] = None,
+    category: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Select a concept as one node whose states are its subclasses."),
+    ] = None,
+    recipes: Recipes = None,
+    veto: Annotated[
+        list[str] | None,
+        Option(
+            metavar="'CAUSE -> EFFECT: REASON'", help="Reject an arc, in this run and in every later one."
+        ),
+    ] = None,
     min_level: MinLevel = None,
     until: Until = None,
     hidden_causes: Annotated[
-        Literal["report", "keep", "connect"],
-        Option(help="List unselected common causes, keep them as nodes, or connect their effects."),
-    ] = "report",
+        Literal["report", "keep", "connect"] | None,
+        Option(
+            help="List unselected common causes (the default), keep them as nodes, or connect their effects."
+        ),
+    ] = None,
     keep_unconnected: Annotated[
         bool, Option("--keep-unconnected", help="Keep selected concepts that nothing links to.")
     ] = False,
@@ -47,6 +78,9 @@ def extract(
         leaves_of=leaves_of or (),
         all=everything,
         exclude=exclude or (),
+        categories=category or (),
+        recipes=recipes or (),
+        vetoes=[_veto(text) for text in veto or ()],
         min_level=min_level,
         until=until,
         hidden_causes=hidden_causes,
@@ -54,7 +88,7 @@ def extract(
         break_cycles=break_cycles,
         static=static,
     )
-    write(skeleton, outputs, inputs=[source])
+    write(skeleton, outputs, updating=recipes or ())
     console.show(
         skeleton.summary(most=_ARCS_BESIDE_FILES if outputs and not explain else None, explain=explain)
     )
@@ -71,14 +105,20 @@ def paths(
         list[str] | None,
         Option("--select", "-s", metavar="NAME", help="A concept of your network; the others are marked."),
     ] = None,
+    recipes: Annotated[
+        list[Path] | None,
+        Option("--recipe", metavar="SKELETON.json", help="Take these concepts from a saved skeleton."),
+    ] = None,
     min_level: MinLevel = None,
     until: Until = None,
     outputs: Outputs = None,
 ) -> None:
     """Show all that lies between two concepts, with citations."""
     hub = load(source)
-    found = hub.paths(first, second, selected=select or (), min_level=min_level, until=until)
-    write(found, outputs, inputs=[source])
+    found = hub.paths(
+        first, second, selected=select or (), recipes=recipes or (), min_level=min_level, until=until
+    )
+    write(found, outputs)
     console.show(str(found))
 
 

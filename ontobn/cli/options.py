@@ -10,27 +10,32 @@ from typer import Argument, Option
 
 import ontobn
 from ontobn.cli.console import note, note_written
+from ontobn.files import as_path, inputs_read
 
 if TYPE_CHECKING:
     from ontobn import Hub
 
 _PROBLEMS_SHOWN = 3
+_DOUBTS_SHOWN = 20
+
+
+def outputs_option(suffixes: str) -> Any:
+    text = f"Write a file; repeat for more. The suffix picks the format: {suffixes}"
+    return Option("--output", "-o", metavar="FILE", help=text)
+
 
 HubSource = Annotated[
-    str, Argument(metavar="HUB", help="An ontology file in any syntax, gzipped or not, or example:NAME.")
+    str,
+    Argument(
+        metavar="HUB", help="An ontology file, a statement sheet, a SPARQL endpoint's URL, or example:NAME."
+    ),
 ]
 Name = Annotated[
     str, Argument(metavar="NAME", help="A concept's label, synonym, IRI, CURIE or cross-reference.")
 ]
 Outputs = Annotated[
     list[Path] | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write a file; repeat for more. The suffix picks the format: "
-        ".json .net .xdsl .bif .xmlbif .dagitty .graphml .dot .csv .svg .png .pdf",
-    ),
+    outputs_option(".json .net .xdsl .bif .xmlbif .dagitty .graphml .dot .csv .svg .png .pdf"),
 ]
 HubOutput = Annotated[
     Path,
@@ -39,6 +44,15 @@ HubOutput = Annotated[
         "-o",
         metavar="HUB",
         help="The suffix picks the syntax: .owl .ttl .nt .jsonld .owx .ofn .omn",
+    ),
+]
+Selected = Annotated[
+    list[str] | None, Option("--select", "-s", metavar="NAME", help="Select a concept; repeat for each.")
+]
+Recipes = Annotated[
+    list[Path] | None,
+    Option(
+        "--recipe", metavar="SKELETON.json", help="Run a saved skeleton's recipe; repeat to merge several."
     ),
 ]
 MinLevel = Annotated[
@@ -70,6 +84,13 @@ def note_skipped(imports: Iterable[str]) -> None:
         note(f"Note: the import {iri} was skipped, with any statements that it holds.")
 
 
+def note_doubts(hub: "Hub") -> None:
+    for doubt in hub.doubts[:_DOUBTS_SHOWN]:
+        note(f"Note: {doubt}")
+    if len(hub.doubts) > _DOUBTS_SHOWN:
+        note(f"Note: {len(hub.doubts) - _DOUBTS_SHOWN:,} more pairs of names look alike.")
+
+
 def _open_hub(
     source: str,
     *,
@@ -82,17 +103,33 @@ def _open_hub(
     query: Annotated[
         Path | None, Option(metavar="FILE", help="A CONSTRUCT query for dependencies of other shapes.")
     ] = None,
+    reason: Annotated[
+        bool, Option("--reason", help="Check consistency and infer subclasses with HermiT. Needs Java.")
+    ] = False,
+    graph: Annotated[
+        list[str] | None, Option(metavar="IRI", help="A named graph of the endpoint; repeat for more.")
+    ] = None,
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", help="The longest wait for an endpoint's reply.")
+    ] = 60,
 ) -> "Hub":
     """Load a hub, and tell of all in it that gave no statement."""
     hub = ontobn.load(
-        source, imports=import_policy(fetch_imports, skip_imports), vocabulary=vocabulary, query=query
+        source,
+        imports=import_policy(fetch_imports, skip_imports),
+        vocabulary=vocabulary,
+        query=query,
+        reason=reason,
+        graphs=graph or (),
+        timeout=timeout,
     )
     note_skipped(hub.skipped_imports)
+    note_doubts(hub)
     for problem in hub.problems[:_PROBLEMS_SHOWN]:
         note(f"Note: {problem.message}")
     if len(hub.problems) > _PROBLEMS_SHOWN:
         note(
-            f"Note: {len(hub.problems) - _PROBLEMS_SHOWN:,} more axioms give no statement; see Hub.problems."
+            f"Note: {len(hub.problems) - _PROBLEMS_SHOWN:,} more axioms give no statement; 'ontobn check' lists them."
         )
     return hub
 
@@ -113,10 +150,12 @@ def loads_hubs(command: Callable[..., None]) -> Callable[..., None]:
     return with_loader
 
 
-def write(result: Any, outputs: list[Path] | None, *, inputs: Iterable[str | Path | None]) -> None:
-    """Save a result, but never over one of the `inputs` that it cannot stand in for."""
-    files = [Path(each) for each in inputs if each and Path(each).is_file()]
-    for path in outputs or ():
+def write(
+    result: Any, outputs: list[Path] | None, *, inputs: object = (), updating: Iterable[Path] = ()
+) -> None:
+    """Save a result, but never over a file that this command read, unless it is `updating` that file."""
+    files = {path.resolve() for path in inputs_read.get([])} - {as_path(path).resolve() for path in updating}
+    for path in map(as_path, outputs or ()):
         if path.is_file() and any(map(path.samefile, files)):
             raise ontobn.FileError(path, "is an input of this command. Write to another file.")
     if outputs:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ontobn.errors import FileError
-from ontobn.files import write_whole
+from ontobn.files import as_path, write_whole
 
 MAX_CACHE_BYTES = 512 << 20
 _BLOCK = 4096  # The least that a file takes on disk.
@@ -20,7 +20,7 @@ _OURS = re.compile(r"[0-9a-f]{64}\.ontobn-cache|\.ontobn-[0-9a-f]+\.part")
 
 def folder() -> Path:
     if moved := os.environ.get("ONTOBN_CACHE"):
-        return Path(moved).expanduser()
+        return as_path(moved)
     import platformdirs
 
     return platformdirs.user_cache_path("ontobn", appauthor=False)

@@ -8,7 +8,7 @@ from ontobn.ontology.expressions import grouped
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import LEVELS, Concept, End, Scale, Statement
-from ontobn.ontology.terms import DCTERMS, OBO_IN_OWL, ONTOBN, OWL, SKOS, XSD
+from ontobn.ontology.terms import DCTERMS, OBO, OBO_IN_OWL, ONTOBN, OWL, SKOS, XSD
 from ontobn.ontology.triples import (
     ANNOTATION_PROPERTY,
     CLASS,
@@ -39,6 +39,12 @@ def iri_for(name: str, base: str = DEFAULT_BASE) -> str:
     (True, 'urn:ontobn:hub#dose_%28gy%29')
     """
     return base + quote(folded(name).replace(" ", "_"), safe="")
+
+
+def commonest_base(iris: Iterable[str]) -> str:
+    """The namespace to name a hub after. A shared one, such as OBO's, names no single ontology."""
+    bases = Counter(iri[: iri.rfind("#") + 1] or iri[: iri.rfind("/") + 1] for iri in iris)
+    return max(sorted(bases.keys() - {"", OBO}), key=bases.__getitem__, default=DEFAULT_BASE)
 
 
 def ontology_of(

@@ -3,6 +3,7 @@
 import difflib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import OBO, PREFIXES, curie, local_name
 from ontobn.runtime import collector_paused
+
+_COMMON_WORD = 1000
 
 
 class BadName(NamedTuple):
@@ -127,9 +130,26 @@ class Names:
             and len(letters.symmetric_difference(other)) <= 6
         }
         close = [near[other] for other in difflib.get_close_matches(key, near, most, 0.7)]
-        return list(dict.fromkeys([*close[:3], *(hit.concept for hit in self.search(name)[:most]), *close]))[
-            :most
+        holding = [hit.concept for hit in self.search(name)[:most]]
+        return list(dict.fromkeys([*close[:3], *holding, *close] or self._sharing_words(key)))[:most]
+
+    def _sharing_words(self, key: str) -> list[Concept]:
+        """Those with the most, and the rarest, words in common: "T Stage" for "T class"."""
+        scores: Counter[int] = Counter()
+        for word in set(key.split()):
+            rows = self._rows_by_word.get(word, ())
+            if len(rows) <= _COMMON_WORD:
+                scores.update(dict.fromkeys(rows, _COMMON_WORD // max(1, len(rows))))
+        names = self._all_names
+        return [
+            names[row][2] for row in sorted(scores, key=lambda row: (-scores[row], len(names[row][0]), row))
         ]
+
+    @cached_property
+    def _rows_by_word(self) -> dict[str, list[int]]:
+        return grouped(
+            (word, row) for row, (key, _, _) in enumerate(self._all_names) for word in set(key.split())
+        )
 
     @cached_property
     def _all_names(self) -> list[tuple[str, str, Concept]]:

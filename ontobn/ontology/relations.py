@@ -53,3 +53,6 @@ CAUSAL_BRANCH: dict[End, tuple[str, ...]] = {
 
 INHERITANCE_PATTERNS = f"{OBO}GENO_"
 """A disease is said to have its basis in these, but they are no causes."""
+
+EXISTENTIAL_DEPENDENCE = f"{OBO}RO_0002502"
+"""It is labelled "depends on", but means "cannot exist without", as a role depends on its bearer."""

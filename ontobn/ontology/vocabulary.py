@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ontobn.ontology.records import LEVELS, End, Scale
 from ontobn.ontology.relations import (
     CAUSAL_BRANCH,
+    EXISTENTIAL_DEPENDENCE,
     INHERITANCE_PATTERNS,
     NEWER_DISEASE_RELATIONS,
     PROSE_RELATIONS,
@@ -64,6 +65,7 @@ def built_in(scale: Scale) -> Vocabulary:
     by_iri = {iri: Meaning(end, weakest) for end, iris in CAUSAL_BRANCH.items() for iri in iris}
     for end, iris in (*PROSE_RELATIONS.values(), *NEWER_DISEASE_RELATIONS.items()):
         by_iri.update(dict.fromkeys(iris, Meaning(end, scale.strongest, (INHERITANCE_PATTERNS,))))
+    by_iri[EXISTENTIAL_DEPENDENCE] = IGNORED
     return Vocabulary(by_iri, by_name)
 
 

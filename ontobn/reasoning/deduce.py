@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
 from ontobn.identifiers import unique_identifiers
+from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import local_name
 from ontobn.reasoning.explain import Explainer
 from ontobn.reasoning.flow import Flow
@@ -15,15 +16,19 @@ def named_nodes(flow: Flow, concepts: Iterable[int], selected: Collection[int]) 
     """A node for each concept. Those that share a label are told apart by their local names."""
     records = {number: flow.concepts[number] for number in sorted(concepts)}
     uses = Counter(concept.label for concept in records.values())
-    names = [
-        # A label in a script with no Latin spelling leaves nothing for an identifier.
-        f"{label} {local_name(iri)}" if uses[label] > 1 or not _has_ascii_letter(label) else label
-        for iri, label, *_ in records.values()
-    ]
+    names = unique_identifiers([_node_name(concept, uses[concept.label] > 1) for concept in records.values()])
     return {
-        number: Node(name, concept.iri, concept.label, number in selected)
-        for (number, concept), name in zip(records.items(), unique_identifiers(names), strict=True)
+        number: Node(name, concept.iri, concept.label, number in selected, concept.states)
+        for (number, concept), name in zip(records.items(), names, strict=True)
     }
+
+
+def _node_name(concept: Concept, doubled: bool) -> str:
+    # A label in a script with no Latin spelling leaves nothing for an identifier.
+    spelt = any(character.isascii() and character.isalnum() for character in concept.label)
+    return concept.node_id or (
+        concept.label if spelt and not doubled else f"{concept.label} {local_name(concept.iri)}"
+    )
 
 
 def deduced_arcs(sweeps: Iterable[Sweep], nodes: Mapping[int, Node]) -> list[Arc]:
@@ -40,7 +45,3 @@ def deduced_arcs(sweeps: Iterable[Sweep], nodes: Mapping[int, Node]) -> list[Arc
 
 def in_order(arcs: Iterable[Arc]) -> list[Arc]:
     return sorted(arcs, key=lambda arc: (arc.cause, arc.effect, arc.lag))
-
-
-def _has_ascii_letter(label: str) -> bool:
-    return any(character.isascii() and character.isalnum() for character in label)

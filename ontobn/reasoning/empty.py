@@ -1,12 +1,14 @@
 """Why a result is empty, and what to try (dissertation, section 5.3.6)."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
 from ontobn.errors import OntobnError
+from ontobn.extraction.graph import DependencyGraph
 from ontobn.reasoning.flow import Flow
 from ontobn.reasoning.prune import prune, selection
-from ontobn.reasoning.recipe import Recipe
+from ontobn.reasoning.recipe import Recipe, Veto
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import counted, listed, support_lines
 
@@ -37,6 +39,17 @@ def require_statements(flow: Flow) -> None:
     )
 
 
+def require_vetoed(vetoes: Iterable[Veto], structure: Structure, graph: DependencyGraph) -> None:
+    """A new veto of an arc that is not there is a slip, most often of direction."""
+    found = {(structure.by_id[arc.cause].iri, structure.by_id[arc.effect].iri) for arc in structure.vetoed}
+    for veto in vetoes:
+        if veto[:2] not in found:
+            cause, effect = (graph.concepts[iri].label for iri in veto[:2])
+            raise OntobnError(
+                f"There is no arc {cause} -> {effect} to veto. Check its direction, and select both."
+            )
+
+
 def why_no_network(flow: Flow, recipe: Recipe) -> EmptyResultError:
     chosen = sorted(selection(flow, recipe))
     if len(chosen) < 2:
@@ -46,6 +59,8 @@ def why_no_network(flow: Flow, recipe: Recipe) -> EmptyResultError:
             near = _neighbours(flow, chosen)
             hint = f"Only {flow.term(chosen[0]).label} is selected." + (near and f" It is linked to {near}.")
         return EmptyResultError("too few concepts", f"Select at least two concepts to make a network. {hint}")
+    if prune(flow, recipe).vetoed:
+        return EmptyResultError("filtered out", "The recipe vetoes every arc between the selected concepts.")
     unfiltered = _unfiltered(flow, recipe)
     if unfiltered.nodes:
         return _filtered_out(recipe, unfiltered, "the selected concepts")

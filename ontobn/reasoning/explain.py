@@ -1,10 +1,11 @@
 """The statements behind arcs, found on demand (step 5)."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from ontobn.graphs import reachable
 from ontobn.reasoning.frame import Frame
-from ontobn.reasoning.reach import Sweep
+from ontobn.reasoning.reach import Sweep, bits
 from ontobn.reasoning.structure import Arc, Support
 
 Link = tuple[int, int, int]
@@ -33,10 +34,18 @@ class Explainer:
         return tuple(map(self._step, self._paths[self._bit_of[arc.effect]]))
 
     def all_statements(self, arc: Arc) -> tuple[Support, ...]:
-        first_use: dict[int, Link] = {}
-        for link in links_towards(self._sweep, self._starts(), self._bit_of[arc.effect]):
-            first_use.setdefault(link[2], link)
-        return tuple(support_of(self._sweep.frame, link) for link in first_use.values())
+        uses = self._first_uses[self._bit_of[arc.effect]]
+        return tuple(support_of(self._sweep.frame, link) for link in uses.values())
+
+    @cached_property
+    def _first_uses(self) -> dict[int, dict[int, Link]]:
+        """For each effect's bit, one link for each statement on the way to it."""
+        uses: dict[int, dict[int, Link]] = {bit: {} for bit in self._bit_of.values()}
+        wanted = sum(1 << bit for bit in uses)
+        for link in links_towards(self._sweep, self._starts(), wanted):
+            for bit in bits(self._sweep.entering(link[1]) & wanted):
+                uses[bit].setdefault(link[2], link)
+        return uses
 
     def _starts(self) -> list[int]:
         frame = self._sweep.frame
@@ -82,21 +91,21 @@ class Explainer:
         return paths
 
 
-def links_towards(sweep: Sweep, starts: list[int], bit: int) -> list[Link]:
-    """Every link on the way from some stops to one node, nearest first."""
+def links_towards(sweep: Sweep, starts: list[int], wanted: int) -> list[Link]:
+    """Every link on the way from some stops to the nodes of some bits, nearest first."""
     frame = sweep.frame
     links = []
 
     def onward(point: int) -> Iterator[int]:
         for head, index in frame.flow.links_from(
-            point, frame.strengths, lambda p: sweep.entering(p) >> bit & 1
+            point, frame.strengths, lambda p: sweep.entering(p) & wanted
         ):
             if head != point or head in frame.stands_as or frame.flow.graph.statements[index].lag:
                 links.append((point, head, index))
                 if head not in frame.stands_as:
                     yield head
 
-    reachable((start for start in starts if sweep.leaving.get(start, 0) >> bit & 1), onward)
+    reachable((start for start in starts if sweep.leaving.get(start, 0) & wanted), onward)
     return links
 
 

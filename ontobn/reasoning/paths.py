@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ontobn.graphs import components
+from ontobn.graphs import components, reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.reasoning.deduce import in_order, named_nodes
 from ontobn.reasoning.explain import Link, links_towards, step_of, support_of
@@ -30,7 +30,7 @@ class Between(Structure):
 def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Between:
     """The paths, in either direction, between the two concepts that a recipe selects.
 
-    Nodes other than these two and those in `selected` are marked as not selected.
+    A node counts as selected if it is one of these two, or is in `selected` or beneath one that is.
     """
     frame = frame_of(flow, recipe)
     ends = sorted(frame.selected)
@@ -40,7 +40,7 @@ def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Be
     count: int | None = 0
     for bit, (start, goal) in enumerate((ends[::-1], ends)):
         pairs = set()
-        for link in links_towards(sweep, frame.members[start], bit):
+        for link in links_towards(sweep, frame.members[start], 1 << bit):
             source = start if link[0] in frame.stands_as else link[0]
             target = goal if link[1] in frame.stands_as else link[1]
             lag = flow.graph.statements[link[2]].lag
@@ -51,7 +51,8 @@ def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Be
             order.update(dict.fromkeys(points))
             count = None if count is None or found is None else count + found
 
-    nodes = named_nodes(flow, order, {*ends, *(flow.number[iri] for iri in selected)})
+    covered = reachable((flow.number[iri] for iri in selected), lambda up: flow.children.get(up, ()))
+    nodes = named_nodes(flow, order, {*ends, *covered})
     arcs = [
         _arc(frame, nodes[source].id, nodes[target].id, lag, list(uses.values()))
         for (source, target, lag), uses in links.items()

@@ -1,8 +1,10 @@
 """From a hub and a recipe to a network structure: the steps of docs/pruning.md, in order."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-from ontobn.graphs import reachable
+from ontobn.errors import OntobnError
+from ontobn.graphs import components, reachable
 from ontobn.reasoning.cycles import CycleError, rolled_up_in, short_loop, tangles, weakest_arcs
 from ontobn.reasoning.deduce import deduced_arcs, in_order, named_nodes
 from ontobn.reasoning.flow import Flow
@@ -17,8 +19,16 @@ from ontobn.runtime import collector_paused
 def selection(flow: Flow, recipe: Recipe) -> set[int]:
     """The concepts that a recipe selects."""
     chosen = set(range(flow.size)) if recipe.all else {flow.number[iri] for iri in recipe.select}
-    beneath = reachable((flow.number[iri] for iri in recipe.leaves_of), lambda up: flow.children.get(up, ()))
-    chosen.update(concept for concept in beneath if concept not in flow.children)
+    # Equivalent classes lie beneath each other. One stands for them all, and the others are rolled up.
+    for group in components(
+        (flow.number[iri] for iri in recipe.leaves_of), lambda up: flow.children.get(up, ())
+    ):
+        if set(group).issuperset(child for member in group for child in flow.children.get(member, ())):
+            chosen.add(group[0])
+    for iri in recipe.categories:
+        category = flow.number[iri]
+        chosen.difference_update(reachable([category], lambda up: flow.children.get(up, ())))
+        chosen.add(category)
     return chosen - {flow.number[iri] for iri in recipe.exclude}
 
 
@@ -35,7 +45,13 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
         frame.keep(common_causes(frame))
     reach = sweeps(frame)
     nodes = named_nodes(flow, frame.members, frame.selected)
+    for iri in set(recipe.categories) - set(recipe.exclude):
+        nodes[flow.number[iri]] = replace(nodes[flow.number[iri]], states=_kinds(flow, iri, recipe))
+    ids = {node.iri: node.id for node in nodes.values()}
+    rejected = {(ids.get(veto.cause), ids.get(veto.effect)) for veto in recipe.vetoes}
     arcs = deduced_arcs(reach, nodes)
+    vetoed = [arc for arc in arcs if (arc.cause, arc.effect) in rejected] if rejected else []
+    arcs = [arc for arc in arcs if (arc.cause, arc.effect) not in rejected] if vetoed else arcs
     hidden = [
         HiddenCause(*flow.term(concept), tuple(sorted(nodes[effect].id for effect in effects)))
         for concept, effects in covering_causes(frame, reach).items()
@@ -46,13 +62,14 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
     if knots := tangles(arcs):
         if not recipe.break_cycles:
             raise _cycle_error(frame, recipe, nodes, knots)
-        stated = _stated_pairs(flow, nodes)
+        stated = _stated_pairs(flow, ids)
         strength = flow.graph.scale.strength
         for knot in knots:
             dropped += weakest_arcs(knot, lambda a: (strength(a.level or 0), (a.cause, a.effect) in stated))
         arcs = in_order(set(arcs).difference(dropped))
     if recipe.hidden_causes == "connect":
-        arcs = in_order(arcs + connecting_arcs((node.id for node in nodes.values()), arcs, hidden))
+        added = connecting_arcs(ids.values(), arcs, hidden)
+        arcs = in_order(arcs + [arc for arc in added if (arc.cause, arc.effect) not in rejected])
 
     linked = {arc.cause for arc in arcs} | {arc.effect for arc in arcs}
     linked.update(*(cause.effects for cause in hidden))
@@ -63,14 +80,31 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
         hidden_causes=tuple(hidden),
         unconnected=tuple(node for node in ordered if node.id not in linked),
         dropped=tuple(in_order(dropped)),
+        vetoed=tuple(vetoed),
         recipe=recipe,
         scale=flow.graph.scale,
     )
 
 
-def _stated_pairs(flow: Flow, nodes: Mapping[int, Node]) -> set[tuple[str, str]]:
+def _kinds(flow: Flow, iri: str, recipe: Recipe) -> tuple[str, ...]:
+    """The states of a category that is one node (dissertation, section 4.7.2)."""
+    label = flow.graph.concepts[iri].label
+    below = reachable([iri], lambda up: flow.graph.children.get(up, ()))[1:]
+    if both := sorted({*recipe.select, *recipe.categories}.intersection(below) - set(recipe.exclude)):
+        name = flow.graph.concepts[both[0]].label
+        raise OntobnError(
+            f"'{name}' cannot be a node and also lie within the states of '{label}'. Leave one out."
+        )
+    states = sorted({flow.graph.concepts[child].label for child in flow.graph.children.get(iri, ())})
+    if len(states) < 2:
+        raise OntobnError(
+            f"'{label}' has fewer than two subclasses to be its states. Select it with -s instead."
+        )
+    return tuple(states)
+
+
+def _stated_pairs(flow: Flow, ids: Mapping[str, str]) -> set[tuple[str, str]]:
     """Of two arcs at one level, the one that a statement gives outright is the one to keep."""
-    ids = {node.iri: node.id for node in nodes.values()}
     return {
         (ids[s.cause], ids[s.effect]) for s in flow.graph.statements if s.cause in ids and s.effect in ids
     }

@@ -1,26 +1,37 @@
 """A selection of concepts with its filters."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, get_args
 
 from ontobn.errors import OntobnError
-from ontobn.ontology.records import LEVELS
+from ontobn.ontology.records import LEVELS, Scale
 
 HiddenCauses = Literal["report", "keep", "connect"]
+
+
+class Veto(NamedTuple):
+    """An arc that the modeller rejects, and why."""
+
+    cause: str
+    effect: str
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     """All that is needed to get a skeleton from a hub again. Concepts are given by IRI.
 
-    The selection is `select`, plus the leaves beneath each of `leaves_of`, or everything if
-    `all` is set, less `exclude`.
+    The selection is `select`, plus the leaves beneath each of `leaves_of`, or everything if `all`
+    is set, less `exclude`. Each of `categories` is one node, whose states are its subclasses.
     """
 
     select: tuple[str, ...] = ()
     leaves_of: tuple[str, ...] = ()
     all: bool = False
     exclude: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    vetoes: tuple[Veto, ...] = ()
     min_level: int | None = None
     until: int | None = None
     hidden_causes: HiddenCauses = "report"
@@ -37,3 +48,49 @@ class Recipe:
             raise OntobnError(
                 f"Hidden causes take 'report', 'keep' or 'connect', not {self.hidden_causes!r}."
             )
+        if not all(veto.reason.strip() for veto in self.vetoes):
+            raise OntobnError("A veto needs a reason, for whoever runs the recipe next.")
+
+    def with_concepts(self, change: Callable[[tuple[str, ...]], Iterable[str]]) -> "Recipe":
+        """The same recipe, with each list of concepts changed."""
+        return replace(
+            self,
+            select=tuple(change(self.select)),
+            leaves_of=tuple(change(self.leaves_of)),
+            exclude=tuple(change(self.exclude)),
+            categories=tuple(change(self.categories)),
+        )
+
+    @property
+    def iris(self) -> set[str]:
+        """All the concepts that it names."""
+        vetoed = (iri for veto in self.vetoes for iri in veto[:2])
+        return {*self.select, *self.leaves_of, *self.exclude, *self.categories, *vetoed}
+
+
+def merged(recipes: Sequence[Recipe], scale: Scale, *, wanted: set[str]) -> Recipe:
+    """One recipe for all that some recipes select, which is `wanted` (dissertation, section 6.4).
+
+    Where filters differ the loosest holds, so that no network loses a statement. Vetoes all hold.
+    """
+
+    def union(name: str) -> tuple[str, ...]:
+        return tuple(sorted({iri for recipe in recipes for iri in getattr(recipe, name)}))
+
+    levels = [recipe.min_level for recipe in recipes]
+    years = [recipe.until for recipe in recipes]
+    treatments = {recipe.hidden_causes for recipe in recipes}
+    return Recipe(
+        select=tuple(iri for iri in union("select") if iri in wanted),
+        leaves_of=union("leaves_of"),
+        all=any(recipe.all for recipe in recipes),
+        exclude=tuple(iri for iri in union("exclude") if iri not in wanted),
+        categories=union("categories"),
+        vetoes=tuple(sorted({veto for recipe in recipes for veto in recipe.vetoes})),
+        min_level=None if None in levels else min(filter(None, levels), key=scale.strength),
+        until=None if None in years else max(filter(None, years)),
+        hidden_causes="keep" if "keep" in treatments else "connect" if "connect" in treatments else "report",
+        keep_unconnected=any(recipe.keep_unconnected for recipe in recipes),
+        break_cycles=any(recipe.break_cycles for recipe in recipes),
+        static=all(recipe.static for recipe in recipes),
+    )

@@ -8,6 +8,7 @@ from math import prod
 from typing import NamedTuple, Protocol
 
 from ontobn.ontology.records import Scale
+from ontobn.ontology.terms import local_name
 from ontobn.reasoning.recipe import Recipe
 
 MAX_TABLE_CELLS = 1 << 24
@@ -142,7 +143,8 @@ class Structure:
     """The network structure that a recipe yields.
 
     `unconnected` lists the selected concepts with neither arc nor hidden cause, and `dropped`
-    the arcs that were taken out to break cycles.
+    the arcs that were taken out to break cycles. `vetoed` holds the arcs that the recipe rejects, and
+    `shared` the ids of the nodes that two merged recipes both select.
     """
 
     nodes: tuple[Node, ...]
@@ -150,12 +152,27 @@ class Structure:
     hidden_causes: tuple[HiddenCause, ...] = ()
     unconnected: tuple[Node, ...] = ()
     dropped: tuple[Arc, ...] = ()
+    vetoed: tuple[Arc, ...] = ()
+    shared: tuple[str, ...] = ()
     recipe: Recipe = field(default_factory=Recipe)
     scale: Scale = field(default_factory=Scale)
 
     @cached_property
     def by_id(self) -> Mapping[str, Node]:
         return {node.id: node for node in (*self.unconnected, *self.nodes)}
+
+    @cached_property
+    def titles(self) -> Mapping[str, str]:
+        """Each node's label, with its local name if another node has the same label."""
+        uses = Counter(node.label for node in self.by_id.values())
+        return {
+            name: node.label if uses[node.label] == 1 else f"{node.label} ({local_name(node.iri) or name})"
+            for name, node in self.by_id.items()
+        }
+
+    def veto_reason(self, arc: Arc) -> str:
+        ends = self.by_id[arc.cause].iri, self.by_id[arc.effect].iri
+        return "; ".join(veto.reason for veto in self.recipe.vetoes if veto[:2] == ends)
 
     @property
     def dynamic(self) -> bool:

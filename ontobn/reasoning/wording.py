@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Support
 
 
@@ -19,6 +20,15 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     'a, b and 1 more'
     """
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def filters_in_words(recipe: Recipe) -> str:
+    """
+    >>> filters_in_words(Recipe(min_level=2, until=2015))
+    'at least as strong as level 2, and not dated after 2015'
+    """
+    filters = [f"at least as strong as level {recipe.min_level}"] if recipe.min_level else []
+    return ", and ".join(filters + ([f"not dated after {recipe.until}"] if recipe.until else []))
 
 
 def support_lines(step: Support) -> list[str]:

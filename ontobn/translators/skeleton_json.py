@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from ontobn.errors import FileError, OntobnError
 from ontobn.ontology.records import LEVELS, Scale
-from ontobn.reasoning.recipe import HiddenCauses, Recipe
+from ontobn.reasoning.recipe import HiddenCauses, Recipe, Veto
 from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Node, Structure, Support, Term
 from ontobn.runtime import collector_paused
 from ontobn.translators.json_fields import Fields
@@ -22,7 +22,8 @@ _encoded = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 @collector_paused()
 def to_json(structure: Structure) -> str:
     """A skeleton with one line for each node, arc and supporting statement, so that diffs are short."""
-    recipe = json.dumps(asdict(structure.recipe), ensure_ascii=False, indent=2)
+    vetoes = [veto._asdict() for veto in structure.recipe.vetoes]
+    recipe = json.dumps(asdict(structure.recipe) | {"vetoes": vetoes}, ensure_ascii=False, indent=2)
     parts = {
         "format": _encoded(FORMAT),
         "recipe": recipe.replace("\n", "\n  "),
@@ -34,6 +35,8 @@ def to_json(structure: Structure) -> str:
         "unconnected": _listed(_encoded(node.id) for node in structure.unconnected),
         "unconnected_nodes": _listed(map(_node_text, structure.unconnected)),
         "dropped": _listed(map(_arc_text, structure.dropped)),
+        "vetoed": _listed(map(_arc_text, structure.vetoed)),
+        "shared": _encoded(structure.shared),
         "crowded": _encoded(structure.crowded),
     }
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
@@ -112,6 +115,8 @@ def from_json(text: str | bytes, name: str | Path) -> Structure:
         hidden_causes=tuple(_hidden_cause(item, nodes) for item in top.objects("hidden_causes")),
         unconnected=unconnected,
         dropped=_arcs(top.objects("dropped"), known, labels),
+        vetoed=_arcs(top.objects("vetoed"), known, labels),
+        shared=tuple(_node_id(top, "shared", name, known) for name in top.texts("shared")),
         recipe=_recipe(top.object("recipe")),
         scale=Scale(top.choice("strongest_level", (1, 4), 4)),
     )
@@ -128,6 +133,8 @@ def _recipe(item: Fields) -> Recipe:
         leaves_of=item.texts("leaves_of"),
         all=item.get("all", bool, False),
         exclude=item.texts("exclude"),
+        categories=item.texts("categories"),
+        vetoes=tuple(Veto(*(veto.get(key, str) for key in Veto._fields)) for veto in item.objects("vetoes")),
         min_level=_level(item, "min_level"),
         until=item.optional("until", int),
         hidden_causes=item.choice("hidden_causes", get_args(HiddenCauses), "report"),

@@ -8,7 +8,7 @@ from ontobn.ontology.terms import curie, local_name
 from ontobn.reasoning.browse import Branch, Profile
 from ontobn.reasoning.paths import Between
 from ontobn.reasoning.structure import Arc, Structure
-from ontobn.reasoning.wording import counted, listed, support_lines
+from ontobn.reasoning.wording import counted, filters_in_words, listed, support_lines
 
 _HIDDEN_SHOWN = 10
 _ROUTES_SHOWN = 2000  # Finding each arc's route takes longer than finding the arcs.
@@ -23,8 +23,12 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
     yield from _arc_table(structure, structure.arcs, most, explain)
 
     def labels(ids: Iterable[str]) -> list[str]:
-        return [structure.by_id[name].label for name in ids]
+        return [structure.titles[name] for name in ids]
 
+    if filters := filters_in_words(structure.recipe):
+        yield f"Only statements {filters}."
+    if structure.shared:
+        yield f"Shared by the recipes: {listed(labels(structure.shared), 50)}"
     if kept := [node.label for node in structure.nodes if not node.selected]:
         yield f"Kept as nodes, though not selected: {listed(kept, 20)}"
     if causes := structure.hidden_causes:
@@ -39,8 +43,12 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
     if structure.dropped:
         yield "Dropped to break cycles:"
         yield from _arc_table(structure, structure.dropped, most, explain)
+    if structure.vetoed:
+        yield "Vetoed:"
+        for arc in structure.vetoed:
+            yield f"  {' -> '.join(labels((arc.cause, arc.effect)))}: {structure.veto_reason(arc)}"
     if crowded := structure.crowded:
-        nodes = [f"{structure.by_id[name].label} ({parents} parents)" for name, parents in crowded.items()]
+        nodes = [f"{structure.titles[name]} ({parents} parents)" for name, parents in crowded.items()]
         yield f"Too many parents to give a table: {listed(nodes, 50)}"
 
 
@@ -65,6 +73,8 @@ def profile_lines(profile: Profile) -> Iterator[str]:
         "Other labels": concept.other_labels,
         "Synonyms": concept.synonyms,
         "Cross-references": concept.xrefs,
+        "States": concept.states,
+        "Remarks": concept.remarks,
         "Parents": [parent.label for parent in profile.parents],
         "Children": [child.label for child in profile.children],
     }
@@ -96,7 +106,7 @@ def _arc_table(structure: Structure, arcs: Sequence[Arc], most: int | None, expl
     routes = explain or len(shown) <= _ROUTES_SHOWN
     rows = [
         (
-            f"  {structure.by_id[arc.cause].label} -> {structure.by_id[arc.effect].label}",
+            f"  {structure.titles[arc.cause]} -> {structure.titles[arc.effect]}",
             _remarks(arc, routes),
         )
         for arc in shown

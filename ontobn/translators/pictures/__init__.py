@@ -13,7 +13,7 @@ from ontobn.translators.pictures.dot import dot_of
 from ontobn.translators.pictures.drawing import Drawing
 from ontobn.translators.pictures.layout import positions
 from ontobn.translators.pictures.scene import scene_of
-from ontobn.translators.pictures.skeleton import drawing_of
+from ontobn.translators.pictures.skeleton import MOST_HIDDEN_ARROWS, MOST_HIDDEN_CAUSES, drawing_of
 from ontobn.translators.pictures.svg import svg_of
 
 __all__ = ["positions", "render", "to_dot", "to_picture"]
@@ -30,9 +30,27 @@ def to_dot(structure: Structure) -> str:
 
 def to_picture(structure: Structure, format: Format) -> bytes:
     """The picture with its legend. docs/pictures.md explains the marks."""
+    _check_size(len(structure.nodes), len(structure.arcs))  # Before any arc is explained.
+    return render(drawing_of(structure), format)
+
+
+def render(drawing: Drawing, format: Format) -> bytes:
+    """Any drawing as the bytes of a file."""
+    _check_size(
+        len(drawing.boxes) - MOST_HIDDEN_CAUSES, len(drawing.lines) - MOST_HIDDEN_CAUSES * MOST_HIDDEN_ARROWS
+    )
+    scene = scene_of(drawing)
+    if format == "svg":
+        return svg_of(scene).encode()
+    from ontobn.translators.pictures.paint import painted
+
+    return painted(scene, format)
+
+
+def _check_size(nodes: int, arcs: int) -> None:
     for size, limit, noun in (
-        (len(structure.nodes), MAX_NODES, "node"),
-        (len(structure.arcs), MAX_ARCS, "arc"),
+        (nodes, MAX_NODES, "node"),
+        (arcs, MAX_ARCS, "arc"),
     ):
         if size > limit:
             raise LimitError(
@@ -41,14 +59,3 @@ def to_picture(structure: Structure, format: Format) -> bytes:
                 unit=f"{noun}s",
                 way_out="Select fewer concepts, or write .graphml or .dot for a graph viewer.",
             )
-    return render(drawing_of(structure), format)
-
-
-def render(drawing: Drawing, format: Format) -> bytes:
-    """Any drawing as the bytes of a file."""
-    scene = scene_of(drawing)
-    if format == "svg":
-        return svg_of(scene).encode()
-    from ontobn.translators.pictures.paint import painted
-
-    return painted(scene, format)

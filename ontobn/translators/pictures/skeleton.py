@@ -1,7 +1,7 @@
 """Which marks stand for the parts of a structure."""
 
 from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure, Support
-from ontobn.reasoning.wording import counted, listed, support_lines
+from ontobn.reasoning.wording import counted, filters_in_words, listed, support_lines
 from ontobn.translators.pictures.drawing import PAPER, Box, BoxStyle, Drawing, Key, Line, LineStyle, Tag
 from ontobn.translators.pictures.lettering import wrapped
 
@@ -17,6 +17,7 @@ WEIGHTS = {1: 0.7, 2: 1.4, 3: 2.2, 4: 3.0}
 DASHES = (5.0, 3.0)
 SELECTED = BoxStyle("#f4f8fc", SLATE)
 UNSELECTED = BoxStyle("#cfd4d9", GREY)
+SHARED = BoxStyle("#ffe9b3", SLATE)
 HIDDEN = BoxStyle(PAPER, GREY, (3.0, 2.0), italic=True)
 HIDDEN_ARROW = LineStyle(GREY, 0.7, (6.0, 2.0, 1.0, 2.0), hollow=True)
 CONNECTING = LineStyle(GREEN, 1.3, (1.3, 2.2))
@@ -29,7 +30,9 @@ def drawing_of(structure: Structure) -> Drawing:
     explained = [(arc, arc.support) for arc in structure.arcs]
     deduced = sum(len(support) > 1 for _, support in explained)
     notes = deduced <= MOST_NOTES and len(explained) <= MOST_ARCS_WITH_NOTES
-    boxes = [_box(node) for node in structure.nodes]
+    boxes = [
+        _box(node, structure.titles[node.id], shared=node.id in structure.shared) for node in structure.nodes
+    ]
     lines = [_line(structure, arc, support, notes=notes) for arc, support in explained]
     widest = sorted(structure.hidden_causes, key=lambda cause: -len(cause.effects))
     for number, cause in enumerate(widest[:MOST_HIDDEN_CAUSES], 1):
@@ -44,10 +47,15 @@ def drawing_of(structure: Structure) -> Drawing:
     )
 
 
-def _box(node: Node) -> Box:
+def _box(node: Node, title: str, *, shared: bool) -> Box:
     style, classes = (SELECTED, "node") if node.selected else (UNSELECTED, "node unselected")
+    if shared:
+        style, classes = SHARED, "node shared"
+    states = f"\nStates: {'; '.join(node.states)}" if node.states else ""
     data = (("node", node.id), ("iri", node.iri))
-    return Box(node.id, node.label, style, Tag(f"node-{node.id}", classes, f"{node.label}\n{node.iri}", data))
+    return Box(
+        node.id, title, style, Tag(f"node-{node.id}", classes, f"{node.label}\n{node.iri}{states}", data)
+    )
 
 
 def _line(structure: Structure, arc: Arc, support: tuple[Support, ...], *, notes: bool) -> Line:
@@ -120,6 +128,7 @@ def _keys(structure: Structure, *, deduced: bool) -> tuple[tuple[Key, ...], ...]
         ): structure.dynamic,
         Key("Connecting, not causal", CONNECTING): any(arc.connecting for arc in structure.arcs),
         Key("Concept not selected", UNSELECTED): not all(node.selected for node in structure.nodes),
+        Key("In several recipes", SHARED): bool(structure.shared),
         Key(hidden, HIDDEN): bool(structure.hidden_causes),
         Key("Effect of a hidden cause", HIDDEN_ARROW): bool(structure.hidden_causes),
     }
@@ -132,12 +141,12 @@ def _caption(structure: Structure, *, deduced: int) -> tuple[str, ...]:
     lines = [counts + (f" ({deduced:,} deduced)." if deduced else ".")]
     if structure.mean_level is not None:
         lines[0] += f" Mean evidence level {structure.mean_level:.2f}; {structure.scale}."
-    if structure.recipe.min_level:
-        lines.append(f"Only statements at least as strong as level {structure.recipe.min_level}.")
-    if structure.recipe.until:
-        lines.append(f"Statements dated after {structure.recipe.until} are left out.")
+    if filters := filters_in_words(structure.recipe):
+        lines.append(f"Only statements {filters}.")
     if structure.unconnected:
         lines.append(f"Unconnected: {listed([node.label for node in structure.unconnected], most=3)}.")
     if structure.dropped:
         lines.append(f"{counted(len(structure.dropped), 'arc')} dropped to break cycles.")
+    if structure.vetoed:
+        lines.append(f"{counted(len(structure.vetoed), 'arc')} vetoed.")
     return tuple(lines)

@@ -31,16 +31,22 @@ class Row(NamedTuple):
 
 
 class RowFault(NamedTuple):
+    """`sheet` is empty for the main sheet."""
+
     row: int
     message: str
+    sheet: str = ""
 
 
 class SheetError(FileError):
     """Some rows of a sheet are faulty. `faults` holds them all."""
 
     def __init__(self, path: str | Path, faults: Sequence[RowFault]) -> None:
-        self.faults = tuple(sorted(faults))
-        lines = [f"  row {row}: {message}" for row, message in self.faults[:_FAULTS_SHOWN]]
+        self.faults = tuple(sorted(faults, key=lambda fault: (fault.sheet, fault.row)))
+        lines = [
+            f"  {sheet and f'{sheet}, '}row {row}: {message}"
+            for row, message, sheet in self.faults[:_FAULTS_SHOWN]
+        ]
         if len(faults) > _FAULTS_SHOWN:
             lines.append(f"  and {len(faults) - _FAULTS_SHOWN:,} more")
         super().__init__(path, "\n".join(["these rows need mending:", *lines]))
@@ -54,13 +60,19 @@ def read_rows(data: bytes, name: str | Path, columns: Columns) -> list[Row]:
     return rows
 
 
-def find_rows(data: bytes, name: str | Path, columns: Columns) -> list[Row] | None:
-    """As `read_rows`, but None if there is no such header. Only one worksheet may have it."""
+def find_rows(
+    data: bytes, name: str | Path, columns: Columns, *, unless: Columns | None = None
+) -> list[Row] | None:
+    """As `read_rows`, but None if there is no such header.
+
+    Only one worksheet may have it; those that also have the columns of `unless` do not count.
+    """
     if is_workbook(data):
         found = {
             title: rows
             for title, lines in workbook_sheets(data, name)
             if (rows := _beneath_header(lines, name, columns)) is not None
+            and not (unless and rows and set(unless.required) <= {key.lower() for key in rows[0].cells})
         }
         filled = [title for title, rows in found.items() if rows]
         if len(filled) > 1:

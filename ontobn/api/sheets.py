@@ -1,0 +1,76 @@
+"""Hubs as spreadsheets."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from ontobn.api.hub import Hub
+from ontobn.api.loading import Source
+from ontobn.errors import FileError, OntobnError
+from ontobn.extraction.graph import DependencyGraph
+from ontobn.files import as_path, format_suffix, read_bytes
+from ontobn.ontology.authoring import DEFAULT_BASE
+from ontobn.runtime import collector_paused, progress
+from ontobn.translators.sheets.grid import is_workbook
+from ontobn.translators.sheets.hub_columns import CONCEPTS, STATEMENTS
+from ontobn.translators.sheets.hub_reading import graph_of_rows
+from ontobn.translators.sheets.hub_writing import worksheets_of
+from ontobn.translators.sheets.rows import SheetError, find_rows, read_rows
+from ontobn.translators.sheets.writing import to_delimited, to_workbook
+
+
+@collector_paused()
+def read_sheet(sheet: Source, *, concepts: Source | None = None, base: str | None = None) -> Hub:
+    """The hub that a statement sheet describes. All faulty rows are reported at once.
+
+    The sheet of concepts is `concepts`, or else a worksheet of the same workbook, or else the file
+    `NAME.concepts.csv` beside `NAME.csv`. New concepts get IRIs that start with `base`.
+    """
+    base = base or DEFAULT_BASE
+    if ":" not in base or any(character in base for character in ' <>"{}|\\^`'):
+        raise OntobnError(f"The base must be an IRI such as https://example.org/hub#, not {base!r}.")
+    path = as_path(sheet)
+    progress.info("Reading %s", path.name)
+    data = read_bytes(path)
+    statement_rows = read_rows(data, path, STATEMENTS)
+    beside = concepts_beside(path) if concepts is None else as_path(concepts)
+    if concepts is None and is_workbook(data):
+        beside, concept_rows = path, find_rows(data, path, CONCEPTS, unless=STATEMENTS) or []
+    else:
+        concept_rows = read_rows(read_bytes(beside), beside, CONCEPTS) if concepts or beside.exists() else []
+    outcome = graph_of_rows(statement_rows, concept_rows, base=base if base[-1] in "#/_:" else f"{base}#")
+    if outcome.statement_faults or outcome.concept_faults:
+        where = "concepts" if beside == path else beside.name
+        faults = [fault._replace(sheet=where) for fault in outcome.concept_faults]
+        raise SheetError(path, outcome.statement_faults + faults)
+    return Hub(**vars(outcome.graph), doubts=tuple(outcome.doubts))
+
+
+def write_template(path: Source) -> list[Path]:
+    """Write blank sheets of statements and concepts, and list the files. No file is replaced."""
+    from ontobn.api.saving import save
+
+    target = as_path(path)
+    for file in (target, concepts_beside(target)):
+        if file.exists():
+            raise FileError(file, "exists already, and a blank template would replace it. Give a new name.")
+    return save(Hub(concepts={}, statements=()), target)
+
+
+def sheet_files(graph: DependencyGraph, path: Path) -> Mapping[Path, str | bytes]:
+    sheets = worksheets_of(graph)
+    if format_suffix(path) == ".xlsx":
+        return {path: to_workbook(sheets)}
+    separator = "\t" if format_suffix(path) == ".tsv" else ","
+    texts = (to_delimited(sheet.header, sheet.rows, separator=separator) for sheet in sheets)
+    # Without the byte-order mark, Excel takes UTF-8 for another encoding. Other programs dislike it.
+    contents = (text if text.isascii() else "\ufeff" + text for text in texts)
+    return dict(zip((path, concepts_beside(path)), contents, strict=True))
+
+
+def concepts_beside(path: Path) -> Path:
+    """
+    >>> concepts_beside(Path("hub.v2.csv.gz")).name
+    'hub.v2.concepts.csv.gz'
+    """
+    place = path.name.lower().rfind(format_suffix(path))
+    return path.with_name(f"{path.name[:place]}.concepts{path.name[place:]}")

@@ -1,0 +1,141 @@
+"""The commands for keeping a hub: build, sheet, diff, audit and import."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+import ontobn
+from ontobn.cli import console
+from ontobn.cli.options import (
+    HubOutput,
+    Loader,
+    MinLevel,
+    Recipes,
+    Selected,
+    Until,
+    loads_hubs,
+    note_doubts,
+    outputs_option,
+    write,
+)
+
+if TYPE_CHECKING:
+    from ontobn import Hub
+
+app = Typer()
+
+NetworkFile = Annotated[
+    Path, Argument(metavar="NETWORK", help="A network in any format, or a cause,effect sheet.")
+]
+MappingFile = Annotated[
+    Path | None, Option(metavar="FILE", help="A sheet with the columns node and concept.")
+]
+
+
+def _size(hub: "Hub") -> str:
+    return f"{len(hub.concepts):,} concepts, {len(hub.statements):,} statements ({hub.scale})"
+
+
+@app.command()
+def build(
+    sheet: Annotated[Path, Argument(metavar="SHEET", help="A sheet of statements: .csv, .tsv or .xlsx.")],
+    output: HubOutput,
+    concepts: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A sheet of concepts, if not NAME.concepts.csv or a worksheet."),
+    ] = None,
+    base: Annotated[str | None, Option(metavar="IRI", help="The start of new concepts' IRIs.")] = None,
+) -> None:
+    """Make an ontology from a spreadsheet."""
+    hub = ontobn.read_sheet(sheet, concepts=concepts, base=base)
+    note_doubts(hub)
+    write(hub, [output])
+    console.show(_size(hub))
+
+
+@app.command()
+@loads_hubs
+def sheet(
+    load: Loader,
+    output: Annotated[Path, Option("--output", "-o", metavar="SHEET", help="A .xlsx, .csv or .tsv file.")],
+    source: Annotated[
+        str | None, Argument(metavar="[HUB]", help="Leave it out for a blank template.")
+    ] = None,
+) -> None:
+    """Write a hub as a spreadsheet, or a blank one to fill in."""
+    if source is None:
+        console.note_written(*ontobn.write_template(output))
+        return
+    hub = load(source)
+    write(hub, [output])
+    console.show(_size(hub))
+
+
+@app.command()
+@loads_hubs
+def diff(
+    load: Loader,
+    old: Annotated[str, Argument(metavar="OLD", help="A hub.")],
+    new: Annotated[
+        str | None, Argument(metavar="[NEW]", help="A later version. With --years, it can be left out.")
+    ] = None,
+    select: Selected = None,
+    recipes: Recipes = None,
+    years: Annotated[
+        tuple[int, int] | None, Option(metavar="OLD NEW", help="Compare the skeletons as of two years.")
+    ] = None,
+    min_level: MinLevel = None,
+    outputs: Annotated[list[Path] | None, outputs_option(".json .svg .png .pdf")] = None,
+) -> None:
+    """Show what changed between two hubs, or between their skeletons."""
+    hubs = load(old), None if new is None else load(new)
+    found = ontobn.diff(*hubs, select=select or (), recipes=recipes or (), years=years, min_level=min_level)
+    write(found, outputs)
+    console.show(str(found))
+
+
+@app.command()
+@loads_hubs
+def audit(
+    load: Loader,
+    network: NetworkFile,
+    hub: Annotated[str, Option("--hub", metavar="HUB", help="The hub to hold it against.")],
+    mapping: MappingFile = None,
+    min_level: MinLevel = None,
+    until: Until = None,
+    outputs: Annotated[list[Path] | None, outputs_option(".json .csv")] = None,
+) -> None:
+    """Check a network's arcs against a hub."""
+    found = ontobn.audit(network, load(hub), mapping=mapping, min_level=min_level, until=until)
+    write(found, outputs)
+    console.show(str(found))
+
+
+@app.command("import")
+@loads_hubs
+def import_(
+    load: Loader,
+    network: NetworkFile,
+    outputs: Annotated[
+        list[Path] | None, outputs_option("an ontology's (.owl .ttl ...) or a sheet's (.csv .xlsx)")
+    ] = None,
+    citation: Annotated[
+        str | None, Option(metavar="TEXT", help="Its source; by default the file's name.")
+    ] = None,
+    level: Annotated[
+        int | None, Option(metavar="N", help="The evidence level; by default the weakest.")
+    ] = None,
+    year: Annotated[int | None, Option("--year", metavar="YEAR", help="By default, the citation's.")] = None,
+    hub: Annotated[
+        str | None, Option("--hub", metavar="HUB", help="Use this hub's concepts for the nodes that match.")
+    ] = None,
+    mapping: MappingFile = None,
+) -> None:
+    """Turn a network's arcs into cited statements. With no -o, print them as a sheet."""
+    known = None if hub is None else load(hub)
+    found = ontobn.import_network(
+        network, citation=citation, level=level, year=year, hub=known, mapping=mapping
+    )
+    write(found, outputs)
+    console.show(_size(found) if outputs else found.to_csv().rstrip("\n"))

@@ -1,0 +1,46 @@
+"""Names that look like one name misspelt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from ontobn.ontology.names import folded
+
+_SHORTEST_WORD = 5
+"""A shorter word that differs by a letter is most often another word: "T Stage" and "N Stage"."""
+_CROWD = 6
+"""So many names that differ in one place are a series, not mistakes."""
+_LONGEST_NAME = 120
+
+
+def lookalikes(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Pairs that differ in punctuation, a plural, or one letter added, changed or swapped.
+
+    Names meet under keys with a letter left out, so no two are ever compared.
+
+    >>> lookalikes(["Xerostomia", "Xerostomai", "T Stage", "N Stage", "T-Stage", "Dose 10", "Dose 11"])
+    [('T Stage', 'T-Stage'), ('Xerostomai', 'Xerostomia')]
+    """
+    meetings = defaultdict(list)
+    for name in sorted(set(names)):
+        for key in set(_keys(folded(name))):
+            meetings[key].append(name)
+    groups = (group for group in meetings.values() if 1 < len(group) <= _CROWD)
+    return sorted(
+        {pair for group in groups for pair in combinations(group, 2) if folded(pair[0]) != folded(pair[1])}
+    )
+
+
+def _keys(name: str) -> Iterator[str]:
+    words = [
+        word.removesuffix("s") if len(word) > 3 else word
+        for word in re.findall(r"\d+(?:\.\d+)*|[^\W\d]+|[+<>]|-$", name)
+    ]
+    whole = "".join(word if word.isalpha() else f"{word}/" for word in words)
+    yield whole
+    start = 0
+    for word in words if len(whole) <= _LONGEST_NAME else ():
+        if word.isalpha() and len(word) >= _SHORTEST_WORD:
+            yield from (whole[:at] + whole[at + 1 :] for at in range(start, start + len(word)))
+        start += len(word) + (not word.isalpha())

@@ -1,0 +1,79 @@
+"""Which arcs came, went or changed level between two skeletons, and why (dissertation, section 6.3)."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ontobn.reasoning.flow import Flow
+from ontobn.reasoning.prune import prune
+from ontobn.reasoning.recipe import Recipe
+from ontobn.reasoning.structure import Arc, Structure, Support, Term
+
+
+class ArcChange(NamedTuple):
+    """An arc with its level before and after; None where it is absent.
+
+    `added` and `removed` are the statements behind it that only one side has. If there are none, the
+    change lies in the hierarchy, and `rerouted` holds the path that this opened or closed.
+    """
+
+    cause: Term
+    effect: Term
+    lag: int
+    old_level: int | None
+    new_level: int | None
+    added: tuple[Support, ...] = ()
+    removed: tuple[Support, ...] = ()
+    rerouted: tuple[Support, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        if self.old_level == self.new_level:
+            return "same"
+        return "added" if self.old_level is None else "removed" if self.new_level is None else "changed"
+
+
+class _Side:
+    """A skeleton's arcs by their concepts, and the statements that its filters let through."""
+
+    def __init__(self, flow: Flow, recipe: Recipe) -> None:
+        # A cycle on either side is no reason not to compare; and connecting arcs rest on no statement.
+        treatment = "keep" if recipe.hidden_causes == "keep" else "report"
+        self.structure: Structure = prune(flow, replace(recipe, break_cycles=True, hidden_causes=treatment))  # type: ignore[arg-type]
+        nodes = self.structure.by_id
+        self.labels = {node.iri: node.label for node in nodes.values()}
+        self.arcs = {
+            (nodes[arc.cause].iri, nodes[arc.effect].iri, arc.lag): arc
+            for arc in (*self.structure.arcs, *self.structure.dropped)
+        }
+        strengths = flow.strengths(min_level=recipe.min_level, until=recipe.until, static=recipe.static)
+        self._stated = {one[:6] for one, kept in zip(flow.graph.statements, strengths, strict=False) if kept}
+
+    def lacking(self, arc: Arc | None) -> tuple[Support, ...]:
+        """The statements behind the other side's arc that this side does not have."""
+        steps: Iterable[Support] = arc.statements if arc else ()
+        return tuple(
+            step
+            for step in steps
+            if (step.cause.iri, step.effect.iri, step.level, step.citations, step.year, step.lag)
+            not in self._stated
+        )
+
+
+def arc_changes(old: tuple[Flow, Recipe], new: tuple[Flow, Recipe]) -> list[ArcChange]:
+    """Every arc of either skeleton, the unchanged ones too."""
+    before, after = _Side(*old), _Side(*new)
+    labels = before.labels | after.labels
+    strength = after.structure.scale.strength
+    changes = []
+    for key in before.arcs.keys() | after.arcs.keys():
+        was, now = before.arcs.get(key), after.arcs.get(key)
+        cause, effect = (Term(iri, labels[iri]) for iri in key[:2])
+        change = ArcChange(cause, effect, key[2], was.level if was else None, now.level if now else None)
+        if change.kind != "same":
+            change = change._replace(added=before.lacking(now), removed=after.lacking(was))
+            if not (change.added or change.removed):
+                stronger = max(filter(None, (was, now)), key=lambda arc: strength(arc.level or 0))
+                change = change._replace(rerouted=stronger.support)
+        changes.append(change)
+    return sorted(changes, key=lambda one: (one.cause.label, one.effect.label, *one[:3]))

@@ -1,0 +1,84 @@
+"""Holding someone's network against a hub (dissertation, sections 1.1 and 6.4)."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from ontobn.graphs import reachable
+from ontobn.ontology.expressions import grouped
+from ontobn.reasoning.deduce import deduced_arcs, named_nodes
+from ontobn.reasoning.flow import Flow
+from ontobn.reasoning.hidden import covering_causes
+from ontobn.reasoning.prune import frame_of
+from ontobn.reasoning.reach import sweeps
+from ontobn.reasoning.recipe import Recipe
+from ontobn.reasoning.structure import Support
+
+Verdict = Literal["supported", "reversed", "unknown", "missing"]
+Link = tuple[str, str, int]
+"""Two node ids, and a lag."""
+
+
+class Finding(NamedTuple):
+    """An arc of the network, or one `missing` from it. `level` and `support` are those of the hub's arc."""
+
+    cause: str
+    effect: str
+    lag: int
+    verdict: Verdict
+    level: int | None = None
+    support: tuple[Support, ...] = ()
+    note: str = ""
+
+
+def findings(
+    flow: Flow, recipe: Recipe, links: Iterable[Link], concept_of: Mapping[str, str]
+) -> list[Finding]:
+    """Compare with the skeleton of the matched concepts, which the recipe selects."""
+    frame = frame_of(flow, recipe)
+    reach = sweeps(frame)
+    nodes = named_nodes(flow, frame.members, frame.selected)
+    iri_of = {node.id: node.iri for node in nodes.values()}
+    expected = {(iri_of[arc.cause], iri_of[arc.effect], arc.lag): arc for arc in deduced_arcs(reach, nodes)}
+    onward = grouped(key[:2] for key in expected)
+    hidden = grouped(
+        (nodes[effect].iri, flow.term(cause).label)
+        for cause, effects in covering_causes(frame, reach).items()
+        for effect in effects
+    )
+
+    def leads(cause: str, effect: str) -> bool:
+        return effect in reachable(onward.get(cause, ()), lambda iri: onward.get(iri, ()))
+
+    def judged(link: Link) -> Finding:
+        if unmatched := [name for name in link[:2] if name not in concept_of]:
+            return Finding(*link, "unknown", note=f"{' and '.join(unmatched)} not matched")
+        cause, effect, lag = concept_of[link[0]], concept_of[link[1]], link[2]
+        if arc := expected.get((cause, effect, lag)):
+            return Finding(*link, "supported", arc.level, arc.support)
+        if arc := expected.get((cause, effect, 1 - lag)):
+            note = f"the hub has it {'within one time step' if lag else 'one time step later'}"
+            return Finding(*link, "unknown", arc.level, arc.support, note)
+        if not lag and (arc := expected.get((effect, cause, 0))):
+            return Finding(*link, "reversed", arc.level, arc.support)
+        if leads(cause, effect):
+            return Finding(
+                *link, "unknown", note="the hub links them only through other nodes of this network"
+            )
+        if not lag and leads(effect, cause):
+            return Finding(*link, "reversed", note="through other nodes of this network")
+        shared = sorted(set(hidden.get(cause, ())) & set(hidden.get(effect, ())))
+        return Finding(*link, "unknown", note=f"they have a common cause, {shared[0]}" if shared else "")
+
+    found = [judged(link) for link in sorted(set(links))]
+    drawn = {(concept_of.get(one.cause), concept_of.get(one.effect), one.lag) for one in found}
+    drawn |= {
+        (concept_of[one.effect], concept_of[one.cause], 0) for one in found if one.verdict == "reversed"
+    }
+    node_of = {node.iri: node.label for node in nodes.values()} | {
+        iri: name for name, iri in concept_of.items()
+    }
+    return found + [
+        Finding(node_of[cause], node_of[effect], lag, "missing", arc.level, arc.support)
+        for (cause, effect, lag), arc in expected.items()
+        if (cause, effect, lag) not in drawn
+    ]

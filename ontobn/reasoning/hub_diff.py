@@ -1,0 +1,123 @@
+"""What changed between two hubs, by meaning: syntax, order and blank nodes do not count."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ontobn.extraction.graph import DependencyGraph, statement_order
+from ontobn.ontology.expressions import grouped
+from ontobn.ontology.names import folded
+from ontobn.ontology.records import Concept, Statement
+from ontobn.reasoning.structure import Term
+
+
+class ConceptChange(NamedTuple):
+    """One field of a concept, before and after. Parents are given by label."""
+
+    concept: Term
+    field: str
+    old: Any
+    new: Any
+
+
+class LinkChange(NamedTuple):
+    """The statements that one link lost and gained. If it has both, they were changed."""
+
+    cause: Term
+    effect: Term
+    removed: tuple[Statement, ...]
+    added: tuple[Statement, ...]
+
+    @property
+    def kind(self) -> str:
+        return "changed" if self.removed and self.added else "added" if self.added else "removed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class HubChanges:
+    added_concepts: tuple[Term, ...] = ()
+    removed_concepts: tuple[Term, ...] = ()
+    changed_concepts: tuple[ConceptChange, ...] = ()
+    links: tuple[LinkChange, ...] = ()
+
+
+def successors(old: DependencyGraph, new: DependencyGraph) -> dict[str, str]:
+    """The new IRI of each concept whose IRI changed while its label, which no other has, did not."""
+
+    def by_label(own: DependencyGraph, other: DependencyGraph) -> dict[str, list[str]]:
+        return grouped(
+            (folded(one.label), iri) for iri, one in own.concepts.items() if iri not in other.concepts
+        )
+
+    gone, come = by_label(old, new), by_label(new, old)
+    return {iris[0]: come[key][0] for key, iris in gone.items() if len(iris) == len(come.get(key, ())) == 1}
+
+
+def in_new_terms(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, str]) -> DependencyGraph:
+    """The old hub with the new one's IRIs and order of levels, so that the two can be compared."""
+    if not moved and old.scale == new.scale:
+        return old
+
+    def now(iri: str) -> str:
+        return moved.get(iri, iri)
+
+    concepts = (
+        one._replace(iri=now(one.iri), parents=tuple(sorted(map(now, one.parents))))
+        for one in old.concepts.values()
+    )
+    statements = (
+        one._replace(
+            cause=now(one.cause),
+            effect=now(one.effect),
+            level=new.scale.strength(old.scale.strength(one.level)),
+        )
+        for one in old.statements
+    )
+    return DependencyGraph(
+        concepts={one.iri: one for one in sorted(concepts)},
+        statements=tuple(sorted(statements, key=statement_order)),
+        scale=new.scale,
+    )
+
+
+def hub_changes(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, str]) -> HubChanges:
+    """`old` is given `in_new_terms`."""
+    every = {**old.concepts, **new.concepts}
+
+    def term(iri: str) -> Term:
+        return Term(iri, every[iri].label)
+
+    def terms(iris: Iterable[str]) -> tuple[Term, ...]:
+        return tuple(sorted(map(term, iris), key=lambda one: (one.label.casefold(), one)))
+
+    changed = [ConceptChange(term(after), "iri", before, after) for before, after in moved.items()]
+    for iri in old.concepts.keys() & new.concepts.keys():
+        if old.concepts[iri] != new.concepts[iri]:
+            for field, before, after in zip(
+                Concept._fields, old.concepts[iri], new.concepts[iri], strict=True
+            ):
+                if before != after:
+                    values = [
+                        tuple(one.label for one in terms(v)) if field == "parents" else v
+                        for v in (before, after)
+                    ]  # type: ignore[arg-type]
+                    changed.append(ConceptChange(term(iri), field, *values))
+
+    removed, added = (
+        grouped((one[:2], one) for one in own.statements if one not in others)
+        for own, others in ((old, set(new.statements)), (new, set(old.statements)))
+    )
+    links = [
+        LinkChange(term(ends[0]), term(ends[1]), tuple(removed.get(ends, ())), tuple(added.get(ends, ())))
+        for ends in removed.keys() | added.keys()
+    ]
+    return HubChanges(
+        added_concepts=terms(new.concepts.keys() - old.concepts.keys()),
+        removed_concepts=terms(old.concepts.keys() - new.concepts.keys()),
+        changed_concepts=tuple(
+            sorted(changed, key=lambda one: (one.concept.label, one.concept.iri, one.field))
+        ),
+        links=tuple(
+            sorted(links, key=lambda link: (link.cause.label, link.effect.label, link.cause, link.effect))
+        ),
+    )

@@ -1,0 +1,47 @@
+"""The columns of the two sheets that make a hub."""
+
+from ontobn.translators.sheets.rows import Columns
+
+STATEMENTS = Columns(
+    ("cause", "effect"),
+    ("level", "citation", "year", "lag", "stated_on", "inherited", "strongest_level"),
+    {
+        **dict.fromkeys(("evidence level", "level of evidence", "evidence"), "level"),
+        **dict.fromkeys(("citations", "reference", "references"), "citation"),
+        **dict.fromkeys(("publication year", "date"), "year"),
+        "causes": "cause",
+        "effects": "effect",
+    },
+)
+CONCEPTS = Columns(
+    ("concept",),
+    (
+        *("parents", "definition", "synonyms", "states", "ncit", "snomed", "icd10"),
+        *("xrefs", "other_labels", "node_id", "iri"),
+    ),
+    {
+        **dict.fromkeys(("label", "name", "concepts"), "concept"),
+        **dict.fromkeys(("parent", "superclass"), "parents"),
+        **dict.fromkeys(("nci", "nci id", "ncit id", "ncit code"), "ncit"),
+        **dict.fromkeys(("snomed id", "snomed ct", "snomed ct id", "sctid"), "snomed"),
+        **dict.fromkeys(("icd10 id", "icd10 code"), "icd10"),
+        "synonym": "synonyms",
+    },
+)
+XREF_PREFIXES = {"ncit": "NCIT", "snomed": "SNOMEDCT", "icd10": "ICD10"}
+
+STATEMENT_HINTS = {
+    "cause": "A concept's name. Letter case does not matter.",
+    "effect": "The concept that depends on the cause.",
+    "level": "The evidence level, 1 to 4. Level 4 is the strongest, unless a strongest_level column says 1.",
+    "citation": "One source. For a second, add a row, or a column 'citation 2'.",
+    "year": "Leave empty to take it from the citation.",
+    "lag": "1 if the effect follows one time step later.",
+    "stated_on": "Whose subclasses inherit the statement: those of the effect (the default) or of the cause.",
+}
+CONCEPT_HINTS = {
+    "concept": "The name. A concept needs a row here only if you have more to say of it.",
+    "parents": "Broader concepts, with semicolons between them.",
+    "synonyms": "Other names, with semicolons between them.",
+    "states": "The values of its variable, in order, such as: absent; present",
+}

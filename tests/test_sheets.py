@@ -1,0 +1,195 @@
+"""Hubs as spreadsheets."""
+
+import csv
+import difflib
+import io
+
+import openpyxl
+import pytest
+
+import ontobn
+from ontobn.ontology.lookalikes import lookalikes
+from tests.hubs import arcs_of, random_hub
+
+CLEAN = """cause,effect,level,citation,year
+Névé,Melt Water,3,"Müller, A. An example (2007)",2007
+Melt Water,Flood,2,=1+1,2010
+Rain,Flood,4,,
+Rain,Melt Water,1,,
+"""
+CONCEPTS = """concept,parents,definition,synonyms,states,NCIt,SNOMED,ICD-10,Owner
+Flood,Event,Too much water,Deluge; High water,"none; minor; major, lasting",C1,123456789012,X38,Team 1
+Rain,"Event, Weather",,,"no, yes",,,,
+Weather,,,,,,,,
+Event,,,,,,,,
+"""
+
+
+def meaning(hub):
+    return dict(hub.concepts), hub.statements, hub.scale
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def write(text, name="s.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return write
+
+
+def test_build(sheet, run, tmp_path):
+    outcome = run("build", sheet(CLEAN), "--concepts", sheet(CONCEPTS, "c.csv"), "-o", tmp_path / "h.owl")
+    assert (outcome.code, outcome.out[:24]) == (0, "6 concepts, 4 statements")
+    hub = ontobn.load(tmp_path / "h.owl")
+    assert arcs_of(hub.extract(["névé", "deluge"])) == {"Neve>Flood:2"}
+    flood = hub["NCIT:C1"]
+    assert flood.xrefs == ("ICD10:X38", "NCIT:C1", "SNOMEDCT:123456789012")
+    assert (flood.states, flood.remarks) == (("none", "minor", "major, lasting"), ("Owner: Team 1",))
+    assert ([one.label for one in hub.show("rain").parents], hub["rain"].states) == (
+        ["Event", "Weather"],
+        ("no", "yes"),
+    )
+
+
+def messy_workbook(path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    page = book.create_sheet("Links")
+    page.append(["Our hub"])
+    page.append([])
+    for row in csv.reader(io.StringIO(CLEAN)):
+        page.append([None, *(int(cell) if cell.isdigit() else cell for cell in row)])
+    page["E5"].data_type = "s"
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN, "utf-8-sig"),
+        (CLEAN, "cp1252"),
+        (CLEAN.replace("\n", "\r\n"), "utf-16"),
+        (
+            "Our hub;;;;\n;;;;\n Year ;CAUSE;Effect ;Evidence Level;Citation\n\n"
+            "2007;Névé;Melt Water;3,0;Müller, A. An example (2007)\n;;;;\n"
+            "2010 ; MELT WATER;flood ;II;=1+1\n; Rain;Flood;level 4;\nn/a;rain;Melt Water;;\n",
+            "cp1252",
+        ),
+        (CLEAN.replace(",", "\t").replace("Müller\t", "Müller,"), "utf-16"),
+    ],
+)
+def test_a_sheet_as_people_save_it(sheet, text, encoding):
+    assert meaning(ontobn.load(sheet(text, "messy.csv", encoding))) == meaning(ontobn.load(sheet(CLEAN)))
+
+
+def test_a_workbook_with_a_title_and_a_margin(sheet, tmp_path):
+    assert meaning(ontobn.load(messy_workbook(tmp_path / "m.xlsx"))) == meaning(ontobn.load(sheet(CLEAN)))
+
+
+def test_all_faulty_rows_are_reported_at_once(sheet, run, tmp_path):
+    rows = ["A,B,5,,", ",B,1,,", "A,B,1,,07", "A,a,1,,", "A,B,1,Smith, J.,2007", "A,B,1,,", "A,B,1,#NAME?,"]
+    sheet("concept,states,snomed\nA,one,\nB,,1.2E+11\nb,,\n", "s.concepts.csv")
+    outcome = run(
+        "build", sheet("\n".join(["cause,effect,level,citation,year", *rows])), "-o", tmp_path / "h.owl"
+    )
+    named = [line.split(":")[0].strip() for line in outcome.err.splitlines()[1:]]
+    assert list(dict.fromkeys(named)) == [f"row {n}" for n in (2, 3, 4, 5, 6, 8)] + [
+        f"s.concepts.csv, row {n}" for n in (2, 3, 4)
+    ]
+    assert (outcome.code, (tmp_path / "h.owl").exists()) == (2, False)
+
+
+def test_an_open_quotation_mark_swallows_no_rows(sheet):
+    with pytest.raises(ontobn.FileError, match="line 2"):
+        ontobn.load(sheet('cause,effect,citation\nA,B,"Smith\nB,C,Jones\n'))
+
+
+def test_misspelt_names_are_pointed_out(sheet, run, tmp_path):
+    path = sheet("cause,effect\nDose,Xerostomia\nXerostomai,T Stage\nN Stage,Dose\n")
+    notes = [line for line in run("build", path, "-o", tmp_path / "h.ttl").err.splitlines() if "Note" in line]
+    assert len(notes) == 1
+    assert "'Xerostomai' (row 3) and 'Xerostomia' (row 2)" in notes[0]
+    assert lookalikes(f"concept {number}" for number in range(500)) == []
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_sheet_to_hub_to_sheet(sheet, run, tmp_path, suffix):
+    sheet(CONCEPTS, "s.concepts.csv")
+    more = "Rain,Flood,4,Another,,,,a note\nFlood,Flood,1,'=2,,1,cause,\n"
+    first = sheet(CLEAN.replace("year\n", "year,lag,stated_on,Comment\n") + more)
+    run("build", first, "-o", tmp_path / "h.owl")
+    assert run("sheet", tmp_path / "h.owl", "-o", tmp_path / f"back{suffix}").code == 0
+    back = ontobn.load(tmp_path / f"back{suffix}")
+    assert meaning(back) == meaning(ontobn.load(first))
+    assert len(back.statements) == 6
+    if suffix == ".xlsx":
+        cells = [cell for row in openpyxl.load_workbook(tmp_path / "back.xlsx").active for cell in row]
+        assert [cell.data_type for cell in cells if cell.value == "=1+1"] == ["s"]
+    else:
+        assert "'=1+1" in (tmp_path / f"back{suffix}").read_text(encoding="utf-8-sig")
+
+
+def through_sheet(hub, tmp_path, sheet_suffix, suffix):
+    ontobn.save(hub, tmp_path / f"s{sheet_suffix}")
+    ontobn.save(ontobn.load(tmp_path / f"s{sheet_suffix}"), tmp_path / f"h{suffix}")
+    return ontobn.load(tmp_path / f"h{suffix}")
+
+
+@pytest.mark.parametrize(
+    ("sheet_suffix", "suffix"), [(".csv", ".owl"), (".xlsx", ".ttl"), (".tsv", ".jsonld")]
+)
+def test_hub_to_sheet_to_hub(tmp_path, sheet_suffix, suffix):
+    for hub in [ontobn.load("example:radonc"), *(random_hub(seed, lags=True)[0] for seed in range(15))]:
+        assert meaning(through_sheet(hub, tmp_path, sheet_suffix, suffix)) == meaning(hub)
+
+
+def test_real_hubs_through_a_sheet(data, tmp_path):
+    for name in (
+        "disease-ontology/doid-2021-03-29.owl.gz",
+        "ontologies/ROO.owl",
+        "ontologies/vast-ontology.owx",
+    ):
+        hub = ontobn.load(data / name, imports="skip")
+        assert meaning(through_sheet(hub, tmp_path, ".csv", ".nt")) == meaning(hub)
+
+
+def test_a_reversed_scale_survives(sheet, tmp_path):
+    hub = ontobn.load(sheet("cause,effect,level,strongest level\nA,B,1,1\nB,C,,\n"))
+    assert arcs_of(through_sheet(hub, tmp_path, ".csv", ".owl").extract(all=True, min_level=2)) == {"A>B:1"}
+
+
+@pytest.mark.parametrize("suffix", [".owl", ".ttl"])
+def test_one_more_row_changes_a_few_lines(tmp_path, suffix):
+    ontobn.save(ontobn.load("example:radonc"), tmp_path / "s.csv")
+    texts = []
+    for row in ("", "Gleason,Trismus,2,An example (2020)\n"):
+        with (tmp_path / "s.csv").open("a") as stream:
+            stream.write(row)
+        ontobn.save(ontobn.load(tmp_path / "s.csv"), tmp_path / f"h{suffix}")
+        texts.append((tmp_path / f"h{suffix}").read_text().splitlines())
+    assert 0 < sum(line[0] in "+-" for line in difflib.ndiff(*texts)) <= 12
+
+
+def test_the_template_is_a_sheet_and_replaces_nothing(run, tmp_path):
+    for name in ("t.xlsx", "t.csv"):
+        assert run("sheet", "-o", tmp_path / name).code == 0
+        assert ontobn.load(tmp_path / name).statements == ()
+        assert "exists already" in run("sheet", "-o", tmp_path / name).err
+    assert openpyxl.load_workbook(tmp_path / "t.xlsx").sheetnames == ["statements", "concepts"]
+
+
+def test_no_command_writes_over_its_hub(sheet, run):
+    path = sheet(CLEAN)
+    assert "is an input" in run("extract", path, "--all", "-o", path).err
+    assert path.read_text() == CLEAN
+
+
+@pytest.mark.parametrize("suffix", [".json", ".net", ".xdsl", ".bif", ".xmlbif", ".graphml", ".dot", ".svg"])
+def test_declared_states_reach_every_export(sheet, tmp_path, suffix):
+    sheet(CONCEPTS, "s.concepts.csv")
+    skeleton = ontobn.load(sheet(CLEAN)).extract(["Rain", "Flood"])
+    (path,) = ontobn.save(skeleton, tmp_path / f"out{suffix}")
+    assert "minor" in path.read_text()
+    assert skeleton.to_pgmpy().get_cpds("Flood").state_names["Flood"] == ["none", "minor", "major, lasting"]
