@@ -16,6 +16,9 @@ from .api.loading import load as load
 from .api.recipes import LostConceptError as LostConceptError
 from .api.removing import remove_concept as remove_concept
 from .api.removing import remove_statement as remove_statement
+from .api.models import Model as Model
+from .api.models import from_pgmpy as from_pgmpy
+from .api.models import load_network as load_network
 from .api.saving import save as save
 from .api.sheets import read_sheet as read_sheet
 from .api.sheets import write_template as write_template

@@ -250,7 +250,8 @@ def test_a_skeleton_is_written_without_numpy():
 import sys
 from ontobn.probability.from_structure import network_of
 from ontobn.reasoning.structure import Arc, Node, Structure
-from ontobn.translators import arc_list, dagitty, graphml, networkx, pgmpy, skeleton_json
+from ontobn.translators import networkx, pgmpy, skeleton_json
+import ontobn.translators.arc_list.write, ontobn.translators.dagitty.write, ontobn.translators.graphml.write
 from ontobn.translators.bif.write import to_bif
 from ontobn.translators.hugin.write import to_hugin
 from ontobn.translators.xdsl.write import to_xdsl

@@ -1,11 +1,26 @@
-"""The writers of skeletons and networks, by suffix. Each is imported when used, to keep start-up short."""
+"""The readers and writers of skeletons and networks, by suffix. Each is imported when used, to keep start-up short."""
 
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
+from ontobn.translators.notes import Reading
 
+if TYPE_CHECKING:
+    from ontobn.translators.names import Entry
+
+READERS = {
+    ".json": "model_json:from_any_json",
+    **dict.fromkeys((".net", ".oobn"), "hugin.read:from_hugin"),
+    ".xdsl": "xdsl.read:from_xdsl",
+    ".bif": "bif.read:from_bif",
+    **dict.fromkeys((".xmlbif", ".bifxml", ".xml"), "xmlbif.read:from_xmlbif"),
+    ".dagitty": "dagitty.read:from_dagitty",
+    ".graphml": "graphml.read:from_graphml",
+    **dict.fromkeys((".csv", ".tsv", ".xlsx"), "arc_list.read:from_arc_list"),
+}
 NETWORK_WRITERS = {
     ".net": "hugin.write:to_hugin",
     ".xdsl": "xdsl.write:to_xdsl",
@@ -15,14 +30,32 @@ NETWORK_WRITERS = {
 }
 STRUCTURE_WRITERS = {
     ".json": "skeleton_json:to_json",
-    ".csv": "arc_list:to_arc_csv",
-    ".dagitty": "dagitty:to_dagitty",
-    ".graphml": "graphml:to_graphml",
+    ".csv": "arc_list.write:to_arc_csv",
+    ".dagitty": "dagitty.write:to_dagitty",
+    ".graphml": "graphml.write:to_graphml",
     ".dot": "pictures:to_dot",
     ".gv": "pictures:to_dot",
 }
 PICTURES = (".svg", ".png", ".pdf")
 SUFFIXES = (*STRUCTURE_WRITERS, *NETWORK_WRITERS, *PICTURES)
+WITH_TABLES = (".json", *NETWORK_WRITERS)
+
+
+def read(data: bytes, file: Path, suffix: str) -> Reading:
+    reading: Reading = _function(READERS[suffix])(data, file)
+    return reading
+
+
+def network_content(network: Network, skeleton: Structure | None, suffix: str) -> str | bytes:
+    if suffix in NETWORK_WRITERS:
+        return _written(NETWORK_WRITERS[suffix], network)
+    return _written("model_json:to_model_json", network, skeleton)
+
+
+def entries(network: Network, suffix: str) -> "list[Entry]":
+    """The variables under the names that a network format gives them."""
+    found: list[Entry] = _function(NETWORK_WRITERS[suffix].partition(":")[0] + ":entries_for")(network)
+    return found
 
 
 def structure_content(structure: Structure, suffix: str) -> str | bytes:
@@ -40,10 +73,15 @@ def _laid_out(structure: Structure) -> Network:
     check_writable(structure)
     labels = {node.id: node.label for node in structure.nodes}
     arcs = [(arc.cause, arc.effect) for arc in structure.arcs if not arc.lag]
-    return network_of(structure, positions=positions(labels, arcs))
+    places = {name: (round(x), round(y)) for name, (x, y) in positions(labels, arcs).items()}
+    return network_of(structure, positions=places)
 
 
 def _written(address: str, *arguments: Any) -> str | bytes:
-    module, name = address.split(":")
-    content: str | bytes = getattr(import_module(f"ontobn.translators.{module}"), name)(*arguments)
+    content: str | bytes = _function(address)(*arguments)
     return content
+
+
+def _function(address: str) -> Any:
+    module, name = address.split(":")
+    return getattr(import_module(f"ontobn.translators.{module}"), name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ontobn.identifiers import identifier, unique_identifiers
 from ontobn.probability.network import Network
-from ontobn.translators.tables import Table, tables_of
+from ontobn.translators.tables import Table, number, tables_of
 
 # Besides each format's own punctuation: pgmpy takes "node x" and "potential (x)" for declarations,
 # and "/*" for a comment, even inside a string.
@@ -31,7 +31,7 @@ class Entry:
         notes = {}
         if self.id != variable.id:
             notes["ontobn_id"] = escaped(variable.id)
-        if variable.label != (self.id if shown_label is None else shown_label):
+        if not variable.label or variable.label != (self.id if shown_label is None else shown_label):
             notes["ontobn_label"] = escaped(variable.label)
         if variable.iri:
             notes["ontobn_iri"] = escaped(variable.iri)
@@ -48,7 +48,18 @@ class Entry:
         position = self.table.variable.position
         if position is None:
             return self.notes()
-        return {"position": f"({round(position[0])}, {round(position[1])})", **self.notes()}
+        return {"position": f"({', '.join(_coordinates(position))})", **self.notes()}
+
+    def exact_position(self) -> dict[str, str]:
+        """A note of the position, if whole points cannot give it."""
+        position = self.table.variable.position
+        if position is None or position == tuple(map(round, position)):
+            return {}
+        return {"ontobn_position": " ".join(_coordinates(position))}
+
+
+def _coordinates(position: tuple[float, float]) -> list[str]:
+    return [number(float(value)).removesuffix(".0") for value in position]
 
 
 def entries_of(

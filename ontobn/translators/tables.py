@@ -11,7 +11,7 @@ from ontobn.probability.network import Network, Variable
 
 PLACEHOLDER_STATES = ("placeholder_1", "placeholder_2")
 PLACEHOLDER_NOTICE = "Tables marked ontobn_placeholder are uniform stand-ins: nothing in them was learnt."
-_ROW_TOLERANCE = 0.01  # Published tables are rounded. This is also as much as pgmpy allows.
+ROW_TOLERANCE = 0.01 + 1e-9  # Published tables are rounded. This is also as much as pgmpy allows.
 
 
 class VariableError(OntobnError):
@@ -110,6 +110,6 @@ def _check_numbers(variable: Variable, shape: tuple[int, ...]) -> None:
             raise VariableError(variable.id, f"its {kind} holds a number that is negative or not finite.")
     sums = variable.table.sum(axis=-1).ravel()
     worst = int(abs(sums - 1).argmax())
-    if abs(sums[worst] - 1) > _ROW_TOLERANCE + 1e-9:
+    if abs(sums[worst] - 1) > ROW_TOLERANCE:
         reason = f"row {worst + 1} of its table sums to {sums[worst]:g}. Scale each row so that it sums to 1."
         raise VariableError(variable.id, reason)

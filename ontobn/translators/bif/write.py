@@ -20,7 +20,7 @@ States = Mapping[str, Sequence[str]]
 
 def to_bif(network: Network) -> str:
     """A network in BIF, with each row labelled by its parents' states."""
-    entries = entries_of(network, ids=_node_names, states=keeping(_WHOLE_NUMBER.fullmatch))
+    entries = entries_for(network)
     states = {entry.id: entry.states for entry in entries}
     _check_size(entries, states)
     lines = [f"// {PLACEHOLDER_NOTICE}"] if any(v.table is None for v in network.variables) else []
@@ -30,6 +30,11 @@ def to_bif(network: Network) -> str:
     for entry in entries:
         lines += _probability(entry, states)
     return "\n".join([*lines, ""])
+
+
+def entries_for(network: Network) -> list[Entry]:
+    """The variables under the names that they have in this format."""
+    return entries_of(network, ids=_node_names, states=keeping(_WHOLE_NUMBER.fullmatch))
 
 
 def _node_names(ids: Sequence[str]) -> list[str]:

@@ -19,7 +19,7 @@ from ontobn.translators.tables import PLACEHOLDER_NOTICE
 
 def to_hugin(network: Network) -> str:
     """A network in the plainest form of the NET language, which is the one that most programs read."""
-    entries = entries_of(network, ids=_node_names, states=keeping(_is_plain_state))
+    entries = entries_for(network)
     name, notes = network_name(network)
     heights = [round(variable.position[1]) for variable in network.variables if variable.position]
     mirror = min(heights, default=0) + max(heights, default=0)  # Hugin's y grows upwards.
@@ -30,6 +30,11 @@ def to_hugin(network: Network) -> str:
     for entry in entries:
         lines += _potential(entry)
     return "\n".join([*lines, ""])
+
+
+def entries_for(network: Network) -> list[Entry]:
+    """The variables under the names that they have in this format."""
+    return entries_of(network, ids=_node_names, states=keeping(_is_plain_state))
 
 
 def _node_names(ids: Sequence[str]) -> list[str]:
@@ -51,7 +56,7 @@ def _node(entry: Entry, mirror: int) -> Iterator[str]:
         x, y = variable.position
         yield f"    position = ({round(x)} {mirror - round(y)});"
     yield f"    states = ({states});"
-    yield from _attributes(entry.notes(shown_label=label, experience=False))
+    yield from _attributes(entry.notes(shown_label=label, experience=False) | entry.exact_position())
     yield "}"
 
 

@@ -13,7 +13,7 @@ _GRID_COLUMNS = 8
 
 def to_xdsl(network: Network) -> str:
     """A network in XDSL, with labels and positions where GeNIe looks for them."""
-    entries = entries_of(network)
+    entries = entries_for(network)
     name, notes = network_name(network)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -22,32 +22,45 @@ def to_xdsl(network: Network) -> str:
     if notes:
         lines += ["  <properties>", *_properties(notes, "    "), "  </properties>"]
     lines.append("  <nodes>")
-    for entry in entries:
-        lines += _cpt(entry)
+    for index, entry in enumerate(entries):
+        lines += _cpt(entry, index)
     lines += ["  </nodes>", "  <extensions>", f'    <genie version="1.0" app="ontobn" name="{name}">']
     for index, entry in enumerate(entries):
         lines += _appearance(entry, index)
     return "\n".join([*lines, "    </genie>", "  </extensions>", "</smile>", ""])
 
 
+def entries_for(network: Network) -> list[Entry]:
+    """The variables under the names that they have in this format."""
+    return entries_of(network)
+
+
 def _properties(notes: Mapping[str, str], indent: str) -> list[str]:
     return [f'{indent}<property id="{key}">{content(value)}</property>' for key, value in notes.items()]
 
 
-def _cpt(entry: Entry) -> Iterator[str]:
+def _cpt(entry: Entry, index: int) -> Iterator[str]:
     yield f'    <cpt id="{entry.id}">'
     yield from (f'      <state id="{state}" />' for state in entry.states)
     if entry.parents:
         yield f"      <parents>{' '.join(entry.parents)}</parents>"
     yield f"      <probabilities>{' '.join(entry.table.rows())}</probabilities>"
-    yield from _properties(entry.notes(shown_label=legal(entry.table.variable.label)), "      ")
+    notes = entry.notes(shown_label=legal(entry.table.variable.label)) | entry.exact_position()
+    if entry.table.variable.position is None:
+        notes["ontobn_position"] = "grid {} {}".format(*_on_grid(index))
+    yield from _properties(notes, "      ")
     yield "    </cpt>"
+
+
+def _on_grid(index: int) -> tuple[int, int]:
+    """Every node that GeNIe saves has a position."""
+    row, column = divmod(index, _GRID_COLUMNS)
+    return 80 + 140 * column, 50 + 80 * row
 
 
 def _appearance(entry: Entry, index: int) -> Iterator[str]:
     variable = entry.table.variable
-    row, column = divmod(index, _GRID_COLUMNS)  # Every node that GeNIe saves has a position.
-    x, y = map(round, variable.position or (80 + 140 * column, 50 + 80 * row))
+    x, y = map(round, variable.position or _on_grid(index))
     yield f'      <node id="{entry.id}">'
     yield f"        <name>{content(variable.label)}</name>"
     yield '        <interior color="e5f6f7" />'

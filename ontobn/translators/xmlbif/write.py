@@ -10,7 +10,7 @@ from ontobn.translators.xml_text import content
 
 def to_xmlbif(network: Network) -> str:
     """A network in XMLBIF."""
-    entries = entries_of(network, states=keeping(_is_plain_state))
+    entries = entries_for(network)
     name, notes = network_name(network)
     lines = ['<?xml version="1.0" encoding="UTF-8"?>']
     if any(variable.table is None for variable in network.variables):
@@ -21,6 +21,11 @@ def to_xmlbif(network: Network) -> str:
     for entry in entries:
         lines += _definition(entry)
     return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])
+
+
+def entries_for(network: Network) -> list[Entry]:
+    """The variables under the names that they have in this format."""
+    return entries_of(network, states=keeping(_is_plain_state))
 
 
 def _is_plain_state(state: str) -> bool:

@@ -1,4 +1,4 @@
-"""DAGitty's graph language."""
+"""Writing DAGitty graphs."""
 
 from itertools import combinations
 from math import comb

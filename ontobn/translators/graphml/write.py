@@ -1,4 +1,4 @@
-"""GraphML, for Cytoscape, Gephi, yEd and graph libraries."""
+"""Writing GraphML files."""
 
 import io
 import json

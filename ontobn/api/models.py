@@ -1,0 +1,103 @@
+"""Models as users hold them: networks that can be loaded, drawn, converted and saved."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ontobn.api import formats
+from ontobn.api.skeleton import Skeleton
+from ontobn.errors import FileError
+from ontobn.files import format_suffix, read_bytes
+from ontobn.probability.network import Network
+from ontobn.reasoning.structure import Structure
+from ontobn.reasoning.wording import counted
+from ontobn.runtime import collector_paused, progress
+from ontobn.translators.notes import Note
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Network):
+    """A Bayesian network. A variable's table is None until its numbers are known.
+
+    `skeleton` keeps the levels, citations and hidden causes of a source that had no tables.
+    `notes` tells what reading the file had to change or leave out.
+    """
+
+    skeleton: Structure | None = None
+    notes: tuple[Note, ...] = ()
+
+    SUFFIXES: ClassVar[Collection[str]] = formats.SUFFIXES
+
+    @property
+    def structure(self) -> Skeleton:
+        """The nodes and arcs, with all that is known about the arcs."""
+        from ontobn.translators.structures import structure_of
+
+        return Skeleton.of(self.skeleton or structure_of(self))
+
+    @property
+    def is_bare_skeleton(self) -> bool:
+        """Whether `skeleton` says all that there is to say: there is neither table nor position."""
+        return self.skeleton is not None and all(v.table is None and not v.position for v in self.variables)
+
+    def to_networkx(self) -> nx.DiGraph:
+        return self.structure.to_networkx()
+
+    def to_pgmpy(self) -> Any:
+        """A `DiscreteBayesianNetwork`, with a uniform placeholder for each missing table."""
+        from ontobn.translators.pgmpy import to_pgmpy
+
+        return to_pgmpy(self)
+
+    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        suffix = format_suffix(path)
+        if self.is_bare_skeleton or suffix not in formats.WITH_TABLES:
+            return {path: formats.structure_content(self.structure, suffix)}
+        return {path: formats.network_content(self, self.skeleton, suffix)}
+
+    def __repr__(self) -> str:
+        tables = sum(variable.table is not None for variable in self.variables)
+        sizes = counted(len(self.variables), "node"), counted(len(self.arcs), "arc"), counted(tables, "table")
+        return f"<Model {self.name}: {', '.join(sizes)}>"
+
+    def _repr_svg_(self) -> str | None:
+        return self.structure._repr_svg_()
+
+
+@collector_paused()
+def load_network(path: str | os.PathLike[str]) -> Model:
+    """Read a network from a file, gzipped or not. The suffix picks the format."""
+    file = Path(path).expanduser()
+    suffix = format_suffix(file)
+    if suffix not in formats.READERS:
+        raise FileError(file, f"the suffix names no network format. Use one of: {' '.join(formats.READERS)}")
+    progress.info("Reading %s", file.name)
+    network, notes, skeleton = formats.read(read_bytes(file), file, suffix)
+    return Model(network.variables, network.name, skeleton, notes)
+
+
+def as_model(source: Network | Structure | str | os.PathLike[str]) -> Model:
+    """A model from a network, a skeleton or the path of a file."""
+    if isinstance(source, Model):
+        return source
+    if isinstance(source, Network):
+        return Model(source.variables, source.name)
+    if isinstance(source, Structure):
+        from ontobn.translators.structures import reading_of
+
+        return Model(reading_of(source, "The skeleton").network.variables, skeleton=source)
+    return load_network(source)
+
+
+def from_pgmpy(model: Any) -> Model:
+    """The model in a pgmpy `DiscreteBayesianNetwork`, with its names and states as text."""
+    from ontobn.translators import pgmpy
+
+    return as_model(pgmpy.from_pgmpy(model))

@@ -1,0 +1,1 @@
+"""Lists of arcs, one to a row."""

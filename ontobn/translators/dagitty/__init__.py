@@ -1,0 +1,1 @@
+"""DAGitty's graph language."""

@@ -1,0 +1,1 @@
+"""GraphML, for Cytoscape, Gephi, yEd and graph libraries."""

@@ -1,0 +1,116 @@
+"""Reading XDSL files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import prod
+from pathlib import Path
+
+import numpy as np
+
+from ontobn.errors import FileError
+from ontobn.reasoning.wording import counted
+from ontobn.translators.drafts import Array, Draft, UnsupportedNodeError, assemble, declared, written_out
+from ontobn.translators.notes import Note, Reading
+from ontobn.translators.two_slices import in_slice, side_by_side
+from ontobn.translators.xml_tree import Element, tree_of
+
+_KINDS = {"noisymax": "noisy-MAX", "noisyadder": "noisy adder", "equation": "continuous", "mau": "utility"}
+
+
+def from_xdsl(data: bytes, file: str | Path) -> Reading:
+    """The network in an XDSL file, with the labels and positions that GeNIe shows."""
+    root = tree_of(data, file, root="smile")
+    elements = [element for group in root.all("nodes") for element in group.children]
+    temporal = [element for group in root.all("dynamic") for element in group.children]
+    dynamic = bool(temporal) or any("dynamic" in element.attributes for element in elements)
+    _refuse(file, elements, temporal, dynamic=dynamic)
+    nodes = declared(_node(element, file) for element in elements)
+    for extensions in root.all("extensions"):
+        for shown in extensions.beneath("node"):
+            if node := nodes.get(shown.attributes.get("id", "")):
+                _take_appearance(node, shown)
+    notes = []
+    if dynamic:
+        nodes = _two_slices(nodes, declared(_node(element, file) for element in temporal))
+        notes.append(Note("renamed", "The network is dynamic: each node X is now X_0 and X_t."))
+    properties = {key: text for group in root.all("properties") for key, text in _properties(group).items()}
+    reading = assemble(nodes, file, name=root.attributes.get("id", ""), properties=properties)
+    return reading._replace(notes=(*notes, *reading.notes))
+
+
+def _refuse(file: str | Path, elements: list[Element], temporal: list[Element], *, dynamic: bool) -> None:
+    refused = [
+        (one, _KINDS.get(one.tag, one.tag))
+        for one in (*elements, *temporal)
+        if one.tag not in ("cpt", "deterministic")
+    ]
+    if dynamic:
+        refused += [
+            (one, "outside the temporal plate")
+            for one in elements
+            if one.attributes.get("dynamic") != "plate"
+        ]
+        refused += [
+            (one, "temporal order other than 1") for one in temporal if one.attributes.get("order") != "1"
+        ]
+    if refused:
+        kinds = {one.attributes.get("id", "?"): kind for one, kind in refused}
+        raise UnsupportedNodeError(file, kinds, line=refused[0][0].line)
+
+
+def _node(element: Element, file: str | Path) -> Draft:
+    if not element.attributes.get("id"):
+        raise FileError(file, f"this <{element.tag}> has no id. Give it one.", line=element.line)
+    node = Draft(file, element.attributes["id"], element.line, properties=_properties(element))
+    node.states = [state.attributes.get("id", "") for state in element.all("state")]
+    if "" in node.states:
+        raise node.error("one of its states has no id. Give it one.")
+    node.parents = element.text_of("parents").split()
+    for table in element.all("probabilities"):
+        node.table_line, node.cells = table.line, written_out(element.text_of(table.tag), table.line)
+    for table in element.all("resultingstates"):
+        results = element.text_of(table.tag).split()
+        node.table_line, node.cells = table.line, lambda own, parents: _certain(own, parents, results)  # noqa: B023
+    return node
+
+
+def _certain(node: Draft, parents: Sequence[Draft], results: list[str]) -> Array:
+    """The table of a deterministic node, from the state that each row gives."""
+    places = {state: index for index, state in enumerate(node.states)}
+    if unknown := [state for state in results if state not in places]:
+        raise node.error(f"the resulting state {unknown[0]!r} is not one of its states.")
+    count = prod(len(parent.states) for parent in parents)
+    if len(results) != count:
+        raise node.error(f"it has {counted(len(results), 'resulting state')}, but needs {count:,}.")
+    table = np.zeros((count, len(places)))
+    table[np.arange(count), [places[state] for state in results]] = 1
+    return table
+
+
+def _properties(element: Element) -> dict[str, str]:
+    return {child.attributes.get("id", ""): child.text for child in element.all("property")}
+
+
+def _take_appearance(node: Draft, shown: Element) -> None:
+    node.label = shown.text_of("name")
+    if shown.all("position"):
+        left, top, right, bottom = node.place(shown.text_of("position"), 4)
+        node.position = (left + right) / 2, (top + bottom) / 2
+
+
+def _two_slices(nodes: Mapping[str, Draft], temporal: Mapping[str, Draft]) -> dict[str, Draft]:
+    """A temporal table lists only the parents of the slice before, which run faster than the others."""
+    for name, step in temporal.items():
+        if name not in nodes:
+            raise step.error("it has a temporal table, but is not declared. Declare it.")
+    first = [in_slice(node, "0") for node in nodes.values()]
+    later = []
+    for name, node in nodes.items():
+        copy = in_slice(node, "t")
+        if name in temporal:
+            step = temporal[name]
+            parents = [*copy.parents, *(f"{parent}_0" for parent in step.parents)]
+            copy = replace(copy, parents=parents, cells=step.cells, table_line=step.table_line)
+        later.append(copy)
+    side_by_side(first, later)
+    return declared([*first, *later])
