@@ -139,7 +139,7 @@ def add_concept(
 def _concept_meant(draft: Draft, label: str, iri: str | None) -> Concept:
     """The concept that has this name, or a new one."""
     hub = draft.hub
-    if iri in hub.concepts:
+    if iri and iri in hub.concepts:
         known = hub.concepts[iri]
         if known not in hub.names.candidates(label) and iri not in hub.undeclared:
             raise OntobnError(f"{iri} is already the IRI of '{known.label}'. Give another.")

@@ -49,7 +49,7 @@ class Findings:
             lines += [f"{grade}: {name} ({len(found):,})", *(indent(text, "  ") for text in found[:most])]
             if len(found) > most:
                 lines.append(f"  and {len(found) - most:,} more; --json lists all")
-        total = "Errors: {error:,}. Warnings: {warning:,}. Info: {info:,}.".format_map(self.counts)
+        total = "Errors: {error:,}. Warnings: {warning:,}. Info: {info:,}.".format(**self.counts)
         return "\n".join([*lines, total])
 
     def to_json(self) -> str:

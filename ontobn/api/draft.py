@@ -18,7 +18,7 @@ from ontobn.extraction.files import closure_of
 from ontobn.files import check_target, format_suffix, read_stored, unpacked, write_whole
 from ontobn.ontology.detect import as_utf8, detect_syntax
 from ontobn.ontology.imports import Imports
-from ontobn.ontology.patching.patch import patched
+from ontobn.ontology.patching.patch import patched, wide_disjoints
 from ontobn.ontology.prefixes import declared_prefixes
 from ontobn.ontology.store import Store
 from ontobn.ontology.triples import Triples
@@ -66,6 +66,14 @@ class Draft:
             data = patched(text, before, self.triples, own, self.target, prefixes=self.prefixes).encode()
         else:
             data = serialized(self.triples, syntax, self.target, prefixes=self.prefixes)
+        if own in HORNED_FORMATS:
+            wide = wide_disjoints(as_utf8(original, self.path).decode(), own)
+            if wide > wide_disjoints(data.decode(), syntax):
+                raise FileError(
+                    self.target,
+                    "was not written, because a DisjointClasses axiom of three or more classes would lose pairs. "
+                    "Save the hub as Turtle or RDF/XML in an ontology editor, and edit that.",
+                )
         if syntax == own and original.count(b"\r\n") * 2 > original.count(b"\n"):
             data = data.replace(b"\n", b"\r\n")
         check_reads_back(data, self.triples, syntax, self.target)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ontobn.ontology.canonical import facts
+from ontobn.ontology.canonical import contents, facts
 from ontobn.ontology.detect import Syntax
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.patching import stanzas
@@ -62,7 +62,26 @@ def patched(
     if not missing:
         return text
     *_, end = _PIECES[syntax](text, prefixes)
-    return f"{text[: end.start].rstrip(' ')}\n{_written(after, missing, syntax, name)}{text[end.start :]}"
+    added = "".join(_written(after, batch, syntax, name) for batch in _batches(after, missing))
+    return text[: end.start].rstrip(" ").removesuffix("\n") + f"\n{added}{text[end.start :]}"
+
+
+def wide_disjoints(text: str, syntax: Syntax) -> int:
+    """How many axioms make three or more classes disjoint. Reading gives only their first class's pairs."""
+    pieces = _PIECES[syntax](text, {}) if syntax in _PIECES and "DisjointClasses" in text else ()
+    return sum(
+        text.startswith(("DisjointClasses", "<DisjointClasses"), start)
+        and len(mentions.keys() - {"", ","}) > 2
+        for start, _, mentions in pieces
+    )
+
+
+def _batches(triples: Triples, missing: Sequence[Triple]) -> Iterable[list[Triple]]:
+    """py-horned-owl would merge the annotations of two copies of an axiom, so copies are written apart."""
+    content = contents(triples)
+    axioms = {axiom: (s, p, content.get(o, o)) for axiom, s, p, o in triples.annotated()}
+    copies = grouped((axioms.get(triple[2], triple), triple) for triple in missing)
+    return grouped(numbered for group in copies.values() for numbered in enumerate(group)).values()
 
 
 def _needs(triples: Triples, triple: Triple) -> Counter[str]:
