@@ -18,7 +18,7 @@ from ontobn.translators.notes import Note
 _PICTURES = (*formats.PICTURES, ".dot", ".gv")
 _HOLDS = {
     ".csv": ("labels", "evidence levels", "citations"),
-    ".dagitty": ("hidden causes", "nodes without arcs"),
+    ".dagitty": ("hidden causes", "latent marks", "nodes without arcs"),
     ".graphml": (
         "labels",
         "IRIs",
@@ -26,6 +26,7 @@ _HOLDS = {
         "evidence levels",
         "citations",
         "hidden causes",
+        "latent marks",
         "nodes without arcs",
     ),
     **dict.fromkeys(
@@ -93,6 +94,7 @@ def _held(model: Model) -> list[str]:
         "evidence levels": any(arc.level for arc in structure.arcs),
         "citations": any(step.citations for arc in structure.arcs for step in arc.support),
         "hidden causes": structure.hidden_causes,
+        "latent marks": not all(node.selected for node in structure.nodes),
         "nodes without arcs": len(joined) < len(variables),
     }
     return [part for part, present in parts.items() if present]

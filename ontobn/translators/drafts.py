@@ -136,6 +136,8 @@ def assemble(
                 counts = _shaped(node, "experience", counts, table.shape[:-1])
                 variables[index] = replace(variables[index], experience=counts)
     real = restored(variables, [node.properties for node in nodes.values()])
+    ids = {shown: variable.id for shown, variable in zip(nodes, real, strict=True)}
+    notes = [note._replace(node=note.node and ids[note.node]) for note in notes]
     return Reading(Network(real, real_name(name, properties)), tuple(notes))
 
 

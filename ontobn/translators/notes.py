@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 
-Kind = Literal["normalised", "renamed", "rounded", "no-table", "left-out", "first-slice"]
+Kind = Literal["normalised", "renamed", "rounded", "no-table", "left-out", "first-slice", "alike"]
 
 
 class Note(NamedTuple):

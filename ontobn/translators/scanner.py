@@ -24,9 +24,7 @@ class Scanner:
         """What is being read, such as `node A: `, to go in front of an error."""
         text = as_text(as_utf8(data, file), file)
         if re.search(comment, text):
-            text = re.sub(
-                f"(?s)({STRING})|{comment}", lambda it: it[1] or " " + "\n" * it[0].count("\n"), text
-            )
+            text = re.sub(f"(?s)({STRING})|{comment}", _without_comment, text)
         self.text = text
         self._token = re.compile(rf"(?s)\s*+({STRING}|{word}|.|)")
         self._word = re.compile(word)
@@ -89,6 +87,14 @@ class Scanner:
         found = self._token.match(self.text, self.at)
         assert found  # The pattern can be empty.
         return found
+
+
+def _without_comment(found: re.Match[str]) -> str:
+    """Strings and line breaks stay. So does a comment that never ends, for the parser to refuse."""
+    text = found[0]
+    if found[1] or (text.startswith("/*") and not text.endswith("*/")):
+        return text
+    return " " + "\n" * text.count("\n")
 
 
 def unquoted(token: str) -> str:

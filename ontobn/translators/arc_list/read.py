@@ -1,6 +1,6 @@
 """Reading a sheet with one arc to a row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ontobn.ontology.records import Scale
@@ -51,13 +51,24 @@ def from_arc_list(data: bytes, file: str | Path) -> Reading:
         arcs[key] = max(
             arcs.get(key, arc), arc, key=lambda one: scale.strength(one.level) if one.level else 0
         )
-    notes = []
+    notes = list(_alike(nodes))
     if any(row.cells["citation"] for row in rows):
         notes.append(
             Note("left-out", "The citations of an arc list are not read. A skeleton's .json keeps them.")
         )
     structure = Structure(nodes=tuple(nodes.values()), arcs=tuple(arcs.values()), scale=scale)
     return reading_of(structure, file, notes=notes, lines=lines)
+
+
+def _alike(names: Iterable[str]) -> Iterator[Note]:
+    """Networks do have both a `T` and a `t`, so such names are not merged."""
+    first: dict[str, str] = {}
+    for name in names:
+        other = first.setdefault(" ".join(name.casefold().split()), name)
+        if other != name:
+            yield Note(
+                "alike", f"'{other}' and '{name}' are two nodes. If they are one, spell them alike.", name
+            )
 
 
 def _faults(row: Row) -> Iterator[str]:

@@ -19,6 +19,7 @@ _LABELS = f'(?:[^"();{{}}]++|{STRING})*+'
 _FAMILY = re.compile(f"(?s){_LABELS}")
 _ROW = re.compile(rf"(?s)\(({_LABELS})\)([^;(){{}}]*+);")
 _ROWS = re.compile(rf"(?s)(?:\s*+\({_LABELS}\)[^;(){{}}]*+;)++")
+_COMMENT = r"(?s:/(?:/[^\n]*|\*.*?(?:\*/|\Z)))"
 _NAME = re.compile(rf'(?s){STRING}|[^\s,|"]+')
 
 
@@ -47,7 +48,9 @@ class _Probability:
         if len(given) < count and "default" not in self.lists:
             missing = next(index for index in range(count) if index not in given)
             places = np.unravel_index(missing, [len(parent.states) for parent in parents])
-            labels = ", ".join(parent.states[place] for parent, place in zip(parents, places, strict=True))
+            labels = ", ".join(
+                parent.states[int(place)] for parent, place in zip(parents, places, strict=True)
+            )
             raise node.error(f"the row ({labels}) is missing. Add it, or a default row.")
         return table
 
@@ -59,7 +62,7 @@ def from_bif(data: bytes, file: str | Path) -> Reading:
     >>> from_bif(text, "a.bif").network.by_id["A"].states
     ('no', 'yes')
     """
-    scanner = Scanner(data, file, word=r'[^\s,;(){}\[\]|"]+', comment=r"(?s:/(?:/[^\n]*|\*.*?\*/))")
+    scanner = Scanner(data, file, word=r'[^\s,;(){}\[\]|"]+', comment=_COMMENT)
     name = ""
     properties: dict[str, str] = {}
     drafts, blocks = [], []
