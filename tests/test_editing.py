@@ -21,6 +21,7 @@ Ontology(<http://example.org/own>
 {axioms}
 )"""
 OBO = """format-version: 1.2
+default-namespace: own
 ontology: own
 
 [Term]

@@ -112,10 +112,10 @@ def check_reads_back(data: bytes, triples: Triples, syntax: Syntax, name: str | 
 
 
 def is_implied_by_obo(triple: Triple) -> bool:
-    """Reading OBO gives each stanza an `id`, and declares and labels the annotation properties in use."""
+    """Reading OBO gives each stanza an id and a namespace, and declares and labels annotation properties."""
     subject, predicate, target = triple
     return (
-        predicate == f"<{OBO_IN_OWL}id>"
+        predicate in (f"<{OBO_IN_OWL}id>", f"<{OBO_IN_OWL}hasOBONamespace>")
         or target == ANNOTATION_PROPERTY
         or (predicate == LABEL and subject.startswith((f"<{OBO_IN_OWL}", f"<{OBO}IAO_")))
     )
