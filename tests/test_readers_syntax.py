@@ -133,6 +133,9 @@ def test_arc_list(read):
     model = read("csv", CSV)
     assert set(model.arcs) == {("A_0", "B_0"), ("A_t", "B_t"), ("B_0", "A_t")}
     assert [arc.level for arc in model.skeleton.arcs] == [3, None]
+    assert read("csv", "cause,effect,level\nT\xa0stage,B,3.0\n").skeleton.arcs == (
+        ontobn.Arc("T stage", "B", 3),
+    )
     assert [note.node for note in read("tsv", "from\tto\nRain\tWet\nrain\tMud\n").notes] == ["rain"]
 
 

@@ -1,5 +1,6 @@
 """Reading a sheet with one arc to a row."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def from_arc_list(data: bytes, file: str | Path) -> Reading:
     >>> from_arc_list(b"cause,effect\\nRain,Wet grass\\n", "a.csv").network.arcs
     (('Rain', 'Wet grass'),)
     """
-    rows = read_rows(data, file, _COLUMNS)
+    rows = list(map(_tidied, read_rows(data, file, _COLUMNS)))
     if faults := [RowFault(row.number, fault) for row in rows for fault in _faults(row)]:
         raise SheetError(file, faults)
     scale = Scale(1 if any(row.cells["strongest_level"] == "1" for row in rows) else 4)
@@ -45,7 +46,7 @@ def from_arc_list(data: bytes, file: str | Path) -> Reading:
             cells["effect"],
             level,
             int(cells["lag"] or 0),
-            cells["connecting"].lower() == "true",
+            cells["connecting"] == "true",
         )
         key = arc.cause, arc.effect, arc.lag
         arcs[key] = max(
@@ -58,6 +59,13 @@ def from_arc_list(data: bytes, file: str | Path) -> Reading:
         )
     structure = Structure(nodes=tuple(nodes.values()), arcs=tuple(arcs.values()), scale=scale)
     return reading_of(structure, file, notes=notes, lines=lines)
+
+
+def _tidied(row: Row) -> Row:
+    """Spreadsheets put no-break spaces and line breaks in names, and decimals on whole numbers."""
+    names = {end: re.sub(r"\s", " ", row.cells[end]) for end in ("cause", "effect")}
+    choices = {key: re.sub(r"(?<=\d)([.,]0+)?(e\+?0+)?$", "", row.cells[key].lower()) for key in _CHOICES}
+    return row._replace(cells=row.cells | names | choices)
 
 
 def _alike(names: Iterable[str]) -> Iterator[Note]:
@@ -78,5 +86,5 @@ def _faults(row: Row) -> Iterator[str]:
         if not row.cells[end]:
             yield f"the {end} is empty."
     for column, choices in _CHOICES.items():
-        if row.cells[column].lower() not in ("", *choices):
+        if row.cells[column] not in ("", *choices):
             yield f"the {column} is '{row.cells[column]}', but must be empty or one of {', '.join(choices)}."
