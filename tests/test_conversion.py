@@ -117,6 +117,35 @@ def test_converting_again_changes_nothing(convert, tmp_path, suffix, options):
     assert hub.statements == convert(**options)[1].statements
 
 
+def test_abridging_again_with_an_inheritance_pattern_and_an_idle_namesake(convert, tmp_path):
+    body = """obo:GENO_1 a owl:Class ; rdfs:label "recessive inheritance" . obo:DOID_1 a owl:Class ;
+        obo:IAO_0000115 "has_symptom fever, is caused by itch, has_material_basis_in recessive inheritance" ."""
+    convert(body=body, abridged=True)
+    ontobn.convert_do(tmp_path / "hub.owl", tmp_path / "again.owl", abridged=True)
+    assert (tmp_path / "again.owl").read_bytes() == (tmp_path / "hub.owl").read_bytes()
+
+
+def test_no_empty_parents_and_no_imported_definitions(convert):
+    body = """obo:NCIT_1 a owl:Class ; obo:IAO_0000115 "It is caused by soot." . obo:DOID_1 a owl:Class ;
+        obo:IAO_0000115 "has_symptom dry skin, red skin, thin skin, hair loss, sight loss and nail loss." ."""
+    done, hub = convert(body=body)
+    assert {row.disease for row in done.rows} == {"DOID:1"}
+    assert {up.label for row in done.rows for up in hub.show(row.term).parents} == {"symptom"}
+
+
+def test_a_minted_label_takes_no_name_that_is_in_use(convert):
+    body = """obo:DOID_1 a owl:Class ; rdfs:label "pox" ;
+        obo:IAO_0000115 "It is caused by fever and soot, and results_in soot and pox." ."""
+    labels = [row.term_label for row in convert(body=body)[0].rows]
+    assert labels == ["fever (as cause)", "soot (as cause)", "soot", "pox (as effect)"]
+
+
+def test_a_hint_to_give_terms(turtle, run, tmp_path):
+    command = "convert-do", turtle(DISEASES.replace("obo:SYMP_", "obo:X_")), "-o", tmp_path / "x.owl"
+    assert "with --terms" in run(*command).err
+    assert "with --terms" not in run(*command, "--terms", turtle(TERMS, "t.ttl")).err
+
+
 def test_refusals(turtle, run, tmp_path):
     source = turtle(DISEASES)
     before = source.read_bytes()

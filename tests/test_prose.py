@@ -6,10 +6,13 @@ from ontobn import Concept
 from ontobn.ontology.terms import OBO
 from ontobn.translators.disease_ontology.lexicon import Lexicon
 from ontobn.translators.disease_ontology.mentions import mentions_in
+from ontobn.translators.disease_ontology.words import words_of
 
 TERMS = {
     "SYMP": "fever, cough, rash, pain, chest pain, muscle pain=myalgia, bone pain, loss of appetite, splenomegaly, "
-    "stiff neck, diarrhea, nasal bleeding, gum bleeding, blister, throat pain",
+    "stiff neck, diarrhea, nasal bleeding, gum bleeding, blister, throat pain, bloody stool, "
+    "gastrointestinal bleeding, eyelid edema, memory impairment, blurred vision, abdominal pain, pareses",
+    "DOID": "made-up anemia=FACE",
     "NCBITaxon": "Examplevirus, Aedes <genus>, Examplia alba, Examplia nigra",
     "TRANS": "tick borne transmission, contact transmission",
     "UBERON": "chest",
@@ -61,6 +64,19 @@ def test_spellings_of_material_basis(token):
         ("has_symptom muscle and bone pain.", ["muscle pain", "bone pain"]),
         ("has_symptom bleeding from the nose or gums.", ["nasal bleeding", "gum bleeding"]),
         ("has_symptom lumps on the hands, feet and face, dry eyes, and fever.", ["+lumps on the hands, feet and face", "+dry eyes", "fever"]),  # noqa: E501
+        ("has_symptom lumps on the arm, face and neck.", ["+lumps on the arm, face and neck"]),
+        ("results_in FACE.", ["made-up anemia"]),
+        ("has_symptom lumps in groin, skin folds, or anus.", ["+lumps in groin, skin folds or anus"]),
+        ("has_symptom lumps on one or both sides of the neck.", ["+lumps on one or both sides of the neck"]),
+        ("has_symptom cramps during or after exercise.", ["+cramps during or after exercise"]),
+        ("has_symptom bleeding from the nose and gastrointestinal tract.", ["nasal bleeding", "gastrointestinal bleeding"]),  # noqa: E501
+        ("has_symptom blood in the faeces, blurry vision and paresis.", ["bloody stool", "blurred vision", "pareses"]),
+        ("has_symptom lumps with fever.", ["+lumps with fever", "fever"]),
+        ("has_symptom cough along with fever.", ["cough", "fever"]),
+        ("has_symptom fever followed by a red rash.", ["fever", "+red rash"]),
+        ("has_symptom fever, after exposure.", ["fever"]),
+        ("has_symptom fever, 2-5 hrs after exposure.", ["fever"]),
+        ("has_symptom lumps" + " /" * 60 + " bumps", ["+lumps" + " /" * 60 + " bumps"]),
         ("has_symptom large, tender lumps.", ["+large, tender lumps"]),
         ("has_symptom rash (red. raised, or flat), has_symptom cough.", ["rash", "cough"]),
         ("has_symptom fever above 38.5 degrees.", ["+fever above 38.5 degrees"]),
@@ -95,6 +111,9 @@ def test_phrases(text, expected):
         ("has_symptom fever, cough and rash", [["fever"], ["cough"], ["rash"]]),
         ("has_symptom fever, cough or rash", [["fever", "cough", "rash"]]),
         ("has_symptom fever or has_symptom cough, and has_symptom rash", [["fever", "cough"], ["rash"]]),
+        ("has_symptom fever, cough or rash, and pain", [["fever"], ["cough", "rash"], ["pain"]]),
+        ("has_symptom fever, has_symptom cough or rash", [["fever"], ["cough", "rash"]]),
+        ("has_symptom fever, has_symptom cough or has_symptom rash", [["fever", "cough", "rash"]]),
         ("has_symptom fever or is caused by soot", [["fever"], ["soot"]]),
     ],
 )
@@ -103,3 +122,18 @@ def test_alternatives(text, expected):
     for mention in mentions_in(text, LEXICON):
         groups.setdefault(mention.group, []).append(mention.phrase)
     assert list(groups.values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("phrase", "parent"),
+    [
+        ("swollen eyelids", "eyelid edema"),
+        ("stomach ache", "abdominal pain"),
+        ("deterioration of memory", "memory impairment"),
+        ("passing blood in the feces", "bloody stool"),
+        ("enlarged eyelids", None),
+    ],
+)
+def test_a_paraphrase_lies_beneath_its_term(phrase, parent):
+    found = LEXICON.general(words_of(phrase), "Symptom", lambda _: None)
+    assert (read(f"has_symptom {phrase}"), found and CONCEPTS[found].label) == ([f"+{phrase}"], parent)

@@ -45,5 +45,11 @@ def convert_do(
         imports=import_policy(fetch_imports, skip_imports),
     )
     note_skipped(conversion.skipped_imports)
+    symptoms = [row.term for row in conversion.rows if row.relation == "has_symptom"]
+    if symptoms and not terms and not any(term.startswith("SYMP:") for term in symptoms):
+        console.note(
+            "Note: no symptom was found in the Symptom Ontology. To use its terms, give it, "
+            "or the Disease Ontology's ext.owl, with --terms."
+        )
     console.note_written(output, report)
     console.show(str(conversion))

@@ -25,8 +25,8 @@ _END = re.compile(
         |affecting|involving|including|progressing|arising|occurring|characteri[sz]ing|such\ as|respectively
         |especially|particularly|{_VERBS})\b(?!-)
     | ,\s(?:a|an)\s(?:sub)?(?:type|species|member|strain|form)\b
-    | ,\s(?:in|on|at|with|without|first|usually|often|sometimes|typically|mainly|primarily|most)\b
-    | \s\d+\ (?:to\ \d+\ )?(?:hours|days|weeks)\ after\b
+    | ,\s(?:in|on|at|with|without|after|before|first|usually|often|sometimes|typically|mainly|primarily|most)\b
+    | \s\d+(?:-\d+|\ to\ \d+)?\ (?:hours|hrs|days|weeks)\ after\b
     """,
     re.VERBOSE,
 )
@@ -39,11 +39,14 @@ _LEAD = re.compile(
     r"|rarely|occasionally|possibly|eventually|mainly|primarily|frequently|commonly|typically|mostly|generally)"
     r"\b(?!-)[\s,]*|[,\s]+)+",
 )
-_TRAIL = re.compile(
-    r"(?:[\s,/.]+(?:and|or|nor|an?|the|not|also|both|either|then|often|sometimes|be|being|such|etc|(?!\w*(?:maly|aly|fly"
-    r"|bly|lly|yly|ily)\b)\w+ly|usually|typically|occasionally|primarily|of|in|on|to|with|by|from|at|as|for)|[\s,/.]+)+$"
+_TRAILING_WORD = re.compile(
+    r"and|or|nor|an?|the|not|also|both|either|then|often|sometimes|be|being|such|etc|usually|typically|occasionally"
+    r"|primarily|of|in|on|to|with|by|from|at|as|for|(?!\w*(?:aly|fly|bly|lly|yly|ily)$)\w+ly"
 )
-_SEPARATOR = re.compile(r"\s*(,?\s+(?:and/\s?or|and|or|as well as)\s+|,\s+|(?<=[a-z]),(?=[a-z]))")
+# "One or both sides" and "during or after exercise" are not lists of things.
+_SEPARATOR = re.compile(
+    r"(?<!\bone)(?<!\bduring)(?<!\bbefore)(,? (?:and/ ?or|and|or|as well as|along with) | ?, |(?<=[a-z]),(?=[a-z]))"
+)
 _JOINER = re.compile(r"(?:\b(and/\s?or|or)|\b(and)|(,))(?:\s+(?:is|are|which|that|it|also|by))*\s*$")
 
 
@@ -100,9 +103,12 @@ def trimmed(text: str) -> str:
     >>> trimmed("and rarely the hepatomegaly of")
     'hepatomegaly'
     """
-    return _TRAIL.sub("", " " + _LEAD.sub("", " ".join(text.split()))).strip()
+    parts = re.split(r"([ ,/.]+)", _LEAD.sub("", " ".join(text.split())))
+    while parts and (not parts[-1] or _TRAILING_WORD.fullmatch(parts[-1])):
+        del parts[-2:]
+    return "".join(parts)
 
 
 def _joiner(text: str) -> str:
-    match = _JOINER.search(text[-40:].replace("as well as", "and"))
+    match = _JOINER.search(re.sub("as well as|along with", "and", text[-40:]))
     return "" if not match else "or" if match[1] else "and" if match[2] else ","

@@ -10,7 +10,7 @@ from ontobn.ontology.concepts import DEFINITIONS
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.relations import INHERITANCE_PATTERNS, PROSE_RELATIONS
 from ontobn.ontology.store import Store
-from ontobn.ontology.terms import MINTED, OBO_IN_OWL, XSD, curie, local_name
+from ontobn.ontology.terms import MINTED, OBO, OBO_IN_OWL, XSD, curie, local_name
 from ontobn.ontology.triples import (
     ANNOTATION_PROPERTY,
     CLASS,
@@ -30,7 +30,7 @@ from ontobn.runtime import progress
 from ontobn.translators.disease_ontology import trimming
 from ontobn.translators.disease_ontology.lexicon import CATEGORY_OF, Lexicon
 from ontobn.translators.disease_ontology.mentions import Mention, mentions_in
-from ontobn.translators.disease_ontology.minting import mint, minted_iri
+from ontobn.translators.disease_ontology.minting import distinct_labels, mint, minted_iri
 from ontobn.translators.disease_ontology.report import ReportRow, Status
 from ontobn.translators.disease_ontology.words import words_of
 
@@ -54,33 +54,40 @@ def convert(triples: Triples, *, text_only: bool = False, abridged: bool = False
     concepts = {iri: concept for iri, concept in known.graph.concepts.items() if not iri.startswith(MINTED)}
     lexicon = Lexicon(concepts, known.graph.children)
     mentions = {
-        iri: found
-        for iri in concepts
-        if lexicon.kind[iri] in ("disease", "other") and (found := _mentions(iri, lexicon))
+        iri: found for iri in concepts if _may_be_disease(iri, lexicon) and (found := _mentions(iri, lexicon))
     }
 
     labels = {iri: concept.label for iri, concept in known.graph.concepts.items()}
     ungrounded = (one for found in mentions.values() for one in found if (one.term or "").startswith(MINTED))
-    for iri, label, synonyms, parents in mint(ungrounded, lexicon):
-        if iri not in labels:
-            labels[iri] = label
-            names = [(LABEL, text(label)), *((_SYNONYM, text(name)) for name in synonyms)]
-            triples.add(node(iri), (TYPE, CLASS), *names, *((SUBCLASS_OF, node(up)) for up in parents))
-            if synonyms:
-                triples.declare(_SYNONYM, ANNOTATION_PROPERTY)
+    minted = [one for one in mint(ungrounded, lexicon) if one.iri not in labels]
+    for one in minted:
+        names = ((_SYNONYM, text(name)) for name in one.synonyms)
+        triples.add(node(one.iri), (TYPE, CLASS), *names, *((SUBCLASS_OF, node(up)) for up in one.parents))
+        if one.synonyms:
+            triples.declare(_SYNONYM, ANNOTATION_PROPERTY)
     writer = _AxiomWriter(triples, curated)
     for iri, found in mentions.items():
         writer.write(iri, found)
     if abridged:
         progress.info("Abridging")
-        result = _construction(triples)
-        trimming.abridge(triples, result.graph, result.properties)
+        trimming.abridge(triples, _construction(triples))
+    # Labels come last, since abridging may free a name.
+    in_use = [label for iri, label in labels.items() if triples.pairs(node(iri))]
+    for iri, label in distinct_labels(minted, in_use).items():
+        labels[iri] = label
+        if triples.pairs(node(iri)):
+            triples.add(node(iri), (LABEL, text(label)))
     return sorted(_rows(mentions, curated, labels), key=lambda row: (row.disease, row.token or 1 << 30))
 
 
 def _construction(triples: Triples) -> Construction:
     with Store([triples.quads()]) as store:
         return Construction(store, prefixes={})
+
+
+def _may_be_disease(iri: str, lexicon: Lexicon) -> bool:
+    """A user's own class may be one. The definitions of imported terms are not ours to convert."""
+    return lexicon.kind[iri] == "disease" or (lexicon.kind[iri] == "other" and not iri.startswith(OBO))
 
 
 def _mentions(iri: str, lexicon: Lexicon) -> list[Mention]:

@@ -40,6 +40,11 @@ _KIND_OF_PREFIX = {
 _KIND_OF_ROOT = {"symptom": "symptom", "disease": "disease", "transmission process": "transmission"}
 _TOO_GENERAL = {"disease", "syndrome", "symptom", "disorder", "transmission", "root", "process"}
 _ROUTE_WORDS = {"transmission", "borne", "vehicle", "vector", "method", "route"}
+# Not the same words, but near enough for a parent: "stomach pain" lies under abdominal pain.
+_BROADER = {
+    **{"stomach": "abdomen", "swollen": "edema", "swelling": "edema", "poor": "difficulty"},
+    **{"difficulty": "problem", "change": "alteration", "deterioration": "impairment"},
+}
 _LONGEST_NAME = 8
 
 Words = tuple[str, ...]
@@ -74,8 +79,7 @@ class Lexicon:
 
     def find(self, phrase: str, category: Category) -> str | None:
         """The term that a phrase names."""
-        exact, words = folded(phrase), words_of(phrase)
-        return self._lookup(words, category, exact)
+        return self._lookup(words_of(phrase), category, _exact_key(phrase))
 
     def named(self, identifier: str) -> str | None:
         """The term with a CURIE, as in "Brucella abortus [NCBITaxon:235]"."""
@@ -84,6 +88,14 @@ class Lexicon:
 
     def general(self, words: Words, category: Category, minted: Callable[[Words], str | None]) -> str | None:
         """The longest term that a phrase holds, and of which it names a kind."""
+        broader = tuple(_BROADER.get(word, word) for word in words)
+        if (
+            len(words) > 1
+            and broader != words
+            and is_effect(category)
+            and (iri := self._lookup(broader, category))
+        ):
+            return iri
         for span in head_spans(words):
             if (iri := self._lookup(span, category) or minted(span)) and span[-1] not in _TOO_GENERAL:
                 return iri
@@ -110,11 +122,20 @@ class Lexicon:
         words = words_of(re.sub(r" <.*>$", "", name))  # NCBI tells namesakes apart: "Aedes <genus>".
         if kind == "unfit" or not words:
             return
-        self._exact.setdefault(kind, {}).setdefault(folded(name), iri)
-        if not name.isupper() or len(name) > 5:  # The abbreviation "AIDS" is not the word "aid".
+        self._exact.setdefault(kind, {}).setdefault(_exact_key(name), iri)
+        if not _is_abbreviation(name):
             self._strict.setdefault(kind, {}).setdefault(strict_key(words), iri)
-        if kind in ("symptom", "transmission") and (key := _loose(words, kind)):
-            self._loose.setdefault(kind, {}).setdefault(key, iri)
+            if kind in ("symptom", "transmission") and (key := _loose(words, kind)):
+                self._loose.setdefault(kind, {}).setdefault(key, iri)
+
+
+def _is_abbreviation(name: str) -> bool:
+    return name.isupper() and len(name) <= 5
+
+
+def _exact_key(name: str) -> str:
+    """An abbreviation keeps its capitals: "AIDS" is not "aids", nor "FACE" a face."""
+    return name if _is_abbreviation(name) else folded(name)
 
 
 def _loose(words: Words, kind: str) -> str:

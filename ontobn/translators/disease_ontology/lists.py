@@ -54,6 +54,10 @@ class _Splitter:
             return [one]
         if shared := self._with_shared_place(last, piece):
             return [shared, piece]
+        start = re.match(r".*? (?:of|in|on|from|into)(?: the)? |.* (?=\S+$)", last.text)
+        is_place = is_effect(self._category) and not self._known(piece.text)
+        if is_place and start and _has_preposition(last.text) and self._known(start[0] + piece.text):
+            return [last, piece._replace(text=start[0] + piece.text)]  # "bleeding from the nose or gums"
         if not self._known(last.text):
             if shared := self._with_shared_head(last, piece):
                 return [shared, piece]
@@ -66,15 +70,10 @@ class _Splitter:
             )
             if is_type or (before[0] not in _DEGREES and self._known(sibling)):
                 return [last, piece._replace(text=sibling)]
-        if is_effect(self._category) and _is_body_part(piece.text) and not self._known(piece.text):
-            start = re.match(r".*? (?:of|in|on|from|into)(?: the)? |.* (?=\S+$)", last.text)
-            if (
-                not _has_preposition(last.text)
-                or self._known(last.text)
-                or self._known(f"{start and start[0]}{piece.text}")
-            ):
+        if is_place and _is_body_part(piece.text):
+            if start and (not _has_preposition(last.text) or self._known(last.text)):
                 # "bleeding from the mouth or eyes", "swollen conjunctiva and eyelids"
-                return [last, piece._replace(text=start[0] + piece.text)] if start else [one]
+                return [last, piece._replace(text=start[0] + piece.text)]
             return [one]
         if not is_list and not is_effect(self._category):  # "bank vole, Myodes glareolus"
             return [last._replace(asides=(*last.asides, piece.text, *piece.asides))]

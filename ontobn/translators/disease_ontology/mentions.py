@@ -47,6 +47,7 @@ def mentions_in(definition: str, lexicon: Lexicon) -> list[Mention]:
         clause = clause_of(token.text)
         items = items_of(clause.pieces, lexicon, CATEGORY_OF[token.relation])
         if token.relation == "has_symptom":
+            items += [more for item in items for more in _companions(item.text, lexicon)]
             items += _sequels(clause.sequel, lexicon)
         if found and found[-1][0].relation != token.relation:
             joiner = ""
@@ -76,11 +77,20 @@ def _runs_on(token: Token, following: Token, lexicon: Lexicon) -> bool:
 
 
 def _sequels(text: str, lexicon: Lexicon) -> list[Piece]:
-    """The known symptoms after "followed by" and the like, where the prose is too free to mint from."""
+    """What follows "followed by" and the like. The prose is freer there, so it must hold a known symptom."""
     items = items_of(clause_of(text).pieces, lexicon, "Symptom") if text else []
     return [
-        item._replace(joiner=item.joiner or "and") for item in items if lexicon.find(item.text, "Symptom")
+        item._replace(joiner=item.joiner or "and")
+        for item in items
+        if lexicon.find(item.text, "Symptom")
+        or lexicon.general(words_of(item.text), "Symptom", lambda _: None)
     ]
+
+
+def _companions(phrase: str, lexicon: Lexicon) -> list[Piece]:
+    """The further symptoms in "papules with hair loss and itching"."""
+    rest = "" if lexicon.find(phrase, "Symptom") else phrase.partition(" with ")[2]
+    return [item for item in _sequels(rest, lexicon) if lexicon.find(item.text, "Symptom")]
 
 
 def _mentions(number: int, token: Token, items: list[Piece], lexicon: Lexicon) -> Iterator[Mention]:
@@ -109,14 +119,26 @@ def _mentions(number: int, token: Token, items: list[Piece], lexicon: Lexicon) -
 
 
 def _grouped(found: list[tuple[Mention, str]]) -> Iterator[Mention]:
-    """In "A, B or C" all three are alternatives; in "A or B, C and D" only the first two."""
+    """In "A, B or C" all three are alternatives; in "A, B or C, and D" only B and C.
+
+    An "or" within one token's text does not reach back to earlier tokens.
+    """
     group = 0
     groups = []
-    alternatives = False
-    for _, joiner in reversed(found):
+    reach: int | None = None  # The first token whose commas the latest "or" governs.
+    later: tuple[Mention, str] | None = None
+    for place in reversed(range(len(found))):
+        mention, joiner = found[place]
+        earlier = found[place - 1][0].token
         groups.append(group)
-        alternatives = joiner == "or" or (joiner == "," and alternatives)
-        group += not alternatives
+        if joiner == "or":
+            within = earlier == mention.token
+            goes_on = later and later[1] in (",", "and") and (not within or later[0].token == mention.token)
+            reach = None if goes_on else mention.token if within else 0
+        elif joiner != "," or reach is None or earlier < reach:
+            reach = None
+            group += 1
+        later = mention, joiner
     return (
         mention._replace(group=group) for (mention, _), group in zip(found, reversed(groups), strict=True)
     )

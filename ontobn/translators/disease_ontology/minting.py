@@ -1,7 +1,7 @@
 """New classes for the phrases that name no existing term."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -15,10 +15,24 @@ from ontobn.translators.disease_ontology.lexicon import (
     is_effect,
 )
 from ontobn.translators.disease_ontology.mentions import Mention
-from ontobn.translators.disease_ontology.words import loose_key, strict_key, words_of
+from ontobn.translators.disease_ontology.words import BODY_PARTS, loose_key, strict_key, words_of
 
 _FAMILY = 3
 """So many phrases with one head, such as "mutation in ...", get a class for that head."""
+# Such a word means nothing without its object.
+_EMPTY_HEADS = {
+    "loss",
+    "lack",
+    "change",
+    "sign",
+    "sensation",
+    "tone",
+    "inability",
+    "level",
+    "growth",
+    "production",
+    "related",
+}
 _ROUTE_NOUNS = ("mosquito", "tick", "flea", "fomite", "insect")
 
 
@@ -27,6 +41,7 @@ class Minted(NamedTuple):
     label: str
     synonyms: tuple[str, ...]
     parents: tuple[str, ...]
+    is_effect: bool
 
 
 def minted_iri(words: Words, category: Category) -> str:
@@ -71,7 +86,19 @@ def mint(mentions: Iterable[Mention], lexicon: Lexicon) -> Iterator[Minted]:
             parents.update([general] if general else [])
             if not (general and general.startswith(MINTED)):
                 parents.add(roots[category].iri)
-        yield Minted(iri, label, tuple(sorted(spellings.keys() - {label})), tuple(sorted(parents)))
+        synonyms = tuple(sorted(spellings.keys() - {label}))
+        yield Minted(iri, label, synonyms, tuple(sorted(parents)), any(map(is_effect, categories[iri])))
+
+
+def distinct_labels(minted: Sequence[Minted], existing: Iterable[str]) -> dict[str, str]:
+    """A second class with one label would make that name ambiguous, so it gains its role."""
+    taken = {label.lower() for label in existing}
+    labels = {}
+    for one in sorted(minted, key=lambda one: (not one.is_effect, one.iri)):
+        role = "effect" if one.is_effect else "cause"
+        labels[one.iri] = f"{one.label} (as {role})" if one.label.lower() in taken else one.label
+        taken.add(one.label.lower())
+    return labels
 
 
 def _label(spellings: Counter[str]) -> str:
@@ -83,12 +110,13 @@ def _shared_heads(phrases: list[tuple[str, Category]], lexicon: Lexicon) -> list
     for phrase, category in phrases:
         words = words_of(phrase)
         core = words[: head_of(words) + 1]
-        # A bare "loss" or "lack" means nothing without its object.
+        if is_effect(category) and core[-1] in BODY_PARTS:  # Dry skin is no kind of skin.
+            continue
         if len(core) == len(words) or words[len(core)] != "of" or len(core) > 1:
             heads.update(
                 (" ".join(part), category)
                 for part in {core, core[-1:]}
-                if part != words and part[-1].isalpha()
+                if part != words and part[-1].isalpha() and not (len(part) == 1 and part[0] in _EMPTY_HEADS)
             )
     return sorted(
         head
@@ -108,4 +136,4 @@ def _route(phrase: str, asides: Iterable[str], category: Category, lexicon: Lexi
 def _root(category: Category, lexicon: Lexicon) -> Minted:
     """A second class labelled "symptom" would make that name ambiguous, so an existing one serves."""
     existing = (iri for iri, concept in lexicon.concepts.items() if concept.label.lower() == category.lower())
-    return Minted(next(existing, f"{MINTED}{category}"), category, (), ())
+    return Minted(next(existing, f"{MINTED}{category}"), category, (), (), is_effect(category))

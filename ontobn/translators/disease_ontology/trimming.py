@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from ontobn.extraction.construct import Construction
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import reachable
 from ontobn.ontology.terms import MINTED, ONTOBN
@@ -46,14 +47,18 @@ def without_dependencies(triples: Triples, graph: DependencyGraph, properties: C
     _restate_parents(triples, graph, graph.concepts)
 
 
-def abridge(triples: Triples, graph: DependencyGraph, properties: Collection[str]) -> None:
+def abridge(triples: Triples, hub: Construction) -> None:
     """Keep the concepts that a statement names or is inherited by, and their ancestors."""
+    graph = hub.graph
     carriers = (getattr(one, one.stated_on) for one in graph.statements if one.heritable)
     heirs = reachable(carriers, lambda iri: graph.children.get(iri, ()))
     named = (iri for one in graph.statements for iri in one[:2])
     kept = set(reachable((*heirs, *named), lambda iri: graph.concepts[iri].parents))
+    # An inheritance pattern gives no statement, but without its class the phrase would be minted next time.
+    fillers = [filler for owner, _, filler, _ in hub.claims if owner in kept and filler in graph.concepts]
+    kept.update(reachable(fillers, lambda iri: graph.concepts[iri].parents))
     idle = {node(iri) for iri in (*graph.concepts, *graph.deprecated) if iri not in kept}
-    uses = {(ON_PROPERTY, node(iri)) for iri in properties}
+    uses = {(ON_PROPERTY, node(iri)) for iri in hub.properties}
 
     def unwanted(subject: str, predicate: str, target: str) -> bool:
         if subject in idle or target in idle or not is_blank(target):

@@ -14,14 +14,18 @@ BODY_PARTS = frozenset(
     elbow extremity eye eyelid face finger foot forearm gland groin gum hair hand head heart hip intestine jaw joint
     kidney knee leg limb lip liver lung membrane meninge mouth mucosa muscle nail neck nerve node nose organ palate palm
     pancrea pelvis penis pharynx rectum region scalp shoulder sinus skin skull sole spine spleen stomach thigh throat
-    tissue toe tongue tooth tract trunk vagina vein vessel wrist""".split()
+    tissue toe tongue tooth torso tract trunk vagina vein vessel wrist
+    body fold orifice part roof side surface""".split()
 )
 
 _BRITISH = re.compile(
     r"(?<=[hn])ae(?=m)|ae(?=mi|sthe|c[ae]|di|na\b)|oe(?=dem|soph|a\b|al\b|t[au])|(?<=[imld])ou(?=r)"
 )
 _IRREGULAR = {"feet": "foot", "teeth": "tooth", "lice": "louse", "mice": "mouse", "fungi": "fungus"}
-_LATIN_PLURALS = {"bacteria": "bacterium", "protozoa": "protozoan", "viruses": "virus", "nuclei": "nucleus"}
+_LATIN_PLURALS = {
+    **{"bacteria": "bacterium", "protozoa": "protozoan", "viruses": "virus", "nuclei": "nucleus"},
+    **{"feces": "feces", "faeces": "feces", "pareses": "paresis", "paralyses": "paralysis"},
+}
 
 # Words that say the same in a symptom's name: a lay word and a learned one, or an adjective and its noun.
 _SAME = """
@@ -29,7 +33,10 @@ _SAME = """
     hemorrhagic | inflammation inflamed | blood bloody | stool feces fecal | red redness reddening reddened
     | stiff stiffness | weak weakness | itch itching itchy | cough coughing | cramp cramping | sweat sweating sweaty
     | flush flushed flushing | bruise bruising | vomit vomiting | tender tenderness | ulcer ulceration
-    | difficulty difficult | disturbance disturbed | alteration altered | impairment impaired | abnormal abnormality
+    | difficulty difficult trouble | disturbance disturbed | alteration altered
+    | impairment impaired | abnormal abnormality | blurred blurry blurring | vision visual
+    | hiccough hiccup | drowsiness sleepiness sleepy | pruritus pruritis | tearing lacrimation | speech speaking
+    | neck cervical | rectum rectal | testis testicle testicular | pelvis pelvic | excess excessive
     | concentration concentrating | consciousness conscious | behavior behavioral | neurologic neurological
     | sensitivity sensitive | urine urinary | abdomen abdominal | face facial | nose nasal | mouth oral | eye ocular
     | eyelid palpebral | skin cutaneous dermal | muscle muscular | kidney renal | liver hepatic | lung pulmonary
@@ -111,5 +118,7 @@ def loose_key(words: tuple[str, ...]) -> str:
     """
     text = _COMPOUNDS.sub(lambda match: f"{_ROOTS[match[1]]} {_ENDINGS[match[2]]}", " ".join(words))
     # A sore throat hurts, but a mouth sore is a lesion.
-    parts = re.sub(r"^sore (?!in |on |of )", "pain ", text).replace("oral cavity", "mouth").split()
+    text = re.sub(r"^sore (?!in |on |of )", "pain ", text)
+    # Bleeding from the urinary tract is urinary bleeding.
+    parts = re.sub(r"(?:(?<=al)|(?<=ry)) (?:tract|cavity)\b", "", text).split()
     return " ".join(sorted(_STANDS_FOR.get(word, word) for word in parts if word not in _FILLERS))
