@@ -83,5 +83,11 @@ def line(row: Row) -> str:
 
 
 def _cost(cost: Cost) -> str:
-    seconds = f"{cost.seconds:.3g} s" if cost.seconds >= 0.1 else f"{cost.seconds * 1000:.3g} ms"
+    seconds = (
+        f"{cost.seconds:.3g} s"
+        if cost.seconds >= 0.1
+        else f"{cost.seconds * 1e3:.3g} ms"
+        if cost.seconds >= 1e-3
+        else f"{cost.seconds * 1e6:.3g} µs"
+    )
     return seconds + (f", {cost.megabytes:,.0f} MB" if cost.megabytes else "")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 _VALID = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _KEYWORDS = re.compile(
     "net|node|class|potential|discrete|continuous|decision|utility|function|instance|temporal|data|states"
-    "|network|variable|probability|property|type|table|default|dag|graph|digraph|subgraph|edge|strict"
+    "|network|variable|probability|property|type|table|default"
 )
 _SIGNS = str.maketrans({"<": " lt ", ">": " gt ", "≤": " le ", "≥": " ge ", "+": " plus ", "%": " pct "})
 
@@ -19,7 +19,12 @@ def identifier(text: str) -> str:
     ['T_Stage', 'X3D_dose', 'TGF_beta1', 'Meniere', 'gt_144', 'node_']
     """
     if not _VALID.fullmatch(text):
-        letters = "".join(map(_latin, unicodedata.normalize("NFKD", text.translate(_SIGNS))))
+        letters = "".join(
+            map(
+                _latin,
+                unicodedata.normalize("NFKD", text.replace(">=", "≥").replace("<=", "≤").translate(_SIGNS)),
+            )
+        )
         text = "_".join(re.findall("[A-Za-z0-9]+", letters))
     if _KEYWORDS.fullmatch(text):
         return f"{text}_"

@@ -1,9 +1,16 @@
-"""Help for long work: telling what is going on, and keeping the garbage collector out of the way."""
+"""Help for long work: telling what is going on, using all cores, and keeping the garbage collector out of the way."""
 
 import gc
 import logging
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+WORKERS = min(8, os.cpu_count() or 1)
 
 progress = logging.getLogger("ontobn.progress")
 """Each stage of long work is logged here at INFO; the command line shows the latest."""
@@ -19,3 +26,11 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """For work in numpy or Arrow, which let other threads run."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(WORKERS) as pool:
+        return list(pool.map(function, items))

@@ -5,10 +5,11 @@ import json
 import pytest
 
 import ontobn
+from ontobn.identifiers import identifier
 from tests.hubs import sketch
 
-DISCRETE = """CajamarDBNExpanded.net agrum-test2.net alarm.bif.gz alarm.net asia.bif.gz asia.net benefits.xdsl child.bif.gz
-dog.bifxml hepar2.bif.gz lungcancer.net lungcancer.oobn munin.bif.gz pathfinder.bif.gz""".split()
+DISCRETE = """CajamarDBNExpanded.net agrum-test2.net alarm.bif.gz alarm.net asia.bif.gz asia.net benefits.xdsl
+child.bif.gz dog.bifxml hepar2.bif.gz lungcancer.net lungcancer.oobn munin.bif.gz pathfinder.bif.gz""".split()
 
 
 @pytest.fixture
@@ -34,11 +35,11 @@ def test_each_verdict(arcs):
 
 
 def test_matching_suggestions_and_a_mapping(arcs, run, tmp_path):
-    network = arcs("T class>DiseaseFreeSurvival;Tx Intent>total_dose")
+    network = arcs("T category>DiseaseFreeSurvival;Tx Intent>total_dose")
     matches = {match.label: match for match in ontobn.audit(network, "example:radonc").matches}
-    assert matches["T class"].suggestions[0].label == "T Stage"
+    assert "T Stage" in [concept.label for concept in matches["T category"].suggestions]
     assert [matches[name].by for name in ("Tx Intent", "DiseaseFreeSurvival")] == ["synonym", "label"]
-    (tmp_path / "m.csv").write_text("Node;Concept\nt class;T Stage\n")
+    (tmp_path / "m.csv").write_text("Node;Concept\nt category;T Stage\n")
     run(
         "audit",
         network,
@@ -78,9 +79,11 @@ def test_an_imported_network_gives_back_its_own_arcs(data, run, tmp_path, name):
         == 0
     )
     skeleton = ontobn.load(tmp_path / "h.owl").extract(all=True, keep_unconnected=True)
-    assert {(arc.cause, arc.effect) for arc in skeleton.arcs} == set(network.arcs)
+    assert {(arc.cause, arc.effect) for arc in skeleton.arcs} == {
+        tuple(map(identifier, arc)) for arc in network.arcs
+    }
     assert {node.id: node.states for node in skeleton.nodes} == {
-        one.id: one.states for one in network.variables
+        identifier(one.id): one.states for one in network.variables
     }
     assert {(step.citations, step.year) for arc in skeleton.arcs for step in arc.support} == {
         (("An example (2020)",), 2020)

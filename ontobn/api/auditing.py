@@ -63,9 +63,8 @@ class Audit:
         for verdict, title in _TITLES.items():
             yield from [f"{title}:"] if counts[verdict] else []  # type: ignore[index]
             for one in (finding for finding in self.findings if finding.verdict == verdict):
-                facts = "; ".join(
-                    filter(None, [one.level and f"level {one.level}", one.lag and "one step later", one.note])
-                )  # type: ignore[arg-type]
+                said = [f"level {one.level}" if one.level else "", "one step later" * one.lag, one.note]
+                facts = "; ".join(filter(None, said))
                 yield f"  {one.cause} -> {one.effect}" + (facts and f" ({facts})")
                 if verdict != "supported":
                     yield from (f"      {line}" for step in one.support for line in support_lines(step))

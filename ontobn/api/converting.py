@@ -9,7 +9,7 @@ from ontobn.api import formats
 from ontobn.api.models import Model, as_model
 from ontobn.api.saving import save
 from ontobn.errors import FileError
-from ontobn.files import check_target, format_suffix
+from ontobn.files import as_path, check_target, format_suffix
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import counted, listed
@@ -52,7 +52,7 @@ def convert(
     model = as_model(network)
     if isinstance(network, str | os.PathLike):
         for path in paths:
-            if path.is_file() and path.samefile(Path(network).expanduser()):
+            if path.is_file() and path.samefile(as_path(network)):
                 raise FileError(path, "is the file to be converted. Write to another file.")
     written = save(model, *paths)
     notes = [

@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 from ontobn.translators.notes import Reading
@@ -46,10 +47,12 @@ def read(data: bytes, file: Path, suffix: str) -> Reading:
     return reading
 
 
-def network_content(network: Network, skeleton: Structure | None, suffix: str) -> str | bytes:
+def network_content(
+    network: Network, skeleton: Structure | None, mapping: DataMapping | None, suffix: str
+) -> str | bytes:
     if suffix in NETWORK_WRITERS:
         return _written(NETWORK_WRITERS[suffix], network)
-    return _written("model_json:to_model_json", network, skeleton)
+    return _written("model_json:to_model_json", network, skeleton, mapping)
 
 
 def entries(network: Network, suffix: str) -> "list[Entry]":

@@ -40,7 +40,7 @@ def match_nodes(variables: Iterable[Variable], hub: Hub, mapping: NodeMapping | 
         match = NodeMatch(variable.id, variable.label)
         if variable.id in given:
             return match._replace(concept=given[variable.id], by="mapping")
-        if variable.iri in hub.concepts:
+        if variable.iri and variable.iri in hub.concepts:
             return match._replace(concept=hub.concepts[variable.iri], by="IRI")
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])|[-.]", " ", variable.id)
         doubtful: list[Concept] = []
@@ -50,7 +50,7 @@ def match_nodes(variables: Iterable[Variable], hub: Hub, mapping: NodeMapping | 
                 return match._replace(concept=found[0], by=_kind_of_name(name, found[0]))
             doubtful += found
         near = [
-            one for name in dict.fromkeys((variable.label, spaced)) for one in hub.names.suggestions(name, 3)
+            one for name in dict.fromkeys((variable.label, spaced)) for one in hub.names.suggestions(name, 4)
         ]
         return match._replace(suggestions=tuple(dict.fromkeys(doubtful or near))[:5])
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ontobn.api import formats
 from ontobn.api.skeleton import Skeleton
 from ontobn.errors import FileError
-from ontobn.files import format_suffix, read_bytes
+from ontobn.files import as_path, format_suffix, read_bytes
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import counted
@@ -21,17 +22,26 @@ from ontobn.translators.notes import Note
 if TYPE_CHECKING:
     import networkx as nx
 
+    from ontobn.probability.data.mapping import DataMapping
+    from ontobn.probability.data.summary import FitSummary
+    from ontobn.probability.inference import Engine
+
+ModelSource = Network | Structure | str | os.PathLike[str]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Network):
     """A Bayesian network. A variable's table is None until its numbers are known.
 
     `skeleton` keeps the levels, citations and hidden causes of a source that had no tables.
-    `notes` tells what reading the file had to change or leave out.
+    `notes` tells what reading the file had to change or leave out. A fitted model has the `mapping` by which it
+    reads data and, until it is saved, the `summary` of the fit.
     """
 
     skeleton: Structure | None = None
     notes: tuple[Note, ...] = ()
+    mapping: DataMapping | None = None
+    summary: FitSummary | None = None
 
     SUFFIXES: ClassVar[Collection[str]] = formats.SUFFIXES
 
@@ -40,12 +50,22 @@ class Model(Network):
         """The nodes and arcs, with all that is known about the arcs."""
         from ontobn.translators.structures import structure_of
 
-        return Skeleton.of(self.skeleton or structure_of(self))
+        if self.skeleton is None:
+            return Skeleton.of(structure_of(self))
+        learnt = {name: one.states for name, one in self.by_id.items()}
+        nodes = tuple(replace(node, states=learnt.get(node.id, node.states)) for node in self.skeleton.nodes)
+        return Skeleton.of(replace(self.skeleton, nodes=nodes))
 
     @property
     def is_bare_skeleton(self) -> bool:
         """Whether `skeleton` says all that there is to say: there is neither table nor position."""
         return self.skeleton is not None and all(v.table is None and not v.position for v in self.variables)
+
+    @cached_property
+    def engine(self) -> Engine:
+        from ontobn.probability.inference import Engine
+
+        return Engine(self)
 
     def to_networkx(self) -> nx.DiGraph:
         return self.structure.to_networkx()
@@ -60,7 +80,7 @@ class Model(Network):
         suffix = format_suffix(path)
         if self.is_bare_skeleton or suffix not in formats.WITH_TABLES:
             return {path: formats.structure_content(self.structure, suffix)}
-        return {path: formats.network_content(self, self.skeleton, suffix)}
+        return {path: formats.network_content(self, self.skeleton, self.mapping, suffix)}
 
     def __repr__(self) -> str:
         tables = sum(variable.table is not None for variable in self.variables)
@@ -74,16 +94,16 @@ class Model(Network):
 @collector_paused()
 def load_network(path: str | os.PathLike[str]) -> Model:
     """Read a network from a file, gzipped or not. The suffix picks the format."""
-    file = Path(path).expanduser()
+    file = as_path(path)
     suffix = format_suffix(file)
     if suffix not in formats.READERS:
         raise FileError(file, f"the suffix names no network format. Use one of: {' '.join(formats.READERS)}")
     progress.info("Reading %s", file.name)
-    network, notes, skeleton = formats.read(read_bytes(file), file, suffix)
-    return Model(network.variables, network.name, skeleton, notes)
+    network, notes, skeleton, mapping = formats.read(read_bytes(file), file, suffix)
+    return Model(network.variables, network.name, skeleton, notes, mapping)
 
 
-def as_model(source: Network | Structure | str | os.PathLike[str]) -> Model:
+def as_model(source: ModelSource) -> Model:
     """A model from a network, a skeleton or the path of a file."""
     if isinstance(source, Model):
         return source

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
-from ontobn.files import check_target, write_whole
+from ontobn.errors import FileError
+from ontobn.files import check_target, format_suffix, write_whole
 from ontobn.runtime import collector_paused, progress
 
 
@@ -17,9 +18,34 @@ class Savable(Protocol):
     def _files(self, path: Path) -> Mapping[Path, str | bytes]: ...
 
 
+class _Frame:
+    SUFFIXES: ClassVar[Collection[str]] = (".csv", ".tsv", ".xlsx", ".parquet", ".html")
+
+    def __init__(self, frame: Any) -> None:
+        if not hasattr(frame, "attrs"):
+            raise TypeError(f"A {type(frame).__name__} cannot be saved.")
+        self._frame = frame
+
+    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        if format_suffix(path) != ".html":
+            from ontobn.translators.cases.frames import frame_content
+
+            return {path: frame_content(self._frame, format_suffix(path))}
+        if self._frame.attrs.get("kind") != "flags":
+            raise FileError(path, "only the result of 'flag' makes an HTML report.")
+        from ontobn.translators.flag_report import to_flag_report
+
+        return {path: to_flag_report(self._frame)}
+
+
 @collector_paused()
-def save(result: Savable, *paths: str | os.PathLike[str]) -> list[Path]:
-    """Write a result to one or more files, and list them. If any format cannot hold it, no file is touched."""
+def save(result: Savable | Any, *paths: str | os.PathLike[str]) -> list[Path]:
+    """Write a result to one or more files, and list them. If any format cannot hold it, no file is touched.
+
+    A data frame, such as that of `flag`, can be written too.
+    """
+    if not hasattr(result, "_files"):
+        result = _Frame(result)
     contents: dict[Path, str | bytes] = {}
     for path in [check_target(path, suffixes=result.SUFFIXES) for path in paths]:
         progress.info("Writing %s", path.name)

@@ -33,7 +33,7 @@ def check(
         findings = ontobn.check(load(source), skip=skip or ())
     except ontobn.InconsistentOntologyError as error:
         findings = ontobn.check(error.graph, skip=skip or ())
-    write(findings, outputs, inputs=[source])
+    write(findings, outputs)
     console.show(findings.to_json().rstrip() if as_json else findings.summary())
     if findings.fails(fail_on):
         raise Exit(1)

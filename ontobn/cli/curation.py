@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 import ontobn
 from ontobn.cli import console
+from ontobn.cli.models import open_model
 from ontobn.cli.options import (
     HubOutput,
     Loader,
@@ -107,7 +108,7 @@ def audit(
     outputs: Annotated[list[Path] | None, outputs_option(".json .csv")] = None,
 ) -> None:
     """Check a network's arcs against a hub."""
-    found = ontobn.audit(network, load(hub), mapping=mapping, min_level=min_level, until=until)
+    found = ontobn.audit(open_model(network), load(hub), mapping=mapping, min_level=min_level, until=until)
     write(found, outputs)
     console.show(str(found))
 

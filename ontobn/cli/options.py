@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import ontobn
 from ontobn.cli.console import note, note_written
-from ontobn.files import as_path, inputs_read
+from ontobn.files import as_path, check_target, inputs_read
 
 if TYPE_CHECKING:
     from ontobn import Hub
@@ -128,9 +128,7 @@ def _open_hub(
     for problem in hub.problems[:_PROBLEMS_SHOWN]:
         note(f"Note: {problem.message}")
     if len(hub.problems) > _PROBLEMS_SHOWN:
-        note(
-            f"Note: {len(hub.problems) - _PROBLEMS_SHOWN:,} more axioms give no statement; 'ontobn check' lists them."
-        )
+        note(f"Note: {len(hub.problems) - _PROBLEMS_SHOWN:,} more such problems; 'ontobn check' lists them.")
     return hub
 
 
@@ -150,9 +148,13 @@ def loads_hubs(command: Callable[..., None]) -> Callable[..., None]:
     return with_loader
 
 
-def write(
-    result: Any, outputs: list[Path] | None, *, inputs: object = (), updating: Iterable[Path] = ()
-) -> None:
+def check_outputs(outputs: Iterable[Path] | None, suffixes: Collection[str]) -> None:
+    """Before long work, so that a slip in a file's name does not waste it."""
+    for path in outputs or ():
+        check_target(path, suffixes=suffixes)
+
+
+def write(result: Any, outputs: list[Path] | None, *, updating: Iterable[Path] = ()) -> None:
     """Save a result, but never over a file that this command read, unless it is `updating` that file."""
     files = {path.resolve() for path in inputs_read.get([])} - {as_path(path).resolve() for path in updating}
     for path in map(as_path, outputs or ()):

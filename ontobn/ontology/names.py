@@ -131,7 +131,7 @@ class Names:
         }
         close = [near[other] for other in difflib.get_close_matches(key, near, most, 0.7)]
         holding = [hit.concept for hit in self.search(name)[:most]]
-        return list(dict.fromkeys([*close[:3], *holding, *close] or self._sharing_words(key)))[:most]
+        return list(dict.fromkeys([*close[:3], *holding, *close, *self._sharing_words(key)[:3]]))[:most]
 
     def _sharing_words(self, key: str) -> list[Concept]:
         """Those with the most, and the rarest, words in common: "T Stage" for "T class"."""

@@ -11,6 +11,8 @@ if TYPE_CHECKING:  # A skeleton has no tables, and is written without importing 
     import numpy as np
     from numpy.typing import NDArray
 
+    from ontobn.probability.smoothing import Estimate
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Variable:
@@ -30,6 +32,8 @@ class Variable:
     experience: NDArray[np.float64] | None = None
     position: tuple[float, float] | None = None
     """The node's centre in points, with y growing downwards."""
+    estimate: Estimate | None = None
+    """The counts and smoothing that a learnt table was made from."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,14 @@ def named_nodes(flow: Flow, concepts: Iterable[int], selected: Collection[int]) 
     uses = Counter(concept.label for concept in records.values())
     names = unique_identifiers([_node_name(concept, uses[concept.label] > 1) for concept in records.values()])
     return {
-        number: Node(name, concept.iri, concept.label, number in selected, concept.states)
+        number: Node(
+            name,
+            concept.iri,
+            concept.label,
+            number in selected,
+            concept.states,
+            concept.other_labels + concept.synonyms,
+        )
         for (number, concept), name in zip(records.items(), names, strict=True)
     }
 

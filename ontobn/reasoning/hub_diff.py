@@ -97,10 +97,9 @@ def hub_changes(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, 
                 Concept._fields, old.concepts[iri], new.concepts[iri], strict=True
             ):
                 if before != after:
-                    values = [
-                        tuple(one.label for one in terms(v)) if field == "parents" else v
-                        for v in (before, after)
-                    ]  # type: ignore[arg-type]
+                    values: list[Any] = [before, after]
+                    if field == "parents":
+                        values = [tuple(one.label for one in terms(iris)) for iris in values]
                     changed.append(ConceptChange(term(iri), field, *values))
 
     removed, added = (

@@ -30,6 +30,7 @@ class Node:
     label: str
     selected: bool = True
     states: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

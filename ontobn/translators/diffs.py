@@ -16,10 +16,9 @@ _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 
 
 def hub_lines(changes: HubChanges, scale: Scale) -> Iterator[str]:
+    added, removed = len(changes.added_concepts), len(changes.removed_concepts)
     changed = len({change.concept for change in changes.changed_concepts})
-    yield (
-        f"Concepts: {len(changes.added_concepts):,} added, {len(changes.removed_concepts):,} removed, {changed:,} changed"
-    )
+    yield (f"Concepts: {added:,} added, {removed:,} removed, {changed:,} changed")
     yield from (f"  + {term.label}" for term in changes.added_concepts)
     yield from (f"  - {term.label}" for term in changes.removed_concepts)
     for concept, field, old, new in changes.changed_concepts:

@@ -11,11 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Network, Variable
 from ontobn.reasoning.structure import Structure
 from ontobn.runtime import collector_paused
 from ontobn.translators import skeleton_json
+from ontobn.translators.cases.mapping_file import mapping_of, plain_mapping
 from ontobn.translators.drafts import Array, Draft, checked, declared
+from ontobn.translators.estimate_json import plain_estimate, with_estimate
 from ontobn.translators.json_fields import Fields
 from ontobn.translators.notes import Reading
 from ontobn.translators.structures import reading_of
@@ -23,11 +26,15 @@ from ontobn.translators.tables import PLACEHOLDER_STATES, tables_of
 
 FORMAT = "ontobn-model/1"
 _MAX_LISTED_ROWS = 4096
+_MAX_LISTED_CELLS = 5000
+"""A larger learnt table is kept as the counts that it is made from."""
 _encoded = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @collector_paused()
-def to_model_json(network: Network, skeleton: Structure | None = None) -> str:
+def to_model_json(
+    network: Network, skeleton: Structure | None = None, mapping: DataMapping | None = None
+) -> str:
     """A model with one line for each row of each table, so that diffs are short."""
     if any(variable.table is not None for variable in network.variables):
         tables_of(network)  # Refuses what could not be read back.
@@ -36,6 +43,10 @@ def to_model_json(network: Network, skeleton: Structure | None = None) -> str:
         "name": _encoded(network.name),
         "variables": "[\n    " + ",\n    ".join(map(_variable_text, network.variables)) + "\n  ]",
     }
+    if mapping is not None:
+        parts["mapping"] = json.dumps(plain_mapping(mapping), ensure_ascii=False, indent=1).replace(
+            "\n", "\n  "
+        )
     if skeleton is not None:
         parts["skeleton"] = skeleton_json.to_json(skeleton).rstrip().replace("\n", "\n  ")
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
@@ -46,7 +57,9 @@ def _variable_text(variable: Variable) -> str:
     text = _encoded(head | {"position": variable.position and [float(value) for value in variable.position]})[
         :-1
     ]
-    if variable.table is not None:
+    if variable.estimate and variable.table is not None and variable.table.size > _MAX_LISTED_CELLS:
+        text += f',\n     "estimate": {_encoded(plain_estimate(variable.estimate))}'
+    elif variable.table is not None:
         if variable.experience is not None:
             text += f',\n     "experience": {_rows_text(variable.experience.ravel(), ", ")}'
         rows = variable.table.reshape(-1, variable.table.shape[-1])
@@ -83,10 +96,18 @@ def from_any_json(data: bytes, file: str | Path) -> Reading:
         replace(variable, label=item.get("label", str, variable.id), iri=item.optional("iri", str))
         for item, variable in zip(items, checked(declared(map(_draft, items)), file)[0], strict=True)
     )
-    skeleton = top.optional("skeleton", dict)
+    sizes = {one.id: len(one.states) for one in variables}
+    variables = tuple(
+        with_estimate(one, item.object("estimate"), tuple(sizes[name] for name in (*one.parents, one.id)))
+        if "estimate" in item.values
+        else one
+        for item, one in zip(items, variables, strict=True)
+    )
+    skeleton, mapping = top.optional("skeleton", dict), top.optional("mapping", dict)
     return Reading(
         Network(variables, top.get("name", str, "network")),
         skeleton=None if skeleton is None else skeleton_json.from_json(json.dumps(skeleton), file),
+        mapping=None if mapping is None else mapping_of(mapping, file),
     )
 
 

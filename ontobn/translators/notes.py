@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 
@@ -25,3 +26,4 @@ class Reading(NamedTuple):
     network: Network
     notes: tuple[Note, ...] = ()
     skeleton: Structure | None = None
+    mapping: DataMapping | None = None

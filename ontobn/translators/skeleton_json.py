@@ -55,6 +55,7 @@ def _node_text(node: Node) -> str:
             "label": node.label,
             "selected": node.selected,
             "states": node.states,
+            "synonyms": node.synonyms,
         }
     )
 
@@ -99,7 +100,7 @@ def from_json(text: str | bytes, name: str | Path) -> Structure:
     What follows from the rest (`deduced`, `via`, `inherited`, `mean_level`, `crowded`) is worked out anew.
 
     >>> from_json('{"format": "ontobn-skeleton/1", "nodes": [{"id": "A"}], "arcs": []}', "a.json").nodes
-    (Node(id='A', iri='', label='A', selected=True, states=()),)
+    (Node(id='A', iri='', label='A', selected=True, states=(), synonyms=()),)
     """
     top = Fields.parse(text, name)
     if top.values.get("format") != FORMAT:
@@ -161,7 +162,9 @@ def _nodes(items: Iterable[Fields]) -> dict[str, Node]:
         if name in nodes:
             item.fail("id", f'is "{name}", as is an earlier one. Give each node its own id.')
         iri, label = item.get("iri", str, ""), item.get("label", str, name)
-        nodes[name] = Node(name, iri, label, item.get("selected", bool, True), item.texts("states"))
+        nodes[name] = Node(
+            name, iri, label, item.get("selected", bool, True), item.texts("states"), item.texts("synonyms")
+        )
     return nodes
 
 

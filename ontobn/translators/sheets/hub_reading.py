@@ -139,11 +139,12 @@ class _Register:
     def declare(self, rows: Sequence[Row]) -> list[RowFault]:
         read = [_Cells(row, CONCEPTS) for row in rows]
         concepts = [self._concept(row) for row in read]
-        for names in (lambda one: [one.label], lambda one: (*one.other_labels, *one.synonyms)):
-            taken = set(self._by_name)
-            for concept in self._declared.values():
-                for key in set(map(folded, names(concept))) - taken:  # type: ignore[no-untyped-call]
-                    self._by_name[key].append(concept.iri)
+        for concept in self._declared.values():
+            self._by_name[folded(concept.label)].append(concept.iri)
+        labels = set(self._by_name)
+        for concept in self._declared.values():
+            for key in set(map(folded, (*concept.other_labels, *concept.synonyms))) - labels:
+                self._by_name[key].append(concept.iri)
         for row, concept in zip(read, concepts, strict=True):
             names = split_values(row.cells["parents"])
             if len(names) == 1 and folded(names[0]) not in self._by_name:

@@ -1,0 +1,274 @@
+"""Checking treatment plans (dissertation, chapter 3)."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.api.cases import Cases, Data, Names, names_of, read_cases, resolved
+from ontobn.api.models import Model, ModelSource, as_model
+from ontobn.api.predicting import check_result, finished, sparse_texts
+from ontobn.errors import OntobnError
+from ontobn.probability.data.expressions import Expression
+from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.flagging import Checker, Thresholds, calibrated
+from ontobn.probability.inference import BLANK, UNSEEN
+from ontobn.probability.sampling import sampled
+from ontobn.reasoning.wording import counted
+from ontobn.runtime import progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SYNTHETIC_CASES = 4000
+_PLAN_THRESHOLD = 0.05
+"""With a fixed threshold for cells: a plan twenty times as likely for other findings as for its own."""
+
+Reasons = dict[tuple[int, int], list[str]]
+"""Why a cell is flagged, by the variable's place and the case."""
+
+
+class Setup(NamedTuple):
+    """A table that is ready to be checked."""
+
+    model: Model
+    cases: Cases
+    checker: Checker
+    rules: list[Expression]
+
+
+def set_up(
+    model: ModelSource, data: Data, given: Names, *, extra: Sequence[str] = (), rules: bool = True
+) -> Setup:
+    model = as_model(model)
+    index = model.engine.index
+    findings = resolved(names_of(model), given)
+    hard = [Expression(text) for text in (model.mapping or DataMapping()).rules] if rules else []
+    cases = read_cases(model, data, extra=extra, rules=hard, strict=True)
+    if lacking := [name for name in findings if name not in cases.columns]:
+        raise OntobnError(
+            f"There is no column for {lacking[0]} in {cases.table.title}, so it cannot be given."
+        )
+    checked = [place for name, place in index.items() if name in cases.columns and name not in findings]
+    if not checked:
+        raise OntobnError("Every column is given, so nothing is left to check.")
+    check_result(len(checked) * cases.table.rows)
+    return Setup(model, cases, Checker(model.engine, checked, [index[name] for name in findings]), hard)
+
+
+def probabilities(model: ModelSource, data: Data, *, given: Names = ()) -> pd.DataFrame:
+    """The probability of each recorded value, in the table's own shape: `flag` without the judgement."""
+    import pandas as pd
+
+    model, cases, checker, _ = set_up(model, data, given, rules=False)
+    names = [model.variables[variable].id for variable in checker.checked]
+    return pd.DataFrame(checker.probabilities(cases.codes).T, columns=names, copy=False)
+
+
+def flag(
+    model: ModelSource,
+    data: Data,
+    *,
+    given: Names = (),
+    threshold: float | None = None,
+    false_alarms: float | None = None,
+    held_out: Data = None,
+    id: str | None = None,
+) -> pd.DataFrame:
+    """Check each recorded value against the findings that are `given`, or else against all other values.
+
+    A cell is flagged if it breaks a rule, was never seen, or is less probable than `threshold`. Without one, each
+    variable's threshold is set so that a share `false_alarms` (0.05) of the clean plans in `held_out` get any flag;
+    without those, synthetic plans serve. docs/plan-checking.md describes the columns.
+    """
+    import pandas as pd
+
+    setup = set_up(model, data, given, extra=[id] if id else ())
+    model, cases, checker, _ = setup
+    limits, basis = thresholds_for(setup, given, threshold, false_alarms, held_out)
+    progress.info("Checking %s", counted(cases.table.rows, "plan"))
+    cells = checker.probabilities(cases.codes)
+    plans, cuts = checker.plan_scores(cases.codes)
+    reasons, outside = reasons_for(setup, cells, limits)
+    _blame_plans(setup, reasons, np.flatnonzero(plans < limits.plans), cuts)
+
+    # A finding is not checked, but gets a row if it was never seen or breaks a rule.
+    shown = [*checker.checked, *sorted({variable for variable, _ in reasons} - set(checker.checked))]
+    place = {variable: at for at, variable in enumerate(shown)}
+    marked = np.zeros((len(shown), cases.table.rows), bool)
+    marked[[place[variable] for variable, _ in reasons], [case for _, case in reasons]] = True
+    cells = (
+        np.vstack([cells, np.where(marked[len(cells) :], 0.0, np.nan)]) if len(shown) > len(cells) else cells
+    )
+    flat = np.flatnonzero(~np.isnan(cells.T))
+    rows, which = np.divmod(flat, len(shown))
+    line = dict(
+        zip(
+            reasons,
+            np.searchsorted(flat, [case * len(shown) + place[v] for v, case in reasons]).tolist(),
+            strict=True,
+        )
+    )
+    names = [model.variables[one].id if one >= 0 else outside[~one] for one in shown]
+    columns = [cases.columns[name] if one >= 0 else name for one, name in zip(shown, names, strict=True)]
+    expected, against = _explanations(setup, reasons)
+    frame = pd.DataFrame(
+        {
+            "row": rows + 1,
+            "variable": pd.Categorical(names).take(which),
+            "value": _written_values(cases, columns, flat),
+            "probability": cells.T.ravel()[flat],
+            "flagged": marked.T.ravel()[flat],
+            "reason": sparse_texts({line[cell]: "; ".join(why) for cell, why in reasons.items()}, len(flat)),
+            "expected": sparse_texts({line[cell]: text for cell, text in expected.items()}, len(flat)),
+            "against": sparse_texts({line[cell]: text for cell, text in against.items()}, len(flat)),
+            "plan_score": plans[rows],
+            "plan_flagged": np.take(marked.any(axis=0), rows),
+        },
+        copy=False,
+    )
+    frame.attrs.update(
+        kind="flags",
+        plans=cases.table.rows,
+        given=[model.variables[one].id for one in checker.given],
+        basis=basis,
+        thresholds=dict(zip(names, limits.cells.tolist(), strict=False)),
+        plan_threshold=limits.plans,
+    )
+    return finished(frame, cases, rows, id, ())
+
+
+def thresholds_for(
+    setup: Setup, given: Names, threshold: float | None, rate: float | None, held_out: Data
+) -> tuple[Thresholds, str]:
+    """The thresholds, and in words where they come from."""
+    checker = setup.checker
+    if threshold is not None:
+        if rate is not None or held_out is not None:
+            raise OntobnError(
+                "Give either a threshold, or a false-alarm rate and held-out cases to calibrate one."
+            )
+        if not 0 <= threshold <= 1:
+            raise OntobnError(f"The threshold is a probability from 0 to 1, not {threshold:g}.")
+        return Thresholds(
+            np.full(len(checker.checked), threshold), _PLAN_THRESHOLD * (threshold > 0)
+        ), f"a threshold of {threshold:g}"
+    rate = 0.05 if rate is None else rate
+    if not 0 < rate < 1:
+        raise OntobnError(f"The false-alarm rate is a share between 0 and 1, such as 0.05, not {rate:g}.")
+    if held_out is None:
+        clean = sampled(checker.engine, _synthetic_cases(len(checker.checked), rate))
+    else:
+        other = set_up(setup.model, held_out, given, rules=False).cases
+        if lacking := [name for name in setup.cases.columns if name not in other.columns]:
+            raise OntobnError(f"The held-out cases have no column for {lacking[0]}.")
+        if other.table.rows < 1 / rate:
+            raise OntobnError(
+                f"A false-alarm rate of {rate:g} takes at least {1 / rate:.0f} held-out cases, not {other.table.rows}."
+            )
+        clean = other.codes
+    clean[[place for name, place in checker.engine.index.items() if name not in setup.cases.columns]] = BLANK
+    kind = "synthetic" if held_out is None else "held-out"
+    return calibrated(
+        checker.scores(clean), rate
+    ), f"thresholds that flag {rate * 100:g}% of {clean.shape[1]:,} {kind} plans"
+
+
+def _synthetic_cases(variables: int, rate: float) -> int:
+    """Enough for some twenty false alarms on each variable, as far as that stays quick."""
+    return max(_SYNTHETIC_CASES, min(int(20 * variables / rate), 2_000_000 // variables))
+
+
+def reasons_for(setup: Setup, cells: NDArray[np.float64], limits: Thresholds) -> tuple[Reasons, list[str]]:
+    """Rules come first. A rule's column that is no variable goes by a negative number: ~its place in the list."""
+    model, cases, checker, rules = setup
+    index = model.engine.index
+    reasons: Reasons = defaultdict(list)
+    outside: list[str] = []
+    for rule in rules:
+        columns = [cases.sheet.column_for(name, rule) for name in rule.names]
+        involved = [index[name] for name, column in cases.columns.items() if column in columns]
+        if not involved:
+            outside += [columns[0]] * (columns[0] not in outside)
+        blamed = (
+            [one for one in involved if one in checker.checked] or involved or [~outside.index(columns[0])]
+        )
+        for case in np.flatnonzero(~rule.evaluate(cases.sheet).to_numpy(bool, na_value=True)).tolist():
+            for variable in (one for one in blamed if one < 0 or cases.codes[one, case] != BLANK):
+                reasons[variable, case].append(f"breaks the rule {rule.text}")
+    nodes = (model.mapping or DataMapping()).nodes
+    low = dict(zip(checker.checked, cells < limits.cells[:, None], strict=True))
+    for name in cases.columns:
+        variable, states = index[name], model.by_id[name].states
+        absent = [
+            states.index(state) for state in (nodes[name].absent if name in nodes else ()) if state in states
+        ]
+        unseen = np.isin(cases.codes[variable], [UNSEEN, *absent])
+        for case in np.flatnonzero(unseen | low.get(variable, False)).tolist():
+            reasons[variable, case].append("never seen in training" if unseen[case] else "improbable")
+    for variable, case in zip(*np.nonzero(cells == 0), strict=True):
+        reasons.setdefault((checker.checked[variable], int(case)), ["improbable"])
+    return dict(reasons), outside
+
+
+def _blame_plans(setup: Setup, reasons: Reasons, plans: NDArray[np.intp], cuts: NDArray[np.intp]) -> None:
+    """In a plan that does not fit its findings and has no flag yet, flag the value that fits them least."""
+    engine, checked = setup.checker.engine, setup.checker.checked
+    plans = np.setdiff1d(plans, np.array([case for _, case in reasons], np.intp))
+    for cut, findings in enumerate(setup.checker.cuts()):
+        if len(own := plans[cuts[plans] == cut]):
+            rest = [variable for variable in checked if variable not in findings]
+            codes = setup.cases.codes[:, own]
+            general = codes.copy()
+            general[findings] = BLANK
+            checker = Checker(engine, rest, findings)
+            ratios = checker.probabilities(codes) / np.maximum(checker.probabilities(general), 1e-300)
+            for case, at in zip(
+                own.tolist(), np.nan_to_num(ratios, nan=np.inf).argmin(axis=0).tolist(), strict=True
+            ):
+                if setup.cases.codes[rest[at], case] != BLANK:
+                    reasons[rest[at], case] = ["the plan as a whole does not fit the findings"]
+
+
+def _explanations(
+    setup: Setup, reasons: Reasons
+) -> tuple[dict[tuple[int, int], str], dict[tuple[int, int], str]]:
+    """For each flag, the expected values, and the findings that speak most against the recorded one."""
+    model, cases, checker, _ = setup
+    groups = defaultdict(list)
+    for (variable, case), why in reasons.items():
+        if variable in checker.checked:
+            groups[variable, why[0].startswith("the plan")].append(case)
+    expected, against = {}, {}
+    for (variable, whole), own in groups.items():
+        findings = checker.given
+        if whole and not findings:  # Given the rest of such a plan, the value would look right.
+            findings = [cut for cut in checker.cuts() if variable not in cut][-1]
+        judge = Checker(checker.engine, [variable], findings)
+        codes, states = cases.codes[:, own], model.variables[variable].states
+        (spread,) = judge.distributions(codes, [variable])
+        likeliest = np.argsort(-spread, axis=0, kind="stable")[:3].T.tolist()
+        for at, (case, others) in enumerate(zip(own, judge.against(codes, variable), strict=True)):
+            best = [state for state in likeliest[at] if spread[state, at] >= 0.05] or likeliest[at][:1]
+            expected[variable, case] = "; ".join(
+                f"{states[s]} ({spread[s, at]:.0%})" for s in best if spread[s, at] > 0
+            )
+            against[variable, case] = "; ".join(
+                f"{model.variables[one].id} = {model.variables[one].states[codes[one, at]]}" for one in others
+            )
+    return expected, against
+
+
+def _written_values(cases: Cases, columns: Sequence[str], flat: NDArray[np.intp]) -> pd.Categorical:
+    import pandas as pd
+
+    levels: dict[str, int] = {}
+    codes = [
+        own.through(np.array([levels.setdefault(text.strip(), len(levels)) for text in own.values], np.int32))
+        for own in map(cases.table.columns.__getitem__, columns)
+    ]
+    return pd.Categorical.from_codes(np.stack(codes, axis=1).ravel()[flat], list(levels), validate=False)

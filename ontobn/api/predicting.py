@@ -1,0 +1,166 @@
+"""Asking a model: about one case, about a table of cases, or for synthetic ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ontobn.api.cases import Cases, Data, Names, column_of, names_of, read_cases, resolved
+from ontobn.api.models import Model, ModelSource, as_model
+from ontobn.errors import LimitError, OntobnError
+from ontobn.probability.data.encoding import Values, lookup
+from ontobn.probability.data.mapping import DataMapping, NodeMapping
+from ontobn.probability.inference import BLANK, UNSEEN, Codes
+from ontobn.probability.sampling import sampled
+from ontobn.reasoning.wording import counted, listed
+from ontobn.translators.sheets.grid import cell_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_RESULT_CELLS = 1 << 29
+
+
+class ImpossibleEvidenceError(OntobnError):
+    """The model gives these findings together the probability 0."""
+
+    def __init__(self, given: Mapping[str, object]) -> None:
+        findings = listed([f"{name}={value}" for name, value in given.items()], 20)
+        super().__init__(
+            f"The model holds these findings to be impossible together: {findings}. Leave one out."
+        )
+
+
+def evidence_of(model: Model, given: Mapping[str, object]) -> Codes:
+    """One case. Values are read as those of the model's data were, so a number finds its bin."""
+    codes = np.full((len(model.variables), 1), BLANK, np.int32)
+    mapping = model.mapping or DataMapping()
+    for name, value in zip(resolved(names_of(model), given), given.values(), strict=True):
+        states, node = model.by_id[name].states, mapping.nodes.get(name, NodeMapping())
+        text = "" if value is None else cell_text(value)
+        (code,) = (
+            [states.index(text)]
+            if text in states
+            else lookup(Values([text], name, node, mapping, states, None), states, node)
+        )
+        if code == UNSEEN:
+            raise OntobnError(f"{name} has no state '{value}'. Its states are {listed(states, 20)}.")
+        codes[model.engine.index[name]] = code
+    return codes
+
+
+def query(
+    model: ModelSource, given: Mapping[str, object] | None = None, *, targets: Names = ()
+) -> dict[str, dict[str, float]]:
+    """The probability of each state of the `targets`, or of all variables that are not `given`."""
+    model = as_model(model)
+    engine = model.engine
+    codes = evidence_of(model, given or {})
+    names = resolved(names_of(model), targets) or [
+        name for name, at in engine.index.items() if codes[at, 0] < 0
+    ]
+    found = engine.posteriors(codes, [engine.index[name] for name in names])
+    if np.isneginf(found.log_likelihood[0]):
+        raise ImpossibleEvidenceError(given or {})
+    pairs = zip(names, found.marginals, strict=True)
+    return {
+        name: dict(zip(model.by_id[name].states, values[:, 0].tolist(), strict=True))
+        for name, values in pairs
+    }
+
+
+def predict(model: ModelSource, data: Data, targets: Names, *, id: str | None = None) -> pd.DataFrame:
+    """The columns `row, variable, state, probability, note`, and `id`. No target's cell is used as evidence.
+
+    An impossible case has no probabilities. What the whole table lacks is told in `attrs["notes"]`.
+    """
+    import pandas as pd
+
+    model = as_model(model)
+    engine = model.engine
+    names = list(dict.fromkeys(resolved(names_of(model), targets)))
+    if not names:
+        raise OntobnError("Name at least one target to predict.")
+    cases = read_cases(model, data, ignoring=names, extra=[id] if id else ())
+    count = cases.codes.shape[1]
+    pairs = [(name, state) for name in names for state in model.by_id[name].states]
+    check_result(count * len(pairs))
+    found = engine.posteriors(cases.codes, [engine.index[name] for name in names])
+    rows = np.repeat(np.arange(count), len(pairs))
+    which = np.tile(np.arange(len(pairs)), count)
+    remarks = remarks_on(model, cases, np.isneginf(found.log_likelihood))
+    frame = pd.DataFrame(
+        {
+            "row": rows + 1,
+            "variable": pd.Categorical([name for name, _ in pairs]).take(which),
+            "state": pd.Categorical([state for _, state in pairs]).take(which),
+            "probability": np.concatenate(found.marginals).T.ravel(),
+            "note": sparse_texts(remarks, count).take(rows),
+        },
+        copy=False,
+    )
+    return finished(
+        frame,
+        cases,
+        rows,
+        id,
+        [f"{counted(len(remarks), 'row')} had a problem; see the note column."] * bool(remarks),
+    )
+
+
+def sample(model: ModelSource, n: int, *, seed: int = 0) -> pd.DataFrame:
+    """Synthetic cases, with a column for each variable. The same seed gives the same cases."""
+    import pandas as pd
+
+    model = as_model(model)
+    if n < 0 or seed < 0:
+        raise OntobnError("The number of cases and the seed cannot be negative.")
+    check_result(n * len(model.variables))
+    pairs = zip(model.variables, sampled(model.engine, n, seed=seed), strict=True)
+    return pd.DataFrame({one.id: pd.Categorical.from_codes(codes, list(one.states)) for one, codes in pairs})
+
+
+def remarks_on(model: Model, cases: Cases, impossible: Any) -> dict[int, str]:
+    """For the rows that have any: the values that were no evidence, being never seen, and whether it is impossible."""
+    remarks: dict[int, list[str]] = {}
+    for name, column in cases.columns.items():
+        values, codes = cases.table.columns[column]
+        for row in np.flatnonzero(cases.codes[model.engine.index[name]] == UNSEEN).tolist():
+            remarks.setdefault(row, []).append(
+                f"{name} '{values[codes[row]].strip()}' was never seen, and is not used"
+            )
+    for row in np.flatnonzero(impossible).tolist():
+        remarks.setdefault(row, []).append("impossible under the model")
+    return {row: "; ".join(texts) for row, texts in remarks.items()}
+
+
+def sparse_texts(texts: Mapping[int, str], count: int) -> Any:
+    """A column of text that is empty but in a few places."""
+    import pandas as pd
+
+    levels = {text: code for code, text in enumerate(dict.fromkeys(["", *texts.values()]))}
+    codes = np.zeros(count, np.int8 if len(levels) < 127 else np.int32)
+    codes[list(texts)] = [levels[text] for text in texts.values()]
+    return pd.Categorical.from_codes(codes, list(levels))
+
+
+def finished(
+    frame: pd.DataFrame, cases: Cases, rows: Any, id: str | None, notes: Sequence[str]
+) -> pd.DataFrame:
+    """With the id column copied, under its own heading unless a result has that, and with the notes."""
+    if id:
+        column = column_of(cases.table, id)
+        heading = f"{column}_id" if column in frame else column
+        frame[heading] = cases.texts(column).take(rows)
+        frame.attrs["id"] = heading
+    frame.attrs["notes"] = [*cases.notes, *notes]
+    return frame
+
+
+def check_result(cells: int) -> None:
+    if cells > MAX_RESULT_CELLS:
+        raise LimitError(
+            "The result", limit=MAX_RESULT_CELLS, unit="values", way_out="Take fewer cases at a time."
+        )

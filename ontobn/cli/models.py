@@ -1,0 +1,181 @@
+"""The commands that learn and use tables: fit, sample, query, predict and flag."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer
+
+import ontobn
+from ontobn.cli import console
+from ontobn.cli.networks import show_notes
+from ontobn.cli.options import check_outputs, outputs_option, write
+
+app = Typer()
+
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A network with tables, in any format.")]
+DataFile = Annotated[Path, Argument(metavar="DATA", help="A table of cases: CSV, TSV, xlsx or Parquet.")]
+TableOutputs = Annotated[list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet")]
+Targets = Annotated[
+    list[str] | None, Option("--target", metavar="X", help="A variable to ask about; repeat for each.")
+]
+Evidence = Annotated[list[str] | None, Option("--given", metavar="X=x", help="A finding; repeat for each.")]
+Findings = Annotated[
+    list[str] | None,
+    Option(
+        "--given",
+        metavar="X",
+        help="A clinical finding to check against; repeat for each. By default, all other values.",
+    ),
+]
+IdColumn = Annotated[str | None, Option("--id", metavar="COL", help="Copy this column to the output.")]
+Seed = Annotated[int, Option(metavar="N", min=0, help="Fixes the random numbers.")]
+
+
+def open_model(path: Path) -> "ontobn.Model":
+    model = ontobn.load_network(path)
+    show_notes(model.notes)
+    return model
+
+
+def evidence(pairs: list[str] | None) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for pair in pairs or ():
+        name, sign, value = (part.strip() for part in pair.partition("="))
+        if not (sign and value) or found.setdefault(name, value) != value:
+            raise ontobn.OntobnError(f"Give each finding once, as X=x, not as '{pair}'.")
+    return found
+
+
+def put_table(frame: Any, outputs: list[Path] | None) -> None:
+    """Write a data frame, or with no file, print it as CSV."""
+    for note in frame.attrs.get("notes", ()):
+        console.note(f"Note: {note}")
+    write(frame, outputs)
+    if not outputs:
+        from ontobn.translators.cases.frames import frame_content
+
+        console.show(frame_content(frame, ".csv").decode().rstrip("\n"))
+
+
+@app.command()
+def fit(
+    network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
+    data: DataFile,
+    outputs: Annotated[list[Path], outputs_option(".json, which keeps all; or .net .xdsl .bif .xmlbif")],
+    mapping: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Columns, recodes, bins, a filter and rules.")
+    ] = None,
+    prior: Annotated[
+        float | None,
+        Option(
+            metavar="COUNT",
+            help="A pseudo-count per cell; 0 gives maximum likelihood. By default, smoothing is chosen.",
+        ),
+    ] = None,
+    hidden: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Learn this node without a column.")
+    ] = None,
+    prune_missing: Annotated[
+        bool, Option("--prune-missing", help="Prune the nodes with no column, by deduction.")
+    ] = False,
+    seed: Seed = 0,
+) -> None:
+    """Learn a network's tables from data."""
+    check_outputs(outputs, ontobn.Model.SUFFIXES)
+    model = ontobn.fit(
+        open_model(network),
+        data,
+        mapping=mapping,
+        prior=prior,
+        hidden=hidden or (),
+        prune_missing=prune_missing,
+        seed=seed,
+    )
+    write(model, outputs, updating=[network])
+    if model.mapping and model.mapping.is_needed and not any(".json" in path.suffixes for path in outputs):
+        console.note("Note: only a .json model keeps the mapping and rules, to apply them to later data.")
+    console.show(str(model.summary))
+
+
+@app.command()
+def sample(
+    model: ModelFile,
+    n: Annotated[int, Option("-n", metavar="N", min=0, help="How many.")],
+    outputs: TableOutputs = None,
+    seed: Seed = 0,
+) -> None:
+    """Draw synthetic cases from a model."""
+    put_table(ontobn.sample(open_model(model), n, seed=seed), outputs)
+
+
+@app.command()
+def query(
+    model: ModelFile,
+    given: Evidence = None,
+    targets: Targets = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, with every digit.")] = False,
+) -> None:
+    """Show the probabilities for one case."""
+    found = ontobn.query(open_model(model), evidence(given), targets=targets or ())
+    lines = []
+    for name, states in found.items():
+        width = max(map(len, states))
+        lines += [
+            name,
+            *(
+                f"  {state:<{width}}  {value:<11.6g} {'#' * round(30 * value)}".rstrip()
+                for state, value in states.items()
+            ),
+        ]
+    console.show(json.dumps(found, indent=1) if as_json else lines)
+
+
+@app.command()
+def predict(
+    model: ModelFile,
+    data: DataFile,
+    targets: Targets = None,
+    id: IdColumn = None,
+    outputs: TableOutputs = None,
+) -> None:
+    """Give the probabilities of some variables for each case."""
+    put_table(ontobn.predict(open_model(model), data, targets or (), id=id), outputs)
+
+
+@app.command()
+def flag(
+    model: ModelFile,
+    data: DataFile,
+    given: Findings = None,
+    threshold: Annotated[
+        float | None, Option(metavar="P", help="Flag each value less probable than this.")
+    ] = None,
+    false_alarms: Annotated[
+        float | None,
+        Option(metavar="RATE", help="Or set thresholds that flag this share of clean plans. [default: 0.05]"),
+    ] = None,
+    held_out: Annotated[
+        Path | None, Option(metavar="DATA", help="Clean plans to set them on; by default, synthetic ones.")
+    ] = None,
+    id: IdColumn = None,
+    outputs: Annotated[
+        list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet, or .html for a report")
+    ] = None,
+) -> None:
+    """Flag the improbable values of treatment plans."""
+    from ontobn.translators.flags import flag_lines
+
+    frame = ontobn.flag(
+        open_model(model),
+        data,
+        given=given or (),
+        threshold=threshold,
+        false_alarms=false_alarms,
+        held_out=held_out,
+        id=id,
+    )
+    for note in frame.attrs["notes"]:
+        console.note(f"Note: {note}")
+    write(frame, outputs)
+    console.show(flag_lines(frame, most=20 if outputs else None))

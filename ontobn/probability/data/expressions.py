@@ -1,0 +1,175 @@
+"""The expressions of derived columns, filters and rules. They are parsed and walked, and never run as code.
+
+Only operators that pandas and Ibis both have are used, so one walk serves a table in memory and one in a
+database. A blank makes a result unknown, as in SQL.
+"""
+
+import ast
+import operator
+import re
+from collections.abc import Collection
+from functools import reduce
+from typing import Any, Protocol
+
+from ontobn.errors import OntobnError
+from ontobn.probability.data.values import days, key
+
+MAX_EXPRESSION = 2000
+_ARITHMETIC = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+_ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_SLACK = 1e-9
+"""So that 33 × 2.12 equals 69.96, as it does on paper."""
+_TOKENS = re.compile(r"""("[^"]*"|'[^']*')|`([^`]+)`|(?<![<>=!])=(?!=)|[×−≤≥]|<>|\b(?:AND|OR|NOT|IN)\b""")
+_SPELLINGS = {"=": "==", "×": "*", "−": "-", "≤": "<=", "≥": ">=", "<>": "!="}
+
+
+class ExpressionError(OntobnError):
+    def __init__(self, text: str, reason: str) -> None:
+        super().__init__(f"In the expression '{text}': {reason}")
+
+
+class Operands(Protocol):
+    """The columns of a table, by the names that an expression uses."""
+
+    def numbers(self, name: str) -> Any:
+        """Its numbers, or its dates as days since 1970."""
+
+    def among(self, name: str, texts: Collection[str]) -> Any:
+        """Whether each cell is a spelling of one of the texts; unknown for a blank."""
+
+
+class Expression:
+    """Arithmetic, comparisons, `and`, `or`, `not`, `in`, `abs` and `round`. Backquotes hold a name with spaces.
+
+    >>> Expression("abs(`Total Dose` - fractions × 2) <= 0.5 and site in ('lung', 'brain')").names
+    ('Total Dose', 'fractions', 'site')
+    """
+
+    def __init__(self, text: str, *, condition: bool | None = None) -> None:
+        self.text = text
+        self._quoted: dict[str, str] = {}
+        if len(text) > MAX_EXPRESSION:
+            raise ExpressionError(
+                text[:40] + "...", f"it is past the limit of {MAX_EXPRESSION:,} characters."
+            )
+        try:
+            self._tree = ast.parse(_TOKENS.sub(self._respelt, " ".join(text.split())), mode="eval").body
+            found: list[str] = []
+            self.evaluate(_Recorder(found))
+        except (SyntaxError, ValueError, RecursionError, MemoryError, ArithmeticError) as error:
+            raise ExpressionError(
+                text, "it cannot be read. Put a name with spaces in `backquotes`."
+            ) from error
+        self.names = tuple(dict.fromkeys(found))
+        self.is_condition = _is_condition(self._tree)
+        if not self.names or condition not in (None, self.is_condition):
+            raise ExpressionError(text, "it must compare columns." if condition else "it must use a column.")
+
+    def evaluate(self, operands: Operands) -> Any:
+        return (
+            self._truth(self._tree, operands)
+            if _is_condition(self._tree)
+            else self._number(self._tree, operands)
+        )
+
+    def _respelt(self, match: re.Match[str]) -> str:
+        if match[2]:
+            self._quoted[name := f"_quoted{len(self._quoted)}"] = match[2]
+            return name
+        return match[1] or _SPELLINGS.get(match[0], match[0].lower())
+
+    def _truth(self, node: ast.expr, operands: Operands) -> Any:
+        match node:
+            case ast.BoolOp(op, values):
+                return reduce(
+                    operator.and_ if isinstance(op, ast.And) else operator.or_,
+                    (self._truth(one, operands) for one in values),
+                )
+            case ast.UnaryOp(ast.Not(), operand):
+                return ~self._truth(operand, operands)
+            case ast.Compare(left, signs, rights) if any(isinstance(one, ast.Name) for one in ast.walk(node)):
+                links = zip([left, *rights], signs, rights, strict=False)
+                return reduce(operator.and_, (self._compared(*link, operands) for link in links))
+        raise self._refusal(node, "a comparison of columns")
+
+    def _compared(self, left: ast.expr, sign: ast.cmpop, right: ast.expr, operands: Operands) -> Any:
+        if type(sign) in _ORDERINGS:
+            slack = _SLACK if isinstance(sign, ast.LtE | ast.Gt) else -_SLACK
+            return _ORDERINGS[type(sign)](self._number(left, operands) - self._number(right, operands), slack)
+        if isinstance(sign, ast.Is | ast.IsNot):
+            raise self._refusal(right, "compared with = or !=")
+        if isinstance(left, ast.Constant) and isinstance(sign, ast.Eq | ast.NotEq):
+            left, right = right, left
+        choices = right.elts if isinstance(right, ast.Tuple | ast.List | ast.Set) and right.elts else [right]
+        texts = [one.value for one in choices if isinstance(one, ast.Constant) and isinstance(one.value, str)]
+        if isinstance(left, ast.Name) and len(texts) == len(choices) and not any(map(_is_date, texts)):
+            equal = operands.among(self._quoted.get(left.id, left.id), texts)
+        else:
+            own = self._number(left, operands)
+            equal = reduce(
+                operator.or_, (abs(own - self._number(one, operands)) <= _SLACK for one in choices)
+            )
+        return ~equal if isinstance(sign, ast.NotEq | ast.NotIn) else equal
+
+    def _number(self, node: ast.expr, operands: Operands) -> Any:
+        match node:
+            case ast.Name(name):
+                return operands.numbers(self._quoted.get(name, name))
+            case ast.Constant(int() | float() as value):
+                return float(value)
+            case ast.Constant(str() as text) if _is_date(text):
+                return days([key(text)], self.text)[0]
+            case ast.UnaryOp(ast.USub(), operand):
+                return -self._number(operand, operands)
+            case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
+                return _ARITHMETIC[type(sign)](self._number(left, operands), self._number(right, operands))
+            case ast.Call(ast.Name("abs"), [operand], []):
+                return abs(self._number(operand, operands))
+            case ast.Call(ast.Name("round"), [operand], []):
+                return (self._number(operand, operands) + 0.5) // 1
+        raise self._refusal(
+            node, "a number, a column, a date such as '2020-01-31', or + - * / abs() round() of these"
+        )
+
+    def _refusal(self, node: ast.expr, wanted: str) -> ExpressionError:
+        part = re.sub(r"_quoted\d+", lambda match: f"`{self._quoted.get(match[0])}`", ast.unparse(node))
+        return ExpressionError(self.text, f"{part} must be {wanted}.")
+
+
+class _Recorder:
+    """Stands for every column, to check an expression and collect its names."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
+
+    def numbers(self, name: str) -> "_Recorder":
+        self._names.append(name)
+        return self
+
+    def among(self, name: str, texts: Collection[str]) -> "_Recorder":
+        return self.numbers(name)
+
+    def _same(self, *_: object) -> "_Recorder":
+        return self
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = (
+        __floordiv__
+    ) = _same
+    __lt__ = __le__ = __gt__ = __ge__ = __and__ = __rand__ = __or__ = __ror__ = __neg__ = __abs__ = (
+        __invert__
+    ) = _same
+
+
+def _is_condition(node: ast.expr) -> bool:
+    return isinstance(node, ast.BoolOp | ast.Compare) or (
+        isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    )
+
+
+def _is_date(text: str) -> bool:
+    return bool(re.match(r"\d{4}-\d\d-\d\d", text)) and (day := days([key(text)], text)[0]) == day

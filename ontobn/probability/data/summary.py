@@ -1,0 +1,52 @@
+"""What fitting did, for the person who must trust it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ontobn.reasoning.wording import counted, listed
+
+
+class ColumnSummary(NamedTuple):
+    """`marks` are the values that were taken for blanks, and `doubts` what looks suspect."""
+
+    node: str
+    column: str | None
+    treatment: str
+    blanks: int = 0
+    marks: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class FitSummary:
+    """`objective` is the log-likelihood plus the log of the prior before each pass of EM."""
+
+    rows: int
+    filtered: int
+    incomplete: int
+    columns: tuple[ColumnSummary, ...]
+    pruned: tuple[str, ...]
+    prior: float | None
+    objective: tuple[float, ...]
+
+    def __repr__(self) -> str:
+        lines = [f"Learnt {counted(len(self.columns), 'table')} from {counted(self.rows, 'row')}"]
+        lines[0] += f" ({self.filtered:,} more filtered out)." if self.filtered else "."
+        lines[0] += (
+            " Smoothing was chosen by held-out likelihood."
+            if self.prior is None
+            else f" The prior is {self.prior:g} for each cell."
+        )
+        if self.incomplete:
+            lines.append(
+                f"{counted(self.incomplete, 'row')} with blanks took part by EM, in {len(self.objective)} passes."
+            )
+        if self.pruned:
+            lines.append(f"Pruned by deduction, for want of values: {listed(self.pruned, 50)}")
+        width = max(len(one.node) for one in self.columns)
+        for node, column, treatment, blanks, marks, doubts in self.columns:
+            origin = f"from '{column}': " if column not in (None, node) else ""
+            gaps = f"; {blanks:,} blank" + (f" (with {listed(list(map(repr, marks)), 4)})" if marks else "")
+            lines.append(f"  {node:<{width}}  {origin}{treatment}{gaps if blanks else ''}")
+            lines += [f"  {'':<{width}}  Check: {doubt}" for doubt in doubts]
+        return "\n".join(lines)

@@ -1,0 +1,98 @@
+"""Cases in memory, each column as its distinct values and a small number for each row."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.probability.contraction import Array
+from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.values import number_text
+from ontobn.probability.elimination import Scope
+from ontobn.probability.sampling import code_type
+from ontobn.probability.tallying import Tally, counted, tallied
+from ontobn.runtime import in_parallel
+
+
+class Column(NamedTuple):
+    values: Sequence[str]
+    codes: NDArray[np.signedinteger]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Column":
+        places: dict[str, int] = {}
+        codes = np.array([places.setdefault(text, len(places)) for text in texts], np.intp)
+        return cls(list(places), codes.astype(code_type(len(places))))
+
+    def through(self, results: NDArray[Any]) -> NDArray[Any]:
+        """For each row, the result that stands at its value's place."""
+        if results.dtype == self.codes.dtype == np.int8:  # Bytes are translated several times as fast.
+            return np.frombuffer(self.codes.tobytes().translate(results.tobytes().ljust(256)), np.int8)
+        return results.take(self.codes)
+
+
+class Table(Source):
+    """`read` gives the named columns, and the number of rows."""
+
+    def __init__(
+        self,
+        title: str,
+        names: Sequence[str],
+        usual: str | None,
+        read: Callable[[Sequence[str]], tuple[list[Column], int]],
+    ) -> None:
+        super().__init__(title, names, usual)
+        self._read = read
+        self._counts: dict[str, Array] = {}
+        self.columns: dict[str, Column] = {}
+        self.rows = 0
+
+    def fetch(self, names: Iterable[str]) -> None:
+        wanted = sorted(names, key=self.names.index)
+        columns, self.rows = self._read(wanted)
+        self.columns = dict(zip(wanted, columns, strict=True))
+        self._counts.clear()
+
+    def values(self, name: str) -> Sequence[str]:
+        return self.columns[name].values
+
+    def counts(self, name: str) -> Array:
+        if name not in self._counts:  # All at once, since the others will be asked for next.
+            names = [other for other in self.columns if other not in self._counts]
+            self._counts.update(zip(names, in_parallel(self._count, names), strict=True))
+        return self._counts[name]
+
+    def looked_up(self, name: str, results: NDArray[Any]) -> Any:
+        import pandas as pd
+
+        return pd.array(self.columns[name].through(results.astype(np.float64)), dtype="Float64")
+
+    def derive(self, name: str, operand: Any) -> None:
+        found = operand.to_numpy(np.float64, na_value=np.nan)
+        levels, codes = np.unique(np.where(np.isfinite(found), found, np.nan), return_inverse=True)
+        spelt = (lambda level: "yes" if level else "no") if operand.dtype == "boolean" else number_text
+        texts = ["" if level != level else spelt(level) for level in levels.tolist()]
+        self.columns[name] = Column(texts, codes.astype(code_type(len(texts))))
+
+    def keep(self, condition: Any) -> None:
+        kept = condition.to_numpy(bool, na_value=False)
+        self.columns = {name: Column(values, codes[kept]) for name, (values, codes) in self.columns.items()}
+        self.rows = int(kept.sum())
+        self._counts.clear()
+
+    def coded(self, lookups: Sequence[Lookup]) -> list[NDArray[np.signedinteger]]:
+        """Each variable's state in each row."""
+        return [
+            self.columns[one[0]].through(one[1]) if one else np.full(self.rows, -1, np.int8)
+            for one in lookups
+        ]
+
+    def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally:
+        return tallied(self.coded(lookups), families, sizes)
+
+    def _count(self, name: str) -> Array:
+        values, codes = self.columns[name]
+        if len(values) <= 8:  # A few passes over bytes beat one that must widen them.
+            return np.array([np.count_nonzero(codes == code) for code in range(len(values))], np.float64)
+        return counted([codes], [len(values)]).dense((len(values),))

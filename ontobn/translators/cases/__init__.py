@@ -1,0 +1,1 @@
+"""Tables of cases: CSV, workbooks, Parquet, data frames and databases; and their mapping files."""

@@ -1,0 +1,46 @@
+"""Writing a data frame of results or cases."""
+
+import io
+import re
+from typing import Any
+
+from ontobn.translators.cells import to_cell
+from ontobn.translators.sheets.writing import Worksheet, to_delimited, to_workbook
+
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
+
+
+def frame_content(frame: Any, suffix: str) -> bytes:
+    import pandas as pd
+    import pyarrow as pa
+
+    header = [str(name) for name in frame.columns]
+    if suffix == ".xlsx":
+        cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        rows = [[str(cell).lower() if isinstance(cell, bool) else cell for cell in row] for row in cells]
+        return to_workbook([Worksheet("results", header, rows)])
+    stream = io.BytesIO()
+    if suffix == ".parquet":
+        frame.to_parquet(stream, index=False)
+        return stream.getvalue()
+
+    from pyarrow import csv
+
+    separator = "\t" if suffix == ".tsv" else ","
+    arrays, plain = [], True
+    for _, series in frame.items():
+        if series.dtype.kind in "biuf":
+            arrays.append(pa.array(series, from_pandas=True))
+            continue
+        codes, values = pd.factorize(series)
+        texts = [text if _NUMBER.fullmatch(text) else to_cell(text) for text in map(str, values)]
+        plain = plain and not any(re.search(f'["\r\n{separator}]', text) for text in texts)
+        arrays.append(
+            pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), pa.array(texts, pa.string()))
+        )
+    stream.write(to_delimited(header, [], separator=separator).encode())
+    options = csv.WriteOptions(
+        include_header=False, delimiter=separator, quoting_style="none" if plain else "needed"
+    )
+    csv.write_csv(pa.table(arrays, names=[str(place) for place in range(len(arrays))]), stream, options)
+    return stream.getvalue()

@@ -1,0 +1,30 @@
+"""Finding the header among the first rows of a table."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from ontobn.probability.data.values import name_key, tidy
+
+TITLE_ROWS = 50
+
+
+def header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tuple[tuple[int, int], int]:
+    """How well the best row fits, and its place. It names the most `expected` keys, or else is the first full one."""
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual = max(Counter(filter(None, widths)).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+
+    def fit(place: int) -> tuple[int, int]:
+        keys = {
+            name_key(part)
+            for cell in rows[place]
+            for part in (cell, cell.partition("(")[0].partition("[")[0])
+        }
+        # A title can hold a column's name too, but it is shorter than the rows beneath it.
+        return len(keys.intersection(expected)) if 2 * widths[place] > usual else 0, min(widths[place], usual)
+
+    place = max(range(min(len(rows), TITLE_ROWS)), key=fit, default=0)
+    return (fit(place) if rows else (0, 0)), place
+
+
+def headings(cells: Sequence[str]) -> list[str]:
+    return [tidy(cell.replace("\ufeff", "")) for cell in cells]

@@ -1,0 +1,62 @@
+"""Random networks and cases, and inference by writing out the whole joint."""
+
+import numpy as np
+
+from ontobn.probability.network import Network, Variable
+
+
+def random_network(seed, *, size=None, zeros=False, states=4, parents=3):
+    rng = np.random.default_rng(seed)
+    variables = []
+    for number in range(size or rng.integers(1, 8)):
+        chosen = [variables[at] for at in rng.permutation(number)[: rng.integers(0, parents + 1)]]
+        own = int(rng.integers(1 if seed % 7 == 0 else 2, states + 1))
+        table = rng.dirichlet(np.ones(own), [len(one.states) for one in chosen])
+        if zeros:
+            table = np.where((table < 0.2) & (table < table.max(axis=-1, keepdims=True)), 0, table)
+            table /= table.sum(axis=-1, keepdims=True)
+        names = tuple(f"s{state}" for state in range(own))
+        variables.append(
+            Variable(
+                id=f"V{number}",
+                label=f"V{number}",
+                states=names,
+                parents=tuple(one.id for one in chosen),
+                table=table,
+            )
+        )
+    return Network(tuple(variables[at] for at in rng.permutation(len(variables))))
+
+
+def random_cases(network, count, seed):
+    """Any states, possible or not. Each variable is always, sometimes or never blank."""
+    rng = np.random.default_rng(seed)
+    codes = np.array([rng.integers(0, len(one.states), count) for one in network.variables], np.int8)
+    codes[rng.random(codes.shape) < rng.choice([0, 0.4, 1], (len(codes), 1))] = -1
+    return codes
+
+
+def joint(network, case=None):
+    """The whole joint, with zeros where it disagrees with a case."""
+    place = {one.id: at for at, one in enumerate(network.variables)}
+    operands = []
+    for at, one in enumerate(network.variables):
+        operands += [one.table, [place[name] for name in (*one.parents, one.id)]]
+        if case is not None and case[at] >= 0:
+            operands += [np.eye(len(one.states))[case[at]], [at]]
+    return np.einsum(*operands, list(range(len(place))))
+
+
+def marginal(whole, *axes):
+    with np.errstate(invalid="ignore"):
+        return np.einsum(whole, list(range(whole.ndim)), list(axes)) / whole.sum()
+
+
+def tables_equal(one, other):
+    """The same states and numbers, whatever the order of variables and parents."""
+    for ours in one.variables:
+        theirs = other.by_id[ours.id]
+        axes = [(*theirs.parents, theirs.id).index(name) for name in (*ours.parents, ours.id)]
+        assert ours.states == theirs.states
+        np.testing.assert_allclose(ours.table, theirs.table.transpose(axes), atol=1e-9)
+    return len(one.variables) == len(other.variables)
