@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from ontobn.api import formats
 from ontobn.api.skeleton import Skeleton
-from ontobn.errors import FileError
+from ontobn.errors import FileError, OntobnError
 from ontobn.files import as_path, format_suffix, read_bytes
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
@@ -93,7 +93,11 @@ class Model(Network):
 
 @collector_paused()
 def load_network(path: str | os.PathLike[str]) -> Model:
-    """Read a network from a file, gzipped or not. The suffix picks the format."""
+    """Read a network from a file, gzipped or not, or an `example:NAME`. The suffix picks the format."""
+    if (name := str(path).lower()).startswith("example:"):
+        if name not in _EXAMPLES:
+            raise OntobnError(f"There is no model {path}. The example models are: {', '.join(_EXAMPLES)}.")
+        return _EXAMPLES[name]()
     file = as_path(path)
     suffix = format_suffix(file)
     if suffix not in formats.READERS:
@@ -101,6 +105,29 @@ def load_network(path: str | os.PathLike[str]) -> Model:
     progress.info("Reading %s", file.name)
     network, notes, skeleton, mapping = formats.read(read_bytes(file), file, suffix)
     return Model(network.variables, network.name, skeleton, notes, mapping)
+
+
+def synthetic_clinic(*, seed: int = 0) -> Model:
+    """The true model of a made-up clinic, with 251 histologies and 329 doses. It is no clinical reference."""
+    from ontobn.probability.clinic import clinic
+
+    return as_model(clinic(seed))
+
+
+def _vap(*, static: bool) -> Model:
+    from ontobn.api.loading import load
+    from ontobn.probability.vap import with_vap_tables
+
+    skeleton = load("example:vap").extract(leaves_of="Daily Variable", static=static)
+    name = "vap-static" if static else "vap-dynamic"
+    return Model(with_vap_tables(as_model(skeleton)).variables, f"{name} (illustrative)", skeleton)
+
+
+_EXAMPLES: Mapping[str, Callable[[], Model]] = {
+    "example:clinic": synthetic_clinic,
+    "example:vap-dynamic": lambda: _vap(static=False),
+    "example:vap-static": lambda: _vap(static=True),
+}
 
 
 def as_model(source: ModelSource) -> Model:
