@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -39,6 +40,15 @@ class Setup(NamedTuple):
     cases: Cases
     checker: Checker
     rules: list[Expression]
+
+
+class Verdict(NamedTuple):
+    """The scores as in `Scores`, with what `reasons_for` gives."""
+
+    cells: NDArray[np.float64]
+    plans: NDArray[np.float64]
+    reasons: Reasons
+    outside: list[str]
 
 
 def set_up(
@@ -89,12 +99,9 @@ def flag(
 
     setup = set_up(model, data, given, extra=[id] if id else ())
     model, cases, checker, _ = setup
-    limits, basis = thresholds_for(setup, given, threshold, false_alarms, held_out)
+    limits, basis = thresholds_for(setup, threshold, false_alarms, held_out)
     progress.info("Checking %s", counted(cases.table.rows, "plan"))
-    cells = checker.probabilities(cases.codes)
-    plans, cuts = checker.plan_scores(cases.codes)
-    reasons, outside = reasons_for(setup, cells, limits)
-    _blame_plans(setup, reasons, np.flatnonzero(plans < limits.plans), cuts)
+    cells, plans, reasons, outside = verdict_on(setup, limits)
 
     # A finding is not checked, but gets a row if it was never seen or breaks a rule.
     shown = [*checker.checked, *sorted({variable for variable, _ in reasons} - set(checker.checked))]
@@ -135,6 +142,9 @@ def flag(
         kind="flags",
         plans=cases.table.rows,
         given=[model.variables[one].id for one in checker.given],
+        source=cases.table.title,
+        findings=_findings(setup, sorted({case for _, case in reasons})),
+        rules=[rule.text for rule in setup.rules],
         basis=basis,
         thresholds=dict(zip(names, limits.cells.tolist(), strict=False)),
         plan_threshold=limits.plans,
@@ -142,8 +152,17 @@ def flag(
     return finished(frame, cases, rows, id, ())
 
 
+def verdict_on(setup: Setup, limits: Thresholds) -> Verdict:
+    _, cases, checker, _ = setup
+    cells = checker.probabilities(cases.codes)
+    plans, cuts = checker.plan_scores(cases.codes)
+    reasons, outside = reasons_for(setup, cells, limits)
+    _blame_plans(setup, reasons, np.flatnonzero(plans < limits.plans), cuts)
+    return Verdict(cells, plans, reasons, outside)
+
+
 def thresholds_for(
-    setup: Setup, given: Names, threshold: float | None, rate: float | None, held_out: Data
+    setup: Setup, threshold: float | None, rate: float | None, held_out: Data
 ) -> tuple[Thresholds, str]:
     """The thresholds, and in words where they come from."""
     checker = setup.checker
@@ -163,6 +182,7 @@ def thresholds_for(
     if held_out is None:
         clean = sampled(checker.engine, _synthetic_cases(len(checker.checked), rate))
     else:
+        given = [setup.model.variables[one].id for one in checker.given]
         other = set_up(setup.model, held_out, given, rules=False).cases
         if lacking := [name for name in setup.cases.columns if name not in other.columns]:
             raise OntobnError(f"The held-out cases have no column for {lacking[0]}.")
@@ -261,6 +281,21 @@ def _explanations(
                 f"{model.variables[one].id} = {model.variables[one].states[codes[one, at]]}" for one in others
             )
     return expected, against
+
+
+def _findings(setup: Setup, plans: Sequence[int]) -> str:
+    """The given values of some plans by row, as JSON: pandas copies `attrs` at every step, and text costs nothing."""
+    model, cases, checker, _ = setup
+    names = [model.variables[one].id for one in checker.given]
+    texts = [cases.texts(cases.columns[name])[plans] for name in names]
+    return json.dumps(
+        {
+            plan + 1: "; ".join(
+                f"{name} = {value or 'blank'}" for name, value in zip(names, values, strict=True)
+            )
+            for plan, *values in zip(plans, *texts, strict=True)
+        }
+    )
 
 
 def _written_values(cases: Cases, columns: Sequence[str], flat: NDArray[np.intp]) -> pd.Categorical:

@@ -1,0 +1,90 @@
+"""The value of information: what findings tell about targets (dissertation, Tables 3.2 and 3.3)."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from ontobn.api.cases import Names, names_of, resolved
+from ontobn.api.models import ModelSource, as_model
+from ontobn.api.predicting import evidence_of, query
+from ontobn.errors import OntobnError
+from ontobn.files import format_suffix
+from ontobn.probability.inference import Codes
+from ontobn.probability.information import Information, Target, entropy, mutual_information
+from ontobn.translators.information import information_json, information_lines, information_rows
+
+
+@dataclass(frozen=True, repr=False)
+class ValueOfInformation(Information):
+    """Prints as two tables, and saves as a table, as JSON, or as plots of the priors and posteriors."""
+
+    SUFFIXES: ClassVar[Collection[str]] = (".csv", ".tsv", ".xlsx", ".json", ".svg", ".png", ".pdf")
+
+    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        suffix = format_suffix(path)
+        if suffix == ".json":
+            return {path: information_json(self)}
+        if suffix in (".svg", ".png", ".pdf"):
+            from ontobn.translators.plots.distributions import distribution_chart
+
+            return {path: distribution_chart(self, suffix)}
+        import pandas as pd
+
+        from ontobn.translators.cases.frames import frame_content
+
+        return {path: frame_content(pd.DataFrame(information_rows(self)), suffix)}
+
+    def __repr__(self) -> str:
+        return "\n".join(information_lines(self))
+
+
+def voi(
+    model: ModelSource,
+    given: Mapping[str, object] | None = None,
+    *,
+    targets: Names = (),
+    findings: Names = (),
+) -> ValueOfInformation:
+    """Each target's entropy before and after the evidence `given`, and its mutual information with each finding.
+
+    All is in bits. The findings are by default the variables with no parents or, if targets are named, all others;
+    the targets are by default all the rest. Mutual information is given both before and after the evidence.
+    """
+    model = as_model(model)
+    engine, known = model.engine, names_of(model)
+    evidence = evidence_of(model, given or {})
+    observed = {
+        one.id: one.states[code] for one, (code,) in zip(model.variables, evidence, strict=True) if code >= 0
+    }
+    asked = list(dict.fromkeys(resolved(known, targets)))
+    sources = list(dict.fromkeys(resolved(known, findings))) or [
+        one.id for one in model.variables if (one.id not in asked if asked else not one.parents)
+    ]
+    asked = asked or [name for name in known if name not in sources and name not in observed]
+    if not asked:
+        raise OntobnError("Every variable is given or is a finding. Name a target.")
+    priors, posteriors = query(model, targets=asked), query(model, given, targets=asked)
+    places = [engine.index[name] for name in asked]
+
+    def shared(case: Codes) -> dict[str, list[float]]:
+        return {name: mutual_information(engine, case, engine.index[name], places) for name in sources}
+
+    before = shared(evidence_of(model, {}))
+    after = shared(evidence) if observed else before
+    return ValueOfInformation(
+        observed,
+        {
+            name: Target(
+                priors[name],
+                posteriors[name],
+                float(entropy(np.array(list(priors[name].values())))),
+                float(entropy(np.array(list(posteriors[name].values())))),
+                {source: bits[at] for source, bits in before.items()},
+                {source: bits[at] for source, bits in after.items()},
+            )
+            for at, name in enumerate(asked)
+        },
+    )

@@ -1,0 +1,157 @@
+"""Running the plan check on a table whose errors are planted, or known."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.api.cases import Data, column_of, matched, names_of, open_table, resolved
+from ontobn.api.flagging import Setup, verdict_on
+from ontobn.errors import OntobnError
+from ontobn.probability.data.encoding import Values, implausible, lookup
+from ontobn.probability.data.mapping import DataMapping, NodeMapping
+from ontobn.probability.data.table import Column, Table
+from ontobn.probability.data.values import rounded
+from ontobn.probability.evaluation import Trials
+from ontobn.probability.flagging import Checker, Thresholds
+from ontobn.probability.inference import BLANK, UNSEEN
+from ontobn.probability.planting import planted
+
+Marks = NDArray[np.bool_]
+"""(checked variables, plans)."""
+
+
+class Levels(NamedTuple):
+    cells: Trials
+    plans: Trials
+
+
+def tried(setup: Setup, limits: Thresholds, wrong: Marks, rows: NDArray[np.intp]) -> Levels:
+    """A cell is as suspect as it is improbable. A plan is as suspect as its lowest score over that score's threshold.
+
+    The cells are flat, variable by variable, and a blank's suspicion is NaN.
+    """
+    checker, codes = setup.checker, setup.cases.codes
+    verdict = verdict_on(setup, limits)
+    flagged, flagged_plans = np.zeros_like(wrong), np.zeros(len(rows), bool)
+    scores = np.vstack([verdict.cells, verdict.plans])
+    margins = np.fmin.reduce(scores / np.maximum([*limits.cells, limits.plans], 1e-8)[:, None], axis=0)
+    for (variable, case), why in verdict.reasons.items():
+        flagged_plans[case] = True
+        if why[0].startswith(("breaks", "never")):
+            margins[case] = 0
+        if variable in checker.checked:
+            flagged[checker.checked.index(variable), case] = True
+    priors = checker.engine.posteriors(np.full_like(codes[:, :1], BLANK), checker.checked).marginals
+    # UNSEEN and BLANK, being -2 and -1, pick the two added values.
+    common = np.array(
+        [
+            np.append(prior, [0, np.nan])[codes[one]]
+            for prior, one in zip(priors, checker.checked, strict=True)
+        ]
+    )
+    return Levels(
+        Trials(
+            -verdict.cells.ravel().round(14),
+            -common.ravel(),
+            flagged.ravel(),
+            wrong.ravel(),
+            np.tile(rows, len(wrong)),
+        ),
+        Trials(
+            -margins.astype(np.float32).astype(np.float64),
+            -np.fmin.reduce(common, axis=0, initial=1),
+            flagged_plans,
+            np.logical_or.reduce(wrong),
+            rows,
+        ),
+    )
+
+
+def with_errors(
+    setup: Setup,
+    rows: NDArray[np.intp],
+    prescription: Collection[int],
+    kind: str,
+    rate: float,
+    rng: np.random.Generator,
+) -> tuple[Setup, Marks]:
+    """Some rows of the table, with errors planted in their text, so that rules and bins meet them as real ones."""
+    model, cases, checker, _ = setup
+    mapping = model.mapping or DataMapping()
+    variables = [model.variables[one] for one in checker.checked]
+    nodes = [mapping.nodes.get(one.id, NodeMapping()) for one in variables]
+    names = [cases.columns[one.id] for one in variables]
+    columns = {name: Column(values, codes[rows]) for name, (values, codes) in cases.table.columns.items()}
+    changed, wrong = planted(
+        [columns[name] for name in names],
+        [_meanings(cases.values[one.id], node) for one, node in zip(variables, nodes, strict=True)],
+        [place for place, one in enumerate(checker.checked) if one in prescription],
+        kind,
+        rate,
+        rng,
+    )
+    columns.update(zip(names, changed, strict=True))
+    table = Table(
+        cases.table.title,
+        list(columns),
+        cases.table.usual,
+        lambda wanted: ([columns[one] for one in wanted], len(rows)),
+    )
+    table.fetch(columns)
+    codes = cases.codes[:, rows].astype(np.int32)
+    for place, variable, node, name in zip(checker.checked, variables, nodes, names, strict=True):
+        values = Values(table.values(name), name, node, mapping, variable.states, table.usual)
+        states = np.where(implausible(values, node), UNSEEN, lookup(values, variable.states, node))
+        codes[place] = states[columns[name].codes]
+    sheet, _ = matched(table, names_of(model), mapping)
+    return setup._replace(cases=cases._replace(table=table, sheet=sheet, codes=codes)), wrong
+
+
+def _meanings(values: Values, node: NodeMapping) -> NDArray[np.intp]:
+    places: dict[float | str, int] = {"": BLANK}
+    meant: Iterator[float | str] = (
+        key if number != number else rounded(number) if node.rounded else number
+        for key, number in zip(values.keys, values.numbers, strict=True)
+    )
+    return np.array([places.setdefault(one, len(places)) for one in meant], np.intp)
+
+
+def prescription_of(checker: Checker, named: Sequence[int]) -> list[int]:
+    """What moves as a whole from one patient to another: by default, all that is checked but the first findings."""
+    findings = next(iter(checker.cuts()), [])
+    return list(named) or [one for one in checker.checked if one not in findings]
+
+
+def known_errors(setup: Setup, errors: Data) -> dict[str, Marks]:
+    """The cells of a list with the columns row and variable, as "all" and by any kind and severity that it gives."""
+    model, cases, checker, _ = setup
+    table = open_table(errors, ["row", "variable", "severity", "kind"])
+    headings = {part: column_of(table, part) for part in ("row", "variable")}
+    headings |= {part: found for part in ("kind", "severity") if (found := table.column_named(part))}
+    table.fetch(headings.values())
+    known = {name: [*own, cases.columns.get(name, name)] for name, own in names_of(model).items()}
+    groups: dict[str, Marks] = {}
+    for at in range(table.rows):
+        entry = {
+            part: table.values(name)[table.columns[name].codes[at]].strip() for part, name in headings.items()
+        }
+        row, (name,) = entry.pop("row"), resolved(known, entry.pop("variable"))
+        where = f"Error {at + 1} of {table.title}"
+        if not (row.isdecimal() and 1 <= int(row[:18]) <= cases.table.rows):
+            raise OntobnError(
+                f"{where} is in row '{row}', but the plans are numbered 1 to {cases.table.rows}."
+            )
+        variable = model.engine.index[name]
+        if variable not in checker.checked or cases.codes[variable, int(row) - 1] == BLANK:
+            raise OntobnError(
+                f"{where} is in {name}, which is given or blank there, so not checked. Leave it out."
+            )
+        for group in ("all", *(f"{part} {value}" for part, value in entry.items() if value)):
+            if group not in groups:
+                groups[group] = np.zeros((len(checker.checked), cases.table.rows), bool)
+            groups[group][checker.checked.index(variable), int(row) - 1] = True
+    if not groups:
+        raise OntobnError(f"{table.title} lists no errors.")
+    return dict(sorted(groups.items()))

@@ -1,0 +1,84 @@
+"""The commands that measure a model: voi and evaluate."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+import ontobn
+from ontobn.cli import console
+from ontobn.cli.models import DataFile, Evidence, Findings, ModelFile, Seed, Targets, evidence, open_model
+from ontobn.cli.options import check_outputs, outputs_option, write
+
+app = Typer()
+
+
+@app.command()
+def voi(
+    model: ModelFile,
+    given: Evidence = None,
+    targets: Targets = None,
+    findings: Annotated[
+        list[str] | None,
+        Option("--finding", metavar="X", help="A variable that could be observed; repeat for each."),
+    ] = None,
+    outputs: Annotated[
+        list[Path] | None, outputs_option(".csv .tsv .xlsx .json, or .svg .png .pdf for plots")
+    ] = None,
+) -> None:
+    """Show entropy before and after evidence, and mutual information, in bits."""
+    check_outputs(outputs, ontobn.ValueOfInformation.SUFFIXES)
+    found = ontobn.voi(open_model(model), evidence(given), targets=targets or (), findings=findings or ())
+    write(found, outputs)
+    console.show(str(found))
+
+
+@app.command()
+def evaluate(
+    model: ModelFile,
+    data: DataFile,
+    targets: Annotated[
+        list[str] | None,
+        Option("--target", metavar="X", help="Measure the prediction of this variable, not the plan check."),
+    ] = None,
+    given: Findings = None,
+    errors: Annotated[
+        Path | None, Option(metavar="FILE", help="Known errors (row, variable, severity); none are planted.")
+    ] = None,
+    kinds: Annotated[
+        list[str] | None,
+        Option("--kind", metavar="KIND", help="Plant only these: value, digit or prescription."),
+    ] = None,
+    rate: Annotated[
+        float | None, Option(metavar="SHARE", help="The share of values to spoil. [default: 0.015]")
+    ] = None,
+    prescription: Annotated[
+        list[str] | None,
+        Option(metavar="X", help="A variable that moves with a prescription; repeat for each."),
+    ] = None,
+    threshold: Annotated[float | None, Option(metavar="P", help="As for flag.")] = None,
+    false_alarms: Annotated[float | None, Option(metavar="RATE", help="As for flag.")] = None,
+    held_out: Annotated[Path | None, Option(metavar="DATA", help="As for flag.")] = None,
+    seed: Seed = 0,
+    outputs: Annotated[list[Path] | None, outputs_option(".txt .json, or .svg .png .pdf for curves")] = None,
+) -> None:
+    """Measure the plan check, or predictions, on cases that the model has not seen."""
+    check_outputs(outputs, ontobn.Evaluation.SUFFIXES)
+    found = ontobn.evaluate(
+        open_model(model),
+        data,
+        targets=targets or (),
+        given=given or (),
+        errors=errors,
+        kinds=kinds or (),
+        rate=rate,
+        prescription=prescription or (),
+        threshold=threshold,
+        false_alarms=false_alarms,
+        held_out=held_out,
+        seed=seed,
+    )
+    for note in found.notes:
+        console.note(f"Note: {note}")
+    write(found, outputs)
+    console.show(str(found))
