@@ -16,7 +16,7 @@ Array = NDArray[np.float64]
 
 _FLOOR = -120.0
 """A tensor whose smallest number may be below 10 to this power is scaled up, so that no product underflows."""
-_AFTER_SCALING = -30.0
+AFTER_SCALING = -30.0
 _TINY = 1e-300
 
 
@@ -28,16 +28,20 @@ def floor_of(table: Array) -> float:
 class Contraction:
     """One forward pass. `result` times `exp(log_scale)` is the product of the factors, summed as planned.
 
-    `floors` holds `floor_of` each factor, or a lower bound.
+    `floors` holds `floor_of` each factor, or a lower bound. Only what the gradients of the `wanted` factors need is
+    kept, and `cells_held` counts it.
     """
 
     def __init__(
-        self, plan: Plan, factors: Sequence[Array], floors: Sequence[float], *, keep_tensors: bool
+        self, plan: Plan, factors: Sequence[Array], floors: Sequence[float], wanted: Collection[int] = ()
     ) -> None:
         self._plan = plan
         self._tensors: list[Any] = list(factors)
         self._floors = list(floors)
-        self._operands: dict[int, tuple[Array, Array]] = {}
+        self._wanted = {factor: factors[factor] for factor in wanted}
+        self._needed = needed = [tensor in wanted for tensor in range(plan.factors)]
+        self._operands: dict[int, tuple[Any, Any]] = {}
+        self.cells_held = 0
         self.log_scale: Array | float = 0.0
         tensors, cased = self._tensors, plan.cased
         for tensor, step in enumerate(plan.steps, plan.factors):
@@ -47,41 +51,46 @@ class Contraction:
                 right = _turned(tensors[step.right], step.right_axes, (b, k, n), cased[step.right])
                 value = _times(left, right)
                 floor = self._floors[step.left] + self._floors[step.right]
-                if keep_tensors:
-                    self._operands[tensor] = left, right
+                needed.append(needed[step.left] or needed[step.right])
+                if needed[-1]:
+                    self._operands[tensor] = left, right if needed[step.left] else None
+                    self.cells_held += left.size + right.size * needed[step.left]
                 tensors[step.left] = tensors[step.right] = None
             elif isinstance(step, Product):
                 with np.errstate(divide="ignore"):
                     value, shift = _from_logs(sum(np.log(tensors[factor]) for factor in step.factors))
-                self.log_scale, floor = self.log_scale + shift, _AFTER_SCALING
+                self.log_scale, floor = self.log_scale + shift, AFTER_SCALING
+                needed.append(any(needed[factor] for factor in step.factors))
             else:
                 value, floor = np.ones(plan.cells[tensor]), 0.0
+                needed.append(False)
             if floor < _FLOOR and cased[tensor]:
-                self.log_scale, floor = self.log_scale + np.log(_scale_up(value)), _AFTER_SCALING
+                self.log_scale, floor = self.log_scale + np.log(_scale_up(value)), AFTER_SCALING
             tensors.append(value.reshape(self._shape(tensor)))
             self._floors.append(floor)
         self.result: Array = tensors[-1]
 
-    def gradients(
-        self, wanted: Collection[int], *, seed: Array | None = None, weights: Array | None = None
-    ) -> dict[int, Array]:
-        """The gradients of the result, weighted by `seed`, by some factors.
+    def joints(self, *, weights: Array | None = None) -> dict[int, Array]:
+        """Each wanted factor's variables jointly with the evidence."""
+        return self.times_factors(self.gradients(weights=weights))
+
+    def times_factors(self, gradients: dict[int, Array]) -> dict[int, Array]:
+        return {factor: gradient * self._wanted[factor] for factor, gradient in gradients.items()}
+
+    def gradients(self, *, seed: Array | None = None, weights: Array | None = None) -> dict[int, Array]:
+        """The gradients of the result, weighted by `seed`, by the wanted factors.
 
         That of a cased factor is right up to a scale for each case. That of a table is the gradient of the
         logarithm, summed over the cases with their `weights`.
         """
-        plan = self._plan
-        needed = [tensor in wanted for tensor in range(plan.factors)]
-        for step in plan.steps:
-            inputs = step[:2] if isinstance(step, Pair) else step.factors if isinstance(step, Product) else ()
-            needed.append(any(needed[tensor] for tensor in inputs))
+        plan, needed = self._plan, self._needed
         last = len(needed) - 1
         found = {last: np.ones_like(self.result) if seed is None else seed}
         if not plan.cased[last]:
             found[last] = (
                 found[last] * (1.0 if weights is None else weights.sum()) / (found[last] * self.result).sum()
             )
-        floors = {last: 0.0 if seed is None else _AFTER_SCALING}
+        floors = {last: 0.0 if seed is None else AFTER_SCALING}
         for tensor in range(last, plan.factors - 1, -1):
             step = plan.steps[tensor - plan.factors]
             if not needed[tensor]:
@@ -90,10 +99,10 @@ class Contraction:
             if floor < _FLOOR and plan.cased[tensor]:
                 gradient = gradient.copy()
                 _scale_up(gradient)
-                floor = _AFTER_SCALING
+                floor = AFTER_SCALING
             if isinstance(step, Product):
                 found.update(self._through_product(step, gradient, needed))
-                floors.update(dict.fromkeys(step.factors, _AFTER_SCALING))
+                floors.update(dict.fromkeys(step.factors, AFTER_SCALING))
             elif isinstance(step, Pair):
                 found.update(self._through_pair(tensor, step, gradient, needed, weights))
                 floors[step.left], floors[step.right] = (
@@ -105,10 +114,10 @@ class Contraction:
     def _through_pair(
         self, tensor: int, step: Pair, gradient: Array, needed: Sequence[bool], weights: Array | None
     ) -> dict[int, Array]:
-        left, right = self._operands.pop(tensor)
+        left, right = self._operands[tensor]
         b, m, k, n = step.shape
-        gradient = gradient.reshape((b, m, n, -1) if right.ndim == 4 else (b, m, n))
-        sums_cases = needed[step.left] and left.ndim < right.ndim
+        gradient = gradient.reshape((b, m, n, -1) if self._plan.cased[tensor] else (b, m, n))
+        sums_cases = needed[step.left] and left.ndim < gradient.ndim
         found = {}
         if needed[step.right] or sums_cases:
             by_right = _times(left.swapaxes(1, 2), gradient)
@@ -171,6 +180,8 @@ def _times(left: Array, right: Array) -> Array:
         return left @ right
     if left.ndim == 3:
         return (left @ right.reshape(*right.shape[:2], -1)).reshape(*left.shape[:2], *right.shape[2:])
+    if right.shape[3] == 1:
+        return (left[..., 0] @ right[..., 0])[..., None]
     if right.shape[3] < 16 and left.shape[1] * right.shape[2] >= 64:  # Few cases of large matrices.
         moved = (np.ascontiguousarray(np.moveaxis(each, 3, 0)) for each in (left, right))
         return np.ascontiguousarray(np.moveaxis(np.matmul(*moved), 0, 3))

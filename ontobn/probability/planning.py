@@ -5,7 +5,7 @@ makes one more.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import prod
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from ontobn.probability.elimination import Scope, elimination_order
 _LONG_PRODUCT = 12
 """More factors than this over one scope are multiplied as logarithms."""
 _CANDIDATES = 6
+_LARGE, _SMALL, _FAN, _AHEAD = 1 << 13, 1 << 10, 16, 24
 
 
 class Pair(NamedTuple):
@@ -74,9 +75,9 @@ class Plan:
             for variable in scope:
                 self._holders[variable].add(tensor)
 
-        for variable in self.order:
-            if holders := self._holders[variable]:
-                last = self._merge(sorted(holders))
+        for place, variable in enumerate(self.order):
+            if self._holders[variable]:
+                last = self._merge(self._bucket(place))
                 if variable in self.scopes[last]:
                     self._pair(last, self._add(Ones(), (variable,), False))
         last = self._merge(sorted(self._open)) if self._open else -1
@@ -94,6 +95,43 @@ class Plan:
     @property
     def cells_per_case(self) -> int:
         return sum(cells for cells, cased in zip(self.cells, self.cased, strict=True) if cased)
+
+    def _bucket(self, place: int) -> list[int]:
+        """The tensors that hold a variable of the order.
+
+        Going over a large tensor costs more than multiplying small ones. So those of the next few variables join in,
+        and the large one meets their product once.
+        """
+        bucket = set(self._holders[self.order[place]])
+        large = max(bucket, key=self.cells.__getitem__)
+        if self.cells[large] < _LARGE:
+            return sorted(bucket)
+        own = set(self.scopes[large])
+        most = self.cells[large]
+        for ahead, variable in enumerate(self.order[place : place + _AHEAD]):
+            trial = bucket | self._holders[variable]
+            small = {one for tensor in trial - {large} for one in self.scopes[tensor]}
+            gone = {one for one in small if self._holders[one] <= trial and one not in self._keep}
+            result = self._cells_of((own | small) - gone)
+            most = most if ahead else max(most, result)
+            if ahead and (
+                self._cells_of(small) > _SMALL or self._cells_of(small - own - gone) > _FAN or result > most
+            ):
+                break
+            bucket = trial
+        # What bears only on the variables in hand can be folded in while it is small.
+        small = {one for tensor in bucket - {large} for one in self.scopes[tensor]}
+        if self._cells_of(small) <= _SMALL:
+            bucket |= {
+                tensor
+                for one in small
+                for tensor in self._holders[one]
+                if small.issuperset(self.scopes[tensor])
+            }
+        return sorted(bucket)
+
+    def _cells_of(self, variables: Iterable[int]) -> int:
+        return prod(self.sizes[variable] for variable in variables)
 
     def _merge(self, tensors: list[int]) -> int:
         alike = defaultdict(list)

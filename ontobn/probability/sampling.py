@@ -2,31 +2,41 @@
 
 import numpy as np
 
+from ontobn.probability.factors import Tables
 from ontobn.probability.from_structure import parents_first
-from ontobn.probability.inference import Codes, Engine
+from ontobn.probability.inference import Codes
 
 
-def sampled(engine: Engine, count: int, *, seed: int = 0) -> Codes:
-    """Each variable is drawn after its parents, by bisecting its rows' running sums."""
+def sampled(tables: Tables, count: int, *, seed: int = 0) -> Codes:
     rng = np.random.default_rng(seed)
-    codes = np.zeros((len(engine.sizes), count), code_type(max(engine.sizes, default=1)))
-    for name in parents_first({one.id: one.parents for one in engine.network.variables}):
-        variable = engine.index[name]
-        table = engine.tables[variable]
-        size = table.shape[-1]
-        start = np.zeros(count, np.intp)
-        for parent in engine.families[variable][:-1]:
-            start = start * engine.sizes[parent] + codes[parent]
-        start *= size
-        running = table.cumsum(axis=-1).ravel()
-        draws = rng.random(count) * running[start + size - 1]
-        place = start.copy()
-        while size > 1:
-            half = size // 2
-            place += half * (running[place + half - 1] <= draws)
-            size -= half
-        codes[variable] = place - start
+    codes = np.zeros((len(tables.sizes), count), code_type(max(tables.sizes, default=1)))
+    for variable in in_drawing_order(tables):
+        draw(tables, variable, codes, rng)
     return codes
+
+
+def in_drawing_order(tables: Tables) -> list[int]:
+    return [
+        tables.index[name]
+        for name in parents_first({one.id: one.parents for one in tables.network.variables})
+    ]
+
+
+def draw(tables: Tables, variable: int, codes: Codes, rng: np.random.Generator) -> None:
+    """Fill in one variable from its parents, by bisecting its rows' running sums."""
+    size = tables.sizes[variable]
+    start = np.zeros(codes.shape[1], np.intp)
+    for parent in tables.families[variable][:-1]:
+        start = start * tables.sizes[parent] + codes[parent]
+    start *= size
+    running = tables.tables[variable].cumsum(axis=-1).ravel()
+    draws = rng.random(len(start)) * running[start + size - 1]
+    place = start.copy()
+    while size > 1:
+        half = size // 2
+        place += half * (running[place + half - 1] <= draws)
+        size -= half
+    codes[variable] = place - start
 
 
 def code_type(states: int) -> type[np.signedinteger]:

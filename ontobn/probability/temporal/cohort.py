@@ -1,0 +1,54 @@
+"""Patients' sequences of slices, laid end to end."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.probability.contraction import Array
+from ontobn.probability.elimination import Scope
+from ontobn.probability.inference import BLANK, Codes
+
+Places = NDArray[np.intp]
+
+
+class Belief(NamedTuple):
+    """All that one patient's past tells: the joint of the `held` interface variables, and the last slice's codes."""
+
+    held: Scope
+    joint: Array
+    codes: Codes
+
+
+class Cohort(NamedTuple):
+    """Patient p has the columns from `starts[p]` up to `starts[p + 1]`, and may go on from a belief."""
+
+    codes: Codes
+    starts: Places
+    beliefs: Sequence[Belief | None] | None = None
+
+    @property
+    def lengths(self) -> Places:
+        return np.diff(self.starts)
+
+    @property
+    def steps(self) -> Places:
+        """Each column's place within its patient's sequence."""
+        return np.arange(self.starts[-1]) - np.repeat(self.starts[:-1], self.lengths)
+
+    def pieces(self, firsts: Places, lengths: Places) -> "Cohort":
+        """Runs of columns, each as a patient of its own."""
+        starts = starts_of(lengths)
+        return Cohort(self.codes[:, np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)], starts)
+
+    def extended(self, slices: int) -> "Cohort":
+        """With blank slices after each patient's last."""
+        starts = starts_of(self.lengths + slices)
+        codes = np.full((len(self.codes), starts[-1]), BLANK, self.codes.dtype)
+        codes[:, self.steps + np.repeat(starts[:-1], self.lengths)] = self.codes
+        return Cohort(codes, starts, self.beliefs)
+
+
+def starts_of(lengths: Places) -> Places:
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.intp)
