@@ -12,6 +12,7 @@ from .api.converting import Converted as Converted
 from .api.converting import convert as convert
 from .api.diffs import Diff as Diff
 from .api.diffs import diff as diff
+from .api.dynamic import unroll as unroll
 from .api.eliciting import Elicited as Elicited
 from .api.eliciting import Questionnaire as Questionnaire
 from .api.eliciting import UnfinishedAnswersError as UnfinishedAnswersError
@@ -36,6 +37,7 @@ from .api.predicting import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .api.predicting import predict as predict
 from .api.predicting import query as query
 from .api.predicting import sample as sample
+from .api.ranking import rank as rank
 from .api.recipes import LostConceptError as LostConceptError
 from .api.removing import remove_concept as remove_concept
 from .api.removing import remove_statement as remove_statement

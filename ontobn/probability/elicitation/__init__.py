@@ -1,0 +1,1 @@
+"""Tables from the judgement of an expert."""

@@ -1,0 +1,1 @@
+"""Questionnaires: their wording, their page, and the sheet that comes back."""

@@ -1,0 +1,95 @@
+"""Reading a filled-in sheet. Rows are matched by their keys alone, so they may come in any order."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ontobn.errors import FileError
+from ontobn.probability.elicitation.questions import Cell, Gate, Topic, gate_of, topics_of
+from ontobn.probability.elicitation.scale import AnswerError, answer_of
+from ontobn.probability.elicitation.tables import Problem, Reply
+from ontobn.probability.network import Network
+from ontobn.translators.questionnaire.keys import from_key, key_of
+from ontobn.translators.sheets.rows import Columns, Row, read_rows
+
+_COLUMNS = Columns(("answer", "key"), ("number", "about", "question", "comment"))
+
+
+class AnswerSheet(NamedTuple):
+    topics: tuple[Topic, ...]
+    replies: dict[Cell, Reply]
+    problems: list[Problem]
+
+
+def read_answer_sheet(data: bytes, name: str | Path, network: Network) -> AnswerSheet:
+    rows = read_rows(data, name, _COLUMNS)
+    topics = topics_of(network, _gates(rows, name, network))
+    found: dict[str, list[Row]] = {}
+    for row in rows:
+        found.setdefault(row.cells["key"], []).append(row)
+    sheet = AnswerSheet(topics, {}, [])
+    for topic in topics:
+        for row in found.pop(key_of(topic.gate.at_rest, topic.form), ()) if topic.gate else ():
+            if row.cells["answer"]:
+                message = f"this row asks nothing, yet has the answer '{row.cells['answer']}'. Did answers slip a row?"
+                sheet.problems.append(Problem("stranger", topic.variable.id, (row.number,), message))
+        for cell in topic.cells:
+            _take(cell, found.pop(key_of(cell), []), sheet)
+    for key, strangers in found.items():
+        message = (
+            f"this network has no question {key}. Was the sheet made from another?"
+            if key
+            else "this answer has no key, so its question is unknown."
+        )
+        sheet.problems.extend(
+            Problem("stranger", None, (row.number,), row.fault or message)
+            for row in strangers
+            if key or row.cells["answer"]
+        )
+    return sheet
+
+
+def _gates(rows: Sequence[Row], name: str | Path, network: Network) -> dict[str, Gate]:
+    """A gate that does not fit the network is left out here, and its row is then listed as a stranger."""
+    gates: dict[str, Gate] = {}
+    for row in rows:
+        head, cell = from_key(row.cells["key"]) or ("P", None)
+        if head == "P" or not cell or not (variable := network.by_id.get(cell.node)):
+            continue
+        absent = dict([cell[:2], *cell.given])
+        if (
+            set(absent) == {cell.node, *variable.parents}
+            and len(variable.states) == 2
+            and all(state in network.by_id[node].states for node, state in absent.items())
+        ):
+            gate = gate_of(network, cell.node, "OR" if head == "OR" else "noisy-OR", absent)
+            if gates.setdefault(cell.node, gate) != gate:
+                raise FileError(
+                    name, f"an earlier row gives {cell.node} another gate. Keep one.", line=row.number
+                )
+    return gates
+
+
+def _take(cell: Cell, rows: Sequence[Row], sheet: AnswerSheet) -> None:
+    replies, problems = [], []
+    for row in rows:
+        try:
+            if row.fault:
+                raise AnswerError(row.fault)
+            if text := row.cells["answer"]:
+                replies.append(Reply(row.number, text, answer_of(text)))
+        except AnswerError as error:
+            problems.append(Problem("unreadable", cell.node, (row.number,), str(error)))
+    if len({reply.answer.value for reply in replies}) > 1:
+        message = (
+            f"one question has the answers {' and '.join(repr(reply.text) for reply in replies)}. Keep one."
+        )
+        problems.append(Problem("conflict", cell.node, tuple(reply.row for reply in replies), message))
+    elif replies:
+        # Of a word and the same number, the number says more.
+        sheet.replies[cell] = min(replies, key=lambda reply: reply.answer.high - reply.answer.low)
+    elif not problems:
+        problems.append(
+            Problem("gap", cell.node, tuple(row.number for row in rows), f"no answer for {key_of(cell)}.")
+        )
+    sheet.problems.extend(problems)

@@ -1,0 +1,37 @@
+"""The key of a row: one cell that says what is asked, and that no spreadsheet takes for a number or date."""
+
+import json
+import re
+
+from ontobn.probability.elicitation.questions import Cell
+
+_PLAIN = r"[\w.<>+%/-]+"
+_NAME = rf'{_PLAIN}|"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u[0-9a-f]{{4}})*"'
+_PAIR = rf"({_NAME})=({_NAME})"
+_KEY = re.compile(rf"(P|OR|noisy-OR)\({_PAIR}(?: given {_PAIR}(?: & {_PAIR})*)?\)")
+
+
+def key_of(cell: Cell, head: str = "P") -> str:
+    """The parents are sorted, since another file of the same network may list them otherwise.
+
+    >>> key_of(Cell("Fever", "yes", (("Flu", "no"), ("Age", "over 60"))))
+    'P(Fever=yes given Age="over 60" & Flu=no)'
+    """
+    own, *given = ("=".join(map(_quoted, pair)) for pair in (cell[:2], *sorted(cell.given)))
+    return f"{head}({own}{' given ' * bool(given)}{' & '.join(given)})"
+
+
+def from_key(key: str) -> tuple[str, Cell] | None:
+    """The head and cell that `key_of` was given, or None if this is no key."""
+    if not (found := _KEY.fullmatch(key)):
+        return None
+    own, *given = ((_bare(name), _bare(state)) for name, state in re.findall(_PAIR, key))
+    return found[1], Cell(*own, tuple(given))
+
+
+def _quoted(name: str) -> str:
+    return name if re.fullmatch(_PLAIN, name) else json.dumps(name, ensure_ascii=False)
+
+
+def _bare(name: str) -> str:
+    return str(json.loads(name)) if name.startswith('"') else name
