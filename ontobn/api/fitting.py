@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ontobn.api.cases import Data, Names, column_of, expected_names, matched, names_of, open_table, resolved
+from ontobn.api.cases import Data, Names, column_of, expected_names, matched, names_of, open_source, resolved
 from ontobn.api.models import Model, ModelSource, as_model
 from ontobn.errors import OntobnError
 from ontobn.files import as_path, read_bytes
@@ -50,8 +50,11 @@ def fit(
     network: ModelSource,
     data: Data,
     *,
+    table: str | None = None,
+    query: str | None = None,
     mapping: MappingSource | None = None,
     prior: float | None = None,
+    prior_cases: float | None = None,
     hidden: Names = (),
     prune_missing: bool = False,
     seed: int = 0,
@@ -60,13 +63,38 @@ def fit(
 
     `prior` is a pseudo-count for each cell, and 0 gives maximum likelihood; by default the smoothing is chosen by
     held-out likelihood. `mapping` is a TOML file, or the same as a dictionary. A model keeps its own mapping.
+    With `prior_cases`, each table that the network has, such as an elicited one, counts as that many cases per row.
+
+    `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. Its rows are counted where they are.
     """
     if prior is not None and not 0 <= prior < np.inf:
         raise OntobnError(f"The prior must be a count of 0 or more, not {prior}.")
     model = as_model(network)
     known = names_of(model)
     settings = settings_of(model, known, mapping, hidden)
-    source = data if isinstance(data, Source) else open_table(data, expected_names(known, settings))
+    with open_source(data, expected_names(known, settings), table=table, query=query) as source:
+        return _fitted(
+            model,
+            source,
+            settings,
+            prior=prior,
+            prior_cases=prior_cases,
+            prune_missing=prune_missing,
+            seed=seed,
+        )
+
+
+def _fitted(
+    model: Model,
+    source: Source,
+    settings: DataMapping,
+    *,
+    prior: float | None,
+    prior_cases: float | None,
+    prune_missing: bool,
+    seed: int,
+) -> Model:
+    known = names_of(model)
     columns, total = prepared(source, known, settings)
 
     lacking = [name for name in known if name not in columns and not settings.nodes[name].hidden]
@@ -84,7 +112,7 @@ def fit(
     shaped = Network(variables, model.name)
     check_sizes(dict(zip(shaped.by_id, shapes_of(shaped), strict=True)))
     tally = source.tally(lookups, families_of(shaped), [len(one.states) for one in variables])
-    learnt = learn(shaped, tally, prior=prior, seed=seed)
+    learnt = learn(shaped, tally, prior=prior, prior_cases=prior_cases, seed=seed)
     incomplete = int(tally.weights.sum())
     rows = int(tally.complete[0].counts.sum()) + incomplete
     return Model(
@@ -93,7 +121,7 @@ def fit(
         model.skeleton,
         mapping=replace(settings, nodes=dict(zip(shaped.by_id, nodes, strict=True))),
         summary=FitSummary(
-            rows, total - rows, incomplete, summaries, tuple(lacking), prior, learnt.objective
+            rows, total - rows, incomplete, summaries, tuple(lacking), prior, learnt.objective, prior_cases
         ),
     )
 
@@ -210,7 +238,9 @@ def _pruned(model: Model, names: Sequence[str]) -> Model:
     for arc in structure.arcs:
         parents[arc.effect].append(arc.cause)
     variables = (
-        replace(one, parents=tuple(parents[one.id]), table=None)
+        one
+        if set(parents[one.id]) == set(one.parents)
+        else replace(one, parents=tuple(parents[one.id]), table=None)
         for one in model.variables
         if one.id in parents
     )

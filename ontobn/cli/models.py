@@ -61,8 +61,13 @@ def put_table(frame: Any, outputs: list[Path] | None) -> None:
 @app.command()
 def fit(
     network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
-    data: DataFile,
+    data: Annotated[
+        str,
+        Argument(metavar="DATA", help="A table of cases (CSV, TSV, xlsx or Parquet), or a database's URL."),
+    ],
     outputs: Annotated[list[Path], outputs_option(".json, which keeps all; or .net .xdsl .bif .xmlbif")],
+    table: Annotated[str | None, Option(metavar="NAME", help="The database's table or view.")] = None,
+    query: Annotated[str | None, Option(metavar="SQL", help="Or a SELECT that gives the cases.")] = None,
     mapping: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Columns, recodes, bins, a filter and rules.")
     ] = None,
@@ -71,6 +76,12 @@ def fit(
         Option(
             metavar="COUNT",
             help="A pseudo-count per cell; 0 gives maximum likelihood. By default, smoothing is chosen.",
+        ),
+    ] = None,
+    prior_cases: Annotated[
+        float | None,
+        Option(
+            metavar="N", help="Count the network's own tables, such as elicited ones, as N cases per row."
         ),
     ] = None,
     hidden: Annotated[
@@ -86,8 +97,11 @@ def fit(
     model = ontobn.fit(
         open_model(network),
         data,
+        table=table,
+        query=query,
         mapping=mapping,
         prior=prior,
+        prior_cases=prior_cases,
         hidden=hidden or (),
         prune_missing=prune_missing,
         seed=seed,

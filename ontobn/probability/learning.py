@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontobn.errors import OntobnError
 from ontobn.probability.contraction import Array
 from ontobn.probability.elimination import Scope
 from ontobn.probability.inference import Engine
@@ -36,7 +37,14 @@ def families_of(network: Network) -> list[Scope]:
     return [tuple(index[name] for name in (*one.parents, one.id)) for one in network.variables]
 
 
-def learn(network: Network, tally: Tally, *, prior: float | None = None, seed: int = 0) -> Learnt:
+def learn(
+    network: Network,
+    tally: Tally,
+    *,
+    prior: float | None = None,
+    prior_cases: float | None = None,
+    seed: int = 0,
+) -> Learnt:
     """Tables for a network whose variables all have states. With no `prior`, the smoothing is chosen."""
     codes, weights = tally.incomplete, tally.weights
     partly = []
@@ -44,7 +52,7 @@ def learn(network: Network, tally: Tally, *, prior: float | None = None, seed: i
         whole = codes[list(family)].min(axis=0) >= 0
         partly.append(counted([codes[variable, whole] for variable in family], shape, weights[whole]))
     if not len(weights):
-        return estimated(network, tally.complete, partly, None, prior=prior)
+        return estimated(network, tally.complete, partly, None, prior=prior, prior_cases=prior_cases)
     engine = Engine(_with_tables(network, [np.ones(shape) for shape in shapes_of(network)]))
 
     def expect(tables: Sequence[Array]) -> tuple[list[Array], float]:
@@ -52,7 +60,7 @@ def learn(network: Network, tally: Tally, *, prior: float | None = None, seed: i
         counts, likelihoods = engine.expected_counts(codes, weights)
         return counts, float(likelihoods @ weights)
 
-    return estimated(network, tally.complete, partly, expect, prior=prior, seed=seed)
+    return estimated(network, tally.complete, partly, expect, prior=prior, prior_cases=prior_cases, seed=seed)
 
 
 def shapes_of(network: Network) -> list[tuple[int, ...]]:
@@ -68,19 +76,23 @@ def estimated(
     expect: Expectation | None,
     *,
     prior: float | None,
+    prior_cases: float | None = None,
     seed: int = 0,
 ) -> Learnt:
     """`partly` counts, for each table, the incomplete cases that do observe its whole family.
 
     The smoothing is chosen once, from the cases that observe each family, and then stays as EM's prior.
+    With `prior_cases`, a table that the network has takes the smoothing's place, as that many cases in each row.
     """
     shapes = shapes_of(network)
     seen = [one.plus(other) for one, other in zip(complete, partly, strict=True)]
     estimates = [
-        Estimate(counts, levels=chosen_levels(counts, shape))
+        Estimate(counts, belief=belief)
+        if belief is not None
+        else Estimate(counts, levels=chosen_levels(counts, shape))
         if prior is None
         else Estimate(counts, prior=prior)
-        for counts, shape in zip(seen, shapes, strict=True)
+        for counts, shape, belief in zip(seen, shapes, _beliefs(network, prior_cases), strict=True)
     ]
     objective: list[float] = []
     if expect:
@@ -104,6 +116,16 @@ def estimated(
         for one, estimate, shape in zip(network.variables, estimates, shapes, strict=True)
     )
     return Learnt(Network(tuple(variables), network.name), tuple(objective))
+
+
+def _beliefs(network: Network, cases: float | None) -> list[Array | None]:
+    if cases is None:
+        return [None] * len(network.variables)
+    if not 0 < cases < np.inf:
+        raise OntobnError(f"The prior cases must be a count above 0, not {cases}.")
+    if all(one.table is None for one in network.variables):
+        raise OntobnError("The network has no table to count as prior cases. Get some with 'elicit' first.")
+    return [None if one.table is None else cases * one.table for one in network.variables]
 
 
 class _Climb:

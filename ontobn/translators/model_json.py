@@ -13,6 +13,7 @@ import numpy as np
 
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Network, Variable
+from ontobn.probability.slices import is_dynamic
 from ontobn.reasoning.structure import Structure
 from ontobn.runtime import collector_paused
 from ontobn.translators import skeleton_json
@@ -21,7 +22,7 @@ from ontobn.translators.drafts import Array, Draft, checked, declared
 from ontobn.translators.estimate_json import plain_estimate, with_estimate
 from ontobn.translators.json_fields import Fields
 from ontobn.translators.notes import Reading
-from ontobn.translators.structures import reading_of
+from ontobn.translators.structures import folded_structure, reading_of
 from ontobn.translators.tables import PLACEHOLDER_STATES, tables_of
 
 FORMAT = "ontobn-model/1"
@@ -43,6 +44,8 @@ def to_model_json(
         "name": _encoded(network.name),
         "variables": "[\n    " + ",\n    ".join(map(_variable_text, network.variables)) + "\n  ]",
     }
+    if is_dynamic(network):
+        parts["roles"] = _encoded(folded_structure(network).roles._asdict())
     if mapping is not None:
         parts["mapping"] = json.dumps(plain_mapping(mapping), ensure_ascii=False, indent=1).replace(
             "\n", "\n  "
@@ -57,7 +60,8 @@ def _variable_text(variable: Variable) -> str:
     text = _encoded(head | {"position": variable.position and [float(value) for value in variable.position]})[
         :-1
     ]
-    if variable.estimate and variable.table is not None and variable.table.size > _MAX_LISTED_CELLS:
+    huge = variable.table is not None and variable.table.size > _MAX_LISTED_CELLS
+    if huge and variable.estimate and variable.estimate.belief is None:  # A belief is as large as the table.
         text += f',\n     "estimate": {_encoded(plain_estimate(variable.estimate))}'
     elif variable.table is not None:
         if variable.experience is not None:

@@ -28,6 +28,7 @@ class FitSummary:
     pruned: tuple[str, ...]
     prior: float | None
     objective: tuple[float, ...]
+    prior_cases: float | None = None
 
     def __repr__(self) -> str:
         lines = [f"Learnt {counted(len(self.columns), 'table')} from {counted(self.rows, 'row')}"]
@@ -37,6 +38,10 @@ class FitSummary:
             if self.prior is None
             else f" The prior is {self.prior:g} for each cell."
         )
+        if self.prior_cases:
+            lines.append(
+                f"Where the network had a table, that counted instead, as {self.prior_cases:g} cases in each row."
+            )
         if self.incomplete:
             lines.append(
                 f"{counted(self.incomplete, 'row')} with blanks took part by EM, in {len(self.objective)} passes."
