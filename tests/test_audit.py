@@ -93,3 +93,38 @@ def test_an_imported_network_gives_back_its_own_arcs(data, run, tmp_path, name):
 def test_import_into_a_hubs_terms(arcs, run):
     outcome = run("import", arcs("Tx Intent>Something new"), "--hub", "example:radonc", "--level", 2)
     assert outcome.out.splitlines()[1] == "Intent,Something new,2,The network n.csv,,,"
+
+
+def written(tmp_path, **texts):
+    for name, text in texts.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+    return [tmp_path / f"{name}.csv" for name in texts]
+
+
+def test_feedback_in_time_reverses_no_arc(tmp_path):
+    network, hub = written(tmp_path, n="cause,effect\nDose,Pain\n", h="cause,effect,lag\nPain,Dose,1\n")
+    assert [one.verdict for one in ontobn.audit(network, hub).findings] == ["unknown", "missing"]
+
+
+def test_doubtful_mappings(tmp_path):
+    network, hub, mapping = written(
+        tmp_path, n="cause,effect\nX,Y\n", h="cause,effect\nA,B\n", m="node,concept\nX,A\nX,B\n"
+    )
+    with pytest.raises(ontobn.FileError, match="row 3"):
+        ontobn.audit(network, hub, mapping=mapping)
+    (finding,) = ontobn.audit(network, hub, mapping={"X": "A", "Y": "A"}).findings
+    assert "one concept" in finding.note
+
+
+def test_a_statement_that_is_no_longer_inherited_is_the_reason(tmp_path):
+    head = "cause,effect,inherited\n"
+    old, new = written(tmp_path, old=f"{head}A,B,yes\nKind,C,\n", new=f"{head}A,B,no\nKind,C,\n")
+    for name in ("old", "new"):
+        (tmp_path / f"{name}.concepts.csv").write_text("concept,parents\nKind,B\n")
+    (arc,) = ontobn.diff(old, new, select=["A", "C"]).arcs
+    assert (arc.kind, [step.effect.label for step in arc.removed], arc.rerouted) == ("removed", ["B"], ())
+
+
+def test_import_tells_of_hidden_causes(run, tmp_path):
+    (tmp_path / "n.dagitty").write_text("dag { A -> B; A <-> C }")
+    assert "hidden common cause of A" in run("import", tmp_path / "n.dagitty").err

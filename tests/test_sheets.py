@@ -193,3 +193,104 @@ def test_declared_states_reach_every_export(sheet, tmp_path, suffix):
     (path,) = ontobn.save(skeleton, tmp_path / f"out{suffix}")
     assert "minor" in path.read_text()
     assert skeleton.to_pgmpy().get_cpds("Flood").state_names["Flood"] == ["none", "minor", "major, lasting"]
+
+
+COPIES = """cause,effect,level,citation,lag,stated_on,inherited
+A,B,2,One (2001),,,
+A,B,2,Two (2002),,,
+A,B,2,,,,
+A,B,2,,1,,
+C,B,3,Three,,,no
+D,B,3,Three,,,no
+E,A,1,,,cause,no
+"""
+
+
+@pytest.mark.parametrize("suffix", [".owl", ".ofn", ".owx", ".omn"])
+def test_two_sources_for_one_link_in_every_syntax(sheet, run, tmp_path, suffix):
+    for _ in range(2):  # The second build replaces the first.
+        outcome = run("build", sheet(COPIES), "-o", tmp_path / f"h{suffix}")
+        assert (outcome.code, "Note" in outcome.err) == (0, False), outcome.err
+    assert meaning(ontobn.load(tmp_path / f"h{suffix}")) == meaning(ontobn.load(sheet(COPIES)))
+
+
+def test_build_replaces_no_other_axioms(sheet, run, tmp_path):
+    hub = tmp_path / "h.ttl"
+    run("build", sheet(CLEAN), "-o", hub)
+    ontobn.add_statement(hub, "Névé", "Rain")
+    assert "gone or changed: Névé -> Rain" in run("build", sheet(CLEAN), "-o", hub).err
+    text = hub.read_text() + ":rain owl:disjointWith :flood .\n"
+    hub.write_text(text)
+    assert "a sheet does not hold" in run("build", sheet(CLEAN), "-o", hub).err
+    assert hub.read_text() == text
+    assert run("build", sheet(CLEAN), "-o", hub, "--force").code == 0
+
+
+@pytest.mark.parametrize("command", ["import", "sheet"])
+def test_no_typed_rows_are_replaced(sheet, run, command):
+    hub, network = sheet(CLEAN), sheet("cause,effect\nA,B\n", "n.csv")
+    assert "would be lost" in run(command, network, "-o", hub).err
+    assert hub.read_text() == CLEAN
+
+
+def test_a_sheet_replaces_no_concepts_but_its_own(sheet, run, tmp_path):
+    concepts = sheet(CONCEPTS, "new.concepts.csv")
+    assert run("sheet", sheet(CLEAN), "-o", tmp_path / "new.csv").code == 2
+    assert concepts.read_text() == CONCEPTS
+    assert run("sheet", sheet(CLEAN), "-o", tmp_path / "new.owl").code == 2
+
+
+def workbook(tmp_path, rows, *, merged=(), **cells):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for place, value in cells.items():
+        book.active[place] = value
+    for span in merged:
+        book.active.merge_cells(span)
+    book.save(tmp_path / "w.xlsx")
+    return tmp_path / "w.xlsx"
+
+
+@pytest.mark.filterwarnings("error::DeprecationWarning")
+def test_a_merged_cell_counts_in_each_row(tmp_path):
+    rows = [[], [None, "cause", "effect", "level"], [None, "A", "B", 4], [None, "B", "C"], [None, "C", "D"]]
+    hub = ontobn.read_sheet(workbook(tmp_path, rows, merged=["D3:D4"]))
+    assert [one.level for one in hub.statements] == [4, 4, 1]
+
+
+def test_an_error_cell_is_not_an_empty_one(tmp_path):
+    with pytest.raises(ontobn.FileError, match=r"row 2: .*#NAME\?"):
+        ontobn.load(workbook(tmp_path, [["cause", "effect", "citation"], ["A", "B", "#NAME?"]]))
+
+
+def test_a_far_away_cell_takes_no_memory(tmp_path):
+    with pytest.raises(ontobn.LimitError, match="column Z and row 1,000,000"):
+        ontobn.load(workbook(tmp_path, [["cause", "effect"], ["A", "B"]], Z1000000="x"))
+
+
+def test_no_column_is_silently_misread(sheet):
+    with pytest.raises(ontobn.FileError, match="'Levle' looks like 'level'"):
+        ontobn.load(sheet("cause,effect,Levle\nA,B,4\n"))
+    with pytest.raises(ontobn.FileError, match="'Smith' lies in a column with no heading"):
+        ontobn.load(sheet("cause,effect,,level\nA,B,Smith,4\n"))
+    assert "Grade" in ontobn.load(sheet("cause,effect,Grade\nA,B,4\n")).doubts[0]
+    (one,) = ontobn.load(sheet("cause,effect,Reference,Reference 2,Note,Note\nA,B,w,x,y,z\n")).statements
+    assert (one.citations, one.remarks) == (("w", "x"), ("Note 2: z", "Note: y"))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".dagitty"])
+def test_states_come_back_from_a_list_of_arcs(sheet, tmp_path, suffix):
+    sheet('concept,states\nRain,"-1; a\\;b; c\\|d; ""é"" 5%"\n', "s.concepts.csv")
+    (path,) = ontobn.save(ontobn.load(sheet(CLEAN)).extract(["Rain", "Flood"]), tmp_path / f"out{suffix}")
+    assert ontobn.load_network(path).by_id["Rain"].states == ("-1", "a;b", "c|d", '"é" 5%')
+    if suffix == ".dagitty":
+        from pgmpy.base import DAG
+
+        assert ("Rain", "Flood") in DAG.from_dagitty(path.read_text()).edges
+
+
+def test_a_snomed_id_formatted_as_a_number(sheet):
+    sheet('concept,snomed\nRain,"254,837,009"\nFlood,254 837 009.0\n', "s.concepts.csv")
+    hub = ontobn.load(sheet(CLEAN))
+    assert hub["Rain"].xrefs == hub["Flood"].xrefs == ("SNOMEDCT:254837009",)

@@ -109,7 +109,15 @@ def test_cycles_and_crowded_nodes_are_refused(call):
 
 
 def test_dagitty_has_hidden_pairs_and_no_connecting_arcs():
-    assert to_dagitty(RICH).splitlines() == ["dag {", "B", "A", "C [latent]", "A -> B", "B <-> C", "}"]
+    assert to_dagitty(RICH).splitlines() == [
+        "dag {",
+        'B [ontobn_states="low|high|%CE%B2"]',
+        "A",
+        "C [latent]",
+        "A -> B",
+        "B <-> C",
+        "}",
+    ]
     graph = DAG.from_dagitty(to_dagitty(RICH))
     assert "C" in graph.latents
     assert set(graph.predecessors("B")) & set(graph.predecessors("C"))

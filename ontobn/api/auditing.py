@@ -25,7 +25,7 @@ from ontobn.probability.slices import folded_in_time
 from ontobn.reasoning import empty
 from ontobn.reasoning.audit import Finding, findings
 from ontobn.reasoning.recipe import Recipe
-from ontobn.reasoning.wording import counted, support_lines
+from ontobn.reasoning.wording import counted, listed, support_lines
 from ontobn.translators.sheets.writing import to_delimited
 
 _TITLES = {
@@ -163,4 +163,8 @@ def import_network(
         concepts={concept.iri: concept for concept in sorted(concepts.values(), key=lambda one: one.iri)},
         statements=tuple(sorted(statements, key=statement_order)),
         scale=known.scale,
+        doubts=tuple(
+            f"The hidden common cause of {listed(cause.effects, most=10)} is not imported. Add it as a concept."
+            for cause in model.structure.hidden_causes
+        ),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ontobn.api import formats
+from ontobn.api import dynamic, formats
 from ontobn.api.models import Model, as_model
 from ontobn.api.saving import save
 from ontobn.errors import FileError
@@ -17,8 +17,8 @@ from ontobn.translators.notes import Note
 
 _PICTURES = (*formats.PICTURES, ".dot", ".gv")
 _HOLDS = {
-    ".csv": ("labels", "evidence levels", "citations"),
-    ".dagitty": ("hidden causes", "latent marks", "nodes without arcs"),
+    ".csv": ("labels", "states", "evidence levels", "citations"),
+    ".dagitty": ("states", "hidden causes", "latent marks", "nodes without arcs"),
     ".graphml": (
         "labels",
         "IRIs",
@@ -45,14 +45,19 @@ class Converted:
 
 
 def convert(
-    network: Network | Structure | str | os.PathLike[str], *outputs: str | os.PathLike[str]
+    network: Network | Structure | str | os.PathLike[str],
+    *outputs: str | os.PathLike[str],
+    unroll: int | None = None,
 ) -> Converted:
-    """Write a network, or the one in a file, to each output. If one format cannot hold it, no file is touched."""
+    """Write a network, or the one in a file, to each output. If one format cannot hold it, no file is touched.
+
+    With `unroll`, a dynamic network is written as a plain one of that many slices.
+    """
     paths = [check_target(output, suffixes=Model.SUFFIXES) for output in outputs]
-    model = as_model(network)
+    model = as_model(network) if unroll is None else dynamic.unroll(network, unroll)
     if isinstance(network, str | os.PathLike):
         for path in paths:
-            if path.is_file() and path.samefile(as_path(network)):
+            if path.is_file() and as_path(network).exists() and path.samefile(as_path(network)):
                 raise FileError(path, "is the file to be converted. Write to another file.")
     written = save(model, *paths)
     notes = [
@@ -110,7 +115,9 @@ def _changes(model: Model, suffix: str) -> Iterator[Note]:
         pairs = zip(entry.table.states, entry.states, strict=True)
         if renames := [f"{state!r} as {shown}" for state, shown in pairs if state != shown]:
             yield Note("renamed", f"states of {real} are written otherwise: {', '.join(renames)}.", real)
-    if suffix in (".net", ".xdsl") and (count := sum(bool(entry.exact_position()) for entry in entries)):
+    if suffix in (".net", ".oobn", ".xdsl") and (
+        count := sum(bool(entry.exact_position()) for entry in entries)
+    ):
         yield Note(
             "rounded", f"whole points are shown for {counted(count, 'position')}; notes keep the exact ones."
         )

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ontobn.api.hub import Hub
 from ontobn.api.loading import Source
 from ontobn.errors import OntobnError
-from ontobn.files import read_bytes
+from ontobn.files import as_path, read_bytes
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept
 from ontobn.probability.network import Variable
-from ontobn.translators.sheets.rows import Columns, read_rows
+from ontobn.translators.sheets.rows import Columns, RowFault, SheetError, read_rows
 
 _MAPPING = Columns(("node", "concept"), aliases={"variable": "node", "name": "node", "iri": "concept"})
 
@@ -61,8 +61,7 @@ def _given(variables: list[Variable], hub: Hub, mapping: NodeMapping | None) -> 
     if mapping is None:
         return {}
     if not isinstance(mapping, Mapping):
-        rows = read_rows(read_bytes(Path(mapping)), Path(mapping), _MAPPING)
-        mapping = {row.cells["node"]: row.cells["concept"] for row in rows}
+        mapping = _read_mapping(as_path(mapping))
     ids = {folded(one.label): one.id for one in variables} | {folded(one.id): one.id for one in variables}
     ids |= {one.id: one.id for one in variables}
     nodes = {name: ids.get(name) or ids.get(folded(name)) for name in mapping}
@@ -72,6 +71,19 @@ def _given(variables: list[Variable], hub: Hub, mapping: NodeMapping | None) -> 
         )
     concepts = iter(hub.names.resolve(filter(None, mapping.values())))
     return {str(nodes[name]): next(concepts) if concept else None for name, concept in mapping.items()}
+
+
+def _read_mapping(path: Path) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    faults = []
+    for number, cells, fault in read_rows(read_bytes(path), path, _MAPPING):
+        if mapping.setdefault(cells["node"], cells["concept"]) != cells["concept"]:
+            fault = f"an earlier row gives '{cells['node']}' another concept."
+        if fault:
+            faults.append(RowFault(number, fault))
+    if faults:
+        raise SheetError(path, faults)
+    return mapping
 
 
 def _kind_of_name(name: str, concept: Concept) -> str:

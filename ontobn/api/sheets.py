@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ontobn.api.hub import Hub
+from ontobn.api.hub import SHEET_SUFFIXES, Hub
 from ontobn.api.loading import Source
 from ontobn.errors import FileError, OntobnError
 from ontobn.extraction.graph import DependencyGraph
-from ontobn.files import as_path, format_suffix, read_bytes
+from ontobn.files import as_path, check_target, format_suffix, read_bytes
 from ontobn.ontology.authoring import DEFAULT_BASE
 from ontobn.runtime import collector_paused, progress
 from ontobn.translators.sheets.grid import is_workbook
@@ -49,7 +49,7 @@ def write_template(path: Source) -> list[Path]:
     """Write blank sheets of statements and concepts, and list the files. No file is replaced."""
     from ontobn.api.saving import save
 
-    target = as_path(path)
+    target = check_target(path, suffixes=SHEET_SUFFIXES[:3])
     for file in (target, concepts_beside(target)):
         if file.exists():
             raise FileError(file, "exists already, and a blank template would replace it. Give a new name.")
@@ -64,7 +64,10 @@ def sheet_files(graph: DependencyGraph, path: Path) -> Mapping[Path, str | bytes
     texts = (to_delimited(sheet.header, sheet.rows, separator=separator) for sheet in sheets)
     # Without the byte-order mark, Excel takes UTF-8 for another encoding. Other programs dislike it.
     contents = (text if text.isascii() else "\ufeff" + text for text in texts)
-    return dict(zip((path, concepts_beside(path)), contents, strict=True))
+    beside = concepts_beside(path)
+    if beside.exists() and not path.exists():
+        raise FileError(beside, f"exists, and the concepts of {path.name} would replace it. Give a new name.")
+    return dict(zip((path, beside), contents, strict=True))
 
 
 def concepts_beside(path: Path) -> Path:

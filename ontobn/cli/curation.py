@@ -1,5 +1,6 @@
 """The commands for keeping a hub: build, sheet, diff, audit and import."""
 
+from contextvars import Context
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,11 +16,13 @@ from ontobn.cli.options import (
     Recipes,
     Selected,
     Until,
+    check_outputs,
     loads_hubs,
     note_doubts,
     outputs_option,
     write,
 )
+from ontobn.files import as_path
 
 if TYPE_CHECKING:
     from ontobn import Hub
@@ -32,6 +35,28 @@ NetworkFile = Annotated[
 MappingFile = Annotated[
     Path | None, Option(metavar="FILE", help="A sheet with the columns node and concept.")
 ]
+
+Force = Annotated[bool, Option("--force", help="Replace the output, whatever it holds.")]
+
+
+def _write_hub(hub: "Hub", outputs: list[Path], *, force: bool, may_lose: bool) -> None:
+    """Rows do leave a sheet, so `build` only tells of lost statements; the others refuse to lose any."""
+    from ontobn.api.building import Built, links_lost
+    from ontobn.reasoning.wording import listed
+
+    check_outputs(outputs, hub.SUFFIXES)
+    notes = []
+    for path in () if force else map(as_path, outputs):
+        # What is read here is no input of the command.
+        if lost := Context().run(links_lost, hub, path):
+            links = listed([f"{link.cause.label} -> {link.effect.label}" for link in lost], most=10)
+            if not may_lose:
+                way_out = "Write to another file, or use --force."
+                raise ontobn.FileError(path, f"has statements that would be lost: {links}. {way_out}")
+            notes.append(f"Note: these statements of the earlier {path.name} are gone or changed: {links}.")
+    write(Built(hub), outputs)
+    for note in notes:
+        console.note(note)
 
 
 def _size(hub: "Hub") -> str:
@@ -47,11 +72,12 @@ def build(
         Option(metavar="FILE", help="A sheet of concepts, if not NAME.concepts.csv or a worksheet."),
     ] = None,
     base: Annotated[str | None, Option(metavar="IRI", help="The start of new concepts' IRIs.")] = None,
+    force: Force = False,
 ) -> None:
     """Make an ontology from a spreadsheet."""
     hub = ontobn.read_sheet(sheet, concepts=concepts, base=base)
     note_doubts(hub)
-    write(hub, [output])
+    _write_hub(hub, [output], force=force, may_lose=True)
     console.show(_size(hub))
 
 
@@ -63,13 +89,15 @@ def sheet(
     source: Annotated[
         str | None, Argument(metavar="[HUB]", help="Leave it out for a blank template.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a hub as a spreadsheet, or a blank one to fill in."""
+    check_outputs([output], (".csv", ".tsv", ".xlsx"))
     if source is None:
         console.note_written(*ontobn.write_template(output))
         return
     hub = load(source)
-    write(hub, [output])
+    _write_hub(hub, [output], force=force, may_lose=False)
     console.show(_size(hub))
 
 
@@ -132,11 +160,13 @@ def import_(
         str | None, Option("--hub", metavar="HUB", help="Use this hub's concepts for the nodes that match.")
     ] = None,
     mapping: MappingFile = None,
+    force: Force = False,
 ) -> None:
     """Turn a network's arcs into cited statements. With no -o, print them as a sheet."""
     known = None if hub is None else load(hub)
     found = ontobn.import_network(
         network, citation=citation, level=level, year=year, hub=known, mapping=mapping
     )
-    write(found, outputs)
+    note_doubts(found)
+    _write_hub(found, outputs or [], force=force, may_lose=False)
     console.show(_size(found) if outputs else found.to_csv().rstrip("\n"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from ontobn.ontology.expressions import grouped
 from ontobn.reasoning.flow import Flow
 from ontobn.reasoning.prune import prune
 from ontobn.reasoning.recipe import Recipe
@@ -14,7 +15,8 @@ class ArcChange(NamedTuple):
     """An arc with its level before and after; None where it is absent.
 
     `added` and `removed` are the statements behind it that only one side has. If there are none, the
-    change lies in the hierarchy, and `rerouted` holds the path that this opened or closed.
+    change lies in the hierarchy or in which concepts are nodes, and `rerouted` holds the path that this
+    opened or closed.
     """
 
     cause: Term
@@ -47,17 +49,21 @@ class _Side:
             for arc in (*self.structure.arcs, *self.structure.dropped)
         }
         strengths = flow.strengths(min_level=recipe.min_level, until=recipe.until, static=recipe.static)
-        self._stated = {one[:6] for one, kept in zip(flow.graph.statements, strengths, strict=False) if kept}
-
-    def lacking(self, arc: Arc | None) -> tuple[Support, ...]:
-        """The statements behind the other side's arc that this side does not have."""
-        steps: Iterable[Support] = arc.statements if arc else ()
-        return tuple(
-            step
-            for step in steps
-            if (step.cause.iri, step.effect.iri, step.level, step.citations, step.year, step.lag)
-            not in self._stated
+        self.stated = grouped(
+            (one[:6], (one.stated_on, one.heritable))
+            for one, kept in zip(flow.graph.statements, strengths, strict=False)
+            if kept
         )
+
+    def lacking(self, other: "_Side", arc: Arc | None) -> tuple[Support, ...]:
+        """The statements behind the other side's arc that this side does not have, or passes on otherwise."""
+        steps: Iterable[Support] = arc.statements if arc else ()
+
+        def lacks(step: Support) -> bool:
+            key = step.cause.iri, step.effect.iri, step.level, step.citations, step.year, step.lag
+            return key not in self.stated or not set(other.stated.get(key, ())) <= set(self.stated[key])
+
+        return tuple(filter(lacks, steps))
 
 
 def arc_changes(old: tuple[Flow, Recipe], new: tuple[Flow, Recipe]) -> list[ArcChange]:
@@ -71,7 +77,7 @@ def arc_changes(old: tuple[Flow, Recipe], new: tuple[Flow, Recipe]) -> list[ArcC
         cause, effect = (Term(iri, labels[iri]) for iri in key[:2])
         change = ArcChange(cause, effect, key[2], was.level if was else None, now.level if now else None)
         if change.kind != "same":
-            change = change._replace(added=before.lacking(now), removed=after.lacking(was))
+            change = change._replace(added=before.lacking(after, now), removed=after.lacking(before, was))
             if not (change.added or change.removed):
                 stronger = max(filter(None, (was, now)), key=lambda arc: strength(arc.level or 0))
                 change = change._replace(rerouted=stronger.support)

@@ -39,15 +39,16 @@ def findings(
     nodes = named_nodes(flow, frame.members, frame.selected)
     iri_of = {node.id: node.iri for node in nodes.values()}
     expected = {(iri_of[arc.cause], iri_of[arc.effect], arc.lag): arc for arc in deduced_arcs(reach, nodes)}
-    onward = grouped(key[:2] for key in expected)
+    # A path across time steps neither explains nor contradicts an arc within one.
+    onward = [grouped(key[:2] for key in expected if key[2] <= lag) for lag in (0, 1)]
     hidden = grouped(
         (nodes[effect].iri, flow.term(cause).label)
         for cause, effects in covering_causes(frame, reach).items()
         for effect in effects
     )
 
-    def leads(cause: str, effect: str) -> bool:
-        return effect in reachable(onward.get(cause, ()), lambda iri: onward.get(iri, ()))
+    def leads(cause: str, effect: str, lag: int) -> bool:
+        return effect in reachable(onward[lag].get(cause, ()), lambda iri: onward[lag].get(iri, ()))
 
     def judged(link: Link) -> Finding:
         if unmatched := [name for name in link[:2] if name not in concept_of]:
@@ -55,17 +56,21 @@ def findings(
         cause, effect, lag = concept_of[link[0]], concept_of[link[1]], link[2]
         if arc := expected.get((cause, effect, lag)):
             return Finding(*link, "supported", arc.level, arc.support)
+        if cause == effect and not lag:
+            return Finding(*link, "unknown", note="both are matched to one concept")
         if arc := expected.get((cause, effect, 1 - lag)):
             note = f"the hub has it {'within one time step' if lag else 'one time step later'}"
             return Finding(*link, "unknown", arc.level, arc.support, note)
         if not lag and (arc := expected.get((effect, cause, 0))):
             return Finding(*link, "reversed", arc.level, arc.support)
-        if leads(cause, effect):
+        if leads(cause, effect, lag):
             return Finding(
                 *link, "unknown", note="the hub links them only through other nodes of this network"
             )
-        if not lag and leads(effect, cause):
+        if not lag and leads(effect, cause, 0):
             return Finding(*link, "reversed", note="through other nodes of this network")
+        if cause == effect:
+            return Finding(*link, "unknown")
         shared = sorted(set(hidden.get(cause, ())) & set(hidden.get(effect, ())))
         return Finding(*link, "unknown", note=f"they have a common cause, {shared[0]}" if shared else "")
 

@@ -42,7 +42,7 @@ def arc_lines(changes: Sequence[ArcChange], scale: Scale) -> Iterator[str]:
         reasons = (
             ("new", change.added),
             ("gone", change.removed),
-            ("by a change of hierarchy", change.rerouted),
+            ("by a change of hierarchy or of nodes", change.rerouted),
         )
         for why, steps in reasons:
             for head, *citations in map(support_lines, steps):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ontobn.ontology.listing import split_values
 from ontobn.ontology.records import Scale
 from ontobn.reasoning.structure import Arc, Node, Structure
 from ontobn.translators.notes import Note, Reading
@@ -18,7 +19,7 @@ _CHOICES = {
 }
 _COLUMNS = Columns(
     ("cause", "effect"),
-    (*_CHOICES, "cause_label", "effect_label", "citation"),
+    (*_CHOICES, "cause_label", "effect_label", "cause_states", "effect_states", "citation"),
     {"from": "cause", "to": "effect", "parent": "cause", "child": "effect"},
 )
 
@@ -38,7 +39,10 @@ def from_arc_list(data: bytes, file: str | Path) -> Reading:
     lines: dict[str, int] = {}
     for number, cells, _ in rows:
         for end in ("cause", "effect"):
-            nodes.setdefault(cells[end], Node(cells[end], "", cells[f"{end}_label"] or cells[end]))
+            name, states = cells[end], tuple(split_values(cells[f"{end}_states"]))
+            node = nodes.setdefault(name, Node(name, "", cells[f"{end}_label"] or name, states=states))
+            if states != node.states:
+                raise SheetError(file, [RowFault(number, f"an earlier row gives {name} other states.")])
         lines.setdefault(cells["effect"], number)
         level = int(cells["level"]) if cells["level"] else None
         arc = Arc(

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
+from ontobn.ontology.listing import joined_values
 from ontobn.reasoning.structure import Arc, Structure, Support
 from ontobn.translators.cells import to_cell
 
@@ -16,6 +17,7 @@ _STATEMENT_COLUMNS = (
     *("inherited", "inherited_by", "rolled_up", "on_strongest_path"),
     *("statement_cause_iri", "statement_effect_iri"),
 )
+_STATE_COLUMNS = ("cause_states", "effect_states")
 
 Cell = str | int | bool | None
 
@@ -24,12 +26,13 @@ def to_arc_csv(structure: Structure) -> str:
     """One row for each arc, statement and citation. An arc or statement with none still has its row."""
     stream = io.StringIO()
     writer = csv.writer(stream)
-    writer.writerow(_ARC_COLUMNS + _STATEMENT_COLUMNS)
+    writer.writerow(_ARC_COLUMNS + _STATEMENT_COLUMNS + _STATE_COLUMNS)
     for arc in structure.arcs:
         labels = structure.by_id[arc.cause].label, structure.by_id[arc.effect].label
         own = arc.cause, arc.effect, arc.level, arc.lag, *labels, arc.deduced, arc.connecting
         start = list(map(_cell, (*own, structure.scale.strongest)))
-        writer.writerows([*start, *map(_cell, rest)] for rest in _statement_rows(arc))
+        states = [to_cell(joined_values(structure.by_id[end].states)) for end in (arc.cause, arc.effect)]
+        writer.writerows([*start, *map(_cell, rest), *states] for rest in _statement_rows(arc))
     return stream.getvalue()
 
 

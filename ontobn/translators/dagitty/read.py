@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
+from urllib.parse import unquote
 
 from ontobn.errors import LimitError
 from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure
@@ -46,9 +47,7 @@ def from_dagitty(data: bytes, file: str | Path) -> Reading:
     scanner.expect("")
     nodes = graph.nodes.values()
     structure = Structure(
-        nodes=tuple(
-            Node(one.id, "", one.id, not {"latent", "unobserved"} & set(one.properties)) for one in nodes
-        ),
+        nodes=tuple(map(_node, nodes)),
         arcs=tuple(Arc(cause, effect, None) for cause, effect in graph.arcs),
         hidden_causes=tuple(HiddenCause("", f"Cause of {' and '.join(ends)}", ends) for ends in graph.hidden),
     )
@@ -65,6 +64,12 @@ def from_dagitty(data: bytes, file: str | Path) -> Reading:
         lines={one.id: one.line or 0 for one in nodes},
         positions={name: (x * _POINTS_PER_UNIT, y * _POINTS_PER_UNIT) for name, (x, y) in places.items()},
     )
+
+
+def _node(draft: Draft) -> Node:
+    noted = draft.properties.get("ontobn_states")
+    states = tuple(map(unquote, noted.split("|"))) if noted else ()
+    return Node(draft.id, "", draft.id, not {"latent", "unobserved"} & set(draft.properties), states=states)
 
 
 def _statements(scanner: Scanner, graph: _Graph, depth: int) -> list[str]:

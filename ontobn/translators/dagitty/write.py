@@ -2,11 +2,12 @@
 
 from itertools import combinations
 from math import comb
+from urllib.parse import quote
 
 from ontobn.errors import LimitError
 from ontobn.identifiers import identifier
 from ontobn.probability.from_structure import unrolled
-from ontobn.reasoning.structure import Structure
+from ontobn.reasoning.structure import Node, Structure
 
 MAX_HIDDEN_PAIRS = 5_000_000
 
@@ -27,10 +28,18 @@ def to_dagitty(structure: Structure) -> str:
     """
     flat = unrolled(structure)
     names = {node.id: _name(node.id) for node in flat.nodes}
-    lines = [names[node.id] + ("" if node.selected else " [latent]") for node in flat.nodes]
+    lines = [names[node.id] + _attributes(node) for node in flat.nodes]
     lines += [f"{names[arc.cause]} -> {names[arc.effect]}" for arc in flat.arcs if not arc.connecting]
     lines += [f"{names[one]} <-> {names[other]}" for one, other in _hidden_pairs(flat)]
     return "\n".join(["dag {", *lines, "}", ""])
+
+
+def _attributes(node: Node) -> str:
+    """DAGitty has no states, so they go in an attribute of our own, as the notes of network files do."""
+    marks = [] if node.selected else ["latent"]
+    if node.states:
+        marks.append(f'ontobn_states="{"|".join(quote(state, safe="") for state in node.states)}"')
+    return f" [{','.join(marks)}]" if marks else ""
 
 
 def _name(text: str) -> str:

@@ -3,17 +3,27 @@
 import csv
 import datetime
 import io
+import re
 import zipfile
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ontobn.errors import FileError, LimitError
 from ontobn.files import MAX_BYTES
+from ontobn.ontology.expressions import grouped
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 Line = tuple[int, list[str]]
 """A row's number in the file, and its cells."""
 
 SEPARATORS = ",;\t|"
+MAX_SPARSE_CELLS = 1 << 22
+"""A worksheet may span so many cells, or else as many as it has bytes."""
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>')
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -41,23 +51,70 @@ def text_lines(text: str, separator: str, name: str | Path) -> Iterator[Line]:
         yield number, cells
 
 
-def workbook_sheets(data: bytes, name: str | Path) -> Iterator[tuple[str, Iterable[Line]]]:
-    """Each worksheet's title and rows."""
+def workbook_sheets(
+    data: bytes, name: str | Path, *, errors: bool = False
+) -> Iterator[tuple[str, Iterable[Line]]]:
+    """Each worksheet's title and rows. A cell such as `#NAME?` is empty, unless `errors` are wanted."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
+        has_merges = True
         if data.startswith(_WORKBOOK[0]):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                    unit = "bytes after decompression"
-                    raise LimitError(str(name), limit=MAX_BYTES, unit=unit, way_out="Save it as CSV.")
+                _check_size(archive, name)
+                has_merges = "content.xml" not in archive.namelist()  # Those of .ods cannot be asked for.
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for title in book.sheet_names:
-            sheet = book.get_sheet_by_name(title)
-            rows = sheet.iter_rows() if sheet.start else ()
-            yield title, ((number, [cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
-    except (CalamineError, zipfile.BadZipFile) as error:
+            sheet = book.get_sheet_by_name(title, load_merged_cells=has_merges)
+            yield title, _lines(sheet, has_merges=has_merges, errors=errors) if sheet.start else ()
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise FileError(name, f"cannot be read as a workbook ({error})") from error
+
+
+def _lines(sheet: "CalamineSheet", *, has_merges: bool, errors: bool) -> Iterator[Line]:
+    """A cell that is merged down several rows counts in each, as it does for the eye."""
+    from python_calamine import CellError
+
+    margin = sheet.start[1] if sheet.start else 0
+    merges = grouped(
+        (top + 1, (left - margin, bottom + 1))
+        for (top, left), (bottom, _) in (sheet.merged_cell_ranges if has_merges else ())
+        if bottom > top and 0 <= left - margin < sheet.width
+    )
+    carried: dict[int, tuple[str, int]] = {}
+    rows: Iterable[Sequence[object]] = sheet.iter_rows(preserve_errors=errors)
+    for number, row in enumerate(rows, 1):
+        cells = [cell.value if isinstance(cell, CellError) else cell_text(cell) for cell in row]
+        for column, (text, last) in carried.items():
+            if number <= last:
+                cells[column] = text
+        carried.update((column, (cells[column], last)) for column, last in merges.get(number, ()))
+        yield number, cells
+
+
+def _check_size(archive: zipfile.ZipFile, name: str | Path) -> None:
+    """calamine takes memory for the whole rectangle of a worksheet, however empty."""
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+        unit = "bytes after decompression"
+        raise LimitError(str(name), limit=MAX_BYTES, unit=unit, way_out="Save it as CSV.")
+    for entry in archive.infolist():
+        if "worksheets/" not in entry.filename:
+            continue
+        column, row, chunk = b"", 0, b""
+        with archive.open(entry) as stream:
+            while more := stream.read(1 << 20):
+                chunk = chunk[-200:] + more
+                cells = _FILLED_CELL.findall(chunk)
+                column = max({column, *(cell[0] for cell in cells)}, key=lambda text: (len(text), text))
+                row = max(row, int(cells[-1][1])) if cells else row
+        width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(column)))
+        if width * row > (limit := max(MAX_SPARSE_CELLS, entry.file_size)):
+            raise LimitError(
+                f"{name}: A worksheet that reaches column {column.decode()} and row {row:,}",
+                limit=limit,
+                unit="cells",
+                way_out="Delete the stray cells that lie far from the table.",
+            )
 
 
 def cell_text(cell: object) -> str:

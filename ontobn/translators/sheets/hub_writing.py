@@ -70,7 +70,7 @@ def _concept_cells(concept: Concept, names: Mapping[str, str]) -> dict[str, Cell
     columns = {prefix: column for column, prefix in XREF_PREFIXES.items()}
     for xref in concept.xrefs:
         prefix, _, code = xref.partition(":")
-        if prefix in columns and code.replace(".", "").isalnum():
+        if prefix in columns and (code if prefix == "SNOMEDCT" else code.replace(".", "")).isalnum():
             codes[columns[prefix]].append(code)
         else:
             codes["xrefs"].append(xref)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,7 +70,7 @@ def find_rows(
     if is_workbook(data):
         found = {
             title: rows
-            for title, lines in workbook_sheets(data, name)
+            for title, lines in workbook_sheets(data, name, errors=True)
             if (rows := _beneath_header(lines, name, columns)) is not None
             and not (unless and rows and set(unless.required) <= {key.lower() for key in rows[0].cells})
         }
@@ -101,17 +101,22 @@ def _beneath_header(lines: Iterable[Line], name: str | Path, columns: Columns) -
 def _rows(lines: Iterable[Line], header: list[str], spelt: list[str], blank: dict[str, str]) -> Iterator[Row]:
     while header and not header[-1]:
         header.pop()
+    for place, key in enumerate(header):
+        copies = count(2)
+        while key and header[place] in header[:place]:
+            header[place] = f"{key} {next(copies)}"
+    margin = next(place for place, key in enumerate(header) if key)  # It may hold row numbers.
+    gaps = [place for place in range(margin, len(header)) if not header[place]]
     for number, cells in lines:
         if cells != spelt:  # Exports repeat the header on each page.
             values = blank | {
                 key: from_cell(cell.strip()) for key, cell in zip(header, cells, strict=False) if key
             }
-            extra = [cell.strip() for cell in cells[len(header) :] if cell.strip()]
-            fault = (
-                f"'{extra[0]}' lies beyond the last column. Put text with a separator in quotes."
-                if extra
-                else None
-            )
+            fault = None
+            if extra := [cell.strip() for cell in cells[len(header) :] if cell.strip()]:
+                fault = f"'{extra[0]}' lies beyond the last column. Put text with a separator in quotes."
+            elif stray := [cells[gap].strip() for gap in gaps if gap < len(cells) and cells[gap].strip()]:
+                fault = f"'{stray[0]}' lies in a column with no heading. Give it one."
             yield Row(number, values, fault)
 
 

@@ -1,0 +1,143 @@
+"""The concepts that a hub's sheets declare or name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from ontobn.identifiers import identifier
+from ontobn.ontology.authoring import iri_for
+from ontobn.ontology.concepts import best_label
+from ontobn.ontology.listing import split_states, split_values
+from ontobn.ontology.lookalikes import lookalikes
+from ontobn.ontology.names import folded
+from ontobn.ontology.records import Concept
+from ontobn.translators.sheets.hub_cells import SPREADSHEET_ERROR, Cells, ordered
+from ontobn.translators.sheets.hub_columns import CONCEPTS, XREF_PREFIXES
+from ontobn.translators.sheets.rows import Row, RowFault
+
+_IRI = re.compile(r"(?:https?://|urn:)[^\s<>\"{}|\\^`]+")
+_ANY_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]+")
+
+
+class Register:
+    """The concepts of the sheets. A name that no concept has yet makes a new one."""
+
+    def __init__(self, base: str) -> None:
+        self.classes: set[str] = set()
+        self._base = base
+        self._declared: dict[str, Concept] = {}
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self._first_row: dict[str, int] = {}
+        self._resolved: dict[str, str] = {}
+
+    def declare(self, rows: Sequence[Row]) -> list[RowFault]:
+        read = [Cells(row, CONCEPTS) for row in rows]
+        concepts = [self._concept(row) for row in read]
+        for concept in self._declared.values():
+            self._by_name[folded(concept.label)].append(concept.iri)
+        labels = set(self._by_name)
+        for concept in self._declared.values():
+            for key in set(map(folded, (*concept.other_labels, *concept.synonyms))) - labels:
+                self._by_name[key].append(concept.iri)
+        for row, concept in zip(read, concepts, strict=True):
+            names = split_values(row.cells["parents"])
+            if len(names) == 1 and folded(names[0]) not in self._by_name:
+                parts = [part.strip() for part in names[0].split(",")]
+                names = parts if all(folded(part) in self._by_name for part in parts) else names
+            parents = ordered(self.iri_of(name, row, "parent") for name in names)
+            if concept.iri in parents:
+                row.fail(f"'{concept.label}' is its own parent.")
+            self.classes.update(parents)
+            self._declared[concept.iri] = concept._replace(parents=parents)
+        return [fault for row in read for fault in row.faults]
+
+    def iri_of(self, name: str, row: Cells, role: str) -> str:
+        if name not in self._resolved:
+            known = [name] if name in self._declared else self._by_name.get(folded(name), [])
+            if len(known) > 1:
+                row.fail(f"the {role} '{name}' may be {' or '.join(known)}. Give the IRI instead.")
+                return ""
+            if not folded(name):
+                row.fail(f"the {role} is missing.")
+                return ""
+            self._resolved[name] = (
+                known[0] if known else name if _IRI.fullmatch(name) else iri_for(name, self._base)
+            )
+        iri = self._resolved[name]
+        if iri not in self._declared:
+            self._spellings[iri][" ".join(name.split())] += 1
+            self._first_row.setdefault(iri, row.row.number)
+        return iri
+
+    def concepts(self) -> dict[str, Concept]:
+        new = {iri: Concept(iri, self._label(iri)) for iri in self._spellings}
+        return dict(sorted((new | self._declared).items()))
+
+    def doubts(self) -> list[str]:
+        """Two rows of the concept sheet are taken to be meant as two concepts."""
+        rows = {self._label(iri): self._first_row[iri] for iri in self._spellings}
+        pairs = lookalikes([*rows, *(concept.label for concept in self._declared.values())]) if rows else []
+        return [
+            " and ".join(f"'{name}'" + (f" (row {rows[name]})" if name in rows else "") for name in pair)
+            + " may be one concept, misspelt. If they are two, list both in the sheet of concepts."
+            for pair in pairs
+            if not rows.keys().isdisjoint(pair)
+        ]
+
+    def _label(self, iri: str) -> str:
+        """The commonest spelling; of equals, one with spaces and mixed case."""
+        spellings = self._spellings[iri]
+        best = min(
+            spellings, key=lambda name: (-spellings[name], "_" in name, name.isupper(), name.islower(), name)
+        )
+        return best_label(iri, {}) if best == iri else best
+
+    def _concept(self, row: Cells) -> Concept:
+        cells = row.cells
+        label = cells["concept"]
+        iri = cells["iri"] or iri_for(label, self._base)
+        if not folded(label):
+            row.fail("the concept's name is missing.")
+        elif not _ANY_IRI.fullmatch(iri):
+            row.fail(f"'{iri}' is not an IRI.")
+        elif iri in self._declared:
+            row.fail(f"'{label}' has a row already. Merge the two, or give each its own iri.")
+        states = split_states(cells["states"])
+        if len(states) == 1 or len(set(states)) < len(states):
+            row.fail("the states must be two or more, all different, with semicolons between them.")
+        if cells["node_id"] and identifier(cells["node_id"]) != cells["node_id"]:
+            row.fail(f"the node_id '{cells['node_id']}' must be a letter, then letters, digits or _.")
+        xrefs = split_values(cells["xrefs"])
+        for column, prefix in XREF_PREFIXES.items():
+            codes = [code for value in split_values(cells[column]) for code in re.split(r",\s+", value)]
+            if any(map(SPREADSHEET_ERROR.fullmatch, codes)):
+                row.fail(
+                    f"the spreadsheet has rounded the {column} id. Format the column as text, and type it again."
+                )
+            if column == "snomed":
+                codes = list(map(_digits, codes))
+            xrefs += [code if ":" in code else f"{prefix}:{code}" for code in codes]
+        concept = Concept(
+            iri,
+            label,
+            other_labels=ordered(split_values(cells["other_labels"])),
+            synonyms=ordered(split_values(cells["synonyms"])),
+            xrefs=ordered(xrefs),
+            definitions=row.numbered("definition"),
+            states=states,
+            remarks=row.remarks(),
+            node_id=cells["node_id"] or None,
+        )
+        self._declared.setdefault(iri, concept)
+        return concept
+
+
+def _digits(code: str) -> str:
+    """A SNOMED id without the marks that a spreadsheet puts in a number.
+
+    >>> _digits("254,837,009"), _digits("254837009.0")
+    ('254837009', '254837009')
+    """
+    number = re.fullmatch(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,]0{1,2})?", code)
+    return re.sub(r"\D", "", number[1]) if number else code
