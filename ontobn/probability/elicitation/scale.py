@@ -51,7 +51,8 @@ def answer_of(text: str) -> Answer:
     plain = " ".join(text.casefold().split())
     word = "fiftyfifty" if re.fullmatch(r"50 ?[-–/:] ?50", plain) else re.sub(r"[\s().\-‐‑–]", "", plain)
     for anchor in SCALE:
-        if word in (re.sub(r"\W", "", anchor.word), anchor.word.removeprefix("(almost) ")):
+        bare = anchor.word.removeprefix("(almost) ").replace("-", "")
+        if word == bare or ("almost" in anchor.word and word in (f"almost{bare}", f"{bare}almost")):
             return anchor.answer
     if number := _NUMBER.fullmatch(plain):
         value = float(number[1].replace(",", "."))

@@ -9,7 +9,7 @@ from ontobn.probability.elicitation.questions import Cell, Gate, Topic, gate_of,
 from ontobn.probability.elicitation.scale import AnswerError, answer_of
 from ontobn.probability.elicitation.tables import Problem, Reply
 from ontobn.probability.network import Network
-from ontobn.translators.questionnaire.keys import from_key, key_of
+from ontobn.translators.questionnaire.keys import composed, from_key, key_of
 from ontobn.translators.sheets.rows import Columns, Row, read_rows
 
 _COLUMNS = Columns(("answer", "key"), ("number", "about", "question", "comment"))
@@ -26,7 +26,7 @@ def read_answer_sheet(data: bytes, name: str | Path, network: Network) -> Answer
     topics = topics_of(network, _gates(rows, name, network))
     found: dict[str, list[Row]] = {}
     for row in rows:
-        found.setdefault(row.cells["key"], []).append(row)
+        found.setdefault(composed(row.cells["key"]), []).append(row)
     sheet = AnswerSheet(topics, {}, [])
     for topic in topics:
         for row in found.pop(key_of(topic.gate.at_rest, topic.form), ()) if topic.gate else ():
@@ -52,18 +52,21 @@ def read_answer_sheet(data: bytes, name: str | Path, network: Network) -> Answer
 def _gates(rows: Sequence[Row], name: str | Path, network: Network) -> dict[str, Gate]:
     """A gate that does not fit the network is left out here, and its row is then listed as a stranger."""
     gates: dict[str, Gate] = {}
+    variables = {composed(one.id): one for one in network.variables}
     for row in rows:
-        head, cell = from_key(row.cells["key"]) or ("P", None)
-        if head == "P" or not cell or not (variable := network.by_id.get(cell.node)):
+        head, cell = from_key(composed(row.cells["key"])) or ("P", None)
+        if head == "P" or not cell or not (variable := variables.get(cell.node)):
             continue
-        absent = dict([cell[:2], *cell.given])
-        if (
-            set(absent) == {cell.node, *variable.parents}
-            and len(variable.states) == 2
-            and all(state in network.by_id[node].states for node, state in absent.items())
-        ):
-            gate = gate_of(network, cell.node, "OR" if head == "OR" else "noisy-OR", absent)
-            if gates.setdefault(cell.node, gate) != gate:
+        named, family = dict([cell[:2], *cell.given]), (variable.id, *variable.parents)
+        absent = {
+            node: state
+            for node in family
+            for state in network.by_id[node].states
+            if composed(state) == named.get(composed(node))
+        }
+        if len(absent) == len(family) and len(variable.states) == 2:
+            gate = gate_of(network, variable.id, "OR" if head == "OR" else "noisy-OR", absent)
+            if gates.setdefault(variable.id, gate) != gate:
                 raise FileError(
                     name, f"an earlier row gives {cell.node} another gate. Keep one.", line=row.number
                 )

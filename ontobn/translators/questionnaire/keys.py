@@ -2,6 +2,7 @@
 
 import json
 import re
+from unicodedata import normalize
 
 from ontobn.probability.elicitation.questions import Cell
 
@@ -29,7 +30,13 @@ def from_key(key: str) -> tuple[str, Cell] | None:
     return found[1], Cell(*own, tuple(given))
 
 
+def composed(text: str) -> str:
+    """With each accent in the one spelling that keys use."""
+    return normalize("NFC", text)
+
+
 def _quoted(name: str) -> str:
+    name = composed(name)
     return name if re.fullmatch(_PLAIN, name) else json.dumps(name, ensure_ascii=False)
 
 

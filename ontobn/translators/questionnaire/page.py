@@ -8,7 +8,7 @@ from ontobn.reasoning.wording import counted
 from ontobn.translators.questionnaire.wording import HOW_TO_ANSWER, Clause, Question, Section
 
 _STYLE = """
-@page { margin: 15mm 16mm; @bottom-right { content: counter(page) " / " counter(pages); font: 9pt sans-serif } }
+@page { margin: 13mm 16mm; @bottom-right { content: counter(page) " / " counter(pages); font: 9pt sans-serif } }
 body { font: 11pt/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 178mm;
   margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h1 { font-size: 20pt; line-height: 1.2; margin: 0 0 .3em }
@@ -22,12 +22,13 @@ tr > :last-child { text-align: right; white-space: nowrap }
 tr, .whole { break-inside: avoid }
 article { display: flex; gap: 8mm; border-top: 1px solid #aab3bf; padding: 3mm 0 }
 article > div { flex: 1; display: flex; flex-direction: column; min-width: 0 }
-.ask { font-size: 12pt }
+.ask { font-size: 1.08em } .blanks + ul { margin-top: 1.2em }
 .blanks { display: flex; gap: 2mm; margin-top: auto; padding-top: 6mm; font-size: 9pt; color: #566070 }
 .blanks span { flex: 1; border-bottom: 1px solid #aab3bf } .blanks span + span { flex: 2.5 }
 svg { flex: none; width: 50mm; height: 50mm; font-size: 12px; fill: #1c2430 }
 svg path { stroke: #1c2430; fill: none }
-@media print { body { margin: 0; padding: 0; max-width: none } }
+@media print { body { margin: 0; padding: 0; max-width: none; font-size: 10pt; line-height: 1.35 }
+  svg { width: 46mm; height: 46mm } }
 @media screen and (max-width: 520px) { article { flex-direction: column; gap: 3mm } }
 """
 
@@ -36,7 +37,7 @@ def to_page(name: str, sections: Sequence[Section], notes: Sequence[str]) -> str
     total = counted(sum(len(section.questions) for section in sections), "question")
     title = escape("How likely is it?" + ("" if name == "network" else f" Questions on {name}"))
     advice = (
-        "Mark each scale anywhere along its line, or write your answer beside it.",
+        "You may mark a scale anywhere along its line.",
         *HOW_TO_ANSWER,
         *notes,
     )
@@ -86,7 +87,9 @@ def _question(question: Question, title: str) -> str:
 
 
 def _clause(clause: Clause) -> str:
-    return f"{escape(clause.before)}<b>{escape(clause.state)}</b>{escape(clause.after)}"
+    """An absence is not stressed, so that the one cause among many stands out."""
+    state = clause.state if clause.state == "absent" else f"<b>{escape(clause.state)}</b>"
+    return f"{escape(clause.before)}{state}{escape(clause.after)}"
 
 
 def _anchor(word: str, mark: int) -> str:

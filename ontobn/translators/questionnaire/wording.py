@@ -9,7 +9,7 @@ from ontobn.probability.slices import folded_in_time, is_dynamic
 
 _PRESENCE = {"yes": "present", "true": "present", "no": "absent", "false": "absent"}
 HOW_TO_ANSWER = (
-    "Answer with a word of the scale, or with any number, such as 85% or 1 in 20.",
+    "Answer with a word of the scale, or with any number, such as 85%, 0.5% or 1 in 20.",
     "The words at the ends mean 'almost', and count as 99% and 1%. "
     "Write 100% or 0% only for what is certain or impossible without exception.",
     "Where several questions cover all the states of one thing in one situation, "
