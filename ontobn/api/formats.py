@@ -24,6 +24,7 @@ READERS = {
 }
 NETWORK_WRITERS = {
     ".net": "hugin.write:to_hugin",
+    ".oobn": "hugin.write_class:to_hugin_class",
     ".xdsl": "xdsl.write:to_xdsl",
     ".bif": "bif.write:to_bif",
     ".xmlbif": "xmlbif.write:to_xmlbif",

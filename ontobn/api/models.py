@@ -14,6 +14,8 @@ from ontobn.api.skeleton import Skeleton
 from ontobn.errors import FileError, OntobnError
 from ontobn.files import as_path, format_suffix, read_bytes
 from ontobn.probability.network import Network
+from ontobn.probability.slices import is_dynamic
+from ontobn.reasoning.roles import Roles
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import collector_paused, progress
@@ -57,6 +59,20 @@ class Model(Network):
         return Skeleton.of(replace(self.skeleton, nodes=nodes))
 
     @property
+    def roles(self) -> Roles:
+        """The input, hidden and observed variables, and the forward interface, as the arcs suggest them."""
+        return self._folded.roles
+
+    @property
+    def _folded(self) -> Skeleton:
+        """The structure with one node for each variable, also if it came as two slices."""
+        from ontobn.translators.structures import folded_structure
+
+        if not is_dynamic(self) or (self.skeleton and self.skeleton.dynamic):
+            return self.structure
+        return Skeleton.of(folded_structure(self))
+
+    @property
     def is_bare_skeleton(self) -> bool:
         """Whether `skeleton` says all that there is to say: there is neither table nor position."""
         return self.skeleton is not None and all(v.table is None and not v.position for v in self.variables)
@@ -76,8 +92,16 @@ class Model(Network):
 
         return to_pgmpy(self)
 
+    def to_pgmpy_dynamic(self) -> Any:
+        """A two-slice model as a `DynamicBayesianNetwork`, with the nodes `(X, 0)` and `(X, 1)`."""
+        from ontobn.translators.pgmpy import to_pgmpy_dynamic
+
+        return to_pgmpy_dynamic(self)
+
     def _files(self, path: Path) -> Mapping[Path, str | bytes]:
         suffix = format_suffix(path)
+        if suffix in (*formats.PICTURES, ".dot", ".gv"):
+            return {path: formats.structure_content(self._folded, suffix)}
         if self.is_bare_skeleton or suffix not in formats.WITH_TABLES:
             return {path: formats.structure_content(self.structure, suffix)}
         return {path: formats.network_content(self, self.skeleton, self.mapping, suffix)}
@@ -88,7 +112,7 @@ class Model(Network):
         return f"<Model {self.name}: {', '.join(sizes)}>"
 
     def _repr_svg_(self) -> str | None:
-        return self.structure._repr_svg_()
+        return self._folded._repr_svg_()
 
 
 @collector_paused()

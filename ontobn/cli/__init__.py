@@ -4,7 +4,18 @@ import sys
 
 import typer
 
-from ontobn.cli import checking, conversion, curation, editing, eliciting, evaluation, hubs, models, networks
+from ontobn.cli import (
+    checking,
+    conversion,
+    curation,
+    editing,
+    eliciting,
+    evaluation,
+    hubs,
+    models,
+    networks,
+    ranking,
+)
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
 from ontobn.files import inputs_read
@@ -24,6 +35,7 @@ app.add_typer(networks.app)
 app.add_typer(models.app)
 app.add_typer(eliciting.app)
 app.add_typer(evaluation.app)
+app.add_typer(ranking.app)
 app.add_typer(curation.app)
 app.add_typer(editing.app)
 app.add_typer(checking.app)

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Typer
+from typer import Argument, Option, Typer
 
 import ontobn
 from ontobn.cli import console
@@ -28,11 +28,15 @@ def convert(
         ),
     ],
     outputs: Annotated[
-        list[Path], outputs_option(".json .net .xdsl .bif .xmlbif .dagitty .graphml .dot .csv .svg .png .pdf")
+        list[Path],
+        outputs_option(".json .net .oobn .xdsl .bif .xmlbif .dagitty .graphml .dot .csv .svg .png .pdf"),
     ],
+    unroll: Annotated[
+        int | None, Option(metavar="N", min=1, help="Write a dynamic network as a plain one of N slices.")
+    ] = None,
 ) -> None:
     """Write a network in other formats."""
-    converted = ontobn.convert(network, *outputs)
+    converted = ontobn.convert(network, *outputs, unroll=unroll)
     show_notes(converted.notes)
     console.note_written(*converted.written)
 

@@ -89,7 +89,7 @@ def _settled(daily: _Tables) -> _Tables:
     tables: _Tables = {
         name: ((), np.linalg.matrix_power(daily[name][1], 10 * _DAYS_TO_SETTLE)[0]) for name in _IMMUNE
     }
-    immune = reduce(np.kron, (daily[name][1] for name in _IMMUNE))
+    immune = np.einsum("Aa,Bb,Cc->ABCabc", *(daily[name][1] for name in _IMMUNE)).reshape(8, 8)
     inputs = np.einsum("h,v,a,vs->hvas", *(daily[name][1] for name in (*_EXPOSURES, "Aspiration")))
     for group in _GROUPS:
         colonisation, pneumonia = names = f"Colonisation_{group}", f"Pneumonia_{group}"
@@ -111,7 +111,7 @@ def _noisy_or(leak: float, *strengths: float) -> Array:
     >>> _noisy_or(0, 0.5, 0.5).tolist()
     [[0.0, 0.5], [0.5, 0.75]]
     """
-    spared = reduce(np.multiply.outer, (np.array([1, 1.0 - one]) for one in strengths))
+    spared: Array = reduce(np.multiply.outer, (np.array([1, 1.0 - one]) for one in strengths))
     return 1 - (1 - leak) * spared
 
 

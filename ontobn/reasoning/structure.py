@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from ontobn.ontology.records import Scale
 from ontobn.ontology.terms import local_name
 from ontobn.reasoning.recipe import Recipe
+from ontobn.reasoning.roles import Roles, roles_of
 
 MAX_TABLE_CELLS = 1 << 24
 
@@ -178,6 +179,12 @@ class Structure:
     @property
     def dynamic(self) -> bool:
         return any(arc.lag for arc in self.arcs)
+
+    @property
+    def roles(self) -> Roles:
+        """The input, hidden and observed nodes, and the forward interface, as the arcs suggest them."""
+        links = ((arc.cause, arc.effect, arc.lag) for arc in self.arcs)
+        return roles_of((node.id for node in self.nodes), links)
 
     @property
     def mean_level(self) -> float | None:

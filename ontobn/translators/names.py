@@ -12,6 +12,11 @@ from ontobn.translators.tables import Table, number, tables_of
 # and "/*" for a comment, even inside a string.
 _UNSAFE = re.compile(r'[^ -~]|["%\\=;{}|]|(?<=/)\*|(?<=node) |(?<=potential)[ (]|^ | \Z')
 MAX_STRING = 8000  # pyAgrum ends the whole process at a string of some 16,000 characters.
+LATER_NOTES = {
+    "ontobn_placeholder": "ontobn_later_placeholder",
+    "ontobn_experience": "ontobn_later_experience",
+}
+"""Where one node stands for all slices, these notes are of its first table, and those of its later one."""
 
 Renamer = Callable[[Sequence[str]], list[str]]
 

@@ -5,7 +5,9 @@ from typing import Any
 
 from ontobn.errors import OntobnError
 from ontobn.probability.network import Network, Variable
+from ontobn.probability.unrolling import copies_of
 from ontobn.translators.tables import PLACEHOLDER_STATES, VariableError, tables_of
+from ontobn.translators.temporal_entries import FirstSliceError
 
 
 class ModelKindError(OntobnError):
@@ -49,6 +51,32 @@ def to_pgmpy(network: Network) -> Any:
             state_names={member: list(tables[member].states) for member in (name, *variable.parents)},
         )
         model.cpds.append(cpd)  # `add_cpds` searches all earlier tables for each new one.
+    return model
+
+
+def to_pgmpy_dynamic(network: Network) -> Any:
+    """A `DynamicBayesianNetwork`, in which `X_0` is `("X", 0)` and `X_t` is `("X", 1)`."""
+    from networkx import DiGraph
+    from pgmpy.factors.discrete import TabularCPD
+    from pgmpy.models import DynamicBayesianNetwork
+    from pgmpy.models.DynamicBayesianNetwork import DynamicNode
+
+    def node(name: str) -> tuple[str, int]:
+        return name[:-2], int(name.endswith("_t"))
+
+    for name, pair in copies_of(network).items():
+        if not pair.alike:
+            reason = f"its parents are not those of {name}_t within a slice"
+            raise FirstSliceError("pgmpy's DynamicBayesianNetwork", name, reason)
+    model = DynamicBayesianNetwork()
+    # Its own `add_node` knows only the first slice, and would lose a later node that has no arc.
+    DiGraph.add_nodes_from(model, [DynamicNode(*node(one.id)) for one in network.variables])
+    model.add_edges_from([(node(cause), node(effect)) for cause, effect in network.arcs])
+    for cpd in to_pgmpy(network).cpds:
+        own, *parents = map(node, cpd.variables)
+        size, *sizes = cpd.cardinality
+        states = {node(name): names for name, names in cpd.state_names.items()}
+        model.add_cpds(TabularCPD(own, size, cpd.get_values(), parents, sizes, state_names=states))
     return model
 
 

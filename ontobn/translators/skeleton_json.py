@@ -39,6 +39,8 @@ def to_json(structure: Structure) -> str:
         "shared": _encoded(structure.shared),
         "crowded": _encoded(structure.crowded),
     }
+    if structure.dynamic:
+        parts["roles"] = _encoded(structure.roles._asdict())
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ontobn.probability.from_structure import unrolled
 from ontobn.probability.network import Network
+from ontobn.probability.slices import folded_in_time
 from ontobn.reasoning.structure import Arc, Node, Structure
 from ontobn.translators.drafts import Draft, checked
 from ontobn.translators.notes import Note, Reading
@@ -43,4 +44,13 @@ def structure_of(network: Network) -> Structure:
     return Structure(
         nodes=tuple(Node(one.id, one.iri or "", one.label, states=one.states) for one in network.variables),
         arcs=tuple(Arc(cause, effect, None) for cause, effect in network.arcs),
+    )
+
+
+def folded_structure(network: Network) -> Structure:
+    """As `structure_of`, but a two-slice network has one node for each variable, and lagged arcs."""
+    variables, links = folded_in_time(network)
+    return Structure(
+        nodes=structure_of(Network(tuple(variables))).nodes,
+        arcs=tuple(Arc(cause, effect, None, lag) for cause, effect, lag in links),
     )

@@ -25,6 +25,11 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
     def labels(ids: Iterable[str]) -> list[str]:
         return [structure.titles[name] for name in ids]
 
+    if structure.dynamic:
+        for title, ids in zip(
+            ("Input", "Hidden", "Observed", "Forward interface"), structure.roles, strict=True
+        ):
+            yield f"{title} ({len(ids):,}): {listed(labels(ids), 20) if ids else 'none'}"
     if filters := filters_in_words(structure.recipe):
         yield f"Only statements {filters}."
     if structure.shared:

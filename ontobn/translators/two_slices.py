@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ontobn.probability.network import Variable
 from ontobn.translators.drafts import Draft
+from ontobn.translators.names import LATER_NOTES
+from ontobn.translators.notes import Reading
+from ontobn.translators.restoring import restored
+
+_KEPT = ("ontobn_iri", "ontobn_states", *LATER_NOTES)
 
 
 def in_slice(node: Draft, time: str, *, parents: Sequence[str] | None = None) -> Draft:
@@ -13,8 +19,30 @@ def in_slice(node: Draft, time: str, *, parents: Sequence[str] | None = None) ->
         id=f"{node.id}_{time}",
         label=f"{node.label or node.id} [{time}]",
         parents=[f"{parent}_{time}" for parent in node.parents] if parents is None else parents,
-        properties={},
+        properties={key: text for key, text in node.properties.items() if key in _KEPT},
     )
+
+
+def with_real_names(reading: Reading, nodes: Sequence[Draft]) -> Reading:
+    """The two slices under the ids and labels that our own writers noted on the file's `nodes`."""
+    shown = [Variable(id=node.id, label=node.label or node.id) for node in nodes]
+    real = restored(shown, [node.properties for node in nodes])
+    meanings = {node.id: one for node, one in zip(nodes, real, strict=True)}
+
+    def renamed(name: str) -> str:
+        return meanings[name[:-2]].id + name[-2:]
+
+    variables = tuple(
+        replace(
+            one,
+            id=renamed(one.id),
+            label=f"{meanings[one.id[:-2]].label} [{one.id[-1]}]",
+            parents=tuple(map(renamed, one.parents)),
+        )
+        for one in reading.network.variables
+    )
+    notes = tuple(note._replace(node=note.node and renamed(note.node)) for note in reading.notes)
+    return reading._replace(network=replace(reading.network, variables=variables), notes=notes)
 
 
 def side_by_side(first: Sequence[Draft], later: Sequence[Draft]) -> None:

@@ -19,7 +19,7 @@ from ontobn.translators.drafts import (
 from ontobn.translators.notes import Note, Reading
 from ontobn.translators.restoring import joined
 from ontobn.translators.scanner import STRING, Scanner, unquoted
-from ontobn.translators.two_slices import in_slice, side_by_side
+from ontobn.translators.two_slices import in_slice, side_by_side, with_real_names
 
 _VALUE = re.compile(f'(?s)(?:[^";{{}}]++|{STRING})++')
 _BINDINGS = re.compile("[^{}]+")
@@ -84,6 +84,8 @@ def from_hugin(data: bytes, file: str | Path) -> Reading:
     properties = _strings(found.attributes)
     name = properties.get("name", found.name)
     reading = assemble(nodes, file, name=name, properties=properties, normalise=True)
+    if found.masters:
+        reading = with_real_names(reading, [node for node in found.nodes if node.id not in found.masters])
     return reading._replace(notes=(*found.notes, *reading.notes))
 
 
@@ -230,6 +232,7 @@ def _two_slices(
             clone = clones[name]
             parents = [masters[parent] for parent in clone.parents]
             start = replace(clone, id=name, label=node.label, states=node.states, parents=parents)
+            start.properties = node.properties | {"ontobn_placeholder": ""} | clone.properties
         elif len(same_slice) == len(node.parents):
             start = node
             notes.append(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ontobn.identifiers import identifier, unique_identifiers
-from ontobn.probability.network import Network
+from ontobn.probability.network import Network, Variable
 from ontobn.translators.names import (
     MAX_STRING,
     Entry,
@@ -21,15 +21,20 @@ def to_hugin(network: Network) -> str:
     """A network in the plainest form of the NET language, which is the one that most programs read."""
     entries = entries_for(network)
     name, notes = network_name(network)
-    heights = [round(variable.position[1]) for variable in network.variables if variable.position]
-    mirror = min(heights, default=0) + max(heights, default=0)  # Hugin's y grows upwards.
+    mirror = mirror_of(network.variables)
     lines = [f"% {PLACEHOLDER_NOTICE}"] if any(v.table is None for v in network.variables) else []
     lines += ["net", "{", "    node_size = (100 40);", *_attributes({"name": name, **notes}), "}"]
     for entry in entries:
-        lines += _node(entry, mirror)
+        lines += node_lines(entry, mirror)
     for entry in entries:
-        lines += _potential(entry)
+        lines += potential_lines(entry)
     return "\n".join([*lines, ""])
+
+
+def mirror_of(variables: Sequence[Variable]) -> int:
+    """The height from which each y is taken away, since Hugin's y grows upwards."""
+    heights = [round(variable.position[1]) for variable in variables if variable.position]
+    return min(heights, default=0) + max(heights, default=0)
 
 
 def entries_for(network: Network) -> list[Entry]:
@@ -46,7 +51,7 @@ def _is_plain_state(state: str) -> bool:
     return escaped(state) == state and re.fullmatch("[^ ,()]+", state) is not None and "//" not in state
 
 
-def _node(entry: Entry, mirror: int) -> Iterator[str]:
+def node_lines(entry: Entry, mirror: int) -> Iterator[str]:
     variable = entry.table.variable
     plain = variable.label.replace("%", "_")  # Harmless in a string, and escaped only to keep notes exact.
     label = (variable.label if escaped(plain) == plain else identifier(variable.label))[:MAX_STRING]
@@ -64,7 +69,7 @@ def _attributes(values: dict[str, str]) -> list[str]:
     return [f"    {line}" for line in assignments(values)]
 
 
-def _potential(entry: Entry) -> Iterator[str]:
+def potential_lines(entry: Entry) -> Iterator[str]:
     # pgmpy would find a declaration in "lymph_node stage", so a line break follows such a parent.
     family = f"{entry.id} | {' '.join(entry.parents)}" if entry.parents else entry.id
     family = re.sub(r"(?<=node) (?!\|)", "\n    ", family)

@@ -10,8 +10,9 @@ import numpy as np
 from ontobn.errors import FileError
 from ontobn.reasoning.wording import counted
 from ontobn.translators.drafts import Array, Draft, UnsupportedNodeError, assemble, declared, written_out
+from ontobn.translators.names import LATER_NOTES
 from ontobn.translators.notes import Note, Reading
-from ontobn.translators.two_slices import in_slice, side_by_side
+from ontobn.translators.two_slices import in_slice, side_by_side, with_real_names
 from ontobn.translators.xml_tree import Element, tree_of
 
 _KINDS = {"noisymax": "noisy-MAX", "noisyadder": "noisy adder", "equation": "continuous", "mau": "utility"}
@@ -29,13 +30,14 @@ def from_xdsl(data: bytes, file: str | Path) -> Reading:
         for shown in extensions.beneath("node"):
             if node := nodes.get(shown.attributes.get("id", "")):
                 _take_appearance(node, shown)
-    notes = []
+    notes, plain = [], list(nodes.values())
     if dynamic:
         nodes = _two_slices(nodes, declared(_node(element, file) for element in temporal))
         notes.append(Note("renamed", "The network is dynamic: each node X is now X_0 and X_t."))
     properties = {key: text for group in root.all("properties") for key, text in _properties(group).items()}
     reading = assemble(nodes, file, name=root.attributes.get("id", ""), properties=properties)
-    return reading._replace(notes=(*notes, *reading.notes))
+    reading = reading._replace(notes=(*notes, *reading.notes))
+    return with_real_names(reading, plain) if dynamic else reading
 
 
 def _refuse(file: str | Path, elements: list[Element], temporal: list[Element], *, dynamic: bool) -> None:
@@ -106,7 +108,8 @@ def _two_slices(nodes: Mapping[str, Draft], temporal: Mapping[str, Draft]) -> di
     first = [in_slice(node, "0") for node in nodes.values()]
     later = []
     for name, node in nodes.items():
-        copy = in_slice(node, "t")
+        own = {key: node.properties.get(later_key, "") for key, later_key in LATER_NOTES.items()}
+        copy = in_slice(replace(node, properties=node.properties | own), "t")
         if name in temporal:
             step = temporal[name]
             parents = [*copy.parents, *(f"{parent}_0" for parent in step.parents)]

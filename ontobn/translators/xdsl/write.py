@@ -3,17 +3,21 @@
 from collections.abc import Iterator, Mapping
 
 from ontobn.probability.network import Network
-from ontobn.translators.names import Entry, entries_of, network_name
+from ontobn.probability.slices import is_dynamic
+from ontobn.translators.names import LATER_NOTES, Entry, entries_of, network_name
 from ontobn.translators.tables import PLACEHOLDER_NOTICE
+from ontobn.translators.temporal_entries import FirstSliceError, Temporal, has_one_table, temporal_entries
 from ontobn.translators.xml_text import content, legal
 
 _HALF_WIDTH, _HALF_HEIGHT = 50, 20
 _GRID_COLUMNS = 8
+_SLICES_SHOWN = 10
 
 
 def to_xdsl(network: Network) -> str:
-    """A network in XDSL, with labels and positions where GeNIe looks for them."""
-    entries = entries_for(network)
+    """A network in XDSL, with labels and positions where GeNIe looks for them. A dynamic one is a plate."""
+    plate = _plate(network) if is_dynamic(network) else []
+    entries = [one.first for one in plate] or entries_for(network)
     name, notes = network_name(network)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -23,8 +27,9 @@ def to_xdsl(network: Network) -> str:
         lines += ["  <properties>", *_properties(notes, "    "), "  </properties>"]
     lines.append("  <nodes>")
     for index, entry in enumerate(entries):
-        lines += _cpt(entry, index)
-    lines += ["  </nodes>", "  <extensions>", f'    <genie version="1.0" app="ontobn" name="{name}">']
+        lines += _cpt(entry, index, plate[index].later if plate else None)
+    lines += ["  </nodes>", *_dynamic(plate)]
+    lines += ["  <extensions>", f'    <genie version="1.0" app="ontobn" name="{name}">']
     for index, entry in enumerate(entries):
         lines += _appearance(entry, index)
     return "\n".join([*lines, "    </genie>", "  </extensions>", "</smile>", ""])
@@ -39,8 +44,34 @@ def _properties(notes: Mapping[str, str], indent: str) -> list[str]:
     return [f'{indent}<property id="{key}">{content(value)}</property>' for key, value in notes.items()]
 
 
-def _cpt(entry: Entry, index: int) -> Iterator[str]:
-    yield f'    <cpt id="{entry.id}">'
+def _plate(network: Network) -> list[Temporal]:
+    """A plate gives a node a second table only for its lagged parents."""
+    plate = temporal_entries(network, entries_for, lagged_last=True)
+    for one in plate:
+        name = one.first.table.variable.id
+        if one.first.parents != one.later.parents[: one.lags.count(0)] or one.lags != tuple(sorted(one.lags)):
+            raise FirstSliceError(
+                "An XDSL plate", name, f"its parents are not those of {name}_t within a slice"
+            )
+        if not any(one.lags) and not has_one_table(one):
+            raise FirstSliceError("An XDSL plate", name, f"{name}_t has another table, and no lagged parent")
+    return plate
+
+
+def _dynamic(plate: list[Temporal]) -> Iterator[str]:
+    if plate:
+        yield f'  <dynamic numslices="{_SLICES_SHOWN}">'
+        for first, later, lags in plate:
+            if any(lags):
+                yield f'    <cpt id="{later.id}" order="1">'
+                yield f"      <parents>{' '.join(later.parents[len(first.parents) :])}</parents>"
+                yield f"      <probabilities>{' '.join(later.table.rows())}</probabilities>"
+                yield "    </cpt>"
+        yield "  </dynamic>"
+
+
+def _cpt(entry: Entry, index: int, later: Entry | None) -> Iterator[str]:
+    yield f'    <cpt id="{entry.id}" dynamic="plate">' if later else f'    <cpt id="{entry.id}">'
     yield from (f'      <state id="{state}" />' for state in entry.states)
     if entry.parents:
         yield f"      <parents>{' '.join(entry.parents)}</parents>"
@@ -48,6 +79,8 @@ def _cpt(entry: Entry, index: int) -> Iterator[str]:
     notes = entry.notes(shown_label=legal(entry.table.variable.label)) | entry.exact_position()
     if entry.table.variable.position is None:
         notes["ontobn_position"] = "grid {} {}".format(*_on_grid(index))
+    if later:
+        notes |= {LATER_NOTES[key]: text for key, text in later.notes().items() if key in LATER_NOTES}
     yield from _properties(notes, "      ")
     yield "    </cpt>"
 
