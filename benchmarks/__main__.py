@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import HEADER, line
 
-GROUPS = ("loading", "pruning", "conversion", "curation", "networks", "probability")
+GROUPS = ("loading", "pruning", "conversion", "curation", "networks", "probability", "temporal", "clinic")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))

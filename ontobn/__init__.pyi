@@ -3,9 +3,12 @@ from .api.adding import add_statement as add_statement
 from .api.auditing import Audit as Audit
 from .api.auditing import audit as audit
 from .api.auditing import import_network as import_network
+from .api.beliefs import Beliefs as Beliefs
 from .api.change import Change as Change
 from .api.checking import Findings as Findings
 from .api.checking import check as check
+from .api.comparing import Comparison as Comparison
+from .api.comparing import compare as compare
 from .api.conversion import Conversion as Conversion
 from .api.conversion import convert_do as convert_do
 from .api.converting import Converted as Converted
@@ -33,6 +36,7 @@ from .api.models import Model as Model
 from .api.models import from_pgmpy as from_pgmpy
 from .api.models import load_network as load_network
 from .api.models import synthetic_clinic as synthetic_clinic
+from .api.monitoring import monitor as monitor
 from .api.predicting import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .api.predicting import predict as predict
 from .api.predicting import query as query

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ontobn.api.cases import Data, Names, column_of, expected_names, matched, names_of, open_source, resolved
+from ontobn.api.cohorts import Severity, one_slice, source_cohort, with_states, with_timing
 from ontobn.api.models import Model, ModelSource, as_model
 from ontobn.errors import OntobnError
 from ontobn.files import as_path, read_bytes
@@ -23,6 +24,8 @@ from ontobn.probability.from_structure import check_sizes
 from ontobn.probability.inference import BLANK, UNSEEN
 from ontobn.probability.learning import families_of, learn, shapes_of
 from ontobn.probability.network import Network, Variable
+from ontobn.probability.slices import is_dynamic
+from ontobn.probability.temporal.learning import learn_process
 from ontobn.reasoning.removal import without_nodes
 from ontobn.reasoning.wording import counted, listed
 from ontobn.runtime import progress
@@ -37,8 +40,12 @@ class MissingColumnsError(OntobnError):
     """Some `nodes` have no column, or an empty one."""
 
     def __init__(self, nodes: Sequence[str], source: Source, spare: Sequence[str]) -> None:
-        near = {node: difflib.get_close_matches(node, spare, 1, 0.5) for node in nodes}
-        names = [node + (f" (is it '{near[node][0]}'?)" if near[node] else "") for node in nodes]
+
+        def hint(node: str) -> str:
+            near = difflib.get_close_matches(node, spare, 1, 0.5)
+            return " (its column is empty)" if node in spare else f" (is it '{near[0]}'?)" if near else ""
+
+        names = [node + hint(node) for node in nodes]
         super().__init__(
             f"{source.title} has no values for {listed(names, 20)}. Name the column in a mapping file, "
             "prune such nodes by deduction with --prune-missing, or learn one as hidden with --hidden NAME."
@@ -57,6 +64,10 @@ def fit(
     prior_cases: float | None = None,
     hidden: Names = (),
     prune_missing: bool = False,
+    id: str | None = None,
+    time: str | None = None,
+    slice: str | float | None = None,
+    severity: Severity | None = None,
     seed: int = 0,
 ) -> Model:
     """Learn the tables of a skeleton or any network. The model's `summary` tells what was done to each column.
@@ -66,64 +77,67 @@ def fit(
     With `prior_cases`, each table that the network has, such as an elicited one, counts as that many cases per row.
 
     `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. Its rows are counted where they are.
+    A dynamic network learns from a long table, with the columns `id` and `time`, sliced as by `monitor`.
     """
     if prior is not None and not 0 <= prior < np.inf:
         raise OntobnError(f"The prior must be a count of 0 or more, not {prior}.")
     model = as_model(network)
-    known = names_of(model)
-    settings = settings_of(model, known, mapping, hidden)
-    with open_source(data, expected_names(known, settings), table=table, query=query) as source:
-        return _fitted(
-            model,
-            source,
-            settings,
-            prior=prior,
-            prior_cases=prior_cases,
-            prune_missing=prune_missing,
-            seed=seed,
+    timing = [name for name in (id, time) if name is not None]
+    if len(timing) == 1 or (not timing and (slice is not None or severity)):
+        raise OntobnError("A long table needs both --id and --time.")
+    row = one_slice(model) if timing else model
+    known = names_of(row)
+    settings = with_timing(row, settings_of(row, known, mapping, hidden), slice, severity)
+    options: dict[str, Any] = {"prior": prior, "prior_cases": prior_cases, "seed": seed}
+    with open_source(data, [*expected_names(known, settings), *timing], table=table, query=query) as source:
+        columns, total = prepared(source, known, settings, timing)
+        lacking = [name for name in known if name not in columns and not settings.nodes[name].hidden]
+        if lacking and is_dynamic(row):
+            raise OntobnError(
+                "The network is dynamic. Give the columns of the patient and the time, with --id and --time."
+            )
+        if lacking and (not prune_missing or not columns):
+            spare = [name for name in source.names if name not in columns.values()]
+            raise MissingColumnsError(lacking, source, spare)
+        if lacking:
+            model = as_model(without_nodes(model._folded, lacking)) if timing else _pruned(model, lacking)
+            row = one_slice(model) if timing else model
+        progress.info("Counting")
+        variables, nodes, lookups, summaries = zip(
+            *(encoded(one, known[one.id], columns.get(one.id), source, settings) for one in row.variables),
+            strict=True,
         )
-
-
-def _fitted(
-    model: Model,
-    source: Source,
-    settings: DataMapping,
-    *,
-    prior: float | None,
-    prior_cases: float | None,
-    prune_missing: bool,
-    seed: int,
-) -> Model:
-    known = names_of(model)
-    columns, total = prepared(source, known, settings)
-
-    lacking = [name for name in known if name not in columns and not settings.nodes[name].hidden]
-    if lacking and (not prune_missing or not columns):
-        raise MissingColumnsError(
-            lacking, source, [name for name in source.names if name not in columns.values()]
-        )
-    if lacking:
-        model = _pruned(model, lacking)
-    progress.info("Counting")
-    variables, nodes, lookups, summaries = zip(
-        *(encoded(one, known[one.id], columns.get(one.id), source, settings) for one in model.variables),
-        strict=True,
+        shaped = Model(variables, model.name)
+        settings = replace(settings, nodes=dict(zip(shaped.by_id, nodes, strict=True)))
+        if id is not None and time is not None:
+            cohort = source_cohort(shaped, source, lookups, settings, id=id, time=time)
+            learnt = learn_process(_checked(with_states(model, shaped)), cohort, **options)
+            patients, incomplete = len(cohort.lengths), int(cohort.incomplete.sum())
+            rows = int(source.counts(next(iter(columns.values()))).sum())
+        else:
+            tally = source.tally(
+                lookups, families_of(_checked(shaped)), [len(one.states) for one in variables]
+            )
+            learnt = learn(shaped, tally, **options)
+            patients, incomplete = None, int(tally.weights.sum())
+            rows = int(tally.complete[0].counts.sum()) + incomplete
+    summary = FitSummary(
+        rows,
+        total - rows,
+        incomplete,
+        summaries,
+        tuple(lacking),
+        prior,
+        learnt.objective,
+        prior_cases,
+        patients,
     )
-    shaped = Network(variables, model.name)
-    check_sizes(dict(zip(shaped.by_id, shapes_of(shaped), strict=True)))
-    tally = source.tally(lookups, families_of(shaped), [len(one.states) for one in variables])
-    learnt = learn(shaped, tally, prior=prior, prior_cases=prior_cases, seed=seed)
-    incomplete = int(tally.weights.sum())
-    rows = int(tally.complete[0].counts.sum()) + incomplete
-    return Model(
-        learnt.network.variables,
-        model.name,
-        model.skeleton,
-        mapping=replace(settings, nodes=dict(zip(shaped.by_id, nodes, strict=True))),
-        summary=FitSummary(
-            rows, total - rows, incomplete, summaries, tuple(lacking), prior, learnt.objective, prior_cases
-        ),
-    )
+    return Model(learnt.network.variables, model.name, model.skeleton, mapping=settings, summary=summary)
+
+
+def _checked(network: Network) -> Network:
+    check_sizes(dict(zip(network.by_id, shapes_of(network), strict=True)))
+    return network
 
 
 def settings_of(
@@ -142,7 +156,7 @@ def settings_of(
 
 
 def prepared(
-    source: Source, known: Mapping[str, Sequence[str]], settings: DataMapping
+    source: Source, known: Mapping[str, Sequence[str]], settings: DataMapping, extra: Sequence[str] = ()
 ) -> tuple[dict[str, str], int]:
     """Fetch, derive and filter. Gives the column of each node that has values, and the rows before the filter."""
     sheet, columns = matched(source, known, settings)
@@ -155,7 +169,7 @@ def prepared(
     ):  # A misspelt name is better found now than at the first check.
         for name in rule.names:
             sheet.column_for(name, rule)
-    sheet.prepare(columns.values(), conditions)
+    sheet.prepare([*columns.values(), *(column_of(source, name) for name in extra)], conditions)
     if not columns:
         return {}, 0
     first = next(iter(columns.values()))

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ontobn.probability.data.mapping import DataMapping
     from ontobn.probability.data.summary import FitSummary
     from ontobn.probability.inference import Engine
+    from ontobn.probability.temporal.process import Process
 
 ModelSource = Network | Structure | str | os.PathLike[str]
 
@@ -54,7 +55,10 @@ class Model(Network):
 
         if self.skeleton is None:
             return Skeleton.of(structure_of(self))
-        learnt = {name: one.states for name, one in self.by_id.items()}
+        later = "_t" * self.skeleton.dynamic
+        learnt = {
+            name.removesuffix(later): one.states for name, one in self.by_id.items() if name.endswith(later)
+        }
         nodes = tuple(replace(node, states=learnt.get(node.id, node.states)) for node in self.skeleton.nodes)
         return Skeleton.of(replace(self.skeleton, nodes=nodes))
 
@@ -82,6 +86,12 @@ class Model(Network):
         from ontobn.probability.inference import Engine
 
         return Engine(self)
+
+    @cached_property
+    def process(self) -> Process:
+        from ontobn.probability.temporal.process import Process
+
+        return Process(self)
 
     def to_networkx(self) -> nx.DiGraph:
         return self.structure.to_networkx()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ontobn.api.cases import Cases, Data, Names, column_of, names_of, read_cases, resolved
+from ontobn.api.cohorts import sample_cohort
 from ontobn.api.models import Model, ModelSource, as_model
 from ontobn.errors import LimitError, OntobnError
 from ontobn.probability.data.encoding import Values, lookup
@@ -110,14 +111,19 @@ def predict(model: ModelSource, data: Data, targets: Names, *, id: str | None = 
     )
 
 
-def sample(model: ModelSource, n: int, *, seed: int = 0) -> pd.DataFrame:
-    """Synthetic cases, with a column for each variable. The same seed gives the same cases."""
+def sample(model: ModelSource, n: int, *, slices: int | None = None, seed: int = 0) -> pd.DataFrame:
+    """Synthetic cases, with a column for each variable. The same seed gives the same cases.
+
+    With `slices`, a dynamic model gives `n` patients as a long table, with the columns `id` and `time` first.
+    """
     import pandas as pd
 
     model = as_model(model)
     if n < 0 or seed < 0:
         raise OntobnError("The number of cases and the seed cannot be negative.")
-    check_result(n * len(model.variables))
+    check_result(n * (slices or 1) * len(model.variables))
+    if slices is not None:
+        return sample_cohort(model, n, slices, seed)
     pairs = zip(model.variables, sampled(model.engine, n, seed=seed), strict=True)
     return pd.DataFrame({one.id: pd.Categorical.from_codes(codes, list(one.states)) for one, codes in pairs})
 

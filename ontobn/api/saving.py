@@ -9,6 +9,8 @@ from ontobn.errors import FileError
 from ontobn.files import check_target, format_suffix, write_whole
 from ontobn.runtime import collector_paused, progress
 
+_CHARTS = (".svg", ".png", ".pdf")
+
 
 class Savable(Protocol):
     """A result that can be written. `_files` gives the content for a path, and for any file that goes beside it."""
@@ -19,7 +21,7 @@ class Savable(Protocol):
 
 
 class _Frame:
-    SUFFIXES: ClassVar[Collection[str]] = (".csv", ".tsv", ".xlsx", ".parquet", ".html")
+    SUFFIXES: ClassVar[Collection[str]] = (".csv", ".tsv", ".xlsx", ".parquet", ".html", *_CHARTS)
 
     def __init__(self, frame: Any) -> None:
         if not hasattr(frame, "attrs"):
@@ -27,6 +29,12 @@ class _Frame:
         self._frame = frame
 
     def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        if format_suffix(path) in _CHARTS:
+            if self._frame.attrs.get("kind") != "courses":
+                raise FileError(path, "only the result of 'monitor' makes a plot.")
+            from ontobn.translators.plots.courses import course_chart
+
+            return {path: course_chart(self._frame, format_suffix(path))}
         if format_suffix(path) != ".html":
             from ontobn.translators.cases.frames import frame_content
 

@@ -13,6 +13,7 @@ from ontobn.cli import (
     evaluation,
     hubs,
     models,
+    monitoring,
     networks,
     ranking,
 )
@@ -33,6 +34,7 @@ app.add_typer(hubs.app)
 app.add_typer(conversion.app)
 app.add_typer(networks.app)
 app.add_typer(models.app)
+app.add_typer(monitoring.app)
 app.add_typer(eliciting.app)
 app.add_typer(evaluation.app)
 app.add_typer(ranking.app)

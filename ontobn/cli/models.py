@@ -10,6 +10,7 @@ import ontobn
 from ontobn.cli import console
 from ontobn.cli.networks import show_notes
 from ontobn.cli.options import check_outputs, outputs_option, write
+from ontobn.cli.timing import SeverityOrders, SliceLength, severities
 
 app = Typer()
 
@@ -90,6 +91,15 @@ def fit(
     prune_missing: Annotated[
         bool, Option("--prune-missing", help="Prune the nodes with no column, by deduction.")
     ] = False,
+    id: Annotated[
+        str | None,
+        Option("--id", metavar="COL", help="For a dynamic network: the column that names the patient."),
+    ] = None,
+    time: Annotated[
+        str | None, Option("--time", metavar="COL", help="And the column of days, other numbers, or dates.")
+    ] = None,
+    slice: SliceLength = None,
+    severity: SeverityOrders = None,
     seed: Seed = 0,
 ) -> None:
     """Learn a network's tables from data."""
@@ -104,6 +114,10 @@ def fit(
         prior_cases=prior_cases,
         hidden=hidden or (),
         prune_missing=prune_missing,
+        id=id,
+        time=time,
+        slice=slice,
+        severity=severities(severity),
         seed=seed,
     )
     write(model, outputs, updating=[network])
@@ -116,11 +130,14 @@ def fit(
 def sample(
     model: ModelFile,
     n: Annotated[int, Option("-n", metavar="N", min=0, help="How many.")],
+    slices: Annotated[
+        int | None, Option(metavar="N", help="Follow each patient of a dynamic model for N slices.")
+    ] = None,
     outputs: TableOutputs = None,
     seed: Seed = 0,
 ) -> None:
     """Draw synthetic cases from a model."""
-    put_table(ontobn.sample(open_model(model), n, seed=seed), outputs)
+    put_table(ontobn.sample(open_model(model), n, slices=slices, seed=seed), outputs)
 
 
 @app.command()

@@ -19,6 +19,7 @@ class NodeMapping:
     bins: bool | int | tuple[float, ...] | None = None
     states: tuple[str, ...] = ()
     hidden: bool = False
+    severity: tuple[str, ...] = ()
     rounded: bool = False
     span: tuple[float, ...] = ()
     absent: tuple[str, ...] = ()
@@ -36,10 +37,11 @@ class DataMapping:
     derived: Mapping[str, str] = field(default_factory=dict)
     filter: str | None = None
     rules: tuple[str, ...] = ()
+    slice: str | None = None
 
     @property
     def is_needed(self) -> bool:
         """Whether later data would be read otherwise without it."""
-        return bool(self.derived or self.rules or self.missing) or any(
-            node.recode or node.missing or node.blank for node in self.nodes.values()
+        return bool(self.derived or self.rules or self.missing or self.slice) or any(
+            node.recode or node.missing or node.blank or node.severity for node in self.nodes.values()
         )

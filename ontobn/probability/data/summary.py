@@ -29,9 +29,11 @@ class FitSummary:
     prior: float | None
     objective: tuple[float, ...]
     prior_cases: float | None = None
+    patients: int | None = None
 
     def __repr__(self) -> str:
         lines = [f"Learnt {counted(len(self.columns), 'table')} from {counted(self.rows, 'row')}"]
+        lines[0] += f" of {counted(self.patients, 'patient')}" if self.patients else ""
         lines[0] += f" ({self.filtered:,} more filtered out)." if self.filtered else "."
         lines[0] += (
             " Smoothing was chosen by held-out likelihood."
@@ -44,7 +46,8 @@ class FitSummary:
             )
         if self.incomplete:
             lines.append(
-                f"{counted(self.incomplete, 'row')} with blanks took part by EM, in {len(self.objective)} passes."
+                f"{counted(self.incomplete, 'patient' if self.patients else 'row')} with blanks "
+                f"took part by EM, in {len(self.objective)} passes."
             )
         if self.pruned:
             lines.append(f"Pruned by deduction, for want of values: {listed(self.pruned, 50)}")

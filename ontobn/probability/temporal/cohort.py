@@ -37,6 +37,11 @@ class Cohort(NamedTuple):
         """Each column's place within its patient's sequence."""
         return np.arange(self.starts[-1]) - np.repeat(self.starts[:-1], self.lengths)
 
+    @property
+    def incomplete(self) -> NDArray[np.bool_]:
+        """Whether each patient has a blank."""
+        return np.logical_or.reduceat((self.codes < 0).any(axis=0), self.starts[:-1])
+
     def pieces(self, firsts: Places, lengths: Places) -> "Cohort":
         """Runs of columns, each as a patient of its own."""
         starts = starts_of(lengths)

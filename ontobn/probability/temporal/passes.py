@@ -224,7 +224,7 @@ class Passes:
         return step
 
     def _backward(self, step: _Step, future: Array, weights: Array) -> Array:
-        """`future` is the likelihood of all later evidence, by the slice's interface. Gives that of the slice before."""
+        """`future` is the likelihood of all later evidence, by the interface. Gives that of the slice before."""
         layout = step.layout
         run = step.run or self._process.forward(
             layout, step.rows, message=step.before, wanted=self._wanted(layout, step.own)

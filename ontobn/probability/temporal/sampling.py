@@ -11,7 +11,7 @@ def sampled_cohort(process: Process, patients: int, slices: int, *, seed: int = 
     """Each patient's slices in turn, laid end to end."""
     rng = np.random.default_rng(seed)
     pair = np.zeros((len(process.sizes), patients), code_type(max(process.sizes)))
-    codes = np.zeros((len(process.names), patients, slices), pair.dtype)
+    codes: Codes = np.zeros((len(process.names), patients, slices), pair.dtype)
     order = in_drawing_order(process)
     for slice_ in range(slices):
         own = process.new if slice_ else process.old

@@ -67,6 +67,7 @@ _NODE: dict[str, Reader] = {
         lambda value: _checked(found := _texts(value), len(set(found)) == len(found)),
     ),
     "hidden": _one_of(True, False),
+    "severity": _TEXTS,
     "rounded": _one_of(True, False),
     "span": ("two numbers", lambda value: _checked(_numbers(value), len(value) in (0, 2))),
     "absent": _TEXTS,
@@ -83,6 +84,7 @@ _TOP: dict[str, Reader] = {
     "derived": _TABLE,
     "filter": _TEXT,
     "rules": _TEXTS,
+    "slice": _TEXT,
 }
 
 

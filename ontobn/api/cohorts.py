@@ -1,0 +1,124 @@
+"""A dynamic model and a long table, with a row for each patient and time."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ontobn.api.cases import Data, column_of, names_of, read_cases, resolved
+from ontobn.api.models import Model
+from ontobn.errors import OntobnError
+from ontobn.probability.data.mapping import DataMapping, NodeMapping
+from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.table import Table
+from ontobn.probability.inference import UNSEEN, Codes
+from ontobn.probability.network import Network
+from ontobn.probability.slices import folded_in_time
+from ontobn.probability.temporal.cohort import Cohort
+from ontobn.probability.temporal.process import completed
+from ontobn.probability.temporal.sampling import sampled_cohort
+from ontobn.probability.temporal.timeline import Timeline, timeline
+from ontobn.reasoning.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Severity = Mapping[str, Sequence[str]]
+
+
+def one_slice(model: Model) -> Model:
+    """Each variable once, under its plain name and in the order of its process: what a row of the table holds."""
+    network = completed(model)
+    variables, _ = folded_in_time(Network(tuple(one for one in network.variables if one.id.endswith("_t"))))
+    skeleton = model.skeleton if model.skeleton and model.skeleton.dynamic else None
+    return Model(tuple(variables), model.name, skeleton, mapping=model.mapping)
+
+
+def slice_names(row: Model, names: str | Collection[str]) -> list[str]:
+    """A variable may also go by the name of its later copy."""
+    known = {name: [*own, f"{name}_t"] for name, own in names_of(row).items()}
+    return list(dict.fromkeys(resolved(known, names)))
+
+
+def with_timing(
+    row: Model, mapping: DataMapping, slice: str | float | None, severity: Severity | None
+) -> DataMapping:
+    nodes = dict(mapping.nodes)
+    for name, order in (severity or {}).items():
+        (node,) = slice_names(row, name)
+        nodes[node] = replace(nodes.get(node, NodeMapping()), severity=tuple(order))
+    return replace(mapping, nodes=nodes, slice=mapping.slice if slice is None else str(slice))
+
+
+def sliced(
+    row: Model, table: Table, codes: Codes, mapping: DataMapping, *, id: str, time: str, **options: Any
+) -> Timeline:
+    states = {one.id: one.states for one in row.variables}
+    return timeline(
+        table, codes, states, mapping, id=column_of(table, id), time=column_of(table, time), **options
+    )
+
+
+def source_cohort(
+    row: Model, source: Source, lookups: Sequence[Lookup], mapping: DataMapping, *, id: str, time: str
+) -> Cohort:
+    if not isinstance(source, Table):
+        raise OntobnError(
+            "A dynamic network learns from a file or a data frame. Export the database's table first."
+        )
+    codes = np.array(source.coded(lookups))
+    return sliced(row, source, codes, mapping, id=id, time=time).cohort
+
+
+def with_states(model: Model, row: Model) -> Network:
+    """Both copies of each variable, with the states that it has in `row`."""
+    variables = completed(model).variables
+    return Network(tuple(replace(one, states=row.by_id[one.id[:-2]].states) for one in variables), model.name)
+
+
+def read_cohort(
+    row: Model,
+    data: Data,
+    *,
+    id: str,
+    time: str,
+    ignoring: Collection[str] = (),
+    after: Mapping[str, int] | None = None,
+) -> tuple[Timeline, list[str]]:
+    """The table in slices, and notes on what in it is no evidence."""
+    cases = read_cases(row, data, ignoring=ignoring, extra=[id, time])
+    notes = list(cases.notes)
+    for variable, codes in zip(row.variables, cases.codes, strict=True):
+        if len(rows := np.flatnonzero(codes == UNSEEN)):
+            values, own = cases.table.columns[cases.columns[variable.id]]
+            notes.append(
+                f"In {counted(len(rows), 'row')}, {variable.id} is none of its states and is not used "
+                f"(first in row {rows[0] + 1}: '{values[own[rows[0]]].strip()}')."
+            )
+    return sliced(
+        row, cases.table, cases.codes, row.mapping or DataMapping(), id=id, time=time, after=after
+    ), notes
+
+
+def sample_cohort(model: Model, patients: int, slices: int, seed: int) -> pd.DataFrame:
+    import pandas as pd
+
+    if slices < 1:
+        raise OntobnError("A patient needs at least one slice.")
+    row = one_slice(model)
+    if clash := [name for name in row.by_id if name.lower() in ("id", "time")]:
+        raise OntobnError(
+            f"The variable {clash[0]} would share its name with a column of the long table. Rename it."
+        )
+    codes = sampled_cohort(model.process, patients, slices, seed=seed)
+    who = {
+        "id": np.repeat(np.arange(1, patients + 1), slices),
+        "time": np.tile(np.arange(1, slices + 1), patients),
+    }
+    pairs = zip(row.variables, codes, strict=True)
+    return pd.DataFrame(
+        who | {one.id: pd.Categorical.from_codes(own, list(one.states)) for one, own in pairs}
+    )

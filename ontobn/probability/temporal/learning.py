@@ -1,0 +1,94 @@
+"""Learning a dynamic network's tables from a cohort."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ontobn.probability.contraction import Array
+from ontobn.probability.learning import Learnt, estimated, shapes_of
+from ontobn.probability.network import Network
+from ontobn.probability.smoothing import NO_COUNTS, Counts
+from ontobn.probability.tallying import counted
+from ontobn.probability.temporal.cohort import Cohort
+from ontobn.probability.temporal.passes import Passes
+from ontobn.probability.temporal.process import Process
+
+
+def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
+    """The network has both copies of each variable, with states. `options` are those of `estimated`.
+
+    Stays with no blank are only counted; the others go through EM, by smoothing. A variable with a hidden parent and
+    no past among its parents has one table for all slices, or the hidden states could swap meanings after the first.
+    """
+    shapes = shapes_of(network)
+    process = Process(
+        Network(
+            tuple(
+                replace(one, table=np.ones(shape))
+                for one, shape in zip(network.variables, shapes, strict=True)
+            )
+        )
+    )
+    owner = _owners(process, cohort)
+    free = list(dict.fromkeys(owner[table] for table in (*process.new, *process.old)))
+    gaps = cohort.incomplete
+    whole, rest = (
+        cohort.pieces(cohort.starts[:-1][chosen], cohort.lengths[chosen]) for chosen in (~gaps, gaps)
+    )
+
+    def seen(part: Cohort) -> list[Counts]:
+        pooled = dict.fromkeys(free, NO_COUNTS)
+        for table, counts in _observed_counts(process, part, shapes).items():
+            pooled[owner[table]] = pooled[owner[table]].plus(counts)
+        return list(pooled.values())
+
+    def expect(tables: Sequence[Array]) -> tuple[list[Array], float]:
+        own = dict(zip(free, tables, strict=True))
+        counts = {table: np.zeros_like(own[table]) for table in free}
+        process.set_tables([own[table] for table in owner])
+        course = Passes(process, rest, counts=[counts[table] for table in owner]).run()
+        return list(counts.values()), float(course.log_likelihood.sum())
+
+    ids = {one.id: network.variables[owner[place]].id for place, one in enumerate(network.variables)}
+    variables = (network.variables[table] for table in free)
+    reduced = Network(
+        tuple(replace(one, parents=tuple(ids[name] for name in one.parents)) for one in variables)
+    )
+    learnt = estimated(reduced, seen(whole), seen(rest), expect if gaps.any() else None, **options)
+    tables = (learnt.network.by_id[ids[one.id]] for one in network.variables)
+    filled = (
+        replace(one, table=own.table, experience=own.experience, estimate=own.estimate)
+        for one, own in zip(network.variables, tables, strict=True)
+    )
+    return Learnt(Network(tuple(filled), network.name), learnt.objective)
+
+
+def _owners(process: Process, cohort: Cohort) -> list[int]:
+    """For each table, the one whose numbers it has: itself, or its later copy."""
+    later = dict(zip(process.old, process.new, strict=True))
+    hidden = {place for place, codes in zip(process.new, cohort.codes, strict=True) if codes.max() < 0}
+    return [
+        later[table]
+        if table in later
+        and tuple(map(later.get, family)) == process.families[later[table]]
+        and hidden.intersection(process.families[later[table]][:-1])
+        else table
+        for table, family in enumerate(process.families)
+    ]
+
+
+def _observed_counts(
+    process: Process, cohort: Cohort, shapes: Sequence[tuple[int, ...]]
+) -> dict[int, Counts]:
+    firsts, later = cohort.starts[:-1], np.flatnonzero(cohort.steps)
+    codes = cohort.codes
+    starting = dict(zip(process.old, codes[:, firsts], strict=True))
+    going_on = dict(zip((*process.old, *process.new), (*codes[:, later - 1], *codes[:, later]), strict=True))
+    found = {}
+    for tables, rows in ((process.old, starting), (process.new, going_on)):
+        for table in tables:
+            columns = np.array([rows[variable] for variable in process.families[table]])
+            found[table] = counted(list(columns[:, columns.min(axis=0) >= 0]), shapes[table])
+    return found

@@ -1,0 +1,185 @@
+"""Monitoring and dynamic learning, from long tables."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ontobn
+from ontobn.api.models import as_model
+from ontobn.probability.network import Network
+from tests.processes import two_slices, written_out
+
+PARENTS = {"Ill": ["Ill-"], "Fever": ["Ill"], "Cough": ["Ill", "Cough-"]}
+MODEL = as_model(two_slices(PARENTS, {"Ill": 2, "Fever": 3, "Cough": 2}, seed=4))
+COLUMNS = {"id": "id", "time": "time"}
+
+
+def monitor(data, **options):
+    return ontobn.monitor(MODEL, data, **(COLUMNS | {"targets": "Ill"} | options))
+
+
+def rows(*lines):
+    return pd.DataFrame([line.split(",") for line in lines], columns=["id", "time", "Fever", "Cough"])
+
+
+def unrolled(findings, slices, at):
+    return list(ontobn.query(written_out(MODEL, slices), findings, targets=f"Ill@{at}")[f"Ill@{at}"].values())
+
+
+@pytest.fixture(scope="module")
+def cohort():
+    return ontobn.sample(MODEL, 30, slices=6, seed=1).drop(columns="Ill")
+
+
+def test_a_missing_day_is_a_slice_without_evidence():
+    table = rows("a,3,s0,s1", "a,5,s2,")
+    first, both = {"Fever@0": "s0", "Cough@0": "s1"}, {"Fever@0": "s0", "Cough@0": "s1", "Fever@2": "s2"}
+    found = monitor(table, forecast=1)
+    assert found["time"].tolist() == [3, 3, 4, 4, 5, 5, 6, 6]
+    assert found["kind"].tolist()[::2] == ["filtered"] * 3 + ["forecast"]
+    expected = [unrolled(findings, 4, at) for at, findings in enumerate([first, first, both, both])]
+    assert np.allclose(found["probability"], np.ravel(expected))
+    smoothed = monitor(table, smooth=True)
+    assert np.allclose(smoothed["probability"], np.ravel([unrolled(both, 3, at) for at in range(3)]))
+
+
+def test_the_order_of_the_rows_makes_no_difference(cohort):
+    assert monitor(cohort.sample(frac=1, random_state=0)).equals(monitor(cohort))
+
+
+def test_a_slice_takes_the_most_frequent_value_and_on_a_tie_the_worst():
+    table = rows("a,0.1,s0,s0", "a,0.5,s2,s1", "a,0.9,s0,", "a,1.2,s1,", "a,1.3,s0,")
+    with pytest.raises(ontobn.OntobnError, match="Fever as 's0' and 's1' equally often in the slice at 1"):
+        monitor(table)
+    found = monitor(table, severity={"fever": ["s2", "s1", "s0"], "Cough": ["S0", "S1"]})
+    assert found.equals(monitor(rows("a,0,s0,s1", "a,1,s0,")))
+    with pytest.raises(ontobn.OntobnError, match="must list all its states"):
+        monitor(table, severity={"Fever": ["s0", "s1"]})
+
+
+def test_dates_are_cut_into_slices():
+    table = rows("a,2020-02-28 23:00,s0,s0", "a,2020-03-01 13:30,s2,s1")
+    assert monitor(table)["time"].tolist()[::2] == ["2020-02-28", "2020-02-29", "2020-03-01"]
+    halves = monitor(table, slice="12h")
+    assert halves["time"].tolist()[::8] == ["2020-02-28 12:00", "2020-03-01 12:00"]
+    assert halves["probability"].equals(monitor(rows("a,0,s0,s0", "a,4,s2,s1"))["probability"])
+    assert monitor(table.assign(time=pd.to_datetime(table["time"]))).equals(monitor(table))
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "message"),
+    [
+        (["a,1,s0,s0", ",2,s0,s0"], {}, "row 2 names no patient"),
+        (["a,1,s0,s0", "a,,s0,s0"], {}, "row 2 has '', which is no number"),
+        (["a,1,s0,s0", "a,20200101,s0,s0"], {}, "The stay of patient a"),
+        (["a,1,s0,s0"], {"slice": "12h"}, "plain numbers"),
+        (["a,1,s0,s0"], {"slice": 0}, "length of a slice"),
+        (["a,1,s0,s0"], {"smooth": True, "window": 2}, "does not go with"),
+        (["a,1,s0,s0"], {"targets": "Il"}, "Did you mean"),
+        (["a,1,s0,s0"], {"time": "day"}, "no column 'day'"),
+    ],
+)
+def test_bad_input_is_named(lines, options, message):
+    with pytest.raises(ontobn.OntobnError, match=message):
+        monitor(rows(*lines), **options)
+
+
+def test_a_value_that_is_no_state_is_told_and_not_used():
+    found = monitor(rows("a,1,hot,s0"))
+    assert "'hot'" in found.attrs["notes"][-1]
+    assert found.equals(monitor(rows("a,1,,s0")))
+
+
+def test_day_by_day_from_saved_beliefs_equals_the_whole_stay(cohort, tmp_path, run):
+    cohort = cohort[cohort["time"] != 4]
+    ontobn.save(MODEL, tmp_path / "model.json")
+    command = ["monitor", tmp_path / "model.json", tmp_path / "day.csv", "--id", "id", "--time", "time"]
+    command += ["--target", "Ill", "--beliefs", tmp_path / "beliefs.json", "-o", tmp_path / "out.csv"]
+    parts = []
+    for _, day in cohort.groupby("time"):
+        day.to_csv(tmp_path / "day.csv", index=False)
+        assert run(*command).code == 0
+        parts.append(pd.read_csv(tmp_path / "out.csv"))
+    found = pd.concat(parts).sort_values(["id", "time", "state"])
+    assert np.allclose(found["probability"], monitor(cohort)["probability"])
+    saved = (tmp_path / "beliefs.json").read_bytes()
+    assert "already holds the slice at 6" in run(*command).err
+    assert (tmp_path / "beliefs.json").read_bytes() == saved
+
+
+def test_beliefs_refuse_another_model_and_damage(cohort, tmp_path):
+    beliefs = ontobn.Beliefs()
+    monitor(cohort, beliefs=beliefs, forecast=2)
+    assert {last for last, _ in beliefs.patients.values()} == {6}
+    other = two_slices(PARENTS, {"Ill": 2, "Fever": 3, "Cough": 2}, seed=5)
+    with pytest.raises(ontobn.OntobnError, match="another model"):
+        ontobn.monitor(other, rows("1,7,s0,s0"), targets="Ill", beliefs=beliefs, **COLUMNS)
+    (path,) = ontobn.save(beliefs, tmp_path / "beliefs.json")
+    path.write_text(path.read_text().replace('"slice": 6', '"slice": 5', 1))
+    with pytest.raises(ontobn.FileError, match="not a whole file"):
+        ontobn.Beliefs.load(path)
+
+
+def test_a_window_reports_the_error_that_it_makes(cohort):
+    exact, found = monitor(cohort), monitor(cohort, window=2)
+    late = cohort[cohort["time"] >= 5]
+    assert np.allclose(
+        found.query("time == 6")["probability"], monitor(late).query("time == 6")["probability"]
+    )
+    p, q = (frame["probability"].to_numpy().reshape(-1, 2) for frame in (exact, found))
+    assert np.allclose(found["error"][::2], (p * np.log(p / q)).sum(axis=1))
+    chosen = monitor(cohort, accuracy=1e-5)
+    shorter = monitor(cohort, window=chosen.attrs["window"] - 1)
+    assert chosen["error"].max() <= 1e-5 < shorter["error"].max()
+
+
+def test_fitting_complete_stays_counts_transitions():
+    table = ontobn.sample(MODEL, 200, slices=5, seed=2)
+    bare = Network(tuple(replace(one, table=None, states=()) for one in MODEL.variables))
+    model = ontobn.fit(bare, table.sample(frac=1, random_state=0), prior=0, **COLUMNS)
+    moves = pd.crosstab(table.groupby("id")["Ill"].shift(), table["Ill"], normalize="index")
+    assert np.allclose(model.by_id["Ill_t"].table, moves)
+    assert np.allclose(
+        model.by_id["Ill_0"].table, table.query("time == 1")["Ill"].value_counts(normalize=True).sort_index()
+    )
+    assert "from 1,000 rows of 200 patients" in str(model.summary)
+    with pytest.raises(ontobn.OntobnError, match="--id and --time"):
+        ontobn.fit(bare, table)
+
+
+def test_em_finds_a_hidden_chain():
+    truth = two_slices({"H": ["H-"], "A": ["H"], "B": ["H"]}, dict.fromkeys("HAB", 2))
+    tables = {"H_0": [0.5, 0.5], "H_t": [[0.9, 0.1], [0.2, 0.8]]}
+    sign = [[0.85, 0.15], [0.1, 0.9]]
+    truth = Network(tuple(replace(one, table=np.array(tables.get(one.id, sign))) for one in truth.variables))
+    table = ontobn.sample(truth, 600, slices=12).drop(columns="H")
+    bare = Network(tuple(replace(one, table=None) for one in truth.variables))
+    model = ontobn.fit(bare, table, hidden="H", prior=0.1, **COLUMNS)
+    assert np.allclose(sorted(np.diag(model.by_id["H_t"].table)), [0.8, 0.9], atol=0.03)
+    assert np.array_equal(model.by_id["A_0"].table, model.by_id["A_t"].table)
+    assert np.diff(model.summary.objective).min() > -1e-6
+
+
+def test_a_fitted_model_keeps_how_it_slices(tmp_path):
+    arcs = tmp_path / "arcs.csv"
+    arcs.write_text("cause,effect,lag\nFever,Fever,1\nFever,Lost,0\nLost,Cough,0\n")
+    table = rows("a,0,hot,no", "a,11,cold,no", "a,13,hot,yes", "b,0,cold,no", "b,12,cold,no")
+    model = ontobn.fit(
+        arcs, table, slice=12, severity={"Fever": ["cold", "hot"]}, prune_missing=True, prior=0, **COLUMNS
+    )
+    assert model.by_id["Cough_t"].parents == ("Fever_t",)
+    (path,) = ontobn.save(model, tmp_path / "model.json")
+    found = ontobn.monitor(path, table, targets="Fever", **COLUMNS).query("id == 'a' and state == 'hot'")
+    assert found[["time", "probability"]].to_numpy().tolist() == [[0, 1], [12, 1]]
+
+
+def test_a_plot_keeps_names_as_text(tmp_path):
+    (path,) = ontobn.save(
+        monitor(rows("<b>$x$,1,s0,s0", "<b>$x$,2,s1,s0"), forecast=2), tmp_path / "plot.svg"
+    )
+    assert "&lt;b&gt;$x$" in path.read_text()
+    assert "Forecast" in path.read_text()
+    with pytest.raises(ontobn.LimitError, match="--patient"):
+        ontobn.save(monitor(ontobn.sample(MODEL, 61, slices=2)), path)
