@@ -9,6 +9,7 @@ import ontobn
 from ontobn.cli import console
 from ontobn.cli.models import DataFile, Evidence, Findings, ModelFile, Seed, Targets, evidence, open_model
 from ontobn.cli.options import check_outputs, outputs_option, write
+from ontobn.cli.timing import SeverityOrders, SliceLength, severities
 
 app = Typer()
 
@@ -59,10 +60,55 @@ def evaluate(
     threshold: Annotated[float | None, Option(metavar="P", help="As for flag.")] = None,
     false_alarms: Annotated[float | None, Option(metavar="RATE", help="As for flag.")] = None,
     held_out: Annotated[Path | None, Option(metavar="DATA", help="As for flag.")] = None,
+    id: Annotated[
+        str | None, Option("--id", metavar="COL", help="For a cohort over time: the patient's column.")
+    ] = None,
+    time: Annotated[
+        str | None, Option("--time", metavar="COL", help="And that of days, or other times.")
+    ] = None,
+    against: Annotated[
+        Path | None, Option(metavar="OTHER", help="A rival model for the same cohort.")
+    ] = None,
+    state: Annotated[
+        str | None,
+        Option("--state", metavar="x", help="The target's state that a cohort's curves are about."),
+    ] = None,
+    every_slice: Annotated[
+        bool, Option("--every-slice", help="Score all slices, not each patient's last.")
+    ] = False,
+    ignore: Annotated[list[str] | None, Option(metavar="X", help="As for monitor.")] = None,
+    slice: SliceLength = None,
+    severity: SeverityOrders = None,
     seed: Seed = 0,
     outputs: Annotated[list[Path] | None, outputs_option(".txt .json, or .svg .png .pdf for curves")] = None,
 ) -> None:
     """Measure the plan check, or predictions, on cases that the model has not seen."""
+    if any((id, time, against, state, every_slice, ignore, slice, severity)):
+        if not (id and time and targets and len(targets) == 1):
+            raise ontobn.OntobnError("A cohort over time needs --id, --time and one --target.")
+        if any(
+            one is not None for one in (errors, kinds, rate, prescription, threshold, false_alarms, held_out)
+        ):
+            raise ontobn.OntobnError(
+                "Errors and thresholds belong to plan checking. Leave them out for a cohort."
+            )
+        check_outputs(outputs, ontobn.Comparison.SUFFIXES)
+        compared = ontobn.compare(
+            open_model(model),
+            data,
+            target=targets[0],
+            id=id,
+            time=time,
+            against=against and open_model(against),
+            state=state,
+            every_slice=every_slice,
+            given=given or (),
+            ignore=ignore or (),
+            slice=slice,
+            severity=severities(severity),
+            seed=seed,
+        )
+        return _report(compared, outputs)
     check_outputs(outputs, ontobn.Evaluation.SUFFIXES)
     found = ontobn.evaluate(
         open_model(model),
@@ -78,6 +124,10 @@ def evaluate(
         held_out=held_out,
         seed=seed,
     )
+    return _report(found, outputs)
+
+
+def _report(found: "ontobn.Evaluation | ontobn.Comparison", outputs: list[Path] | None) -> None:
     for note in found.notes:
         console.note(f"Note: {note}")
     write(found, outputs)

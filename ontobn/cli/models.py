@@ -14,7 +14,9 @@ from ontobn.cli.timing import SeverityOrders, SliceLength, severities
 
 app = Typer()
 
-ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A network with tables, in any format.")]
+ModelFile = Annotated[
+    Path, Argument(metavar="MODEL", help="A network with tables, in any format, or example:NAME.")
+]
 DataFile = Annotated[Path, Argument(metavar="DATA", help="A table of cases: CSV, TSV, xlsx or Parquet.")]
 TableOutputs = Annotated[list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet")]
 Targets = Annotated[
@@ -66,7 +68,9 @@ def fit(
         str,
         Argument(metavar="DATA", help="A table of cases (CSV, TSV, xlsx or Parquet), or a database's URL."),
     ],
-    outputs: Annotated[list[Path], outputs_option(".json, which keeps all; or .net .xdsl .bif .xmlbif")],
+    outputs: Annotated[
+        list[Path], outputs_option(".json, which keeps all; or .net .oobn .xdsl .bif .xmlbif")
+    ],
     table: Annotated[str | None, Option(metavar="NAME", help="The database's table or view.")] = None,
     query: Annotated[str | None, Option(metavar="SQL", help="Or a SELECT that gives the cases.")] = None,
     mapping: Annotated[

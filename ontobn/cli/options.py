@@ -35,7 +35,7 @@ Name = Annotated[
 ]
 Outputs = Annotated[
     list[Path] | None,
-    outputs_option(".json .net .xdsl .bif .xmlbif .dagitty .graphml .dot .csv .svg .png .pdf"),
+    outputs_option(".json .net .oobn .xdsl .bif .xmlbif .dagitty .graphml .dot .csv .svg .png .pdf"),
 ]
 HubOutput = Annotated[
     Path,

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ontobn.errors import LimitError, OntobnError
 from ontobn.probability.network import Network, Variable
-from ontobn.probability.slices import is_dynamic
 
 MAX_UNROLLED_NODES = 1_000_000
 _SLICE_GAP = 200.0
@@ -36,17 +35,15 @@ class Copies(NamedTuple):
 
 def copies_of(network: Network) -> dict[str, Copies]:
     """The two copies of each variable, by its name without `_0` or `_t`."""
-    if not is_dynamic(network):
-        raise OntobnError("The network is not dynamic: its nodes are not all called X_0 or X_t.")
-    found = {}
-    for name in dict.fromkeys(one.id[:-2] for one in network.variables):
-        if lacking := [one for one in (f"{name}_0", f"{name}_t") if one not in network.by_id]:
-            raise OntobnError(f"The network has no {lacking[0]}. Give it each variable in both slices.")
-        first, later = found[name] = Copies(network.by_id[f"{name}_0"], network.by_id[f"{name}_t"])
-        if first.states != later.states:
-            raise OntobnError(f"{first.id} and {later.id} differ in their states. Make them agree.")
-        if future := [parent for parent in first.parents if parent.endswith("_t")]:
-            raise OntobnError(f"The arc from {future[0]} to {first.id} runs back in time. Remove it.")
+    from ontobn.probability.temporal.process import (
+        completed,
+    )  # It needs numpy, which a static skeleton does not.
+
+    whole = completed(network).by_id
+    names = dict.fromkeys(one.id[:-2] for one in network.variables)
+    found = {name: Copies(whole[f"{name}_0"], whole[f"{name}_t"]) for name in names}
+    if unlike := [name for name, (first, later) in found.items() if first.states != later.states]:
+        raise OntobnError(f"Only one of {unlike[0]}_0 and {unlike[0]}_t has states. Give them to both.")
     return found
 
 

@@ -64,7 +64,9 @@ def to_pgmpy_dynamic(network: Network) -> Any:
     def node(name: str) -> tuple[str, int]:
         return name[:-2], int(name.endswith("_t"))
 
-    for name, pair in copies_of(network).items():
+    copies = copies_of(network)
+    network = Network(tuple(one for pair in copies.values() for one in pair))
+    for name, pair in copies.items():
         if not pair.alike:
             reason = f"its parents are not those of {name}_t within a slice"
             raise FirstSliceError("pgmpy's DynamicBayesianNetwork", name, reason)

@@ -70,18 +70,18 @@ def scorecard_json(card: Scorecard) -> str:
     parts = {name: part for name, part in vars(card).items() if part}
     if card.targets:
         parts["accuracy_thresholds"] = THRESHOLDS.tolist()
-    return json.dumps(_plain(parts), indent=1) + "\n"
+    return json.dumps(json_ready(parts), indent=1) + "\n"
 
 
-def _plain(part: Any) -> Any:
+def json_ready(part: Any) -> Any:
     if isinstance(part, Roc):
-        return _plain(dict(zip(Roc._fields, corners(part), strict=False)))
+        return json_ready(dict(zip(Roc._fields, corners(part), strict=False)))
     if hasattr(part, "_asdict"):
-        return _plain(part._asdict())
+        return json_ready(part._asdict())
     if isinstance(part, Mapping):
-        return {name: _plain(value) for name, value in part.items()}
+        return {name: json_ready(value) for name, value in part.items()}
     if isinstance(part, list | tuple):
-        return list(map(_plain, part))
+        return list(map(json_ready, part))
     return None if isinstance(part, float) and not isfinite(part) else part
 
 

@@ -38,7 +38,8 @@ def temporal_entries(
     With `lagged_last`, a later table has the parents of the first one, in their order, before the lagged ones.
     """
     copies = copies_of(network)
-    tables = {table.variable.id: table for table in tables_of(network)}
+    whole = Network(tuple(one for pair in copies.values() for one in pair))
+    tables = {table.variable.id: table for table in tables_of(whole)}
     plain = {
         name: Variable(id=name, label=pair.label, states=pair.first.states) for name, pair in copies.items()
     }
