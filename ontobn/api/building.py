@@ -1,9 +1,6 @@
 """Writing a hub from a sheet or a network over files that may hold more than it does."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
 
 from ontobn.api.hub import SHEET_SUFFIXES, Hub
 from ontobn.api.loading import load
@@ -19,20 +16,6 @@ from ontobn.ontology.writing import check_reads_back, serialized, syntax_for
 from ontobn.reasoning.hub_diff import LinkChange, hub_changes, in_new_terms, successors
 
 _WAY_OUT = "Write to another file, change it with 'add' and 'remove', or replace it with --force."
-
-
-@dataclass(frozen=True)
-class Built:
-    """A hub to be saved, also in the OWL syntaxes when several rows state one link at one level."""
-
-    SUFFIXES: ClassVar[Collection[str]] = Hub.SUFFIXES
-
-    hub: Hub
-
-    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
-        if format_suffix(path) not in (".ofn", ".owx", ".omn"):
-            return self.hub._files(path)
-        return {path: owl_document(self.hub, path)}
 
 
 def owl_document(hub: Hub, path: Path) -> bytes:

@@ -177,6 +177,10 @@ class Hub(DependencyGraph):
             from ontobn.api.sheets import sheet_files
 
             return sheet_files(self, path)
+        if format_suffix(path) in (".ofn", ".owx", ".omn"):
+            from ontobn.api.building import owl_document
+
+            return {path: owl_document(self, path)}
         from ontobn.ontology.authoring import commonest_base, ontology_of
         from ontobn.ontology.writing import serialized, syntax_for
 

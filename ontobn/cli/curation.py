@@ -41,7 +41,7 @@ Force = Annotated[bool, Option("--force", help="Replace the output, whatever it 
 
 def _write_hub(hub: "Hub", outputs: list[Path], *, force: bool, may_lose: bool) -> None:
     """Rows do leave a sheet, so `build` only tells of lost statements; the others refuse to lose any."""
-    from ontobn.api.building import Built, links_lost
+    from ontobn.api.building import links_lost
     from ontobn.reasoning.wording import listed
 
     check_outputs(outputs, hub.SUFFIXES)
@@ -54,7 +54,7 @@ def _write_hub(hub: "Hub", outputs: list[Path], *, force: bool, may_lose: bool) 
                 way_out = "Write to another file, or use --force."
                 raise ontobn.FileError(path, f"has statements that would be lost: {links}. {way_out}")
             notes.append(f"Note: these statements of the earlier {path.name} are gone or changed: {links}.")
-    write(Built(hub), outputs)
+    write(hub, outputs)
     for note in notes:
         console.note(note)
 

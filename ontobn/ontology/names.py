@@ -62,11 +62,12 @@ _TIERS: tuple[Callable[[Concept], Iterable[str]], ...] = (
     lambda concept: map(folded, (concept.label, *concept.other_labels)),
     lambda concept: map(folded, concept.synonyms),
     lambda concept: (key for xref in concept.xrefs for key in _xref_keys(xref)),
+    lambda concept: (folded(concept.node_id),) if concept.node_id else (),
 )
 
 
 class Names:
-    """Looks up an IRI, CURIE, local name, label, exact synonym or cross-reference, in that order."""
+    """Looks up an IRI, CURIE, local name, label, exact synonym, cross-reference or node id, in that order."""
 
     def __init__(
         self,
@@ -93,7 +94,7 @@ class Names:
         if exact := [self._concepts[iri] for iri in iris if iri in self._concepts]:
             return exact[:1]
         key = folded(name)
-        keys = (map(folded, iris), [key], [key], [key], [_xref_keys(name)[":" not in name]])
+        keys = (map(folded, iris), [key], [key], [key], [_xref_keys(name)[":" not in name]], [key])
         for tier, wanted in enumerate(keys):
             for each in wanted:
                 if matches := self._index(tier).get(each):
