@@ -28,8 +28,10 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """For work in numpy or Arrow, which let other threads run."""
+def in_parallel(function: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
+    """For work on columns in numpy or Arrow, which let other threads run. Short ones do not repay the threads."""
+    if rows < 20_000:
+        return list(map(function, items))
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(WORKERS) as pool:

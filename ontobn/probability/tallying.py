@@ -34,7 +34,9 @@ def tallied(rows: Sequence[NDArray[Any]], families: Sequence[Scope], sizes: Sequ
     first, copies = distinct(incomplete)
     whole = ~gaps if len(first) else slice(None)
     complete = in_parallel(
-        lambda family: counted([rows[v][whole] for v in family], [sizes[v] for v in family]), families
+        lambda family: counted([rows[v][whole] for v in family], [sizes[v] for v in family]),
+        families,
+        len(gaps),
     )
     return Tally(complete, incomplete[:, first], summed(copies, None))
 

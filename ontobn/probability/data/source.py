@@ -1,7 +1,8 @@
 """Where cases come from. All cleaning is done on a column's distinct values, so a source only counts and looks up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,31 @@ from ontobn.probability.contraction import Array
 from ontobn.probability.data.encoding import Values
 from ontobn.probability.data.expressions import Expression, ExpressionError
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
-from ontobn.probability.data.values import ColumnError, days, key, name_key
+from ontobn.probability.data.values import ColumnError, compact_day, days, key, name_key
 from ontobn.probability.elimination import Scope
 from ontobn.probability.tallying import Tally
 from ontobn.reasoning.wording import listed
 
 Lookup = tuple[str, NDArray[np.signedinteger]] | None
 """A column, and the state of each of its distinct values; None for a hidden variable."""
+
+
+@lru_cache(maxsize=4)
+def _spelt(headings: tuple[str, ...]) -> list[tuple[Callable[[str], str], dict[str, list[str]]]]:
+    """Ever looser spellings, each with the headings that it gives."""
+    found = []
+    spellings: list[Callable[[str], str]] = [
+        str,
+        key,
+        name_key,
+        lambda text: name_key(text.partition("(")[0].partition("[")[0]),
+    ]
+    for spelling in spellings:
+        columns: dict[str, list[str]] = {}
+        for heading in filter(spelling, headings):
+            columns.setdefault(spelling(heading), []).append(heading)
+        found.append((spelling, columns))
+    return found
 
 
 class Source(ABC):
@@ -55,16 +74,18 @@ class Source(ABC):
     @abstractmethod
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally: ...
 
+    def quotient(self, dividend: Any, divisor: Any) -> Any:
+        """Of operands or constants. Over zero it is infinite, but 0 / 0 is unknown."""
+        return dividend / divisor
+
+    def floor(self, operand: Any) -> Any:
+        return operand // 1
+
     def column_named(self, *names: str) -> str | None:
         """The column that one of some names means: as written, in any spelling, or with a unit in brackets."""
-        for spelling in (
-            str,
-            key,
-            name_key,
-            lambda heading: name_key(heading.partition("(")[0].partition("[")[0]),
-        ):
+        for spelling, columns in _spelt(tuple(self.names)):
             for name in names:
-                found = [column for column in self.names if spelling(column) == spelling(name) != ""]
+                found = columns.get(spelling(name), [])
                 if len(found) > 1:
                     raise ColumnError(
                         name,
@@ -113,6 +134,9 @@ class Sheet:
         if np.isnan(found[filled]).any():
             dates = np.array(days(values.keys, values.column, order=self._mapping.dates))
             found = dates if np.isnan(dates).sum() < np.isnan(found).sum() else found
+        elif (found > 19000000).any():  # As numbers, 20200201 - 20200131 would be 70.
+            dates = np.array(list(map(compact_day, found.tolist())))
+            found = dates if np.isnan(dates[filled]).mean() < 0.5 else found
         if len(odd := np.flatnonzero(np.isnan(found) & filled & (self.source.counts(values.column) > 0))):
             self.unreadable(values.column, [values.texts[place] for place in odd])
         return self.source.looked_up(values.column, found)
@@ -126,6 +150,12 @@ class Sheet:
             )
             > 0
         )
+
+    def quotient(self, dividend: Any, divisor: Any) -> Any:
+        return self.source.quotient(dividend, divisor)
+
+    def floor(self, operand: Any) -> Any:
+        return self.source.floor(operand)
 
     def unreadable(self, column: str, texts: Sequence[str]) -> None:
         shown = listed(sorted(map(repr, texts)), 4)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ontobn.probability.contraction import Array
 from ontobn.probability.data.source import Lookup, Source
-from ontobn.probability.data.values import number_text
+from ontobn.probability.data.values import derived_text
 from ontobn.probability.elimination import Scope
 from ontobn.probability.sampling import code_type
 from ontobn.probability.tallying import Tally, counted, tallied
@@ -60,7 +60,7 @@ class Table(Source):
     def counts(self, name: str) -> Array:
         if name not in self._counts:  # All at once, since the others will be asked for next.
             names = [other for other in self.columns if other not in self._counts]
-            self._counts.update(zip(names, in_parallel(self._count, names), strict=True))
+            self._counts.update(zip(names, in_parallel(self._count, names, self.rows), strict=True))
         return self._counts[name]
 
     def looked_up(self, name: str, results: NDArray[Any]) -> Any:
@@ -71,8 +71,8 @@ class Table(Source):
     def derive(self, name: str, operand: Any) -> None:
         found = operand.to_numpy(np.float64, na_value=np.nan)
         levels, codes = np.unique(np.where(np.isfinite(found), found, np.nan), return_inverse=True)
-        spelt = (lambda level: "yes" if level else "no") if operand.dtype == "boolean" else number_text
-        texts = ["" if level != level else spelt(level) for level in levels.tolist()]
+        truth = operand.dtype == "boolean"
+        texts = [derived_text(level, truth=truth) for level in levels.tolist()]
         self.columns[name] = Column(texts, codes.astype(code_type(len(texts))))
 
     def keep(self, condition: Any) -> None:

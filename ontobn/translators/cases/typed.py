@@ -1,6 +1,8 @@
 """Tables whose cells have types: data frames, Parquet files and workbooks."""
 
+import datetime
 from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,10 @@ import numpy as np
 from ontobn.errors import FileError
 from ontobn.files import read_bytes
 from ontobn.probability.data.table import Column, Table
+from ontobn.probability.data.values import unmistakable
 from ontobn.probability.sampling import code_type
 from ontobn.runtime import in_parallel
-from ontobn.translators.cases.header import TITLE_ROWS, header_place, headings
+from ontobn.translators.cases.header import TITLE_ROWS, header_place, headings, is_units
 from ontobn.translators.sheets.grid import cell_text, workbook_sheets
 
 
@@ -31,7 +34,9 @@ def read_frame(frame: Any) -> Table:
             codes, values = pd.factorize(series)
         return _column(values.to_numpy() if values.dtype.kind == "f" else values, codes)
 
-    return Table("the data frame", names, None, lambda wanted: (in_parallel(column, wanted), len(frame)))
+    return Table(
+        "the data frame", names, None, lambda wanted: (in_parallel(column, wanted, len(frame)), len(frame))
+    )
 
 
 def read_parquet(path: Path) -> Table:
@@ -58,7 +63,7 @@ def read_parquet(path: Path) -> Table:
         )
         return _column(values, array.indices.fill_null(-1).to_numpy())
 
-    return Table(str(path), names, None, lambda wanted: (in_parallel(column, wanted), rows))
+    return Table(str(path), names, None, lambda wanted: (in_parallel(column, wanted, rows), rows))
 
 
 def read_workbook(path: Path, expected: Collection[str]) -> Table:
@@ -76,7 +81,7 @@ def read_workbook(path: Path, expected: Collection[str]) -> Table:
             path, f"the worksheets {sheets[0][1]} and {sheets[1][1]} both have these columns. Keep one."
         )
     header, *rows = sheets[0][2]
-    rows = [row for row in rows if row != header]
+    rows = [row for row in rows[bool(rows) and is_units(rows[0]) :] if row != header]
     names = headings(header)
 
     def read(wanted: Sequence[str]) -> tuple[list[Column], int]:
@@ -92,7 +97,13 @@ def value_text(value: object) -> str:
     """
     if isinstance(value, np.generic):
         value = float(str(value)) if isinstance(value, np.floating) else value.item()
-    return "" if value is None or value != value else cell_text(value)
+    if isinstance(value, datetime.timedelta):
+        value = value / datetime.timedelta(days=1)
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e18:
+        return str(int(value))
+    return unmistakable(cell_text(value)) if isinstance(value, float | Decimal) else cell_text(value)
 
 
 def _column(values: Iterable[object], codes: Any) -> Column:
