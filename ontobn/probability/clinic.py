@@ -40,12 +40,11 @@ def clinic(seed: int) -> Network:
         general = normalised(
             _tail(len(_SIZES), 1.3)[size]
             * np.exp(-(((doses[dose] - usual) / 120) ** 2))
-            * rng.pareto(1.5, len(dose))
+            * np.where((count + 1) % 5, 1, 5)
         )
-        odd = normalised(rarity * ((doses[dose] > 400) != intent))
-        prescribed[:, intent, size, dose] = (
-            0.86 * habits((_HISTOLOGIES,), general, (0.6, 0.22, 0.1)) + 0.14 * odd
-        )
+        odd = normalised(rarity * np.where((doses[dose] > 400) != intent, 3, 1))
+        own = habits((_HISTOLOGIES,), general, (0.6, 0.22, 0.1))
+        prescribed[:, intent, size, dose] = 0.9 * own + 0.1 * odd
 
     fractions = np.clip(np.rint(doses / _SIZES[:, None]).astype(int), 1, _MOST_FRACTIONS)
     band = (doses > 400) + 2 * (_SIZES[:, None] >= 30)
@@ -58,7 +57,7 @@ def clinic(seed: int) -> Network:
     return Network(
         (
             _variable(
-                "Histology", [f"H{n + 1:03}" for n in range(_HISTOLOGIES)], "", _tail(_HISTOLOGIES, 1.1)
+                "Histology", [f"H{n + 1:03}" for n in range(_HISTOLOGIES)], "", _tail(_HISTOLOGIES, 1.3)
             ),
             _variable("Intent", ["curative", "palliative"], "", np.array([0.65, 0.35])),
             _variable("Laterality", ["left", "right", "unpaired"], "", np.array([0.35, 0.35, 0.3])),

@@ -19,9 +19,10 @@ from ontobn.probability.contraction import Array
 _WEIGHTS = np.geomspace(0.03, 3000, 11)[:, None, None]
 _DISCOUNTS = np.array([0.0, 0.25, 0.5, 0.75, 0.9])[:, None]
 _CELLS_SCORED = 4000
-_POWERS = (1.0, 0.5, 0.0)
-_SPARSE = 0.005
-"""With a smaller share of its cases alone in their cells, a table hardly leans at all."""
+_POWERS = (1.0, 0.5)
+_SPARSE = 0.05
+"""The share of cases that must be new in a known row. A table with fewer, such as one that does arithmetic, leans
+mainly where a parent's value is wrong, and there the whole counts tell best which one it is."""
 
 
 def summed(groups: NDArray[np.integer], weights: Array | None, size: int = 0) -> Array:
@@ -118,7 +119,9 @@ def normalised(counts: Array) -> Array:
 
 def chosen_levels(seen: Counts, shape: tuple[int, ...]) -> tuple[Level, ...]:
     """Add the parents one by one, the most telling first, each with the leaning that best predicts unseen cases."""
-    sparse = len(shape) > 1 and np.count_nonzero(seen.counts == 1) > _SPARSE * seen.counts.sum()
+    rows = np.unique(seen.cells // shape[-1], return_inverse=True)[1]
+    novel = (seen.counts == 1) & (summed(rows, seen.counts)[rows] > 1)
+    sparse = len(shape) > 1 and novel.sum() > _SPARSE * seen.counts.sum()
     trials = (_levels(seen, shape, power) for power in (_POWERS if sparse else _POWERS[:1]))
     return max(trials, key=lambda trial: trial[0])[1]
 
@@ -140,7 +143,7 @@ def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, 
         in_cell = np.bincount(cells, counts)[cells[scored]] - 1
         in_row = np.bincount(rows, counts)[rows[scored]] - 1
         occupied = np.bincount(rows[first])[rows[scored]] - (in_cell == 0)
-        held_out = (in_cell - _DISCOUNTS * (in_cell > 0) + (weights + _DISCOUNTS * occupied) * below) / (
+        held_out = (in_cell - np.minimum(_DISCOUNTS, in_cell) + (weights + _DISCOUNTS * occupied) * below) / (
             in_row + weights
         )
         scores = np.round(np.log(held_out) @ counts[scored], 6)
@@ -157,7 +160,8 @@ def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, 
     remaining = list(range(len(parents)))
     while remaining:
         score, level, rows, below = max(
-            (tried(axis, rows, below, power if len(remaining) > 1 else 1.0) for axis in remaining), key=lambda trial: trial[0]
+            (tried(axis, rows, below, power if len(remaining) > 1 else 1.0) for axis in remaining),
+            key=lambda trial: trial[0],
         )
         levels.append(level)
         remaining = [axis for axis in remaining if axis != level.axis]

@@ -24,7 +24,12 @@ def plain_estimate(estimate: Estimate) -> dict[str, Any]:
 def with_estimate(variable: Variable, item: Fields, shape: tuple[int, ...]) -> Variable:
     check_sizes({variable.id: shape})
     levels = tuple(
-        Level(one.optional("axis", int), _number(one, "weight", inf), _number(one, "discount", 1))
+        Level(
+            one.optional("axis", int),
+            _number(one, "weight", inf),
+            _number(one, "discount", 1),
+            _number(one, "power", 2),
+        )
         for one in item.objects("levels")
     )
     axes = [level.axis for level in levels]

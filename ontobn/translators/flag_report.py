@@ -76,13 +76,16 @@ def to_flag_report(frame: Any) -> str:
 
 
 def _method(about: Mapping[str, Any]) -> Iterator[str]:
-    limits = ", ".join(f"{name} {_chance(limit)}" for name, limit in about["thresholds"].items())
+    limits = ", ".join(
+        f"{name}\N{NO-BREAK SPACE}{_chance(limit)}" for name, limit in about["thresholds"].items()
+    )
+    caution = " Real plans vary more, so expect more false alarms." * ("synthetic" in about["basis"])
     facts = {
         "Plans": about["source"],
         "Checked": f"{', '.join(about['thresholds'])}; each given {', '.join(about['given']) or 'all other values'}",
         "Rules": "; ".join(about["rules"]) or "None",
-        "Thresholds": f"Checked with {about['basis']}. A value is flagged if it was never seen in training, or if"
-        f" its probability is below: {limits}.",
+        "Thresholds": f"Checked with {about['basis']}.{caution} A value is flagged if it was never seen in"
+        f" training, or if its probability is below: {limits}.",
         "Plan score": "How many times as likely the plan is for its own findings as for patients in general."
         f" A plan is flagged below {about['plan_threshold']:.2g}.",
         "Notes": " ".join(about["notes"]),
@@ -136,4 +139,4 @@ def _fit(score: float, threshold: float) -> str:
         )
     verdict = "does not fit its findings" if score < threshold else "is somewhat unusual for its findings"
     times = f"{1 / score:,.0f}" if score > 1e-6 else "over a million"
-    return f"As a whole, the plan {verdict}: it is {times} times as likely in general as for them."
+    return f"As a whole, the plan {verdict}: it is {times} times as likely for patients in general."

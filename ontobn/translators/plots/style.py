@@ -23,6 +23,8 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "ontobn",
     "pdf.fonttype": 42,
+    "figure.constrained_layout.h_pad": 0.09,
+    "figure.constrained_layout.w_pad": 0.12,
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titleweight": "bold",
