@@ -186,3 +186,58 @@ def test_an_expression_is_never_code(text):
 def test_faults_in_a_mapping(file, text, message):
     with pytest.raises(ontobn.OntobnError, match=message):
         ontobn.fit(NETWORK, file(CLEAN), mapping=file(text, "m.toml"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("Drug\n", "Drug\n,(Gy),\n"),
+        CLEAN.replace("Brain,2", "\ufeffSite,Dose,Drug\nBrain\0,2"),
+        CLEAN.replace("Brain,NA", "Brain.,#DIV/0!"),
+    ],
+)
+def test_units_joined_files_and_debris(file, content):
+    clean, messy = ontobn.fit(NETWORK, file(CLEAN, "clean.csv")), ontobn.fit(NETWORK, file(content))
+    assert (tables_equal(clean, messy), messy.summary.rows) == (True, 5)
+
+
+def test_a_value_like_its_heading_is_no_second_header(file):
+    model = ontobn.fit(bare(Boost=""), file("id,Boost\n1,Boost\n2,none\nid,Boost\n3,Boost\n"), prior=0)
+    assert model.variables[0].table.ravel().tolist() == pytest.approx([2 / 3, 1 / 3])
+
+
+@pytest.mark.parametrize("piece", [1 << 22, 24])
+def test_a_ragged_row_is_named_by_its_line_alone(file, monkeypatch, piece):
+    monkeypatch.setattr(delimited, "_PIECE", piece)
+    with pytest.raises(ontobn.OntobnError, match="line 8: the row has 4") as fault:
+        ontobn.fit(NETWORK, file("Title\n" + CLEAN + "Doe,Jane,2,None\n"))
+    assert "Jane" not in str(fault.value)
+
+
+def test_an_open_quote_near_the_top_of_a_long_file(file):
+    with pytest.raises(ontobn.OntobnError, match="quotation mark"):
+        ontobn.fit(NETWORK, file(CLEAN + 'Lung,2,"None\n' + "Lung,2,None\n" * 15000))
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "expected"), [("20200131", "20200201", "1"), ("31.12.68", "01.01.69", "1")]
+)
+def test_compact_dates_and_short_years(file, start, end, expected):
+    mapping = {"derived": {"X": "end - start"}}
+    model = ontobn.fit(bare(X=""), file(f"start,end\n{start},{end}\n"), mapping=mapping)
+    assert model.variables[0].states == (expected,)
+
+
+def test_a_compact_date_is_no_constant():
+    with pytest.raises(ontobn.OntobnError, match="2020-01-31"):
+        Expression("start < 20200101")
+
+
+def test_typed_values_need_no_setting():
+    model = ontobn.fit(bare(X=""), pd.DataFrame({"X": [2.125, 2.0]}), mapping={"decimal": ","})
+    assert model.variables[0].states == ("2", "2.125")
+    assert states(pd.to_timedelta([36, 48, None], unit="h")) == ("1.5", "2")
+
+
+def test_symbols_in_utf_8_stay_as_they_are(file):
+    assert ontobn.fit(bare(X=""), file("X\nµ\n1\n≥5\n")).variables[0].states == ("1", "µ", "≥5")

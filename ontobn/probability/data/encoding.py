@@ -66,12 +66,14 @@ class Values:
         return numbers(self.keys, self.column, decimal=self._marks[0], usual=self._marks[1])
 
     def _set(self, texts: list[str]) -> None:
-        self.keys = [
-            old_key if new == old else key(new)
-            for new, old, old_key in zip(texts, self.texts, self.keys, strict=True)
+        changed = [
+            place for place, (new, old) in enumerate(zip(texts, self.texts, strict=True)) if new != old
         ]
+        for place in changed:
+            self.keys[place] = key(texts[place])
         self.texts = texts
-        self.__dict__.pop("numbers", None)
+        if changed:
+            self.__dict__.pop("numbers", None)
 
 
 def lookup(values: Values, states: Sequence[str], node: NodeMapping) -> NDArray[np.signedinteger]:

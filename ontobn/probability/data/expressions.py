@@ -5,6 +5,7 @@ database. A blank makes a result unknown, as in SQL.
 """
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Collection
@@ -12,15 +13,10 @@ from functools import reduce
 from typing import Any, Protocol
 
 from ontobn.errors import OntobnError
-from ontobn.probability.data.values import days, key
+from ontobn.probability.data.values import compact_day, days, key
 
 MAX_EXPRESSION = 2000
-_ARITHMETIC = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-}
+_ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 _ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 _SLACK = 1e-9
 """So that 33 × 2.12 equals 69.96, as it does on paper."""
@@ -41,6 +37,12 @@ class Operands(Protocol):
 
     def among(self, name: str, texts: Collection[str]) -> Any:
         """Whether each cell is a spelling of one of the texts; unknown for a blank."""
+
+    def quotient(self, dividend: Any, divisor: Any) -> Any:
+        """Engines differ on a division by zero."""
+
+    def floor(self, operand: Any) -> Any:
+        """And on rounding what is infinite."""
 
 
 class Expression:
@@ -112,7 +114,7 @@ class Expression:
         else:
             own = self._number(left, operands)
             equal = reduce(
-                operator.or_, (abs(own - self._number(one, operands)) <= _SLACK for one in choices)
+                operator.or_, (_size(own - self._number(one, operands)) <= _SLACK for one in choices)
             )
         return ~equal if isinstance(sign, ast.NotEq | ast.NotIn) else equal
 
@@ -121,6 +123,8 @@ class Expression:
             case ast.Name(name):
                 return operands.numbers(self._quoted.get(name, name))
             case ast.Constant(int() | float() as value):
+                if not math.isnan(compact_day(value)):
+                    raise self._refusal(node, "in quotes, and if it is a date, written as '2020-01-31'")
                 return float(value)
             case ast.Constant(str() as text) if _is_date(text):
                 return days([key(text)], self.text)[0]
@@ -128,10 +132,12 @@ class Expression:
                 return -self._number(operand, operands)
             case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
                 return _ARITHMETIC[type(sign)](self._number(left, operands), self._number(right, operands))
+            case ast.BinOp(left, ast.Div(), right):
+                return operands.quotient(self._number(left, operands), self._number(right, operands))
             case ast.Call(ast.Name("abs"), [operand], []):
-                return abs(self._number(operand, operands))
+                return _size(self._number(operand, operands))
             case ast.Call(ast.Name("round"), [operand], []):
-                return (self._number(operand, operands) + 0.5) // 1
+                return operands.floor(self._number(operand, operands) + 0.5)
         raise self._refusal(
             node, "a number, a column, a date such as '2020-01-31', or + - * / abs() round() of these"
         )
@@ -154,6 +160,12 @@ class _Recorder:
     def among(self, name: str, texts: Collection[str]) -> "_Recorder":
         return self.numbers(name)
 
+    def quotient(self, dividend: Any, divisor: Any) -> Any:
+        return dividend / divisor
+
+    def floor(self, operand: Any) -> Any:
+        return operand // 1
+
     def _same(self, *_: object) -> "_Recorder":
         return self
 
@@ -163,6 +175,11 @@ class _Recorder:
     __lt__ = __le__ = __gt__ = __ge__ = __and__ = __rand__ = __or__ = __ror__ = __neg__ = __abs__ = (
         __invert__
     ) = _same
+
+
+def _size(operand: Any) -> Any:
+    """Ibis has only the method, and pandas' arrays only the function."""
+    return operand.abs() if hasattr(operand, "abs") else abs(operand)
 
 
 def _is_condition(node: ast.expr) -> bool:

@@ -10,7 +10,10 @@ from typing import NamedTuple
 
 from ontobn.errors import OntobnError
 
-MISSING_MARKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?", ".", "<na>", "nat"})
+MISSING_MARKS = frozenset(
+    {"", "na", "n/a", "nan", "null", "?", ".", "<na>", "nat", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
 
 _NUMBER = re.compile(r"([+-]?(?:\d[\d.,' ]*|[.,]\d+)(?:e[+-]?\d+)?) ?(?:gy)?")
 _GROUPED = {
@@ -18,6 +21,10 @@ _GROUPED = {
     for mark, group in (".,", ",.")
 }
 _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+_SIMPLE = re.compile(r"-?\d{1,99}(?:\.(?:\d\d?|\d{4,}))?")
+"""A number that no setting would read otherwise."""
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ t]\d\d:\d\d:\d\d(?:\.\d{1,6})?)?")
+_SPACED_UNIT = re.compile(r"(?<=\d) (?=[^\W\d])")
 _DATE = re.compile(
     r"(\d{1,4})[-./ ]+(\d{1,2}|[a-z]{3,9})[-./, ]+(\d{1,4})"
     r"(?:[ t,]+(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?.*)?"
@@ -36,7 +43,7 @@ class ColumnError(OntobnError):
 
 def tidy(text: str) -> str:
     """Without padding, and without the apostrophe that keeps a cell from being a formula."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = " ".join(unicodedata.normalize("NFC", text).replace("\0", " ").split())
     return text[1:] if text[:1] == "'" and text[1:2] in tuple("=+-@") else text
 
 
@@ -46,8 +53,11 @@ def key(text: str) -> str:
     >>> key("IMRT ") == key("imrt"), key("6 MV") == key("6mv"), key("T1_a") == key("T1 A")
     (True, True, True)
     """
+    if not text.strip("0123456789.-"):  # Most of a long column is like this.
+        return text
     text = unicodedata.normalize("NFKC", tidy(text)).casefold().replace("_", " ").replace("−", "-")
-    return re.sub(r"(?<=\d) (?=[^\W\d])", "", " ".join(text.split()))
+    text = _SPACED_UNIT.sub("", " ".join(text.split()))
+    return text[:-1] if text[-1:] == "." and text[-2:-1].isalpha() else text
 
 
 def name_key(text: str) -> str:
@@ -63,6 +73,11 @@ def number_text(value: float) -> str:
     return f"{value + 0.0:.{17 if value % 1 == 0 else 12}g}"
 
 
+def derived_text(value: float, *, truth: bool) -> str:
+    """A derived column's value, which is that of a condition if `truth`."""
+    return "" if value != value else ("yes" if value else "no") if truth else number_text(value)
+
+
 def numbers(
     keys: Sequence[str], column: str, *, decimal: str | None = None, usual: str | None = None
 ) -> list[float]:
@@ -73,11 +88,10 @@ def numbers(
     >>> numbers(["2", "2.0", "2,0", "70gy", "1.234,5", "x"], "dose")
     [2.0, 2.0, 2.0, 70.0, 1234.5, nan]
     """
-    texts = [match[1].strip() if (match := _NUMBER.fullmatch(one)) else "" for one in keys]
-    readings = [(_read(text, "."), _read(text, ",")) for text in texts]
+    readings = list(map(_readings, keys))
     doubtful = [
-        text
-        for text, (point, comma) in zip(texts, readings, strict=True)
+        text.removesuffix("gy")
+        for text, (point, comma) in zip(keys, readings, strict=True)
         if point != comma and None not in (point, comma)
     ]
     mark = decimal
@@ -102,17 +116,49 @@ def numbers(
     ]
 
 
+def _readings(text: str) -> tuple[float | None, float | None]:
+    """With a decimal point, and with a decimal comma."""
+    if _SIMPLE.fullmatch(text):
+        value = _plain(text)
+        return value, None if "." in text else value
+    match = _NUMBER.fullmatch(text)
+    return (_read(match[1].strip(), "."), _read(match[1].strip(), ",")) if match else (None, None)
+
+
 def _read(text: str, mark: str) -> float | None:
     if _GROUPED[mark].fullmatch(text):
         text = re.sub(rf"[^\d{mark}+-]", "", text)
     elif ("," if mark == "." else ".") in text:
         return None
     text = text.replace(",", ".")
-    # Programs write 78.165 as 78.16499999999999, or read it so.
-    is_number = re.fullmatch(_PLAIN, text) and math.isfinite(value := float(text))
-    return (
-        None if not is_number else value if len(text) < 13 or value.is_integer() else float(f"{value:.12g}")
-    )
+    return _plain(text) if re.fullmatch(_PLAIN, text) and math.isfinite(float(text)) else None
+
+
+def _plain(text: str) -> float:
+    """Programs write 78.165 as 78.16499999999999, or read it so."""
+    value = float(text)
+    return value if len(text) < 13 or value.is_integer() else float(f"{value:.12g}")
+
+
+def unmistakable(text: str) -> str:
+    """A typed number's text, such that no `decimal` setting takes its point to group thousands.
+
+    >>> unmistakable("2.125"), unmistakable("2.12")
+    ('2.1250', '2.12')
+    """
+    return text + "0" if text[-4:-3] == "." and _GROUPED[","].fullmatch(text) else text
+
+
+def compact_day(number: float) -> float:
+    """A date in DICOM's form as days since 1970, or NaN.
+
+    >>> compact_day(19700201), compact_day(19701301)
+    (31.0, nan)
+    """
+    if 19000000 < number < 21000000 and number % 1 == 0:
+        with suppress(ValueError):
+            return float((datetime.datetime.fromisoformat(str(int(number))) - _EPOCH).days)
+    return math.nan
 
 
 def days(keys: Sequence[str], column: str, *, order: str | None = None) -> list[float]:
@@ -121,16 +167,11 @@ def days(keys: Sequence[str], column: str, *, order: str | None = None) -> list[
     >>> days(["1970-01-03", "02/01/1970", "13.1.1970 12:00", "4 jan 1970"], "start")
     [2.0, 1.0, 12.5, 3.0]
     """
-    spaced = (
-        re.sub(r"(?<=\d)(?=[a-z]{3})", " ", re.sub(r"^([a-z]{3,9})\.? (\d{1,2})\b,?", r"\2 \1", one))
-        for one in keys
-    )
-    matches = [_DATE.fullmatch(one) for one in spaced]
-    readings = [(_day(match, True), _day(match, False)) if match else (None, None) for match in matches]
+    readings = list(map(_day_readings, keys))
     doubtful = [
-        match[0]
-        for match, (one, other) in zip(matches, readings, strict=True)
-        if match and one != other and None not in (one, other)
+        text
+        for text, (one, other) in zip(keys, readings, strict=True)
+        if one != other and None not in (one, other)
     ]
     if doubtful and not order:
         proven = {
@@ -149,6 +190,19 @@ def days(keys: Sequence[str], column: str, *, order: str | None = None) -> list[
     return [math.nan if pair[place] is None else pair[place] for pair in readings]  # type: ignore[misc]
 
 
+def _day_readings(text: str) -> tuple[float | None, float | None]:
+    """With the day first, and with the month first."""
+    if _ISO.fullmatch(text):
+        try:
+            day = (datetime.datetime.fromisoformat(text) - _EPOCH).total_seconds() / 86400
+        except ValueError:
+            return None, None
+        return day, day
+    text = re.sub(r"(?<=\d)(?=[a-z]{3})", " ", re.sub(r"^([a-z]{3,9})\.? (\d{1,2})\b,?", r"\2 \1", text))
+    match = _DATE.fullmatch(text)
+    return (_day(match, True), _day(match, False)) if match else (None, None)
+
+
 def _day(match: re.Match[str], day_first: bool) -> float | None:
     first, middle, last, hour, minute, second, half = match.groups()
     if len(first) == 4:
@@ -160,7 +214,8 @@ def _day(match: re.Match[str], day_first: bool) -> float | None:
     with suppress(ValueError):
         number = _MONTHS.index(month[:3]) + 1 if month.isalpha() else int(month)
         hours = int(hour or 0) % 12 + 12 * (half == "pm") if half else int(hour or 0)
-        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+        # No record is from later than next year, so 55 is a birth in 1955.
+        century = 0 if len(year) == 4 else 2000 if 1999 + int(year) <= datetime.date.today().year else 1900
         moment = datetime.datetime(century + int(year), number, int(day), hours, int(minute or 0))
         return ((moment - _EPOCH).total_seconds() + float(second or 0)) / 86400
     return None

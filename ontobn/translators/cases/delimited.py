@@ -1,5 +1,6 @@
 """Reading CSV and its kin in pieces, on all cores, into a byte or two for each cell."""
 
+import codecs
 import csv
 import gzip
 import io
@@ -8,7 +9,8 @@ import zlib
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -21,7 +23,7 @@ from ontobn.errors import FileError, LimitError
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.sampling import code_type
 from ontobn.runtime import WORKERS, progress
-from ontobn.translators.cases.header import TITLE_ROWS, header_place, headings
+from ontobn.translators.cases.header import TITLE_ROWS, header_place, headings, is_units
 from ontobn.translators.sheets.grid import SEPARATORS, decoded
 
 MAX_CELLS = 1 << 31
@@ -40,11 +42,16 @@ def read_delimited(path: Path, expected: Collection[str]) -> Table:
     trials = []
     for separator in (*SEPARATORS, " "):
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        rows = [(row, reader.line_num) for row in islice(reader, 2 * TITLE_ROWS)]
+        rows = []
+        with suppress(csv.Error):  # A cell without end, which is named when the rows are read.
+            for row in islice(reader, 2 * TITLE_ROWS):
+                rows.append((row, reader.line_num))
         (named, width), place = header_place([row for row, _ in rows], expected)
         if width:
             even = sum(len(row) == len(rows[place][0]) for row, _ in rows[place:])
-            trials.append(((named, width > 1 and separator != " ", even), separator, *rows[place]))
+            last = place + any(is_units(row) for row, _ in rows[place + 1 : place + 2])
+            fit = named, width > 1 and separator != " ", even
+            trials.append((fit, separator, rows[place][0], rows[last][1]))
     if not trials:
         raise FileError(path, "is empty.")
     _, separator, cells, last_line = max(trials, key=lambda trial: trial[0])
@@ -77,12 +84,16 @@ class _Reader:
         """Empty rows, and repeats of the header, are no cases."""
         places = [self.names.index(name) for name in names] or [0]
         columns = self._columns(places)
-        idle = _all_are(columns, [""] * len(places))
-        if idle is not None and (others := sorted(set(range(len(self.names))) - set(places))):
-            rest = _all_are(self._columns(others), [""] * len(others))
-            idle = None if rest is None else idle & rest
-        if (repeats := _all_are(columns, [self.names[at] for at in places])) is not None:
-            idle = repeats if idle is None else idle | repeats
+        others = sorted(set(range(len(self.names))) - set(places))
+        rest = cache(lambda: self._columns(others))
+        idle = None
+        for texts in ([""] * len(self.names), self.names):
+            rows = _all_are(columns, [texts[at] for at in places])
+            if rows is not None and others:
+                also = _all_are(rest(), [texts[at] for at in others])
+                rows = None if also is None else rows & also
+            if rows is not None:
+                idle = rows if idle is None else idle | rows
         if idle is not None:
             columns = [Column(values, codes[~idle]) for values, codes in columns]
         return columns[: len(names)], len(columns[0].codes)
@@ -104,11 +115,9 @@ class _Reader:
                     unit="cells in use",
                     way_out="Fit from a database instead.",
                 )
-        texts = iter(
-            decoded(
-                b"\x1f".join(value.replace(b"\x1f", b" ") for known in numbers for value in known), self._path
-            ).split("\x1f")
-        )
+        cells = (value.replace(b"\x1f", b" ") for known in numbers for value in known)
+        # Without the mark, a few loose values in UTF-8, such as ≥5, can pass for Windows-1252.
+        texts = iter(decoded(b"\x1f".join([codecs.BOM_UTF8, *cells]), self._path).split("\x1f")[1:])
         return [
             Column([_unquoted(next(texts)) for _ in known], np.concatenate(parts.pop(0))) for known in numbers
         ]
@@ -117,8 +126,10 @@ class _Reader:
         with _opened(self._path) as stream, ThreadPoolExecutor(WORKERS) as pool:
             stream.read(self._offset)
             waiting: deque[Future[list[tuple[list[bytes], Any]]]] = deque()
+            start = self._offset
             for piece in self._pieces(stream):
-                waiting.append(pool.submit(self._parse, piece, places))
+                waiting.append(pool.submit(self._parse, piece, places, start))
+                start += len(piece)
                 if len(waiting) > WORKERS:
                     yield waiting.popleft().result()
             yield from (future.result() for future in waiting)
@@ -142,7 +153,7 @@ class _Reader:
         if rest.strip():
             yield rest + b"\n"
 
-    def _parse(self, piece: bytes, places: list[int]) -> list[tuple[list[bytes], Any]]:
+    def _parse(self, piece: bytes, places: list[int], start: int) -> list[tuple[list[bytes], Any]]:
         names = [str(place) for place in range(len(self.names))]
         try:
             table = arrow_csv.read_csv(
@@ -155,31 +166,40 @@ class _Reader:
                 ),
             )
         except pa.ArrowInvalid:
-            return self._parse_ragged(piece, places)
+            return self._parse_ragged(piece, places, start)
         arrays = [column.combine_chunks() for column in table.columns]
         return [
             (one.dictionary.to_pylist(), one.indices.to_numpy().astype(code_type(len(one.dictionary))))
             for one in arrays
         ]
 
-    def _parse_ragged(self, piece: bytes, places: list[int]) -> list[tuple[list[bytes], Any]]:
+    def _parse_ragged(self, piece: bytes, places: list[int], start: int) -> list[tuple[list[bytes], Any]]:
         """Empty rows and trailing separators do no harm; any other row of the wrong length would shift its cells."""
         width = len(self.names)
         reader = csv.reader(
             io.StringIO(piece.decode("latin-1"), newline=""), delimiter=self._separator, skipinitialspace=True
         )
-        rows = [row for row in reader if "".join(row).strip()]
+        rows = []
         needed = max(place for place, name in enumerate(self.names) if name) + 1
-        for row in rows:
+        for row in filter(lambda row: "".join(row).strip(), reader):
             if len(row) < needed or "".join(row[width:]).strip():
                 raise FileError(
                     self._path,
-                    f"the row that starts '{self._separator.join(row)[:30]}' has {len(row)} cells, "
-                    f"but the header has {needed}. "
+                    f"the row has {len(row)} cells, but the header has {needed}. "
                     "Mend it, or delete it if it is a note.",
+                    line=self._lines_before(start) + reader.line_num,  # Its cells would name a patient.
                 )
+            rows.append(row)
         columns = [Column.of(row[place] if place < len(row) else "" for row in rows) for place in places]
         return [([value.encode("latin-1") for value in values], codes) for values, codes in columns]
+
+    def _lines_before(self, start: int) -> int:
+        with _opened(self._path) as stream:
+            feeds = returns = 0
+            for done in range(0, start, _PIECE):
+                data = stream.read(min(_PIECE, start - done))
+                feeds, returns = feeds + data.count(b"\n"), returns + data.count(b"\r")
+        return feeds or returns
 
 
 def _unquoted(text: str) -> str:
@@ -190,13 +210,13 @@ def _unquoted(text: str) -> str:
 
 def _all_are(columns: Sequence[Column], texts: Sequence[str]) -> Any:
     """The rows that hold just these texts, or None if there is none."""
-    fits = [
-        np.array([value.strip() == text for value in column.values], np.int8)
-        for column, text in zip(columns, texts, strict=True)
-    ]
-    if not all(one.any() for one in fits):
-        return None
+    fits = []
+    for column, text in sorted(zip(columns, texts, strict=True), key=lambda pair: len(pair[0].values)):
+        own = np.array([one == text for one in headings(column.values)], np.int8)
+        if not own.any():
+            return None
+        fits.append((column, own))
     rows = np.ones(len(columns[0].codes), bool)
-    for column, one in zip(columns, fits, strict=True):
-        rows &= column.through(one) > 0
+    for column, own in fits:
+        rows &= column.through(own) > 0
     return rows if rows.any() else None

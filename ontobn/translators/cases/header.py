@@ -1,11 +1,15 @@
 """Finding the header among the first rows of a table."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ontobn.probability.data.values import name_key, tidy
 
 TITLE_ROWS = 50
+_UNIT = re.compile(
+    r"(?i)[\[(]?(?:c?gy(?:/f[xr]?)?|me?v|kv|mu|[cm]m[23²³]?|cc|k?g|ng/ml|%|days|weeks|months|years)[\])]?"
+)
 
 
 def header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tuple[tuple[int, int], int]:
@@ -24,6 +28,19 @@ def header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tu
 
     place = max(range(min(len(rows), TITLE_ROWS)), key=fit, default=0)
     return (fit(place) if rows else (0, 0)), place
+
+
+def is_units(cells: Sequence[str]) -> bool:
+    """Whether the row beneath the header gives the columns' units, and so is no case.
+
+    >>> is_units(["", "(Gy)", "[n]"]), is_units(["lung", "Gy"]), is_units(["", "(none)"])
+    (True, False, False)
+    """
+    texts = [text for cell in cells if (text := cell.strip()).strip("-")]
+    if not texts:  # Dashes for no unit, or the rule that an SQL client draws.
+        return sum("-" in cell for cell in cells) > 1
+    others = [text for text in texts if not _UNIT.fullmatch(text)]
+    return all(text[0] + text[-1] in ("()", "[]") for text in others) and (len(texts) > 1 or texts != others)
 
 
 def headings(cells: Sequence[str]) -> list[str]:
