@@ -2,7 +2,9 @@
 
 import difflib
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -19,6 +21,7 @@ from ontobn.probability.data.table import Table
 from ontobn.probability.data.values import name_key
 from ontobn.probability.inference import UNSEEN, Codes
 from ontobn.reasoning.wording import listed
+from ontobn.translators.cases.connections import connected, is_ibis_table, is_url, literal_text, secrets_of
 
 Data = Any
 """The path of a CSV, TSV, xlsx or Parquet file, or a data frame."""
@@ -61,6 +64,11 @@ def open_table(data: Data, expected: Iterable[str]) -> Table:
         from ontobn.translators.cases.typed import read_frame
 
         return read_frame(data)
+    # As a path, a URL has lost a slash. It is not repeated, since it may hold a password.
+    if is_url(data) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(data)):
+        raise OntobnError(
+            "Only fit reads from a database, given its URL as text. Give a file or a data frame here."
+        )
     path = as_path(data)
     inputs_read.get([]).append(path)
     keys = set(map(name_key, expected)) - {""}
@@ -73,6 +81,24 @@ def open_table(data: Data, expected: Iterable[str]) -> Table:
     from ontobn.translators.cases.delimited import read_delimited
 
     return read_delimited(path, keys)
+
+
+@contextmanager
+def open_source(
+    data: Data, expected: Iterable[str], *, table: str | None = None, query: str | None = None
+) -> Iterator[Source]:
+    """As `open_table`, but a database's URL or an Ibis table is counted where it is."""
+    if not is_url(data) and (table is not None or query is not None):
+        raise OntobnError("A table or a query goes with a database's URL, such as duckdb://clinic.duckdb.")
+    if not (is_url(data) or is_ibis_table(data)):
+        yield data if isinstance(data, Source) else open_table(data, expected)
+        return
+    opened = connected(data, table=table, query=query) if is_url(data) else nullcontext(data)
+    with opened as rows, literal_text(rows):
+        from ontobn.translators.cases.database import Database
+
+        title = f"the table '{table}'" if table else "the query" if query else "the Ibis table"
+        yield Database(rows, title, secrets_of(data) if is_url(data) else ())
 
 
 def expected_names(known: Mapping[str, Sequence[str]], mapping: DataMapping) -> list[str]:
