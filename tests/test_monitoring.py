@@ -75,6 +75,17 @@ def test_dates_are_cut_into_slices():
         (["a,1,s0,s0", "a,,s0,s0"], {}, "row 2 has '', which is no number"),
         (["a,1,s0,s0", "a,20200101,s0,s0"], {}, "The stay of patient a"),
         (["a,1,s0,s0"], {"slice": "12h"}, "plain numbers"),
+        (["a,1,s0,s0", "NULL,2,s0,s0"], {}, "row 2 names no patient"),
+        (["1.23457E+11,1,s0,s0"], {}, "a spreadsheet has rounded"),
+        (["a,2026-03-01,s0,s0"], {"slice": 24}, "24h or 24d"),
+        (["a,2026-03-01,s0,", "a,2026-03-02,s0,", "a,46084,s0,"], {}, "row 3 has '46084', which is no date"),
+        (
+            ["a,2026-03-01T23:30:00-05:00,s0,", "a,2026-03-02T04:30:00Z,s0,"],
+            {},
+            "row 2 is in another time zone",
+        ),
+        (["a,01/02/2026,s0,s0"], {}, "--dates"),
+        (["a,01/02/2026,s0,s0"], {"dates": "dmy"}, "not 'dmy'"),
         (["a,1,s0,s0"], {"slice": 0}, "length of a slice"),
         (["a,1,s0,s0"], {"smooth": True, "window": 2}, "does not go with"),
         (["a,1,s0,s0"], {"targets": "Il"}, "Did you mean"),
@@ -183,3 +194,67 @@ def test_a_plot_keeps_names_as_text(tmp_path):
     assert "Forecast" in path.read_text()
     with pytest.raises(ontobn.LimitError, match="--patient"):
         ontobn.save(monitor(ontobn.sample(MODEL, 61, slices=2)), path)
+
+
+@pytest.mark.parametrize(
+    ("times", "options"),
+    [
+        (["20260131", "20260201"], {}),
+        (["202601312330", "20260201T003000"], {}),
+        (["2026-01-31T23:30:00+01:00", "2026-02-01T00:30:00+02:00"], {}),
+        (["31/01/2026", "01/02/2026"], {"dates": "day first"}),
+    ],
+)
+def test_dates_in_any_spelling_give_the_same(times, options):
+    found = monitor(rows(*(f"a,{time},s0,s1" for time in times)), **options)
+    assert found.equals(monitor(rows("a,2026-01-31,s0,s1", "a,2026-02-01,s0,s1")))
+
+
+def test_dates_can_be_settled_and_can_run_out():
+    assert monitor(rows("a,01/02/2026,s0,"), dates="month first")["time"][0] == "2026-01-02"
+    assert monitor(rows("a,9999-12-31,s0,"), forecast=1)["time"][2] == "10000-01-01"
+
+
+def test_doubtful_ids_and_long_gaps_are_told():
+    table = rows("007,1,s0,s0", "7,1,s1,s1", "7.0,90,s1,s0", "7.000,1,s2,s0")
+    found = monitor(table)
+    assert set(found["id"]) == {"007", "7", "7.000"}
+    for told in (found.attrs["notes"], ontobn.fit(MODEL, table, hidden="Ill", **COLUMNS).summary):
+        assert "count as two patients" in str(told)
+        assert "Only 4 of 92 slices have a row" in str(told)
+    beliefs = ontobn.Beliefs()
+    monitor(rows("007,1,s0,s0"), beliefs=beliefs)
+    assert "starts anew for 7" in monitor(rows("7,2,s0,s0"), beliefs=beliefs).attrs["notes"][-1]
+
+
+def test_a_model_refuses_slices_of_another_length():
+    table = rows("a,2026-03-01 08:00,s0,s0", "a,2026-03-01 20:00,s1,s1")
+    model = ontobn.fit(MODEL, table, hidden="Ill", slice="12h", **COLUMNS)
+    assert len(ontobn.monitor(model, table, targets="Ill", slice="0.5d", **COLUMNS)) == 4
+    with pytest.raises(ontobn.OntobnError, match="learnt with slices of 12h"):
+        ontobn.monitor(model, table, targets="Ill", slice="1d", **COLUMNS)
+
+
+@pytest.mark.parametrize(("worst", "state"), [("highest", ">=38"), ("lowest", "<37")])
+def test_numbers_need_only_their_worst_end(worst, state):
+    bins = (">=38", "<37", "37 to <38")
+    model = Network(tuple(replace(v, states=bins) if "Fever" in v.id else v for v in MODEL.variables))
+    table = rows("a,1,36.5,", "a,1,39,", "a,1,37.5,")
+    found = ontobn.monitor(model, table, targets="Fever", severity={"Fever": [worst]}, **COLUMNS)
+    assert found.query("probability == 1")["state"].tolist() == [state]
+
+
+def test_pruning_keeps_prior_tables_and_tells_what_stays_hidden(cohort):
+    model = ontobn.fit(MODEL, cohort.drop(columns="Fever"), prune_missing=True, prior_cases=1e9, **COLUMNS)
+    assert "Fever_t" not in model.by_id
+    assert model.mapping.nodes["Ill"].hidden
+    assert model.summary.pruned == ("Fever",)
+    for name in ("Ill_t", "Cough_t"):
+        assert np.allclose(model.by_id[name].table, MODEL.by_id[name].table)
+
+
+def test_a_plot_has_room_for_each_target_and_names_a_lone_date(tmp_path):
+    model = two_slices({"Ill": ["Ill-"], "Fever": ["Ill"]}, {"Ill": 2, "Fever": 12})
+    found = ontobn.monitor(model, rows("a,2026-03-01,s11,"), targets=["Fever", "Ill"], **COLUMNS)
+    (path,) = ontobn.save(found, tmp_path / "plot.svg")
+    assert all(text in path.read_text() for text in ("Fever = s11", "Ill = s1", ">2026-03-01<"))

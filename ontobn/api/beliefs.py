@@ -16,7 +16,7 @@ from ontobn.errors import FileError, OntobnError
 from ontobn.files import as_path, read_bytes
 from ontobn.probability.temporal.cohort import Belief
 from ontobn.probability.temporal.process import Process
-from ontobn.probability.temporal.timeline import Clock
+from ontobn.probability.temporal.stamps import Clock
 
 FORMAT = "ontobn-beliefs/1"
 

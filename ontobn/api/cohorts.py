@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ontobn.api.cases import Data, column_of, names_of, read_cases, resolved
-from ontobn.api.models import Model
+from ontobn.api.models import Model, as_model
 from ontobn.errors import OntobnError
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.source import Lookup, Source
@@ -17,10 +17,11 @@ from ontobn.probability.data.table import Table
 from ontobn.probability.inference import UNSEEN, Codes
 from ontobn.probability.network import Network
 from ontobn.probability.slices import folded_in_time
-from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.process import completed
 from ontobn.probability.temporal.sampling import sampled_cohort
+from ontobn.probability.temporal.stamps import slice_length
 from ontobn.probability.temporal.timeline import Timeline, timeline
+from ontobn.reasoning.removal import without_nodes
 from ontobn.reasoning.wording import counted
 
 if TYPE_CHECKING:
@@ -53,6 +54,28 @@ def with_timing(
     return replace(mapping, nodes=nodes, slice=mapping.slice if slice is None else str(slice))
 
 
+def check_slice(model: Model, slice: str | float | None) -> None:
+    """Tables hold for one length of step. Lengths with no unit cannot be compared, since tables differ in theirs."""
+    if slice is not None and model.mapping and model.mapping.slice:
+        own, asked = slice_length(model.mapping.slice), slice_length(str(slice))
+        if own.dated and asked.dated and not np.isclose(own.length, asked.length):
+            raise OntobnError(
+                f"The model was learnt with slices of {model.mapping.slice}, not {slice}. "
+                "Leave out --slice, or fit it anew."
+            )
+
+
+def pruned_in_time(model: Model, names: Collection[str]) -> Model:
+    """A variable that carries the past into the next slice stays. So does each table whose parents are the same."""
+    pruned = as_model(without_nodes(model._folded, names))
+    before = completed(model).by_id
+    variables = (
+        old if (old := before.get(one.id)) and set(old.parents) == set(one.parents) else one
+        for one in pruned.variables
+    )
+    return replace(pruned, variables=tuple(variables), name=model.name)
+
+
 def sliced(
     row: Model, table: Table, codes: Codes, mapping: DataMapping, *, id: str, time: str, **options: Any
 ) -> Timeline:
@@ -62,15 +85,15 @@ def sliced(
     )
 
 
-def source_cohort(
+def source_timeline(
     row: Model, source: Source, lookups: Sequence[Lookup], mapping: DataMapping, *, id: str, time: str
-) -> Cohort:
+) -> Timeline:
     if not isinstance(source, Table):
         raise OntobnError(
             "A dynamic network learns from a file or a data frame. Export the database's table first."
         )
     codes = np.array(source.coded(lookups))
-    return sliced(row, source, codes, mapping, id=id, time=time).cohort
+    return sliced(row, source, codes, mapping, id=id, time=time)
 
 
 def with_states(model: Model, row: Model) -> Network:
@@ -98,9 +121,8 @@ def read_cohort(
                 f"In {counted(len(rows), 'row')}, {variable.id} is none of its states and is not used "
                 f"(first in row {rows[0] + 1}: '{values[own[rows[0]]].strip()}')."
             )
-    return sliced(
-        row, cases.table, cases.codes, row.mapping or DataMapping(), id=id, time=time, after=after
-    ), notes
+    line = sliced(row, cases.table, cases.codes, row.mapping or DataMapping(), id=id, time=time, after=after)
+    return line, [*line.doubts, *notes]
 
 
 def sample_cohort(model: Model, patients: int, slices: int, seed: int) -> pd.DataFrame:

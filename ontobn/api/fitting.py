@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ontobn.api.cases import Data, Names, column_of, expected_names, matched, names_of, open_source, resolved
-from ontobn.api.cohorts import Severity, one_slice, source_cohort, with_states, with_timing
+from ontobn.api.cohorts import Severity, one_slice, pruned_in_time, source_timeline, with_states, with_timing
 from ontobn.api.models import Model, ModelSource, as_model
 from ontobn.errors import OntobnError
 from ontobn.files import as_path, read_bytes
@@ -100,8 +100,11 @@ def fit(
             spare = [name for name in source.names if name not in columns.values()]
             raise MissingColumnsError(lacking, source, spare)
         if lacking:
-            model = as_model(without_nodes(model._folded, lacking)) if timing else _pruned(model, lacking)
+            model = pruned_in_time(model, lacking) if timing else _pruned(model, lacking)
             row = one_slice(model) if timing else model
+            kept = {name: replace(settings.nodes[name], hidden=True) for name in lacking if name in row.by_id}
+            settings = replace(settings, nodes={**settings.nodes, **kept})
+            lacking = [name for name in lacking if name not in kept]
         progress.info("Counting")
         variables, nodes, lookups, summaries = zip(
             *(encoded(one, known[one.id], columns.get(one.id), source, settings) for one in row.variables),
@@ -110,7 +113,10 @@ def fit(
         shaped = Model(variables, model.name)
         settings = replace(settings, nodes=dict(zip(shaped.by_id, nodes, strict=True)))
         if id is not None and time is not None:
-            cohort = source_cohort(shaped, source, lookups, settings, id=id, time=time)
+            line = source_timeline(shaped, source, lookups, settings, id=id, time=time)
+            cohort = line.cohort
+            *others, last = summaries
+            summaries = (*others, last._replace(doubts=(*last.doubts, *line.doubts)))
             learnt = learn_process(_checked(with_states(model, shaped)), cohort, **options)
             patients, incomplete = len(cohort.lengths), int(cohort.incomplete.sum())
             rows = int(source.counts(next(iter(columns.values()))).sum())

@@ -10,7 +10,7 @@ import numpy as np
 
 from ontobn.api.beliefs import Beliefs, fingerprint
 from ontobn.api.cases import Data, Names
-from ontobn.api.cohorts import Severity, one_slice, read_cohort, slice_names, with_timing
+from ontobn.api.cohorts import Severity, check_slice, one_slice, read_cohort, slice_names, with_timing
 from ontobn.api.models import ModelSource, as_model
 from ontobn.api.predicting import check_result
 from ontobn.errors import OntobnError
@@ -40,6 +40,7 @@ def monitor(
     shortcut: float | None = None,
     slice: str | float | None = None,
     severity: Severity | None = None,
+    dates: str | None = None,
     ignore: Names = (),
     beliefs: Beliefs | None = None,
 ) -> pd.DataFrame:
@@ -49,12 +50,17 @@ def monitor(
     `window` uses only the last few slices, `accuracy` takes the shortest such window within that relative entropy,
     and both add the `error` that this makes. `shortcut` skips slices like the last once the belief has settled.
     Columns in `ignore` are no evidence. `beliefs` are gone on from, and brought up to date.
+    `dates` is "day first" or "month first", for a table that does not show which.
     """
     _check_options(smooth, forecast, window, accuracy, shortcut, beliefs)
     model = as_model(model)
     process = model.process
     row = one_slice(model)
-    row = replace(row, mapping=with_timing(row, row.mapping or DataMapping(), slice, severity))
+    check_slice(model, slice)
+    if dates not in (None, "day first", "month first"):
+        raise OntobnError(f"Dates are 'day first' or 'month first', not '{dates}'.")
+    mapping = with_timing(row, row.mapping or DataMapping(), slice, severity)
+    row = replace(row, mapping=replace(mapping, dates=dates or mapping.dates))
     names = slice_names(row, targets if isinstance(targets, str) else list(targets))
     if not names:
         raise OntobnError("Name at least one target to monitor.")
@@ -67,6 +73,8 @@ def monitor(
     line, notes = read_cohort(row, data, id=id, time=time, ignoring=ignored, after=after)
     if beliefs:
         beliefs.check(process, line.clock)
+    if known and (new := [name for name in line.ids if name not in known]):
+        notes.append(f"A stay starts anew for {listed(new)}, of whom there is no saved belief.")
     starting = [known[name][1] if name in known else None for name in line.ids] if known else None
     observed = line.cohort._replace(beliefs=starting)
     check_result(

@@ -38,6 +38,9 @@ def monitor(
     ] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    dates: Annotated[
+        str | None, Option(metavar="ORDER", help="'day first' or 'month first', for dates like 01/02/2026.")
+    ] = None,
     ignore: Annotated[
         list[str] | None, Option(metavar="X", help="Do not use this variable's column as evidence.")
     ] = None,
@@ -74,6 +77,7 @@ def monitor(
         shortcut=shortcut,
         slice=slice,
         severity=severities(severity),
+        dates=dates,
         ignore=ignore or (),
         beliefs=state,
     )

@@ -16,7 +16,7 @@ SeverityOrders = Annotated[
     Option(
         "--severity",
         metavar="'X=a;b;c'",
-        help="A variable's states from best to worst, to settle ties in a slice.",
+        help="A variable's states from best to worst, to settle ties in a slice; for numbers, X=highest or X=lowest.",
     ),
 ]
 

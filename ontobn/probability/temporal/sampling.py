@@ -10,8 +10,9 @@ from ontobn.probability.temporal.process import Process
 def sampled_cohort(process: Process, patients: int, slices: int, *, seed: int = 0) -> Codes:
     """Each patient's slices in turn, laid end to end."""
     rng = np.random.default_rng(seed)
-    pair = np.zeros((len(process.sizes), patients), code_type(max(process.sizes)))
-    codes: Codes = np.zeros((len(process.names), patients, slices), pair.dtype)
+    kind = code_type(max(process.sizes))
+    pair = np.zeros((len(process.sizes), patients), kind)
+    codes: Codes = np.zeros((len(process.names), patients, slices), kind)
     order = in_drawing_order(process)
     for slice_ in range(slices):
         own = process.new if slice_ else process.old

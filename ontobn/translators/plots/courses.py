@@ -26,13 +26,14 @@ def course_chart(frame: Any, suffix: str) -> bytes:
             f"A plot of {len(patients):,} patients", limit=MAX_PANELS, unit="patients", way_out=way_out
         )
     lines = _lines(frame)
+    drawn = _likeliest(frame, lines)
     across = min(_ACROSS, len(patients))
     down = -(-len(patients) // across)
 
     def draw(figure: Figure) -> None:
         grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
         for axes, patient in zip(grid, patients, strict=False):
-            _panel(axes, frame[frame["id"] == patient], lines[:_MOST_LINES])
+            _panel(axes, frame[frame["id"] == patient], drawn)
             axes.set_title(f"Patient {short(str(patient))}")
         for axes in grid[len(patients) :]:
             axes.remove()
@@ -40,7 +41,7 @@ def course_chart(frame: Any, suffix: str) -> bytes:
             "Probability, given " + ("the whole stay" if "smoothed" in set(frame["kind"]) else "the past"),
             size=9,
         )
-        more = f"{_MOST_LINES} of {len(lines)} states are drawn" if len(lines) > _MOST_LINES else None
+        more = f"The {_MOST_LINES} likeliest of {len(lines)} states" if len(lines) > _MOST_LINES else None
         figure.legend(
             *grid[0].get_legend_handles_labels(),
             loc="outside lower center",
@@ -63,6 +64,14 @@ def _lines(frame: Any) -> list[tuple[str, str]]:
     return lines
 
 
+def _likeliest(frame: Any, lines: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """As many as can be told apart. Each target has its turn, so that one with many states crowds out no other."""
+    peaks = frame.groupby(["variable", "state"], observed=True)["probability"].max().loc[lines].fillna(0)
+    turns = peaks.groupby("variable", observed=True).rank(method="first", ascending=False)
+    chosen = set(turns.sort_values(kind="stable").index[:_MOST_LINES])
+    return [line for line in lines if line in chosen]
+
+
 def _panel(axes: Axes, rows: Any, lines: list[tuple[str, str]]) -> None:
     dated = rows["time"].dtype.kind not in "iuf"
     for place, (variable, state) in enumerate(lines):
@@ -81,7 +90,9 @@ def _panel(axes: Axes, rows: Any, lines: list[tuple[str, str]]) -> None:
         axes.axvspan(times[-ahead - 1], times[-1], color=GREY, alpha=0.15, linewidth=0, label="Forecast")
     axes.set_ylim(-0.03, 1.03)
     axes.grid(axis="y")
-    if dated:
+    if len(times) == 1:  # An axis around one date would span years.
+        axes.set_xticks(times, [str(own["time"].iloc[0])])
+    elif dated:
         locator = AutoDateLocator(minticks=2, maxticks=5)  # type: ignore[no-untyped-call]
         axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
     else:

@@ -1,0 +1,162 @@
+"""Whose each row of a long table is, and when it was taken."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ontobn.errors import OntobnError
+from ontobn.probability.contraction import Array
+from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.table import Table
+from ontobn.probability.data.values import MISSING_MARKS, ColumnError, days, key, numbers, tidy
+from ontobn.probability.temporal.cohort import Places
+
+_UNITS = {"w": 7.0, "d": 1.0, "h": 1 / 24, "m": 1 / 1440}
+_LENGTH = re.compile(r"(\d*\.?\d+)? ?(?:(w)(?:eeks?)?|(d)(?:ays?)?|(h)(?:ours?)?|(m)in(?:utes?)?)?")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[t ]?(\d\d)(\d\d)(\d\d)?)?(?:\.0+)?")
+_OFFSET = re.compile(r":\d\d(?:\.\d+)? ?(?:z|utc|gmt|(?:utc|gmt)?([+-])(\d\d):?(\d\d)?)$")
+
+
+class Clock(NamedTuple):
+    """Slice n starts at n × `length`: in the table's own unit, or in days since 1970 if it is `dated`."""
+
+    length: float
+    dated: bool
+
+    def times(self, slices: Places) -> Any:
+        """The start of each slice: whole numbers where they are whole, and dates as text."""
+        if not self.dated:
+            return (
+                slices * int(self.length) if self.length.is_integer() else np.round(slices * self.length, 9)
+            )
+        levels, places = np.unique(slices, return_inverse=True)
+        moments = np.round(levels * self.length * 86400).astype(np.int64).astype("datetime64[s]")
+        texts = np.datetime_as_string(moments, "D" if self.length.is_integer() else "m")
+        return np.array([text.replace("T", " ") for text in texts.tolist()], object)[places]
+
+
+def slice_length(text: str | None) -> Clock:
+    """A length with a unit is `dated`, and counts in days.
+
+    >>> slice_length("12h"), slice_length("24")
+    (Clock(length=0.5, dated=True), Clock(length=24.0, dated=False))
+    """
+    match = _LENGTH.fullmatch((text or "1").lower().strip())
+    if not match or not float(match[1] or 1):
+        raise OntobnError(f"The length of a slice is a number, or such as 1d, 12h or 30min; not '{text}'.")
+    unit = next(filter(None, match.groups()[1:]), None)
+    return Clock(float(match[1] or 1) * _UNITS[unit or "d"], bool(unit))
+
+
+def patients_of(table: Table, name: str) -> tuple[list[str], Places]:
+    """The ids in order, so that the order of the rows makes no difference; and each row's place among them."""
+    column = table.columns[name]
+    # 7.0 is how a program writes 7, but 7.000 may be seven thousand.
+    texts = [re.sub(r"^(\d+)[.,]00?$", r"\1", tidy(text)) for text in column.values]
+    used = table.counts(name) > 0
+    if (nameless := np.array([text.lower() in MISSING_MARKS for text in texts]) & used).any():
+        raise ColumnError(name, f"row {_first(table, name, nameless)[0]} names no patient.")
+    if (cut := np.array([bool(re.fullmatch(r"\d[.,]\d+E\+\d+", text)) for text in texts]) & used).any():
+        row, text = _first(table, name, cut)
+        raise ColumnError(
+            name,
+            f"row {row} has '{text}', which a spreadsheet has rounded, so patients may be mixed up. "
+            "Export the ids as text.",
+        )
+    ids = sorted(
+        {text for text, is_used in zip(texts, used, strict=True) if is_used},
+        key=lambda text: (len(text) * text.isdecimal(), text),
+    )
+    places = {text: place for place, text in enumerate(ids)}
+    return ids, column.through(np.array([places.get(text, 0) for text in texts], np.intp))
+
+
+def lookalikes(ids: Sequence[str]) -> tuple[str, str] | None:
+    """Two ids that differ only in case or leading zeros.
+
+    >>> lookalikes(["7", "70", "007"])
+    ('7', '007')
+    """
+    seen: dict[str, str] = {}
+    for name in ids:
+        if (other := seen.setdefault(name.casefold().lstrip("0"), name)) != name:
+            return other, name
+    return None
+
+
+def moments_of(table: Table, name: str, mapping: DataMapping, patients: Places) -> tuple[Array, Clock]:
+    """Each row's time in the clock's unit. A date and time counts as it is written, whatever its zone."""
+    column, counts = table.columns[name], table.counts(name)
+    keys, used = list(map(key, column.values)), counts > 0
+    spelt = list(map(_spelt_out, keys))
+    # A few among other numbers only happen to look like dates.
+    if counts[np.array(spelt) != np.array(keys)].sum() * 2 > counts.sum():
+        keys = spelt
+    found = np.array(numbers(keys, name, decimal=mapping.decimal, usual=table.usual))
+    dated = bool(counts[np.isnan(found)].sum() * 2 > counts.sum())
+    if dated:
+        found = np.array(_days(spelt, name, mapping.dates))
+        _check_zones(name, column.through(np.array(list(map(_offset, keys)))), patients)
+    if (unread := np.isnan(found) & used).any():
+        row, text = _first(table, name, unread)
+        raise ColumnError(name, f"row {row} has '{text}', which is no {'date' if dated else 'number'}.")
+    length, has_unit = slice_length(mapping.slice)
+    if has_unit and not dated:
+        raise ColumnError(
+            name, "its times are plain numbers, so give the slice's length as a number in their unit."
+        )
+    if dated and not has_unit and length != 1:
+        raise ColumnError(
+            name, f"its times are dates, so give the slice's length a unit: {length:g}h or {length:g}d."
+        )
+    return column.through(found), Clock(length, dated)
+
+
+def _days(keys: Sequence[str], name: str, order: str | None) -> list[float]:
+    try:
+        return days(keys, name, order=order)
+    except ColumnError as error:
+        raise OntobnError(f'{error} For monitor, give --dates "day first" or "month first".') from error
+
+
+def _spelt_out(text: str) -> str:
+    """As numbers, 20260131 and 20260201 would be 70 days apart.
+
+    >>> _spelt_out("202601310830"), _spelt_out("20260132")
+    ('2026-01-31 08:30:00', '20260132')
+    """
+    if match := _COMPACT.fullmatch(text):
+        year, month, day, hour, minute, second = (int(part or 0) for part in match.groups())
+        with suppress(ValueError):
+            return str(datetime.datetime(year, month, day, hour, minute, second))
+    return text
+
+
+def _offset(text: str) -> float:
+    """Hours ahead of UTC, or NaN if the time does not say."""
+    if not (match := _OFFSET.search(text)):
+        return np.nan
+    return (int(match[2] or 0) + int(match[3] or 0) / 60) * (-1 if match[1] == "-" else 1)
+
+
+def _check_zones(name: str, offsets: Array, patients: Places) -> None:
+    """Summer time moves a ward's clock by an hour. More than that within a stay means two clocks."""
+    least = np.full(patients.max() + 1, np.nan)
+    np.fmin.at(least, patients, offsets)
+    if (apart := offsets - least[patients] > 1).any():
+        raise ColumnError(
+            name,
+            f"row {apart.argmax() + 1} is in another time zone than other rows of its patient. "
+            "Give all times in the ward's zone.",
+        )
+
+
+def _first(table: Table, name: str, faulty: Any) -> tuple[int, str]:
+    """The first row, from 1, that has one of the faulty values; and that value."""
+    column = table.columns[name]
+    place = int(np.argmax(column.through(np.array(faulty, np.int8))))
+    return place + 1, column.values[column.codes[place]]
