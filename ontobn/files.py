@@ -4,12 +4,15 @@ import gzip
 import io
 import os
 import shutil
+import sys
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
 from ontobn.errors import FileError, LimitError
+from ontobn.runtime import progress
 
 MAX_BYTES = 1 << 30
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -83,25 +86,55 @@ def write_whole(path: Path, content: str | bytes, *, durable: bool = True) -> No
 
     A `durable` write waits for the disk, and so survives a power cut.
     """
-    data = content.encode() if isinstance(content, str) else content
-    if path.suffix.lower() == ".gz":
-        data = gzip.compress(data, compresslevel=6, mtime=0)
-    target = path.resolve()  # Write through a link instead of replacing it.
-    draft = target.with_name(f".ontobn-{os.urandom(6).hex()}.part")
+    write_all({path: content}, durable=durable)
+
+
+def write_all(contents: Mapping[Path, str | bytes], *, durable: bool = True) -> None:
+    """As `write_whole`, but no file is replaced until all are on the disk, so a full disk changes none."""
+    drafts: dict[Path, Path] = {}
     try:
         try:
-            with draft.open("xb") as stream:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                stream.write(data)
-                stream.flush()
-                if durable:
-                    os.fsync(stream.fileno())
-            draft.replace(target)
+            for path, content in contents.items():
+                data = content.encode() if isinstance(content, str) else content
+                if path.suffix.lower() == ".gz":
+                    data = gzip.compress(data, compresslevel=6, mtime=0)
+                # Write through a link instead of replacing it.
+                drafts[path] = path.resolve().with_name(f".ontobn-{os.urandom(6).hex()}.part")
+                with drafts[path].open("xb") as stream:
+                    if path.exists():
+                        shutil.copymode(path, drafts[path])
+                    stream.write(data)
+                    stream.flush()
+                    if durable:
+                        os.fsync(stream.fileno())
+            for path, draft in drafts.items():
+                draft.replace(path.resolve())
         finally:
-            draft.unlink(missing_ok=True)
+            for draft in drafts.values():
+                draft.unlink(missing_ok=True)
     except OSError as error:
         raise FileError(path, f"cannot be written: {error.strerror or error}") from error
+
+
+@contextmanager
+def turn_at(*paths: Path) -> Iterator[None]:
+    """Wait for other commands that read these files in order to replace them, so that no update is lost.
+
+    The folders are locked, because a write replaces the file and any lock on it. The lock ends with the process.
+    """
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            for folder in sorted({path.resolve().parent for path in paths}):
+                progress.info("Waiting for another command that writes in %s", folder)
+                try:
+                    descriptor = os.open(folder, os.O_RDONLY)
+                    held.callback(os.close, descriptor)
+                    fcntl.flock(descriptor, fcntl.LOCK_EX)
+                except OSError as error:
+                    raise FileError(folder, f"cannot be locked for writing: {error.strerror}") from error
+        yield
 
 
 def _check_size(name: str | Path, size: int) -> None:

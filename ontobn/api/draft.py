@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,7 +14,7 @@ from ontobn.api.loading import Source, hub_path, is_endpoint
 from ontobn.errors import FileError, OntobnError
 from ontobn.extraction.construct import Construction
 from ontobn.extraction.files import closure_of
-from ontobn.files import check_target, format_suffix, read_stored, unpacked, write_whole
+from ontobn.files import check_target, format_suffix, read_stored, turn_at, unpacked, write_whole
 from ontobn.ontology.detect import as_utf8, detect_syntax
 from ontobn.ontology.imports import Imports
 from ontobn.ontology.patching.patch import patched, wide_disjoints
@@ -110,7 +109,7 @@ def editing(source: Source, output: Source | None, imports: Imports) -> Iterator
         syntax_for(target)
     if target.exists() and not os.access(target, os.W_OK):
         raise FileError(target, "is read-only. Write to another file with -o.")
-    with _turn_in(target.resolve().parent), collector_paused():
+    with turn_at(target), collector_paused():
         try:
             yield Draft(path, target, imports)
         except RecursionError:
@@ -119,23 +118,3 @@ def editing(source: Source, output: Source | None, imports: Imports) -> Iterator
             ) from None
         except UnicodeEncodeError as error:
             raise OntobnError(f"{error.object!r} is not valid text. Type it again in UTF-8.") from None
-
-
-@contextmanager
-def _turn_in(folder: Path) -> Iterator[None]:
-    """Wait for other edits. The folder is locked, because a write replaces the file and any lock on it."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    try:
-        descriptor = os.open(folder, os.O_RDONLY)
-    except OSError as error:
-        raise FileError(folder, f"cannot be opened: {error.strerror}") from error
-    try:
-        progress.info("Waiting for another edit in %s", folder)
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from ontobn.errors import FileError
-from ontobn.files import check_target, format_suffix, write_whole
+from ontobn.files import check_target, format_suffix, write_all
 from ontobn.runtime import collector_paused, progress
 
 _CHARTS = (".svg", ".png", ".pdf")
@@ -58,6 +58,5 @@ def save(result: Savable | Any, *paths: str | os.PathLike[str]) -> list[Path]:
     for path in [check_target(path, suffixes=result.SUFFIXES) for path in paths]:
         progress.info("Writing %s", path.name)
         contents.update(result._files(path))
-    for path, content in contents.items():
-        write_whole(path, content)
+    write_all(contents)
     return list(contents)

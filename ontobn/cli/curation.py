@@ -22,7 +22,7 @@ from ontobn.cli.options import (
     outputs_option,
     write,
 )
-from ontobn.files import as_path
+from ontobn.files import as_path, turn_at
 
 if TYPE_CHECKING:
     from ontobn import Hub
@@ -46,15 +46,18 @@ def _write_hub(hub: "Hub", outputs: list[Path], *, force: bool, may_lose: bool) 
 
     check_outputs(outputs, hub.SUFFIXES)
     notes = []
-    for path in () if force else map(as_path, outputs):
-        # What is read here is no input of the command.
-        if lost := Context().run(links_lost, hub, path):
-            links = listed([f"{link.cause.label} -> {link.effect.label}" for link in lost], most=10)
-            if not may_lose:
-                way_out = "Write to another file, or use --force."
-                raise ontobn.FileError(path, f"has statements that would be lost: {links}. {way_out}")
-            notes.append(f"Note: these statements of the earlier {path.name} are gone or changed: {links}.")
-    write(hub, outputs)
+    with turn_at(*map(as_path, outputs)):
+        for path in () if force else map(as_path, outputs):
+            # What is read here is no input of the command.
+            if lost := Context().run(links_lost, hub, path):
+                links = listed([f"{link.cause.label} -> {link.effect.label}" for link in lost], most=10)
+                if not may_lose:
+                    way_out = "Write to another file, or use --force."
+                    raise ontobn.FileError(path, f"has statements that would be lost: {links}. {way_out}")
+                notes.append(
+                    f"Note: these statements of the earlier {path.name} are gone or changed: {links}."
+                )
+        write(hub, outputs)
     for note in notes:
         console.note(note)
 

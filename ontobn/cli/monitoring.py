@@ -10,7 +10,7 @@ from ontobn.cli import console
 from ontobn.cli.models import DataFile, ModelFile, Targets, open_model, put_table
 from ontobn.cli.options import outputs_option, write
 from ontobn.cli.timing import SeverityOrders, SliceLength, severities
-from ontobn.files import as_path, check_target
+from ontobn.files import as_path, check_target, turn_at
 
 app = Typer()
 
@@ -56,33 +56,34 @@ def monitor(
     ] = None,
 ) -> None:
     """Follow patients over time with a dynamic model."""
-    state = None
-    if beliefs:
-        check_target(beliefs, suffixes=ontobn.Beliefs.SUFFIXES)
-        if as_path(beliefs).exists():
-            state = ontobn.Beliefs.load(beliefs)
-        else:
-            console.note(f"Note: there is no {beliefs} yet, so every patient starts anew.")
-            state = ontobn.Beliefs()
-    frame = ontobn.monitor(
-        open_model(model),
-        data,
-        id=id,
-        time=time,
-        targets=targets or (),
-        smooth=smooth,
-        forecast=forecast,
-        window=window,
-        accuracy=accuracy,
-        shortcut=shortcut,
-        slice=slice,
-        severity=severities(severity),
-        dates=dates,
-        ignore=ignore or (),
-        beliefs=state,
-    )
-    if strangers := set(patients or ()) - set(frame["id"].cat.categories):
-        raise ontobn.OntobnError(f"The table has no patient {min(strangers)}.")
-    put_table(frame[frame["id"].isin(patients)] if patients else frame, outputs)
-    if beliefs:
-        write(state, [beliefs], updating=[beliefs])
+    updated = [check_target(beliefs, suffixes=ontobn.Beliefs.SUFFIXES)] if beliefs else []
+    with turn_at(*updated):
+        state = None
+        if beliefs:
+            if as_path(beliefs).exists():
+                state = ontobn.Beliefs.load(beliefs)
+            else:
+                console.note(f"Note: there is no {beliefs} yet, so every patient starts anew.")
+                state = ontobn.Beliefs()
+        frame = ontobn.monitor(
+            open_model(model),
+            data,
+            id=id,
+            time=time,
+            targets=targets or (),
+            smooth=smooth,
+            forecast=forecast,
+            window=window,
+            accuracy=accuracy,
+            shortcut=shortcut,
+            slice=slice,
+            severity=severities(severity),
+            dates=dates,
+            ignore=ignore or (),
+            beliefs=state,
+        )
+        if strangers := set(patients or ()) - set(frame["id"].cat.categories):
+            raise ontobn.OntobnError(f"The table has no patient {min(strangers)}.")
+        put_table(frame[frame["id"].isin(patients)] if patients else frame, outputs)
+        if beliefs:
+            write(state, [beliefs], updating=[beliefs])
