@@ -3,13 +3,15 @@
 import csv
 import difflib
 import io
+import zipfile
 
 import openpyxl
 import pytest
 
 import ontobn
 from ontobn.ontology.lookalikes import lookalikes
-from tests.hubs import arcs_of, random_hub
+from ontobn.ontology.terms import ONTOBN
+from tests.hubs import arcs_of, random_hub, some
 
 CLEAN = """cause,effect,level,citation,year
 Névé,Melt Water,3,"Müller, A. An example (2007)",2007
@@ -294,3 +296,65 @@ def test_a_snomed_id_formatted_as_a_number(sheet):
     sheet('concept,snomed\nRain,"254,837,009"\nFlood,254 837 009.0\n', "s.concepts.csv")
     hub = ontobn.load(sheet(CLEAN))
     assert hub["Rain"].xrefs == hub["Flood"].xrefs == ("SNOMEDCT:254837009",)
+
+
+def open_document(tmp_path, rows):
+    """In a row, a word is a cell, `word/N` one that is merged down N rows, and `^` one that is covered."""
+
+    def cell(word):
+        text, _, span = word.partition("/")
+        if text == "^":
+            return "<table:covered-table-cell/>"
+        kind = f'office:value-type="string" table:number-rows-spanned="{span or 1}"'
+        return f"<table:table-cell {kind}><text:p>{text}</text:p></table:table-cell>"
+
+    margin = '<table:table-cell table:number-columns-repeated="2"/>'
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{row}">{margin}</table:table-row>'
+        if isinstance(row, int)
+        else f"<table:table-row>{margin}{''.join(map(cell, row.split()))}</table:table-row>"
+        for row in rows
+    )
+    with zipfile.ZipFile(tmp_path / "w.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<all><table:table table:name="s">{body}</table:table></all>')
+    return tmp_path / "w.ods"
+
+
+def test_merged_and_far_cells_of_an_open_document(tmp_path):
+    rows = [3, "cause effect level", "A B 4/2", "B C ^", "C D", 1_000_000]
+    assert [one.level for one in ontobn.read_sheet(open_document(tmp_path, rows)).statements] == [4, 4, 1]
+    with pytest.raises(ontobn.LimitError, match="stray cells"):
+        ontobn.read_sheet(open_document(tmp_path, [*rows, "x"]))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("label", ["-", "_", "Total", "plain"])
+def test_the_sheet_of_an_odd_hub_reads_back(turtle, tmp_path, suffix, label):
+    body = f"""
+        :dependsOn2 a owl:ObjectProperty .
+        :a a owl:Class ; rdfs:label "{label}" ; rdfs:subClassOf {some(":dependsOn2", ":a")} .
+        :b a owl:Class ; rdfs:subClassOf :a ; <{ONTOBN}states> "present" .
+        :c a owl:Class ; rdfs:label "{label}{label}" ; rdfs:subClassOf {some(":dependsOn2", ":c")} .
+    """
+    hub = ontobn.load(turtle(body))
+    assert len(hub.statements) == 2
+    assert meaning(ontobn.load(ontobn.save(hub, tmp_path / f"s{suffix}")[0])) == meaning(hub)
+
+
+def test_a_row_of_totals_is_no_concept(sheet):
+    concepts = sheet("concept,snomed\nRain,1\nTotal,1\n", "c.csv")
+    with pytest.raises(ontobn.SheetError, match="row 3: 'Total' looks like no concept"):
+        ontobn.read_sheet(sheet(CLEAN), concepts=concepts)
+    assert "Total" in ontobn.read_sheet(sheet("cause,effect\nRain,total\n"), concepts=concepts)
+
+
+def test_an_accent_is_one_letter_however_it_is_stored(sheet):
+    network = ontobn.load_network(sheet("cause,effect\nA,N\xe9v\xe9\nNe\u0301ve\u0301,B\n"))
+    assert len(network.variables) == 3
+
+
+def test_a_heading_on_thousands_of_columns(sheet):
+    hub = ontobn.read_sheet(sheet(f"cause,effect{',note' * 5000}\nA,B{',x' * 5000}\n"))
+    assert len(hub.statements[0].remarks) == 5000

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from ontobn.ontology.listing import split_values
+from ontobn.ontology.names import folded
 from ontobn.ontology.records import Scale
 from ontobn.reasoning.structure import Arc, Node, Structure
 from ontobn.translators.notes import Note, Reading
@@ -67,7 +69,7 @@ def from_arc_list(data: bytes, file: str | Path) -> Reading:
 
 def _tidied(row: Row) -> Row:
     """Spreadsheets put no-break spaces and line breaks in names, and decimals on whole numbers."""
-    names = {end: re.sub(r"\s", " ", row.cells[end]) for end in ("cause", "effect")}
+    names = {end: re.sub(r"\s", " ", normalize("NFC", row.cells[end])) for end in ("cause", "effect")}
     choices = {key: re.sub(r"(?<=\d)([.,]0+)?(e\+?0+)?$", "", row.cells[key].lower()) for key in _CHOICES}
     return row._replace(cells=row.cells | names | choices)
 
@@ -76,7 +78,7 @@ def _alike(names: Iterable[str]) -> Iterator[Note]:
     """Networks do have both a `T` and a `t`, so such names are not merged."""
     first: dict[str, str] = {}
     for name in names:
-        other = first.setdefault(" ".join(name.casefold().split()), name)
+        other = first.setdefault(folded(name).rstrip("."), name)
         if other != name:
             yield Note(
                 "alike", f"'{other}' and '{name}' are two nodes. If they are one, spell them alike.", name

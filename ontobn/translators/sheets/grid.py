@@ -9,10 +9,12 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.parsers.expat import ExpatError
 
 from ontobn.errors import FileError, LimitError
 from ontobn.files import MAX_BYTES
 from ontobn.ontology.expressions import grouped
+from ontobn.translators.sheets.ods import Layout, Merge, layouts_of
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -58,27 +60,29 @@ def workbook_sheets(
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        has_merges = True
+        layouts: dict[str, Layout] | None = None
         if data.startswith(_WORKBOOK[0]):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 _check_size(archive, name)
-                has_merges = "content.xml" not in archive.namelist()  # Those of .ods cannot be asked for.
+                if "content.xml" in archive.namelist():
+                    layouts = _checked_layouts(archive, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for title in book.sheet_names:
-            sheet = book.get_sheet_by_name(title, load_merged_cells=has_merges)
-            yield title, _lines(sheet, has_merges=has_merges, errors=errors) if sheet.start else ()
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+            sheet = book.get_sheet_by_name(title, load_merged_cells=layouts is None)
+            merged = sheet.merged_cell_ranges if layouts is None else layouts.get(title, Layout()).merges
+            yield title, _lines(sheet, merged, errors=errors) if sheet.start else ()
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ValueError) as error:
         raise FileError(name, f"cannot be read as a workbook ({error})") from error
 
 
-def _lines(sheet: "CalamineSheet", *, has_merges: bool, errors: bool) -> Iterator[Line]:
+def _lines(sheet: "CalamineSheet", merged: Iterable[Merge], *, errors: bool) -> Iterator[Line]:
     """A cell that is merged down several rows counts in each, as it does for the eye."""
     from python_calamine import CellError
 
     margin = sheet.start[1] if sheet.start else 0
     merges = grouped(
         (top + 1, (left - margin, bottom + 1))
-        for (top, left), (bottom, _) in (sheet.merged_cell_ranges if has_merges else ())
+        for (top, left), (bottom, _) in merged
         if bottom > top and 0 <= left - margin < sheet.width
     )
     carried: dict[int, tuple[str, int]] = {}
@@ -108,13 +112,26 @@ def _check_size(archive: zipfile.ZipFile, name: str | Path) -> None:
                 column = max({column, *(cell[0] for cell in cells)}, key=lambda text: (len(text), text))
                 row = max(row, int(cells[-1][1])) if cells else row
         width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(column)))
-        if width * row > (limit := max(MAX_SPARSE_CELLS, entry.file_size)):
-            raise LimitError(
-                f"{name}: A worksheet that reaches column {column.decode()} and row {row:,}",
-                limit=limit,
-                unit="cells",
-                way_out="Delete the stray cells that lie far from the table.",
-            )
+        _check_span(name, column.decode(), width, row, entry.file_size)
+
+
+def _checked_layouts(archive: zipfile.ZipFile, name: str | Path) -> dict[str, Layout]:
+    entry = archive.getinfo("content.xml")
+    with archive.open(entry) as content:
+        layouts = layouts_of(content)
+    for layout in layouts.values():
+        _check_span(name, str(layout.width), layout.width, layout.height, entry.file_size)
+    return layouts
+
+
+def _check_span(name: str | Path, column: str, width: int, height: int, stored: int) -> None:
+    if width * height > (limit := max(MAX_SPARSE_CELLS, stored)):
+        raise LimitError(
+            f"{name}: A worksheet that reaches column {column} and row {height:,}",
+            limit=limit,
+            unit="cells",
+            way_out="Delete the stray cells that lie far from the table.",
+        )
 
 
 def cell_text(cell: object) -> str:

@@ -42,9 +42,9 @@ class Cells:
     def numbered(self, column: str) -> tuple[str, ...]:
         """The values of `citation`, `citation 2` and so on, under any of the column's names."""
         names = "|".join([column, *(alias for alias, key in self._aliases.items() if key == column)])
-        more = [
+        more = {
             pair for pair in self._further if re.fullmatch(rf"(?:{names})[ _]?\d+", pair[0], re.IGNORECASE)
-        ]
+        }
         self._further = [pair for pair in self._further if pair not in more]
         return ordered([self.cells[column], *(value for _, value in more)])
 

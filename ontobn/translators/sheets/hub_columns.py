@@ -4,7 +4,7 @@ from ontobn.translators.sheets.rows import Columns
 
 STATEMENTS = Columns(
     ("cause", "effect"),
-    ("level", "citation", "year", "lag", "stated_on", "inherited", "strongest_level"),
+    ("level", "citation", "year", "lag", "stated_on", "inherited", "strongest_level", "take_as_is"),
     {
         **dict.fromkeys(("evidence level", "level of evidence", "evidence"), "level"),
         **dict.fromkeys(("citations", "reference", "references"), "citation"),
@@ -17,7 +17,7 @@ CONCEPTS = Columns(
     ("concept",),
     (
         *("parents", "definition", "synonyms", "states", "ncit", "snomed", "icd10"),
-        *("xrefs", "other_labels", "node_id", "iri"),
+        *("xrefs", "other_labels", "node_id", "iri", "take_as_is"),
     ),
     {
         **dict.fromkeys(("label", "name", "concepts"), "concept"),

@@ -17,6 +17,8 @@ from ontobn.translators.sheets.rows import Row, RowFault
 
 _IRI = re.compile(r"(?:https?://|urn:)[^\s<>\"{}|\\^`]+")
 _ANY_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]+")
+NO_CONCEPT = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum:?|[\W_]+", re.IGNORECASE)
+"""What people put in a row that sums up a table or rules it off."""
 
 
 class Register:
@@ -30,12 +32,14 @@ class Register:
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._first_row: dict[str, int] = {}
         self._resolved: dict[str, str] = {}
+        self._suspects: dict[str, int] = {}
 
     def declare(self, rows: Sequence[Row]) -> list[RowFault]:
         read = [Cells(row, CONCEPTS) for row in rows]
         concepts = [self._concept(row) for row in read]
         for concept in self._declared.values():
-            self._by_name[folded(concept.label)].append(concept.iri)
+            if key := folded(concept.label):
+                self._by_name[key].append(concept.iri)
         labels = set(self._by_name)
         for concept in self._declared.values():
             for key in set(map(folded, (*concept.other_labels, *concept.synonyms))) - labels:
@@ -74,6 +78,16 @@ class Register:
         new = {iri: Concept(iri, self._label(iri)) for iri in self._spellings}
         return dict(sorted((new | self._declared).items()))
 
+    def stray_rows(self) -> list[RowFault]:
+        """A concept that is called Total is believed only if another row names it."""
+        named = set(self._resolved.values())
+        way_out = "Delete the row, or say yes in a column take_as_is."
+        return [
+            RowFault(number, f"'{self._declared[iri].label}' looks like no concept. {way_out}")
+            for iri, number in self._suspects.items()
+            if iri not in named
+        ]
+
     def doubts(self) -> list[str]:
         """Two rows of the concept sheet are taken to be meant as two concepts."""
         rows = {self._label(iri): self._first_row[iri] for iri in self._spellings}
@@ -97,14 +111,17 @@ class Register:
         cells = row.cells
         label = cells["concept"]
         iri = cells["iri"] or iri_for(label, self._base)
-        if not folded(label):
+        as_is = row.flag("take_as_is", False)
+        if NO_CONCEPT.fullmatch(label) and not as_is:
+            self._suspects[iri] = row.row.number
+        if not (folded(label) or (label and as_is)):
             row.fail("the concept's name is missing.")
         elif not _ANY_IRI.fullmatch(iri):
             row.fail(f"'{iri}' is not an IRI.")
         elif iri in self._declared:
             row.fail(f"'{label}' has a row already. Merge the two, or give each its own iri.")
         states = split_states(cells["states"])
-        if len(states) == 1 or len(set(states)) < len(states):
+        if (len(states) == 1 and not as_is) or len(set(states)) < len(states):
             row.fail("the states must be two or more, all different, with semicolons between them.")
         if cells["node_id"] and identifier(cells["node_id"]) != cells["node_id"]:
             row.fail(f"the node_id '{cells['node_id']}' must be a letter, then letters, digits or _.")

@@ -12,7 +12,7 @@ from ontobn.translators.sheets.hub_columns import CONCEPTS, STATEMENTS
 from ontobn.translators.sheets.hub_concepts import Register
 from ontobn.translators.sheets.rows import Row, RowFault
 
-_LEVEL = re.compile(r"(?:level|depends ?on)?\s*(?:([1-4])(?:[.,]0+)?|(i{1,3}|iv))")
+_LEVEL = re.compile(r"(?:level|depends ?on)?\s*(?:([1-4])(?:[.,]0+)?(?:e\+0+)?|(i{1,3}|iv))")
 
 
 class Outcome(NamedTuple):
@@ -40,6 +40,7 @@ def graph_of_rows(statement_rows: Sequence[Row], concept_rows: Sequence[Row], *,
         statement = _statement(found, register, scale)
         faults += found.faults
         statements.add(statement)
+    concept_faults += register.stray_rows()
     graph = DependencyGraph(
         concepts=register.concepts(), statements=tuple(sorted(statements, key=statement_order)), scale=scale
     )
@@ -84,7 +85,8 @@ def _statement(row: Cells, register: Register, scale: Scale) -> Statement:
     stated_on: Any = row.plain("stated_on") or "effect"
     if stated_on not in ("cause", "effect"):
         row.fail(f"stated_on is '{row.cells['stated_on']}', but must be 'cause' or 'effect'.")
-    if cause and cause == effect and not lag and cause not in register.classes:
+    as_is = row.flag("take_as_is", False)
+    if cause and cause == effect and not (lag or as_is) and cause not in register.classes:
         row.fail(f"'{row.cells['cause']}' is its own cause. If it depends on its own past, give it lag 1.")
     return Statement(
         cause, effect, level, citations, year, int(lag), stated_on, row.flag("inherited", True), row.remarks()

@@ -15,6 +15,7 @@ from ontobn.translators.sheets.hub_columns import (
     STATEMENTS,
     XREF_PREFIXES,
 )
+from ontobn.translators.sheets.hub_concepts import NO_CONCEPT
 from ontobn.translators.sheets.writing import Cell, Worksheet
 
 _ALWAYS = 7
@@ -26,7 +27,7 @@ def worksheets_of(graph: DependencyGraph) -> tuple[Worksheet, Worksheet]:
     uses = Counter(folded(concept.label) for concept in graph.concepts.values())
     names = {
         iri: concept.label
-        if uses[folded(concept.label)] == 1 and concept.label not in graph.concepts
+        if folded(concept.label) and uses[folded(concept.label)] == 1 and concept.label not in graph.concepts
         else iri
         for iri, concept in graph.concepts.items()
     }
@@ -41,6 +42,7 @@ def worksheets_of(graph: DependencyGraph) -> tuple[Worksheet, Worksheet]:
             "stated_on": "cause" if one.stated_on == "cause" else None,
             "inherited": None if one.heritable else "no",
             "strongest_level": 1 if graph.scale.strongest == 1 else None,
+            "take_as_is": "yes" if one.cause == one.effect and not one.lag else None,
             **_remarks(one.remarks),
         }
         for one in sorted(
@@ -84,6 +86,7 @@ def _concept_cells(concept: Concept, names: Mapping[str, str]) -> dict[str, Cell
         "other_labels": joined_values(concept.other_labels),
         "node_id": concept.node_id,
         "iri": None if concept.iri == iri_for(concept.label, DEFAULT_BASE) else concept.iri,
+        "take_as_is": "yes" if len(concept.states) == 1 or NO_CONCEPT.fullmatch(concept.label) else None,
         **_remarks(concept.remarks),
     }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ontobn.errors import FileError
 from ontobn.translators.cells import from_cell
@@ -101,10 +102,11 @@ def _beneath_header(lines: Iterable[Line], name: str | Path, columns: Columns) -
 def _rows(lines: Iterable[Line], header: list[str], spelt: list[str], blank: dict[str, str]) -> Iterator[Row]:
     while header and not header[-1]:
         header.pop()
+    copies: dict[str, Iterator[int]] = {}
     for place, key in enumerate(header):
-        copies = count(2)
-        while key and header[place] in header[:place]:
-            header[place] = f"{key} {next(copies)}"
+        while key and header[place] in copies:
+            header[place] = f"{key} {next(copies[key])}"
+        copies[header[place]] = count(2)
     margin = next(place for place, key in enumerate(header) if key)  # It may hold row numbers.
     gaps = [place for place in range(margin, len(header)) if not header[place]]
     for number, cells in lines:
@@ -122,4 +124,4 @@ def _rows(lines: Iterable[Line], header: list[str], spelt: list[str], blank: dic
 
 def _plain(heading: str) -> str:
     """Without case, separators, and any hint in brackets: `Level (1-4)` is `level`."""
-    return re.sub(r"\(.*\)|[\W_]", "", heading).lower()
+    return re.sub(r"\(.*\)|[\W_]", "", normalize("NFKC", heading)).lower()

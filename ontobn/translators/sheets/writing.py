@@ -71,7 +71,7 @@ def to_workbook(sheets: Iterable[Worksheet]) -> bytes:
 def _check_size(sheet: Worksheet) -> None:
     subject = f"The worksheet '{sheet.title}'"
     if len(sheet.rows) >= MAX_ROWS:
-        raise LimitError(subject, limit=MAX_ROWS, unit="rows", way_out="Write .csv instead.")
+        raise LimitError(subject, limit=MAX_ROWS - 1, unit="rows", way_out="Write .csv instead.")
     if any(isinstance(cell, str) and len(cell) > MAX_CELL_TEXT for row in sheet.rows for cell in row):
         raise LimitError(
             subject, limit=MAX_CELL_TEXT, unit="characters in a cell", way_out="Write .csv instead."
