@@ -258,3 +258,8 @@ def test_a_plot_has_room_for_each_target_and_names_a_lone_date(tmp_path):
     found = ontobn.monitor(model, rows("a,2026-03-01,s11,"), targets=["Fever", "Ill"], **COLUMNS)
     (path,) = ontobn.save(found, tmp_path / "plot.svg")
     assert all(text in path.read_text() for text in ("Fever = s11", "Ill = s1", ">2026-03-01<"))
+
+
+def test_a_forecast_is_no_longer_than_a_stay(cohort):
+    with pytest.raises(ontobn.LimitError, match="forecast is past the limit"):
+        monitor(cohort, forecast=200_001)

@@ -13,12 +13,12 @@ from ontobn.api.cases import Data, Names
 from ontobn.api.cohorts import Severity, check_slice, one_slice, read_cohort, slice_names, with_timing
 from ontobn.api.models import ModelSource, as_model
 from ontobn.api.predicting import check_result
-from ontobn.errors import OntobnError
+from ontobn.errors import LimitError, OntobnError
 from ontobn.probability.contraction import Array
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Variable
 from ontobn.probability.temporal.passes import Passes
-from ontobn.probability.temporal.timeline import Timeline
+from ontobn.probability.temporal.timeline import MAX_SLICES, Timeline
 from ontobn.probability.temporal.windows import smallest_window, windowed
 from ontobn.reasoning.wording import counted, listed
 
@@ -135,6 +135,8 @@ def _check_options(
 ) -> None:
     if forecast < 0 or (window is not None and window < 1):
         raise OntobnError("A forecast and a window are numbers of slices, from 1.")
+    if forecast > MAX_SLICES:
+        raise LimitError("The forecast", limit=MAX_SLICES, unit="slices", way_out="Look less far ahead.")
     if any(value is not None and not 0 < value < np.inf for value in (accuracy, shortcut)):
         raise OntobnError("An accuracy and a shortcut are small numbers above 0, such as 0.001.")
     alone = {"--smooth": smooth, "--window": window, "--accuracy": accuracy}

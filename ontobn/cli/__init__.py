@@ -67,3 +67,6 @@ def main(arguments: list[str] | None = None) -> None:
     except (OntobnError, OSError) as error:
         note(f"Error: {error}")
         sys.exit(2)
+    except MemoryError:
+        note("Error: This needs more memory than is free. Take fewer cases or concepts at a time.")
+        sys.exit(2)
