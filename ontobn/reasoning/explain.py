@@ -1,15 +1,12 @@
 """The statements behind arcs, found on demand (step 5)."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from ontobn.graphs import reachable
 from ontobn.reasoning.frame import Frame
-from ontobn.reasoning.reach import Sweep, bits
+from ontobn.reasoning.links import Link, statements_towards
+from ontobn.reasoning.reach import Sweep
 from ontobn.reasoning.structure import Arc, Support
-
-Link = tuple[int, int, int]
-"""Two points, and the number of the statement that joins them."""
 
 
 class Explainer:
@@ -40,12 +37,7 @@ class Explainer:
     @cached_property
     def _first_uses(self) -> dict[int, dict[int, Link]]:
         """For each effect's bit, one link for each statement on the way to it."""
-        uses: dict[int, dict[int, Link]] = {bit: {} for bit in self._bit_of.values()}
-        wanted = sum(1 << bit for bit in uses)
-        for link in links_towards(self._sweep, self._starts(), wanted):
-            for bit in bits(self._sweep.entering(link[1]) & wanted):
-                uses[bit].setdefault(link[2], link)
-        return uses
+        return statements_towards(self._sweep, self._starts(), self._bit_of.values())
 
     def _starts(self) -> list[int]:
         frame = self._sweep.frame
@@ -89,24 +81,6 @@ class Explainer:
                     wanted ^= 1 << bit
             senders = [p for p in arrivals if p < first_funnel and p not in stops and wanted & leaving(p, 0)]
         return paths
-
-
-def links_towards(sweep: Sweep, starts: list[int], wanted: int) -> list[Link]:
-    """Every link on the way from some stops to the nodes of some bits, nearest first."""
-    frame = sweep.frame
-    links = []
-
-    def onward(point: int) -> Iterator[int]:
-        for head, index in frame.flow.links_from(
-            point, frame.strengths, lambda p: sweep.entering(p) & wanted
-        ):
-            if head != point or head in frame.stands_as or frame.flow.graph.statements[index].lag:
-                links.append((point, head, index))
-                if head not in frame.stands_as:
-                    yield head
-
-    reachable((start for start in starts if sweep.leaving.get(start, 0) & wanted), onward)
-    return links
 
 
 def step_of(frame: Frame, link: Link) -> Support:

@@ -56,7 +56,7 @@ def _statement_rows(arc: Arc) -> Iterator[tuple[Cell, ...]]:
 
 def _link(step: Support) -> tuple[object, ...]:
     """One step of a path may gather the citations of several statements that say the same."""
-    return step.cause, step.effect, step.source, step.target, step.level, step.lag
+    return step.cause, step.effect, step.level, step.lag
 
 
 def _cell(value: Cell) -> str:
