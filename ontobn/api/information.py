@@ -70,7 +70,14 @@ def voi(
     places = [engine.index[name] for name in asked]
 
     def shared(case: Codes) -> dict[str, list[float]]:
-        return {name: mutual_information(engine, case, engine.index[name], places) for name in sources}
+        others = [engine.index[name] for name in sources]
+        if len(places) < len(others):  # It is symmetric, and one pass serves all of the other side.
+            found = np.transpose(
+                [mutual_information(engine, case, place, others) for place in places]
+            ).tolist()
+        else:
+            found = [mutual_information(engine, case, other, places) for other in others]
+        return dict(zip(sources, found, strict=True))
 
     before = shared(evidence_of(model, {}))
     after = shared(evidence) if observed else before
