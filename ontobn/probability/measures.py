@@ -40,11 +40,13 @@ def auc(scores: ArrayLike, truth: ArrayLike) -> float:
 
 def weighted_auc(scores: ArrayLike, truth: ArrayLike) -> Callable[[Array], float]:
     """The AUC as a function of each case's weight. The scores are sorted once, which keeps a bootstrap quick."""
-    levels, places = np.unique(np.asarray(scores, np.float64), return_inverse=True)
-    cells = places + len(levels) * np.asarray(truth, bool)
+    values, marks = np.asarray(scores, np.float64), np.asarray(truth, bool)
+    levels = np.unique(values[marks])  # All scores between two of these rank alike.
+    ranks = 2 * len(levels) + 1
+    cells = np.searchsorted(levels, values) + np.searchsorted(levels, values, "right") + ranks * marks
 
     def area(weights: Array) -> float:
-        negative, positive = np.bincount(cells, weights, 2 * len(levels)).reshape(2, len(levels))
+        negative, positive = np.bincount(cells, weights, 2 * ranks).reshape(2, ranks)
         pairs = negative.sum() * positive.sum()
         return float((positive * (negative.cumsum() - negative / 2)).sum() / pairs) if pairs else np.nan
 
