@@ -4,6 +4,8 @@ from .api.auditing import Audit as Audit
 from .api.auditing import audit as audit
 from .api.auditing import import_network as import_network
 from .api.beliefs import Beliefs as Beliefs
+from .api.bundling import Bundle as Bundle
+from .api.bundling import bundle as bundle
 from .api.change import Change as Change
 from .api.checking import Findings as Findings
 from .api.checking import check as check

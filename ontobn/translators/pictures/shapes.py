@@ -31,7 +31,10 @@ class Polygon(NamedTuple):
 
 
 class Text(NamedTuple):
-    """`at` is on the baseline, in the middle of the text if `centred` and else at its start."""
+    """`at` is on the baseline, in the middle of the text if `centred` and else at its start.
+
+    Only SVG shows the rest: a `turn` in degrees about `at`, text `ending` there, and `bold`.
+    """
 
     at: Point
     text: str
@@ -39,6 +42,9 @@ class Text(NamedTuple):
     color: str = INK
     centred: bool = True
     italic: bool = False
+    turn: float = 0
+    ending: bool = False
+    bold: bool = False
 
 
 Shape = Rectangle | Curve | Polygon | Text
@@ -47,6 +53,7 @@ Shape = Rectangle | Curve | Polygon | Text
 class Group(NamedTuple):
     tag: Tag
     shapes: list[Shape]
+    opacity: float = 1
 
 
 class Scene(NamedTuple):

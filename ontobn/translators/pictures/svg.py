@@ -23,6 +23,8 @@ def svg_of(scene: Scene) -> str:
 def _group(group: Group) -> str:
     tag = group.tag
     pairs = [("id", tag.id), ("class", tag.classes), *((f"data-{name}", value) for name, value in tag.data)]
+    if group.opacity < 1:  # Not `opacity`, for which a viewer paints each group on a layer of its own.
+        pairs += [(name, f"{group.opacity:.2f}") for name in ("stroke-opacity", "fill-opacity")]
     attributes = " ".join(
         '{}="{}"'.format(name, content(value).replace('"', "&quot;")) for name, value in pairs
     )
@@ -45,10 +47,12 @@ def _element(shape: Shape) -> str:
         )
     if isinstance(shape, Polygon):
         return f'<polygon points="{_points(shape.points)}" fill="{shape.fill}" stroke="{shape.color}"/>'
-    anchor = ' text-anchor="middle"' if shape.centred else ""
+    anchor = ' text-anchor="middle"' if shape.centred else ' text-anchor="end"' * shape.ending
+    turn = f' transform="rotate({_number(shape.turn)} {_points((shape.at,))})"' if shape.turn else ""
+    weight = ' font-weight="bold"' * shape.bold
     slant = ' font-style="italic"' if shape.italic else ""
     return (
-        f'<text {_at(shape.at)} font-size="{_number(shape.size)}" fill="{shape.color}"{anchor}{slant}>'
+        f'<text {_at(shape.at)} font-size="{_number(shape.size)}" fill="{shape.color}"{anchor}{slant}{weight}{turn}>'
         f"{content(shape.text)}</text>"
     )
 
