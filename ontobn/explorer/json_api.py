@@ -1,0 +1,151 @@
+"""Extract, query and flag as JSON over HTTP, for a clinic's own systems."""
+
+import json
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from importlib.metadata import version
+from typing import TypeVar
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, Response
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+import ontobn
+from ontobn.api.hub import Hub
+from ontobn.api.models import Model
+from ontobn.errors import LimitError, OntobnError
+from ontobn.explorer import json_forms as forms
+from ontobn.explorer.json_page import openapi_page
+from ontobn.explorer.json_plans import Calibrations, plan_check
+from ontobn.explorer.models.examples import EXAMPLES, example_model
+from ontobn.reasoning.wording import listed
+from ontobn.translators.skeleton_json import to_json
+
+PREFIX = "/api"
+MAX_REQUEST_BYTES = 4 << 20
+
+_Served = TypeVar("_Served")
+
+
+class NotServedError(OntobnError):
+    """A request names a hub or a model that the server was not started with."""
+
+
+def mount(app: FastAPI, *, hubs: Mapping[str, Hub], models: Mapping[str, Model]) -> None:
+    """Serve the API under /api. A request can name the examples, `hubs` and `models`, and nothing else."""
+    api = FastAPI(
+        title="ontobn JSON API",
+        version=version("ontobn"),
+        description="Networks from a hub, probabilities from a model, and plan checks. "
+        "This is research software, not a medical device.",
+        servers=[{"url": PREFIX}],
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": forms.Problem, "description": "The request cannot be answered."}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    api.add_middleware(_Limited)
+    for kind in (OntobnError, RequestValidationError, HTTPException):
+        api.add_exception_handler(kind, _problem)
+    example_hub, calibrations = cache(ontobn.load), Calibrations()
+
+    def model_named(name: str) -> Model:
+        return _named("model", name, models, EXAMPLES, example_model)
+
+    # These are plain functions, so FastAPI runs them in threads, off the event loop.
+    @api.get("/served")
+    def served() -> forms.Catalogue:
+        """List the hubs and models."""
+        return forms.Catalogue(hubs=sorted({*hubs, *ontobn.examples()}), models=sorted({*models, *EXAMPLES}))
+
+    @api.get("/variables")
+    def variables(model: forms.Name) -> forms.Variables:
+        """List a model's variables and their states."""
+        return forms.Variables(
+            variables=[
+                forms.Variable(id=one.id, label=one.label, states=list(one.states), parents=list(one.parents))
+                for one in model_named(model).variables
+            ]
+        )
+
+    @api.post("/extract", response_model=forms.Skeleton)
+    def extract(request: forms.ExtractRequest) -> Response:
+        """Prune a hub to some concepts. Each arc comes with the statements and citations behind it."""
+        skeleton = _named("hub", request.hub, hubs, ontobn.examples(), example_hub).extract(
+            **request.model_dump(exclude={"hub", "vetoes"}),
+            vetoes=[(veto.cause, veto.effect, veto.reason) for veto in request.vetoes],
+        )
+        return Response(to_json(skeleton), media_type="application/json")
+
+    @api.post("/query", response_model=forms.Posteriors)
+    def query(request: forms.QueryRequest) -> Response:
+        """Give the probability of each state, given some findings."""
+        found = ontobn.query(model_named(request.model), request.given, targets=request.targets)
+        return _answer(forms.Posteriors(probabilities=found))
+
+    @api.post("/flag", response_model=forms.PlanCheck)
+    def flag(request: forms.FlagRequest) -> Response:
+        """Check treatment plans for values that break a rule, were never seen, or are improbable."""
+        return _answer(plan_check(model_named(request.model), request, calibrations))
+
+    @api.get("/docs", include_in_schema=False)
+    def docs() -> HTMLResponse:
+        return HTMLResponse(openapi_page(api.openapi()))
+
+    app.mount(PREFIX, api)
+
+
+def _named(
+    kind: str,
+    name: str,
+    served: Mapping[str, _Served],
+    examples: Collection[str],
+    load: Callable[[str], _Served],
+) -> _Served:
+    if name in served:
+        return served[name]
+    if name in examples:
+        return load(name)
+    names = listed(sorted({*served, *examples}), 20)
+    raise NotServedError(f"There is no {kind} '{name}'. Give one of those that are served: {names}.")
+
+
+def _answer(answer: BaseModel) -> Response:
+    """Encoded here, since FastAPI would do that on the event loop."""
+    return Response(answer.model_dump_json(), media_type="application/json")
+
+
+def _problem(_: Request, error: Exception) -> Response:
+    kind, message, headers = type(error).__name__, str(error), None
+    status = 404 if isinstance(error, NotServedError) else 413 if isinstance(error, LimitError) else 422
+    if isinstance(error, HTTPException):
+        kind, message, status, headers = "RequestError", error.detail, error.status_code, error.headers
+    elif isinstance(error, RequestValidationError):
+        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5]]
+        kind, message = "RequestError", f"{'; '.join(faults)}. {PREFIX}/docs describes the JSON to send."
+    return Response(json.dumps({"error": kind, "message": message}), status, headers, "application/json")
+
+
+class _Limited:
+    """Stops reading a request at the limit. Starlette's own limit would answer in plain text."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        size = 0
+
+        async def counted() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > MAX_REQUEST_BYTES:
+                way_out = "Send fewer plans at a time."
+                error = LimitError("The request", limit=MAX_REQUEST_BYTES, unit="bytes", way_out=way_out)
+                raise HTTPException(413, str(error))
+            return message
+
+        await self._app(scope, counted, send)

@@ -1,0 +1,234 @@
+"""The requests and answers of the JSON API. Their docstrings and descriptions are its OpenAPI document."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MAX_PLANS = 5_000
+MAX_NAMES = 1_000
+
+Name = Annotated[str, Field(max_length=1_000)]
+Names = Annotated[list[Name], Field(max_length=MAX_NAMES)]
+Value = Name | bool | int | float | None
+Values = Annotated[dict[Name, Value], Field(max_length=MAX_NAMES)]
+Level = Annotated[int, Field(ge=1, le=4)]
+
+
+class _Request(BaseModel):
+    # A misspelt option that was passed over would give another answer.
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class _Answer(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+def _example(**values: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [values]})
+
+
+class Veto(_Request):
+    """An arc to leave out."""
+
+    cause: Name
+    effect: Name
+    reason: Name
+
+
+class ExtractRequest(_Request):
+    """A concept goes by its IRI, CURIE, local name, label, exact synonym or cross-reference."""
+
+    model_config = _example(hub="example:radonc", select=["T Stage", "Disease Free Survival"], until=2015)
+
+    hub: Name
+    """The name of a hub that is served."""
+    select: Names = []
+    """Concepts to make nodes of."""
+    leaves_of: Names = []
+    """Select each leaf beneath these concepts."""
+    all: bool = False
+    """Select every concept."""
+    exclude: Names = []
+    """Concepts to take out of the selection."""
+    vetoes: Annotated[list[Veto], Field(max_length=MAX_NAMES)] = []
+    """Arcs to leave out."""
+    min_level: Level | None = None
+    """Leave out weaker statements. Level 4 is the strongest, unless the hub declares otherwise."""
+    until: int | None = None
+    """Leave out statements dated after this year."""
+    hidden_causes: Literal["report", "keep", "connect"] = "report"
+    """List hidden common causes, make nodes of them, or add arcs for them."""
+    keep_unconnected: bool = False
+    """Keep a selected concept that has no arc."""
+    break_cycles: bool = False
+    """Drop the weakest arcs of a cycle."""
+    static: bool = False
+    """Leave out statements with a lag."""
+
+
+class QueryRequest(_Request):
+    """A variable goes by its id, label or synonym."""
+
+    model_config = _example(model="example:clinic", given={"Intent": "curative"}, targets=["Technique"])
+
+    model: Name
+    """The name of a model that is served."""
+    given: Values = {}
+    """The findings. A number finds its bin, and null is no finding."""
+    targets: Names = []
+    """The variables to ask about. By default, all that are not given."""
+
+
+class FlagRequest(_Request):
+    """Plans to check."""
+
+    model_config = _example(
+        model="example:clinic",
+        id="Plan",
+        plans=[{"Plan": "B", "Histology": "H001", "Total Dose": 42, "Dose per Fraction": 3, "Fractions": 41}],
+    )
+
+    model: Name
+    """The name of a model that is served."""
+    plans: Annotated[list[Annotated[Values, Field(min_length=1)]], Field(min_length=1, max_length=MAX_PLANS)]
+    """Each plan's values, by column. A null, or a key that is left out, is a blank."""
+    given: Names = []
+    """The findings to check the rest against. By default, each value is checked given all others."""
+    threshold: float | None = None
+    """Flag each value that is less probable than this."""
+    false_alarms: float | None = None
+    """With no threshold: the share of synthetic clean plans that get a flag. By default 0.05."""
+    id: Name | None = None
+    """The key that names a plan."""
+
+
+class Catalogue(_Answer):
+    """The names that a request may give."""
+
+    hubs: list[str]
+    models: list[str]
+
+
+class Variable(_Answer):
+    """A node of a model."""
+
+    id: str
+    label: str
+    states: list[str]
+    parents: list[str]
+
+
+class Variables(_Answer):
+    """What a model can be asked about."""
+
+    variables: list[Variable]
+
+
+class _Open(_Answer):
+    model_config = ConfigDict(extra="allow")
+
+
+class Node(_Open):
+    """A selected concept."""
+
+    id: str
+    iri: str
+    label: str
+
+
+class Support(_Open):
+    """A statement behind an arc."""
+
+    cause_iri: str
+    effect_iri: str
+    level: int
+    citations: list[str]
+    year: int | None
+
+
+class Arc(_Open):
+    """A dependency between two nodes, which go by their ids."""
+
+    cause: str
+    effect: str
+    level: int | None
+    """That of the weakest statement on the strongest path."""
+    lag: int
+    """1 if the effect is in the next time slice."""
+    support: list[Support]
+
+
+class HiddenCause(_Open):
+    """An unselected concept that reaches several nodes."""
+
+    iri: str
+    label: str
+    effects: list[str]
+
+
+class Skeleton(_Open):
+    """The file that `ontobn extract` saves as .json. It has more keys than are listed here."""
+
+    format: Literal["ontobn-skeleton/1"]
+    strongest_level: int
+    nodes: list[Node]
+    arcs: list[Arc]
+    hidden_causes: list[HiddenCause]
+    unconnected: list[str]
+    """Selected concepts that were left out for having no arc."""
+
+
+class Posteriors(_Answer):
+    """The exact answer."""
+
+    probabilities: dict[str, dict[str, float]]
+    """By variable, and then by state."""
+
+
+class CheckedValue(_Answer):
+    """One value of a plan. A blank is not listed."""
+
+    variable: str
+    value: str
+    probability: float
+    """0 if the value was never seen."""
+    flagged: bool
+    reason: str
+    """Why it is flagged, or empty."""
+    expected: str
+    """For a flag, up to three of the likeliest values."""
+    against: str
+    """For a flag, up to three other values that speak against this one."""
+
+
+class CheckedPlan(_Answer):
+    """A flag marks a value as unusual, not as wrong."""
+
+    row: int
+    """The plan's place in the request, from 1."""
+    id: str | None
+    flagged: bool
+    score: float | None
+    """P(plan | findings) / P(plan), or null if that cannot be told."""
+    values: list[CheckedValue]
+
+
+class PlanCheck(_Answer):
+    """The plans, in the order of the request."""
+
+    plans: list[CheckedPlan]
+    basis: str
+    """Where the thresholds come from."""
+    unchecked: list[str]
+    """The keys that are named like no variable, so that no probability was found for them."""
+    notes: list[str]
+    """Such as the variables that no plan has."""
+
+
+class Problem(_Answer):
+    """Comes with a status from 400 to 499."""
+
+    error: str
+    """The kind, such as ConceptNameError."""
+    message: str
+    """What is wrong, and the way out."""

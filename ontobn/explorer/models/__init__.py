@@ -1,0 +1,1 @@
+"""Fitting and asking models."""
