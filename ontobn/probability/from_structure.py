@@ -10,6 +10,7 @@ from ontobn.probability.network import Network, Variable
 from ontobn.reasoning.structure import MAX_TABLE_CELLS, Arc, Node, Structure
 
 MAX_NETWORK_CELLS = 4 * MAX_TABLE_CELLS
+MAX_PARENTS = 63  # An array has at most 64 axes.
 SLICES = ("0", "t")
 _SLICE_GAP = 200.0
 _WAY_OUT = (
@@ -78,6 +79,9 @@ def check_sizes(shapes: Mapping[str, Sequence[int]]) -> None:
     table = f"{largest}, with {len(shapes[largest]) - 1:,} parents,"
     if cells[largest] > MAX_TABLE_CELLS:
         raise LimitError(f"The table of {table}", limit=MAX_TABLE_CELLS, unit="cells", way_out=_WAY_OUT)
+    for name, shape in shapes.items():
+        if len(shape) - 1 > MAX_PARENTS:
+            raise LimitError(f"The table of {name}", limit=MAX_PARENTS, unit="parents", way_out=_WAY_OUT)
     if sum(cells.values()) > MAX_NETWORK_CELLS:
         way_out = f"{table} has the largest. {_WAY_OUT}"
         raise LimitError("The network", limit=MAX_NETWORK_CELLS, unit="cells in all tables", way_out=way_out)

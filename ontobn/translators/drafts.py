@@ -18,7 +18,6 @@ from ontobn.translators.notes import Note, Reading
 from ontobn.translators.restoring import real_name, restored
 from ontobn.translators.tables import PLACEHOLDER_STATES, ROW_TOLERANCE
 
-MAX_PARENTS = 63  # An array has at most 64 axes.
 Array = NDArray[np.float64]
 Cells = Callable[["Draft", Sequence["Draft"]], Array]
 """Gives a node's cells, the first parent slowest and its own states fastest, from it and its parents."""
@@ -197,11 +196,6 @@ def _check_names(node: Draft, nodes: Mapping[str, Draft]) -> None:
 
 def _check_sizes(shapes: Mapping[str, Sequence[int]], file: str | Path) -> None:
     way_out = "Give the nodes with the largest tables fewer parents or states."
-    for name, shape in shapes.items():
-        if len(shape) - 1 > MAX_PARENTS:
-            raise LimitError(
-                f"{file}: The table of {name}", limit=MAX_PARENTS, unit="parents", way_out=way_out
-            )
     try:
         check_sizes(shapes)
     except LimitError as error:
