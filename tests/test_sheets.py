@@ -358,3 +358,12 @@ def test_an_accent_is_one_letter_however_it_is_stored(sheet):
 def test_a_heading_on_thousands_of_columns(sheet):
     hub = ontobn.read_sheet(sheet(f"cause,effect{',note' * 5000}\nA,B{',x' * 5000}\n"))
     assert len(hub.statements[0].remarks) == 5000
+
+
+def test_a_damaged_archive_is_refused(tmp_path):
+    path = workbook(tmp_path, [["cause", "effect"]])
+    stored = bytearray(path.read_bytes())
+    stored[stored.index(b"PK\x01\x02") + 6] = 105  # The version of zip that is needed.
+    path.write_bytes(stored)
+    with pytest.raises(ontobn.FileError, match="cannot be read as a workbook"):
+        ontobn.read_sheet(path)

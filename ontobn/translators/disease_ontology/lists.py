@@ -22,15 +22,20 @@ _NOUNS_LIKE_ADJECTIVES = re.compile(
 )
 _DEGREES = {"severe", "mild", "high", "acute", "chronic", "sudden", "intense", "low", "very", "moderate"}
 _SPELT = {"and": " and ", "or": " or ", ",": ", "}
+_LONGEST_ITEM = 400
+"""An item of more characters takes in no further piece, since each would have it all read again."""
 
 
 def items_of(pieces: Sequence[Piece], lexicon: Lexicon, category: Category) -> list[Piece]:
     """The things that some pieces name, each with the joiner before it."""
     splitter = _Splitter(lexicon, category)
     items: list[Piece] = []
+    list_end = max((place for place, piece in enumerate(pieces) if piece.joiner != ","), default=-1)
     for place, piece in enumerate(pieces):
-        is_list = any(later.joiner != "," for later in pieces[place:])
-        items[-1:] = splitter.joined(items[-1], piece, is_list=is_list) if items else [piece]
+        if items and len(items[-1].text) <= _LONGEST_ITEM:
+            items[-1:] = splitter.joined(items[-1], piece, is_list=place <= list_end)
+        else:
+            items.append(piece)
     return items
 
 

@@ -27,6 +27,8 @@ MAX_SPARSE_CELLS = 1 << 22
 """A worksheet may span so many cells, or else as many as it has bytes."""
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>')
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# The last three are zipfile's words for a cut entry, a wrong offset, and a password or unknown version.
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -71,7 +73,7 @@ def workbook_sheets(
             sheet = book.get_sheet_by_name(title, load_merged_cells=layouts is None)
             merged = sheet.merged_cell_ranges if layouts is None else layouts.get(title, Layout()).merges
             yield title, _lines(sheet, merged, errors=errors) if sheet.start else ()
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ValueError) as error:
+    except (CalamineError, ExpatError, *_ZIP_FAULTS) as error:
         raise FileError(name, f"cannot be read as a workbook ({error})") from error
 
 
