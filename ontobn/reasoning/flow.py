@@ -12,11 +12,11 @@ A heritable statement is one edge to or from the funnel of the class that carrie
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from operator import attrgetter
 
 from ontobn.extraction.graph import DependencyGraph
-from ontobn.graphs import reachable
+from ontobn.graphs import components, reachable
 from ontobn.reasoning.structure import Term
 
 
@@ -72,22 +72,39 @@ class Flow:
         concept = self.concepts[point % self.size]
         return Term(concept.iri, concept.label)
 
-    def links_from(
-        self, point: int, strengths: bytes, wanted: Callable[[int], object]
-    ) -> Iterator[tuple[int, int]]:
-        """Step 2's links from a concept, as (concept, statement), through `wanted` points only."""
+    def links(
+        self, strengths: bytes, wanted: Callable[[int], object]
+    ) -> Callable[[int], Iterator[tuple[int, int]]]:
+        """A function for step 2's links from a concept, as (concept, statement), through `wanted` points only."""
         heads = self.heads
+        beneath: dict[int, list[int]] = {}
 
         def through_funnels(start: int) -> list[int]:
             return [heads[edge] for edge in self.out_of[start] if edge >= self.stated and wanted(heads[edge])]
 
-        def down(start: int) -> list[int]:
-            return through_funnels(start) if start >= self.first_funnel else []
+        def unexplored(start: int) -> list[int]:
+            return [
+                point
+                for point in through_funnels(start)
+                if point >= self.first_funnel and point not in beneath
+            ]
 
-        for sender in reachable([point], through_funnels):
-            for edge in self.out_of[sender]:
-                if edge < self.stated and strengths[edge] and wanted(heads[edge]):
-                    yield from ((end, edge) for end in reachable([heads[edge]], down) if end < self.size)
+        def ends(head: int) -> list[int]:
+            # Many funnels may lead to the same few concepts, so each remembers a shortcut if it has a short one.
+            if head >= self.first_funnel and head not in beneath:
+                for funnel in chain.from_iterable(components([head], unexplored)):
+                    near = through_funnels(funnel)
+                    far = list(dict.fromkeys(end for point in near for end in beneath.get(point, [point])))
+                    beneath[funnel] = far if len(far) <= 16 else near
+            return reachable([head], lambda point: beneath.get(point, ()))
+
+        def links_from(point: int) -> Iterator[tuple[int, int]]:
+            for sender in reachable([point], through_funnels):
+                for edge in self.out_of[sender]:
+                    if edge < self.stated and strengths[edge] and wanted(heads[edge]):
+                        yield from ((end, edge) for end in ends(heads[edge]) if end < self.size)
+
+        return links_from
 
     def _funnel(self, end: str, near: list[int], far: list[int], *, first: int, offset: int) -> None:
         """Move the `near` ends of heritable statements to funnels, for the points of one time slice."""

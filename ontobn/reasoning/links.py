@@ -18,11 +18,10 @@ def links_towards(sweep: Sweep, starts: list[int], wanted: int) -> list[Link]:
     """Every link on the way from some stops to the nodes of some bits, nearest first."""
     frame = sweep.frame
     links: list[Link] = []
+    links_from = frame.flow.links(frame.strengths, lambda point: sweep.entering(point) & wanted)
 
     def onward(point: int) -> Iterator[int]:
-        for head, index in frame.flow.links_from(
-            point, frame.strengths, lambda p: sweep.entering(p) & wanted
-        ):
+        for head, index in links_from(point):
             if len(links) >= MAX_LINKS:
                 way_out = "Take narrower concepts, or a higher --min-level."
                 raise LimitError(

@@ -45,11 +45,11 @@ def refuse_new_cycle(
     if not loops.tangles:
         return
     old = Flow(before)
-    strengths = old.strengths(min_level=None, until=None, static=True)
+    links_from = old.links(old.strengths(min_level=None, until=None, static=True), lambda _: True)
 
     @cache
     def known_effects(iri: str) -> set[str]:
-        links = old.links_from(old.number[iri], strengths, lambda _: True) if iri in old.number else ()
+        links = links_from(old.number[iri]) if iri in old.number else ()
         return {old.concepts[point].iri for point, _ in links}
 
     number, home = loops.flow.number, loops.home
