@@ -7,14 +7,25 @@ from pathlib import Path
 
 from benchmarks.harness import HEADER, line
 
-GROUPS = ("loading", "pruning", "conversion", "curation", "networks", "probability", "temporal", "clinic")
+GROUPS = (
+    "loading",
+    "pruning",
+    "conversion",
+    "curation",
+    "networks",
+    "probability",
+    "temporal",
+    "clinic",
+    "sweep",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
 for group in parser.parse_args().groups or GROUPS:
     if group not in GROUPS:
         parser.error(f"there is no group {group}")
-    print(f"\n## {group}\n\n{HEADER}", flush=True)
+    module = import_module(f"benchmarks.{group}")
+    print(f"\n## {group}\n\n{getattr(module, 'HEADER', HEADER)}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for row in import_module(f"benchmarks.{group}").rows(Path(folder)):
-            print(line(row), flush=True)
+        for row in module.rows(Path(folder)):
+            print(row if isinstance(row, str) else line(row), flush=True)

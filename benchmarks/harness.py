@@ -12,6 +12,13 @@ from typing import NamedTuple
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 ONTOBN = (sys.executable, "-m", "ontobn")
+# A process's peak memory starts at its parent's, so a small one stands between.
+_LAUNCHER = """import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024, os.waitstatus_to_exitcode(status))
+"""
 
 
 class Cost(NamedTuple):
@@ -35,12 +42,12 @@ def command(*arguments: str | Path, cache: Path | None = None, repeats: int = 3,
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as fresh, tempfile.TemporaryFile() as errors:
             environment = {**os.environ, "ONTOBN_CACHE": str(cache or fresh)}
-            start = time.perf_counter()
-            process = subprocess.Popen(arguments, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
-            process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode != exit_code:
+            launcher = (sys.executable, "-S", "-c", _LAUNCHER, *arguments)
+            seconds, megabytes, status = subprocess.check_output(
+                launcher, env=environment, stderr=errors
+            ).split()
+            costs.append(Cost(float(seconds), float(megabytes)))
+            if int(status) != exit_code:
                 errors.seek(0)
                 raise RuntimeError(f"{arguments} failed:\n{errors.read().decode()}")
     return min(costs)
@@ -67,22 +74,20 @@ def line(row: Row) -> str:
     )
     cells: Sequence[str] = (
         row.job,
-        _cost(row.ours),
+        cost_text(row.ours),
         row.peer,
-        _cost(row.theirs) if row.theirs else "",
-        ""
-        if ratio is None
-        else f"{ratio:,.0f}"
-        if ratio >= 20
-        else f"{ratio:.2f}"
-        if ratio < 1
-        else f"{ratio:.1f}",
+        cost_text(row.theirs) if row.theirs else "",
+        ratio_text(ratio) if ratio else "",
         verdict,
     )
     return f"| {' | '.join(cells)} |"
 
 
-def _cost(cost: Cost) -> str:
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:,.{0 if ratio >= 20 else 2 if ratio < 1 else 1}f}"
+
+
+def cost_text(cost: Cost) -> str:
     seconds = (
         f"{cost.seconds:.3g} s"
         if cost.seconds >= 0.1
