@@ -181,6 +181,8 @@ def test_an_expression_is_never_code(text):
         ("filter = 'Dose > 99'", "keeps none of the 5"),
         ("filter = 'Drug > 1'", "needs its numbers"),
         ("filter = ", "not TOML"),
+        pytest.param(f"[nodes.Dose]\nbins = [{'9' * 400}]", "rising list", id="huge edge"),
+        pytest.param(f"[nodes.Dose]\nbins = {'9' * 5000}", "not TOML", id="huge number"),
     ],
 )
 def test_faults_in_a_mapping(file, text, message):

@@ -8,6 +8,7 @@ import ast
 import math
 import operator
 import re
+import warnings
 from collections.abc import Collection
 from functools import reduce
 from typing import Any, Protocol
@@ -60,7 +61,8 @@ class Expression:
                 text[:40] + "...", f"it is past the limit of {MAX_EXPRESSION:,} characters."
             )
         try:
-            self._tree = ast.parse(_TOKENS.sub(self._respelt, " ".join(text.split())), mode="eval").body
+            with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+                self._tree = ast.parse(_TOKENS.sub(self._respelt, " ".join(text.split())), mode="eval").body
             found: list[str] = []
             self.evaluate(_Recorder(found))
         except (SyntaxError, ValueError, RecursionError, MemoryError, ArithmeticError) as error:

@@ -91,7 +91,7 @@ _TOP: dict[str, Reader] = {
 def read_mapping(data: bytes, name: str | Path) -> DataMapping:
     try:
         return mapping_of(tomllib.loads(decoded(data, name)), name)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise FileError(name, f"is not TOML: {error}") from error
 
 
@@ -137,6 +137,6 @@ def _fields(values: Any, readers: Mapping[str, Reader], name: str | Path, place:
             )
         try:
             fields[setting] = readers[setting][1](value)
-        except TypeError:
+        except (TypeError, OverflowError):
             raise FileError(name, f"{place}{setting} must be {readers[setting][0]}.") from None
     return fields
