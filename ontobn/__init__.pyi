@@ -15,6 +15,8 @@ from .api.conversion import Conversion as Conversion
 from .api.conversion import convert_do as convert_do
 from .api.converting import Converted as Converted
 from .api.converting import convert as convert
+from .api.copies import WorkingCopy as WorkingCopy
+from .api.copies import working_copy as working_copy
 from .api.diffs import Diff as Diff
 from .api.diffs import diff as diff
 from .api.dynamic import unroll as unroll

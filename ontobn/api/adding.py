@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pyoxigraph
 
 from ontobn.api.change import Change, saved
+from ontobn.api.copies import WorkingCopy
 from ontobn.api.draft import Draft, editing
 from ontobn.api.loading import Source
 from ontobn.errors import OntobnError
@@ -25,7 +26,7 @@ Texts = str | Iterable[str]
 
 
 def add_statement(
-    source: Source,
+    source: Source | WorkingCopy,
     cause: str,
     effect: str,
     *,
@@ -79,7 +80,7 @@ def add_statement(
 
 
 def add_concept(
-    source: Source,
+    source: Source | WorkingCopy,
     label: str,
     *,
     parents: Texts = (),

@@ -4,11 +4,13 @@ import gzip
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from pyoxigraph import DefaultGraph
 
+from ontobn.api.copies import WorkingCopy
 from ontobn.api.hub import SHEET_SUFFIXES, Hub
 from ontobn.api.loading import Source, hub_path, is_endpoint
 from ontobn.errors import FileError, OntobnError
@@ -16,7 +18,7 @@ from ontobn.extraction.construct import Construction
 from ontobn.extraction.files import closure_of
 from ontobn.files import check_target, format_suffix, read_stored, turn_at, unpacked, write_whole
 from ontobn.ontology.detect import as_utf8, detect_syntax
-from ontobn.ontology.imports import Imports
+from ontobn.ontology.imports import Document, Imports
 from ontobn.ontology.patching.patch import patched, wide_disjoints
 from ontobn.ontology.prefixes import declared_prefixes
 from ontobn.ontology.store import Store
@@ -34,9 +36,12 @@ class Draft:
         (self.root, *self._imports), self.skipped = closure_of(path, imports)
         if target.exists() and any(one.path and target.samefile(one.path) for one in self._imports):
             raise FileError(target, "is an import of this hub. Write to another file.")
+        self._open()
+
+    def _open(self) -> None:
         if not all(isinstance(quad.graph_name, DefaultGraph) for quad in self.root.triples):
             raise FileError(
-                path, "holds named graphs, which an edit would merge. Save it as one graph first."
+                self.path, "holds named graphs, which an edit would merge. Save it as one graph first."
             )
         self.prefixes = declared_prefixes(self.root.stored)
         self.triples = Triples.of(self.root.triples)
@@ -76,6 +81,9 @@ class Draft:
         if syntax == own and original.count(b"\r\n") * 2 > original.count(b"\n"):
             data = data.replace(b"\n", b"\r\n")
         check_reads_back(data, self.triples, syntax, self.target)
+        self._store(data, original)
+
+    def _store(self, data: bytes, original: bytes) -> None:
         if self.in_place and original != self.root.stored and self.target.suffix.lower() != ".gz":
             data = gzip.compress(data, mtime=0)
         if self.in_place and read_stored(self.path) != self.root.stored:
@@ -90,9 +98,34 @@ class Draft:
             return Construction(store, prefixes=self.prefixes)
 
 
+class _CopyDraft(Draft):
+    """A draft of a working copy. Its `path` is only a name."""
+
+    def __init__(self, copy: WorkingCopy) -> None:
+        self.path = self.target = Path(copy.name)
+        self.in_place = True
+        self.root, self._imports = Document(copy.name, None, copy.data), list(copy.imports)
+        self.skipped = copy.hub.skipped_imports
+        self._copy, self._after = copy, copy.hub
+        self._open()
+
+    def outcome(self) -> Hub:
+        self._after = replace(super().outcome(), skipped_imports=self.skipped)
+        return self._after
+
+    def _store(self, data: bytes, original: bytes) -> None:
+        self._copy.data, self._copy.hub = data, self._after
+
+
 @contextmanager
-def editing(source: Source, output: Source | None, imports: Imports) -> Iterator[Draft]:
-    """A draft of a file, which no other edit can change until this one is over."""
+def editing(source: Source | WorkingCopy, output: Source | None, imports: Imports) -> Iterator[Draft]:
+    """A draft of a working copy, or of a file, which no other edit can change until this one is over."""
+    if isinstance(source, WorkingCopy):
+        if output is not None:
+            raise OntobnError("A working copy is edited in place. Leave out 'output'.")
+        with _guarded(Path(source.name)):
+            yield _CopyDraft(source)
+        return
     if is_endpoint(source):
         raise OntobnError("An endpoint cannot be edited. Edit the file that was loaded into it.")
     path = hub_path(source)
@@ -109,9 +142,15 @@ def editing(source: Source, output: Source | None, imports: Imports) -> Iterator
         syntax_for(target)
     if target.exists() and not os.access(target, os.W_OK):
         raise FileError(target, "is read-only. Write to another file with -o.")
-    with turn_at(target), collector_paused():
+    with turn_at(target), _guarded(path):
+        yield Draft(path, target, imports)
+
+
+@contextmanager
+def _guarded(path: Path) -> Iterator[None]:
+    with collector_paused():
         try:
-            yield Draft(path, target, imports)
+            yield
         except RecursionError:
             raise FileError(
                 path, "has a class expression that is circular or nested too deeply to edit."

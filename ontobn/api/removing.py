@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from ontobn.api.change import Change, saved
+from ontobn.api.copies import WorkingCopy
 from ontobn.api.draft import Draft, editing
 from ontobn.api.hub import Hub
 from ontobn.api.loading import Source
@@ -21,7 +22,7 @@ from ontobn.reasoning.wording import support_lines
 
 
 def remove_statement(
-    source: Source,
+    source: Source | WorkingCopy,
     cause: str,
     effect: str,
     *,
@@ -84,7 +85,7 @@ def remove_statement(
 
 
 def remove_concept(
-    source: Source, name: str, *, output: Source | None = None, imports: Imports = "local"
+    source: Source | WorkingCopy, name: str, *, output: Source | None = None, imports: Imports = "local"
 ) -> Change:
     """Remove a concept and its statements from a file. Its subclasses move up to its parents."""
     with editing(source, output, imports) as draft:
