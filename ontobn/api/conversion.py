@@ -1,14 +1,15 @@
 """Converting the Disease Ontology's definitions to axioms."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ontobn.api.loading import Source
 from ontobn.errors import FileError
 from ontobn.extraction.files import closure_of
-from ontobn.files import as_path, check_target, write_whole
-from ontobn.ontology.imports import Imports
+from ontobn.files import as_path, check_target, write_all
+from ontobn.ontology.imports import Document, Imports
 from ontobn.ontology.merging import merged
 from ontobn.ontology.prefixes import declared_prefixes
 from ontobn.ontology.writing import serialized, syntax_for
@@ -52,21 +53,29 @@ def convert_do(
     sources = [as_path(each) for each in (ontology, *more)]
     target = check_target(output)
     table = None if report is None else check_target(report, suffixes=(".csv",))
-    syntax = syntax_for(target)
+    syntax_for(target)  # A wrong suffix is refused before the long work.
     closures = [closure_of(path, imports) for path in sources]
     documents = list({one.digest: one for closure in closures for one in closure.documents}.values())
     inputs = [one.path for one in documents[0 if text_only or abridged else 1 :] if one.path]
     if target.exists() and any(map(target.samefile, inputs)):
         raise FileError(target, "is an input, and would lose axioms. Write to another file.")
 
+    content, rows = converted(documents, target, text_only=text_only, abridged=abridged)
+    write_all({target: content, **({table: reports.to_report_csv(rows)} if table else {})})
+    return Conversion(rows, tuple(sorted({iri for closure in closures for iri in closure.skipped})))
+
+
+def converted(
+    documents: Sequence[Document], target: Path, *, text_only: bool = False, abridged: bool = False
+) -> tuple[bytes, tuple[reports.ReportRow, ...]]:
+    """The hub in the syntax that `target` names, and the rows of the report."""
     triples = merged(documents)
     rows = convert(triples, text_only=text_only, abridged=abridged)
     if not any(row.token for row in rows):
         raise FileError(
-            sources[0], "no definition holds a relation such as has_symptom, so there is nothing to convert."
+            documents[0].name,
+            "no definition holds a relation such as has_symptom, so there is nothing to convert.",
         )
     progress.info("Writing %s", target.name)
-    write_whole(target, serialized(triples, syntax, target, prefixes=declared_prefixes(documents[0].stored)))
-    if table:
-        write_whole(table, reports.to_report_csv(rows))
-    return Conversion(tuple(rows), tuple(sorted({iri for closure in closures for iri in closure.skipped})))
+    prefixes = declared_prefixes(documents[0].stored)
+    return serialized(triples, syntax_for(target), target, prefixes=prefixes), tuple(rows)

@@ -46,14 +46,22 @@ class _Frame:
         return {path: to_flag_report(self._frame)}
 
 
+def _savable(result: Any) -> Savable:
+    return result if hasattr(result, "_files") else _Frame(result)
+
+
+def contents_of(result: Savable | Any, name: Path) -> Mapping[Path, str | bytes]:
+    """What `save` would write under a name."""
+    return _savable(result)._files(name)
+
+
 @collector_paused()
 def save(result: Savable | Any, *paths: str | os.PathLike[str]) -> list[Path]:
     """Write a result to one or more files, and list them. If any format cannot hold it, no file is touched.
 
     A data frame, such as that of `flag`, can be written too.
     """
-    if not hasattr(result, "_files"):
-        result = _Frame(result)
+    result = _savable(result)
     contents: dict[Path, str | bytes] = {}
     for path in [check_target(path, suffixes=result.SUFFIXES) for path in paths]:
         progress.info("Writing %s", path.name)

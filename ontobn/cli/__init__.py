@@ -16,6 +16,7 @@ from ontobn.cli import (
     monitoring,
     networks,
     ranking,
+    serving,
 )
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
@@ -41,6 +42,7 @@ app.add_typer(ranking.app)
 app.add_typer(curation.app)
 app.add_typer(editing.app)
 app.add_typer(checking.app)
+app.add_typer(serving.app)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,1 @@
+"""The web application: widgets over the Python API."""

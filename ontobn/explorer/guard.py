@@ -1,0 +1,82 @@
+"""Who may ask, and what a page may load."""
+
+import ipaddress
+import secrets
+from urllib.parse import quote, urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_UPLOAD_BYTES = 64 << 20
+_COOKIE = "ontobn_token"
+_HEADERS = {
+    # NiceGUI's own page has inline scripts, and Vue compiles its templates.
+    "content-security-policy": "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; "
+    "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; font-src 'self' data:; "
+    "frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+}
+
+
+def is_loopback(host: str | None) -> bool:
+    """
+    >>> [is_loopback(host) for host in ("localhost", "::1", "0.0.0.0", "127.0.0.1.example.org")]
+    [True, True, False, False]
+    """
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+class Guard:
+    """With no token, only a loopback name is answered, so another site cannot reach us by pointing its name here."""
+
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token and quote(token, safe="")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        answer = None if scope["type"] == "lifespan" else self._own_answer(HTTPConnection(scope))
+        if answer and scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await (answer or self._app)(scope, receive, with_headers)
+
+    def _own_answer(self, request: HTTPConnection) -> Response | None:
+        headers = request.headers
+        host, origin = headers.get("host", ""), headers.get("origin")
+        try:
+            name = urlsplit(f"//{host}").hostname
+        except ValueError:
+            name = None
+        if not (self._token or is_loopback(name)):
+            return PlainTextResponse("This server answers only at localhost.", 403)
+        if origin is not None and origin not in (f"http://{host}", f"https://{host}"):
+            return PlainTextResponse("Requests from other sites are refused.", 403)
+        if self._token and self._is_token(quote(request.query_params.get("token", ""), safe="")):
+            rest = request.url.remove_query_params("token")
+            entry = RedirectResponse(f"/{rest.path.lstrip('/')}?{rest.query}".removesuffix("?"), 303)
+            entry.set_cookie(_COOKIE, self._token, httponly=True, secure=request.url.is_secure)
+            return entry
+        bearer = quote(headers.get("authorization", "").removeprefix("Bearer "), safe="")
+        if self._token and not (self._is_token(bearer) or self._is_token(request.cookies.get(_COOKIE, ""))):
+            return PlainTextResponse("Add ?token=... to the address, or send it as a Bearer token.", 401)
+        # The JSON API counts the bytes of its own requests.
+        if "transfer-encoding" in headers and not request.url.path.startswith("/api/"):
+            return PlainTextResponse("Give the length of the request.", 411)
+        if int(headers.get("content-length", 0)) > MAX_UPLOAD_BYTES + (1 << 16):
+            return PlainTextResponse(f"A request may hold {MAX_UPLOAD_BYTES >> 20} MiB at most.", 413)
+        return None
+
+    def _is_token(self, text: str) -> bool:
+        return secrets.compare_digest(text.encode(), (self._token or "").encode())

@@ -1,0 +1,1 @@
+"""The main view: choosing concepts, and the network that they give."""

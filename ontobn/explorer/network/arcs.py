@@ -1,0 +1,61 @@
+"""The table of arcs."""
+
+from typing import Any
+
+from nicegui import ui
+
+from ontobn.explorer.visit import Visit
+from ontobn.explorer.widgets import empty_state, hint, table
+from ontobn.reasoning.structure import Structure
+
+_MOST_ARCS = 5000
+_HEADINGS = {
+    "cause": "Cause",
+    "effect": "Effect",
+    "level": "Level",
+    "kind": "Kind",
+    "via": "Via",
+    "year": "Year",
+    "citations": "Citations",
+}
+
+
+async def arcs_view(visit: Visit) -> None:
+    search = ui.input(placeholder="Find in the arcs").classes("w-80 bg-white")
+    search.props("dense outlined clearable aria-label='Find in the arcs'")
+    body = ui.column().classes("w-full gap-2")
+
+    async def refresh() -> None:
+        skeleton = visit.skeleton
+        rows = await visit.run(lambda: _rows(skeleton)) if skeleton else []
+        search.visible = bool(rows)
+        with body.clear():
+            if not (skeleton and rows):
+                empty_state("table_rows", "There are no arcs yet", "Select concepts in the Network tab.")
+                return
+            search.bind_value_to(table(rows, _HEADINGS), "filter")
+            cut = f" These are the first {_MOST_ARCS:,} arcs; the CSV download has all." * (
+                len(skeleton.arcs) > _MOST_ARCS
+            )
+            hint(
+                f"{str(skeleton.scale).capitalize()}. The year is the latest on the arc's strongest path.{cut}"
+            )
+
+    visit.on_change(refresh)
+    await refresh()
+
+
+def _rows(structure: Structure) -> list[dict[str, Any]]:
+    return [
+        {
+            "cause": structure.titles[arc.cause],
+            "effect": structure.titles[arc.effect],
+            "level": arc.level,
+            "kind": ("connecting" if arc.connecting else "deduced" if arc.deduced else "stated")
+            + ", lagged" * arc.lag,
+            "via": ", ".join(term.label for term in arc.via),
+            "year": max((step.year for step in arc.support if step.year), default=None),
+            "citations": "; ".join(dict.fromkeys(text for step in arc.support for text in step.citations)),
+        }
+        for arc in structure.arcs[:_MOST_ARCS]
+    ]

@@ -1,0 +1,83 @@
+"""The menu of downloads."""
+
+from functools import partial
+from pathlib import Path
+
+from nicegui import ui
+
+from ontobn.api.loading import hub_path, is_endpoint
+from ontobn.explorer.visit import Opened, Visit
+from ontobn.explorer.widgets import download
+from ontobn.files import read_stored
+from ontobn.reasoning.structure import Structure
+
+FORMATS = {
+    ".json": "ontobn, with the recipe",
+    ".net": "Hugin",
+    ".oobn": "Hugin class",
+    ".xdsl": "GeNIe",
+    ".bif": "BIF",
+    ".xmlbif": "XMLBIF",
+    ".dagitty": "DAGitty",
+    ".graphml": "GraphML",
+    ".dot": "Graphviz",
+    ".csv": "Arcs with their statements",
+    ".svg": "Picture",
+    ".png": "Picture",
+    ".pdf": "Picture",
+}
+
+
+def downloads_menu(visit: Visit) -> None:
+    async def of_network(name: str) -> None:
+        if not (skeleton := visit.skeleton):
+            visit.tell("There is no network yet. Select two concepts that the hub links.")
+        else:
+            await download(
+                visit, partial(_citations, skeleton) if name == "citations.txt" else skeleton, name
+            )
+
+    async def ontology() -> None:
+        if opened := visit.opened:
+            await download(visit, *_document(opened))
+
+    async def sheet() -> None:
+        await download(visit, visit.hub, "hub.xlsx")
+
+    with (
+        ui.button("Download", icon="download").props("unelevated no-caps dense").classes("x-button"),
+        ui.menu(),
+    ):
+        items = {
+            f"{title} ({suffix})": partial(of_network, f"network{suffix}")
+            for suffix, title in FORMATS.items()
+        }
+        more = {
+            "Citations (.txt)": partial(of_network, "citations.txt"),
+            "The ontology": ontology,
+            "The hub as a sheet (.xlsx)": sheet,
+        }
+        for group in (items, more):
+            for label, action in group.items():
+                ui.menu_item(label, action).props("dense role=menuitem")
+            if group is items:
+                ui.separator()
+
+
+def _citations(structure: Structure) -> bytes:
+    found = {
+        " ".join(text.split()) for arc in structure.arcs for step in arc.statements for text in step.citations
+    }
+    return "".join(
+        f"{text}\n" for text in sorted(found) or ["No statement behind these arcs has a citation."]
+    ).encode()
+
+
+def _document(opened: Opened) -> tuple[object, str]:
+    """The file as it came, where there is one."""
+    if opened.data is not None:
+        return opened.data, opened.name
+    if opened.source is None or is_endpoint(opened.source):
+        return opened.hub, f"{Path(opened.name).stem}.owl"
+    path = hub_path(opened.source)
+    return partial(read_stored, path), path.name

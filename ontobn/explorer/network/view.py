@@ -1,0 +1,220 @@
+"""The network, between the concepts and the details."""
+
+from functools import partial
+from typing import Any
+
+from nicegui import events, ui
+
+from ontobn.api.hub import Hub
+from ontobn.errors import LimitError
+from ontobn.explorer.network import details
+from ontobn.explorer.network.concepts import Concepts
+from ontobn.explorer.network.downloads import downloads_menu
+from ontobn.explorer.visit import DRAWING, Visit
+from ontobn.explorer.widgets import Picture, button, empty_state, heading, hint
+from ontobn.reasoning.cycles import CycleError
+from ontobn.reasoning.empty import EmptyResultError
+from ontobn.reasoning.structure import Structure, Term
+from ontobn.reasoning.wording import counted, listed
+from ontobn.translators.pictures import to_picture
+
+_HIDDEN = {
+    "report": "Show hidden common causes",
+    "keep": "Keep them as nodes",
+    "connect": "Connect their effects",
+}
+_SWITCHES = {
+    "keep_unconnected": "Keep unconnected concepts",
+    "break_cycles": "Break cycles",
+    "static": "Leave out lagged statements",
+}
+
+
+async def network_view(visit: Visit) -> None:
+    await _NetworkView(visit).refresh()
+
+
+class _NetworkView:
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._setting = False
+        self._near: list[tuple[Term, str]] = []
+        with ui.element().classes("x-network"):
+            with ui.element("section").classes("x-card").style("grid-area: left"):
+                self._concepts = Concepts(visit)
+            with ui.element("section").classes("x-card").style("grid-area: middle"):
+                self._controls()
+                self._counts = ui.label().classes("x-counts font-medium").props("role=status")
+                self._picture = Picture("The network", self._picked)
+                self._instead = ui.column().classes("x-scroll w-full flex-1 gap-2")
+            self._side = ui.element("aside").classes("x-card x-scroll").style("grid-area: right")
+            self._side.props("aria-label=Details aria-live=polite")
+        visit.on_change(self.refresh)
+
+    def _controls(self) -> None:
+        with ui.row().classes("w-full items-center gap-x-5 gap-y-1"):
+            with ui.column().classes("gap-0 w-48"):
+                self._level_text = hint("")
+                self._level = ui.slider(min=1, max=4, value=1, on_change=self._level_moved).classes("px-2")
+                self._level.props("dense markers snap aria-label='Least evidence'")
+            self._year = ui.input("Until the year", on_change=self._year_typed).classes("w-32")
+            self._year.props("dense outlined clearable mask=#### inputmode=numeric")
+            with button("Options", icon="tune"), ui.menu(), ui.column().classes("p-3 gap-1"):
+                self._options: dict[str, Any] = {
+                    "hidden_causes": ui.radio(_HIDDEN, value="report").props("dense")
+                }
+                ui.separator()
+                self._options |= {key: ui.checkbox(label).props("dense") for key, label in _SWITCHES.items()}
+            ui.space()
+            downloads_menu(self._visit)
+        for key, option in self._options.items():
+            option.on_value_change(lambda event, key=key: self._set(**{key: event.value}))
+
+    def _set(self, **settings: Any) -> Any:
+        """A control that was only set to match the recipe changes nothing."""
+        return None if self._setting else self._visit.change(**settings)
+
+    def _level_moved(self, event: events.ValueChangeEventArguments[Any]) -> Any:
+        hub, rank = self._visit.hub, int(event.value)
+        return self._set(min_level=hub.scale.strength(rank) if hub and rank > 1 else None)
+
+    def _year_typed(self, event: events.ValueChangeEventArguments[Any]) -> Any:
+        year = int(event.value) if event.value and event.value.isdecimal() else 0
+        return self._set(until=year or None) if not event.value or 1000 <= year <= 9999 else None
+
+    def _match_controls(self, hub: Hub) -> None:
+        recipe, self._setting = self._visit.recipe, True
+        self._level.value = hub.scale.strength(recipe.min_level) if recipe.min_level else 1
+        least = f"Level {recipe.min_level} or stronger" if recipe.min_level else "All evidence"
+        self._level_text.text = f"{least} ({hub.scale.strongest} is best)"
+        if recipe.until or len(self._year.value or "") == 4:
+            self._year.value = str(recipe.until or "")
+        for key, option in self._options.items():
+            option.value = getattr(recipe, key)
+        self._setting = False
+
+    async def refresh(self) -> None:
+        visit = self._visit
+        hub, skeleton, fault, selected = visit.hub, visit.skeleton, visit.fault, visit.recipe.select
+        if hub is None:
+            return
+        self._match_controls(hub)
+        try:
+            svg = await visit.run(lambda: _drawn(skeleton)) if skeleton else ""
+        except LimitError as error:
+            svg, fault = "", error
+        self._near = await visit.run(lambda: details.neighbours(hub, selected))
+        self._picture.show(svg)
+        self._picture.visible, self._instead.visible = bool(svg), not svg
+        self._counts.text = _counts(skeleton) if skeleton else ""
+        with self._instead.clear():
+            if isinstance(fault, CycleError):
+                self._cycle(hub, fault)
+            elif isinstance(fault, EmptyResultError):
+                empty_state("link_off", "These give no network", _in_our_words(str(fault)))
+            elif fault:
+                ui.label(visit.message(fault)).classes("x-fault").props("role=alert")
+            elif not svg:
+                empty_state(
+                    "account_tree",
+                    "Select two concepts or more",
+                    "Tick them in the tree, or search. The arcs between them are deduced from the hub.",
+                )
+        self._overview()
+        await self._concepts.refresh()
+
+    def _cycle(self, hub: Hub, error: CycleError) -> None:
+        visit = self._visit
+        ui.label("These arcs form a cycle, which a Bayesian network cannot have.").classes("x-fault").props(
+            "role=alert"
+        )
+        details.steps(step for arc in error.loop for step in arc.support)
+        heading("Ways out")
+        if error.select:
+            hint("A selected concept stands for its unselected subtypes, which made this cycle.")
+            names = listed([term.label for term in error.select], 3)
+            button(
+                f"Select {names} too", partial(visit.select, *(term.iri for term in error.select)), icon="add"
+            )
+        button("Drop the weakest arcs", partial(visit.change, break_cycles=True), icon="content_cut")
+        if (weakest := min(hub.scale.strength(arc.level or 1) for arc in error.loop)) < 4:
+            level = hub.scale.strength(weakest + 1)
+            button(
+                f"Ask for level {level} or stronger",
+                partial(visit.change, min_level=level),
+                icon="filter_alt",
+            )
+        firsts = (step.source for arc in error.loop for step in arc.support[:1])
+        for term in dict.fromkeys(term for term in firsts if term.iri in visit.recipe.select):
+            button(f"Take out {term.label}", partial(visit.select, term.iri, selected=False), icon="remove")
+
+    def _overview(self) -> None:
+        visit = self._visit
+        with self._side.clear():
+            hint(
+                "Click a node or an arc for its evidence."
+                if visit.skeleton
+                else "Details and suggestions appear here."
+            )
+            for remark in _remarks(visit):
+                ui.label(remark).classes("x-step")
+            if visit.skeleton:
+                details.additions(visit, "Hidden common causes", details.hidden_causes(visit.skeleton))
+            details.additions(visit, "Neighbours", self._near)
+
+    async def _picked(self, group: dict[str, str]) -> None:
+        visit = self._visit
+        hub, skeleton = visit.hub, visit.skeleton
+        if not (hub and skeleton):
+            return
+        ends = group.get("cause"), group.get("effect"), int("lagged" in group["classes"].split())
+        arc = next((arc for arc in skeleton.arcs if (arc.cause, arc.effect, arc.lag) == ends), None)
+        node = skeleton.by_id.get(group.get("node", ""))
+        concept = hub.concepts.get(node.iri if node else group.get("iri", ""))
+        profile = await visit.run(lambda: hub.show(concept)) if concept else None
+        with self._side.clear():
+            button("Suggestions", self._overview, icon="arrow_back").classes("self-start")
+            if arc:
+                details.arc_details(skeleton, arc)
+            elif profile:
+                details.node_details(visit, profile)
+
+
+def _drawn(structure: Structure) -> str:
+    with DRAWING:
+        return to_picture(structure, "svg").decode()
+
+
+def _counts(structure: Structure) -> str:
+    mean = "" if structure.mean_level is None else f", mean evidence level {structure.mean_level:.2f}"
+    return f"{counted(len(structure.nodes), 'node')}, {counted(len(structure.arcs), 'arc')}{mean}"
+
+
+def _remarks(visit: Visit) -> list[str]:
+    """All that the picture leaves out."""
+    hub, skeleton, remarks = visit.hub, visit.skeleton, []
+    if hub and hub.skipped_imports:
+        remarks.append(f"Imports were skipped, with any statements in them: {listed(hub.skipped_imports, 3)}")
+    if hub and hub.problems:
+        remarks.append(
+            f"{counted(len(hub.problems), 'axiom')} gave no statement. The first: {hub.problems[0].message}"
+        )
+    remarks += hub.doubts[:3] if hub else ()
+    if skeleton and skeleton.unconnected and not skeleton.recipe.keep_unconnected:
+        remarks.append(
+            f"Unconnected, and left out: {listed([node.label for node in skeleton.unconnected], 10)}"
+        )
+    if skeleton and skeleton.dropped:
+        arcs = [f"{skeleton.titles[arc.cause]} → {skeleton.titles[arc.effect]}" for arc in skeleton.dropped]
+        remarks.append(f"Dropped to break cycles: {listed(arcs, 20)}")
+    return remarks
+
+
+def _in_our_words(message: str) -> str:
+    """The message names options of the command line."""
+    return (
+        message.replace("with --until", "until")
+        .replace("--until", "the year")
+        .replace("--min-level", "level")
+        .replace("--static", "no lagged statements")
+    )

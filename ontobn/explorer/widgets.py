@@ -1,0 +1,113 @@
+"""Buttons, uploads, downloads and pictures, as all views use them."""
+
+import io
+import zipfile
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from nicegui import events, ui
+
+from ontobn.api.saving import contents_of
+from ontobn.explorer.guard import MAX_UPLOAD_BYTES
+from ontobn.explorer.visit import DRAWING, Visit
+
+
+def button(label: str, action: Callable[..., Any] | None = None, *, icon: str | None = None) -> ui.button:
+    return ui.button(label, on_click=action, icon=icon).props("flat no-caps dense").classes("x-button")
+
+
+def heading(text: str) -> ui.label:
+    return ui.label(text).classes("x-heading").props("role=heading aria-level=2")
+
+
+def hint(text: str) -> ui.label:
+    return ui.label(text).classes("x-hint")
+
+
+def empty_state(icon: str, title: str, text: str) -> ui.column:
+    with ui.column().classes("x-empty") as box:
+        ui.icon(icon, size="40px", color="blue-grey-4")
+        heading(title)
+        hint(text)
+    return box
+
+
+def table(rows: Sequence[Mapping[str, Any]], headings: Mapping[str, str], *, per_page: int = 25) -> ui.table:
+    """Sortable, and searchable through its `filter`. Cells are text."""
+    columns = [
+        {"name": key, "field": key, "label": label, "sortable": True, "align": "left"}
+        for key, label in headings.items()
+    ]
+    numbered = [{**row, "_key": place} for place, row in enumerate(rows)]
+    found = ui.table(rows=numbered, columns=columns, row_key="_key", pagination=per_page)
+    return found.props("flat bordered dense wrap-cells").classes("w-full")
+
+
+def upload(
+    visit: Visit, label: str, suffixes: Collection[str], received: Callable[[Path], Awaitable[Any]]
+) -> ui.button:
+    """A button that takes one file, and keeps it in the visit's folder. Its hidden input is named by the label."""
+
+    async def take(event: events.UploadEventArguments) -> None:
+        path = visit.new_path(event.file.name)
+        await event.file.save(path)
+        field.reset()
+        await received(path)
+
+    def refuse() -> None:
+        visit.tell(
+            f"Give a file of at most {MAX_UPLOAD_BYTES >> 20} MiB, ending in {' '.join(suffixes)} or .gz."
+        )
+
+    field = ui.upload(on_upload=take, on_rejected=refuse, auto_upload=True, max_file_size=MAX_UPLOAD_BYTES)
+    field.classes("hidden").props.update({"accept": ",".join([*suffixes, ".gz"]), "data-upload": label})
+    # In the browser, since it opens a file chooser only in answer to a click.
+    pick = f"() => runMethod({field.id}, 'pickFiles', [])"
+    return button(label, icon="upload").on("click", js_handler=pick)
+
+
+async def download(visit: Visit, result: Any, name: str) -> None:
+    """Anything that `ontobn.save` takes, or bytes, or a function that gives either. Several files come zipped."""
+
+    def made() -> tuple[bytes, str]:
+        own = result() if callable(result) else result
+        if isinstance(own, bytes):
+            return own, name
+        if Path(name).suffix in (".svg", ".png", ".pdf"):
+            with DRAWING:
+                files = contents_of(own, Path(name))
+        else:
+            files = contents_of(own, Path(name))
+        if len(files) == 1:
+            (content,) = files.values()
+            return content.encode() if isinstance(content, str) else content, name
+        with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, content in files.items():
+                archive.writestr(path.name, content)
+        return stream.getvalue(), f"{Path(name).stem}.zip"
+
+    if found := await visit.attempt(made):
+        visit.client.download(*found)
+
+
+class Picture(ui.element, component="picture.js"):
+    """One of our own SVGs, with zoom and pan. `picked` gets the `id`, `classes` and data of a group.
+
+    A group can be picked, by click or keyboard, if it matches the selector `pickable`.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        picked: Callable[[dict[str, str]], Any] | None = None,
+        *,
+        pickable: str = ".node, .arc, .hidden-cause",
+    ) -> None:
+        super().__init__()
+        self.props.update(label=label, svg="", pickable=pickable if picked else ":not(*)")
+        if picked:
+            self.on("pick", lambda event: picked(event.args))
+
+    def show(self, svg: str) -> None:
+        self.props["svg"] = svg

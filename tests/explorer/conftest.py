@@ -1,0 +1,30 @@
+import os
+
+import pytest
+
+from tests.browser import CHROMIUM, chromium, serving, visitor
+
+
+@pytest.fixture(scope="package")
+def server_temp(tmp_path_factory):
+    return tmp_path_factory.mktemp("server")
+
+
+@pytest.fixture(scope="package")
+def address(server_temp, private_cache):
+    with serving(TMPDIR=str(server_temp)) as address:
+        yield address
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, address):
+    with visitor(browser, address) as page:
+        yield page
