@@ -1,0 +1,183 @@
+"""Findings in, and a bar for each state out."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+import ontobn
+from ontobn.api.models import Model
+from ontobn.api.predicting import ImpossibleEvidenceError
+from ontobn.explorer.models.parts import Outcome, chip, probability_table
+from ontobn.explorer.visit import Visit
+from ontobn.explorer.widgets import button, hint
+from ontobn.probability.network import Variable
+from ontobn.reasoning.wording import counted
+
+_MOST_BARS = 6
+_MOST_CARDS = 60
+
+Spread = Mapping[str, float]
+
+
+def percent(probability: float) -> str:
+    """Only what is impossible shows as 0%, and only what is certain as 100%.
+
+    >>> [percent(p) for p in (0, 1e-9, 0.25, 0.99999, 1)]
+    ['0%', '<0.1%', '25.0%', '>99.9%', '100%']
+    """
+    if probability in (0, 1):
+        return f"{probability:.0%}"
+    return "<0.1%" if probability < 0.001 else ">99.9%" if probability > 0.999 else f"{probability:.1%}"
+
+
+def clashing(model: Model, given: Mapping[str, str]) -> dict[str, str]:
+    """Of impossible findings, some that are impossible together but not once any one is left out."""
+    clash = dict(given)
+    for name in given:
+        rest = {other: state for other, state in clash.items() if other != name}
+        try:
+            ontobn.query(model, rest, targets=name)
+        except ImpossibleEvidenceError:
+            clash = rest
+    return clash
+
+
+class _Card:
+    """One variable. Its bars are kept from answer to answer, so that they slide."""
+
+    def __init__(self, variable: Variable) -> None:
+        self.variable = variable
+        self._now: Spread = {}
+        self._before: Spread = {}
+        self._bars = []
+        with ui.element("section").classes("m-card") as self.box:
+            self.box.props["aria-label"] = variable.label
+            ui.label(variable.label).classes("m-title")
+            self.finding = ui.select(list(variable.states), label="Finding", with_input=True, clearable=True)
+            self.finding.props("dense outlined options-dense").classes("w-full")
+            self.finding.props["aria-label"] = f"Finding for {variable.label}"
+            for _ in variable.states[:_MOST_BARS]:
+                with ui.element().classes("m-bar"):
+                    name = ui.label().classes("ellipsis")
+                    with ui.element().classes("m-track"):
+                        fill, mark = ui.element().classes("m-fill"), ui.element().classes("m-mark")
+                    self._bars.append((name, fill, mark, ui.label().classes("m-number")))
+            self._rest = None
+            if len(variable.states) > _MOST_BARS:
+                self._rest = button("", self._list_all).props("dense size=12px")
+
+    def show(self, now: Spread, before: Spread) -> None:
+        self._now, self._before = now, before
+        states = sorted(now, key=lambda state: -now[state]) if self._rest else list(now)
+        self.box.classes(**{"add" if self.finding.value is not None else "remove": "m-given"})
+        for state, (name, fill, mark, number) in zip(states, self._bars, strict=False):
+            name.text, number.text = state, percent(now[state])
+            name.props["title"] = state
+            fill.style(f"width: {now[state]:.2%}")
+            mark.style(f"left: {before[state]:.2%}")
+        if self._rest:
+            others = [now[state] for state in states[_MOST_BARS:]]
+            self._rest.text = f"{counted(len(others), 'other state')}: {percent(sum(others))}"
+
+    def _list_all(self) -> None:
+        rows: list[dict[str, Any]] = [
+            {"state": state, "now": p, "before": self._before[state]} for state, p in self._now.items()
+        ]
+        with self.box, ui.dialog(value=True) as dialog, ui.card().classes("w-[32rem]"):
+            ui.label(self.variable.label).classes("m-title")
+            search = ui.input("Find a state").props("dense outlined autofocus").classes("w-full")
+            headings = {"state": "State", "now": "Probability", "before": "With no findings"}
+            rows.sort(key=lambda row: -row["now"])
+            listing = probability_table(rows, headings, numbers=("now", "before"))
+            search.bind_value_to(listing, "filter")
+            button("Close", dialog.close).classes("self-end")
+        dialog.on("hide", dialog.delete)
+
+
+class EvidencePanel:
+    def __init__(self, visit: Visit, model: Model) -> None:
+        self._model = model
+        self._given: dict[str, str] = {}
+        self._cards: dict[str, _Card] = {}
+        self._priors: dict[str, dict[str, float]] = {}
+        with ui.row().classes("w-full items-center"):
+            self._search = ui.input("Find a variable", on_change=self.lay_out)
+            self._search.props("dense outlined clearable debounce=200").classes("w-56")
+            self._chips = ui.row().classes("items-center gap-1 flex-1")
+        self._outcome = Outcome(visit)
+        self._grid = ui.element().classes("m-grid")
+        self._more = hint("")
+
+    async def lay_out(self) -> None:
+        """Draw a card for each variable that the search finds."""
+        text = (self._search.value or "").casefold()
+        found = [one for one in self._model.variables if text in one.label.casefold()]
+        self._more.text = (
+            f"{len(found) - _MOST_CARDS:,} more variables are found by searching."
+            if len(found) > _MOST_CARDS
+            else "No variable has that in its name." * (not found)
+        )
+        with self._grid.clear():
+            self._cards = {one.id: _Card(one) for one in found[:_MOST_CARDS]}
+        for name, card in self._cards.items():
+            card.finding.value = self._given.get(name)
+            card.finding.on_value_change(lambda event, name=name: self._set(name, event.value))
+        await self._ask()
+
+    async def _set(self, name: str, state: str | None) -> None:
+        if state is None:
+            await self._forget([name])
+        elif self._given.get(name) != state:
+            self._given[name] = state
+            await self._ask()
+
+    async def _forget(self, names: Sequence[str]) -> None:
+        gone = [name for name in names if self._given.pop(name, None) is not None]
+        for name in self._cards.keys() & gone:
+            self._cards[name].finding.value = None
+        if gone:
+            await self._ask()
+
+    def _finding(self, name: str) -> str:
+        return f"{self._model.by_id[name].label} = {self._given[name]}"
+
+    async def _ask(self) -> None:
+        model, given, cards = self._model, dict(self._given), dict(self._cards)
+        with self._chips.clear():
+            for name in given:
+                chip(self._finding(name), partial(self._forget, [name]))
+            if given:
+                button("Clear all", partial(self._forget, list(given)))
+            hint(
+                "Ticks mark the probabilities with no findings."
+                if given
+                else "Set a finding, and the bars move."
+            )
+
+        def answer() -> tuple[dict[str, dict[str, float]], dict[str, str]]:
+            if new := [name for name in cards if name not in self._priors]:
+                self._priors.update(ontobn.query(model, targets=new))
+            try:
+                return ontobn.query(model, given, targets=list(cards) or model.variables[0].id), {}
+            except ImpossibleEvidenceError:
+                return {}, clashing(model, given)
+
+        result = await self._outcome.of(answer)
+        if result is None:
+            return
+        found, clash = result
+        self._grid.classes(**{"add" if clash else "remove": "m-void"})
+        self._grid.classes(**{"add" if given else "remove": "m-asked"})
+        if clash:
+            findings = " and ".join(map(self._finding, clash))
+            together = " together" * (len(clash) > 1)
+            with self._outcome.fault(
+                f"The model holds {findings} to be impossible{together}, so there is no answer."
+            ):
+                for name in clash:
+                    button(f"Leave out {model.by_id[name].label}", partial(self._forget, [name]))
+            return
+        for name, card in cards.items():
+            card.show(found[name], self._priors[name])

@@ -1,0 +1,102 @@
+"""What the panels of the Models tab share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from nicegui import ui
+
+from ontobn.explorer.visit import Visit
+from ontobn.explorer.widgets import button, empty_state, table, upload
+
+Result = TypeVar("Result")
+Field = TypeVar("Field", ui.select, ui.input)
+Changed = Callable[[], Awaitable[None]]
+
+_THREE_DIGITS = "p => p == null ? '' : p > 0 && p < 0.001 ? p.toExponential(1) : p.toPrecision(3)"
+
+
+class Outcome(ui.column):
+    """The place for a result or a fault. It never shows those of settings that have since changed."""
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.classes("w-full gap-2 m-outcome")
+        self._visit = visit
+        self._turn = 0
+        self._working = asyncio.Lock()
+
+    async def of(self, work: Callable[[], Result]) -> Result | None:
+        """Do the work in a thread, and make room for its result. None, if it failed or was overtaken."""
+        turn = self._turn = self._turn + 1
+        self.classes("m-stale")
+        await asyncio.sleep(0)  # Fields that are set together cost one run.
+        async with self._working:
+            if turn != self._turn:
+                return None
+            try:
+                result, fault = await self._visit.run(work), None
+            except Exception as error:
+                result, fault = None, self._visit.message(error)
+        if turn != self._turn or self.is_deleted:
+            return None
+        self._reset()
+        if fault:
+            self.fault(fault)
+        return result
+
+    def fault(self, text: str) -> ui.row:
+        """Gives a row for the ways out."""
+        with self._reset(), ui.column().classes("m-fault gap-1").props("role=alert"):
+            ui.label(text)
+            return ui.row().classes("gap-2 m-outcome")
+
+    def empty(self, icon: str, title: str, text: str) -> None:
+        with self._reset():
+            empty_state(icon, title, text)
+
+    def _reset(self) -> "Outcome":
+        self._turn += 1
+        return self.clear().classes(remove="m-stale")
+
+
+class OptionalFile:
+    """An upload that can be taken back."""
+
+    def __init__(self, visit: Visit, label: str, suffixes: Collection[str], changed: Changed) -> None:
+        self.path: Path | None = None
+        self._changed = changed
+        upload(visit, label, suffixes, self._take)
+        self._chip = chip("", lambda: self._take(None))
+        self._chip.visible = False
+
+    async def _take(self, path: Path | None) -> None:
+        self.path = path
+        self._chip.text, self._chip.visible = path.name if path else "", bool(path)
+        self._chip.props["aria-label"] = f"Remove {self._chip.text}"
+        await self._changed()
+
+
+def chip(text: str, remove: Changed) -> ui.button:
+    made = button(text, remove).props("icon-right=close").classes("m-chip")
+    made.props["aria-label"] = f"Remove {text}"
+    return made
+
+
+def field(element: Field, changed: Changed) -> Field:
+    element.props("dense outlined " + ("debounce=700" if isinstance(element, ui.input) else "options-dense"))
+    return element.classes("w-44").on_value_change(changed)
+
+
+def probability_table(
+    rows: Sequence[Mapping[str, Any]],
+    headings: Mapping[str, str],
+    *,
+    numbers: Collection[str] = ("probability",),
+) -> ui.table:
+    """The `numbers` are rounded for the eye only, so they sort as they should."""
+    made = table(rows, headings, per_page=10)
+    rounded = {":format": _THREE_DIGITS, "align": "right"}
+    made.columns = [{**one, **rounded} if one["name"] in numbers else one for one in made.columns]
+    return made

@@ -1,0 +1,107 @@
+"""Choosing a table of cases, and saying which of its columns hold the patient and the time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nicegui import ui
+
+import ontobn
+from ontobn.api.cases import expected_names, matched, names_of, open_table
+from ontobn.api.cohorts import one_slice
+from ontobn.api.models import Model
+from ontobn.errors import OntobnError
+from ontobn.explorer.models.parts import Changed, Outcome, field
+from ontobn.explorer.visit import Visit
+from ontobn.explorer.widgets import button, download, hint, upload
+from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.slices import is_dynamic
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
+
+
+class TableChoice:
+    """An uploaded or synthetic table. `variables` have a column in it, and its other columns are `spare`."""
+
+    def __init__(
+        self, visit: Visit, model: Model, what: str, sample: Callable[[Model], pd.DataFrame], changed: Changed
+    ) -> None:
+        self.path: Path | None = None
+        self.variables: list[str] = []
+        self.spare: list[str] = []
+        self._model, self._changed = model, changed
+
+        name = f"synthetic-{what}.csv"
+
+        def synthetic() -> Path:
+            return ontobn.save(sample(model), visit.new_path(name))[0]
+
+        with ui.row().classes("items-center w-full"):
+            upload(visit, f"Upload {what}", TABLES, lambda path: self._take(lambda: path, own=True))
+            button(f"Try synthetic {what}", lambda: self._take(synthetic, own=False), icon="science")
+            self._name = hint("")
+            self._get = button("Download it", lambda: download(visit, partial(sample, model), name))
+            self._get.visible = False
+        self._outcome = Outcome(visit)
+
+    async def _take(self, find: Callable[[], Path], *, own: bool) -> None:
+        def columns() -> tuple[Path, list[str], list[str]]:
+            path, row = find(), one_slice(self._model) if is_dynamic(self._model) else self._model
+            known, mapping = names_of(row), row.mapping or DataMapping()
+            table = open_table(path, expected_names(known, mapping))
+            names = list(table.names)
+            _, found = matched(table, known, mapping)
+            return path, list(found), [name for name in names if name not in found.values()]
+
+        if found := await self._outcome.of(columns):
+            self.path, self.variables, self.spare = found
+            self._name.text, self._get.visible = f"Using {self.path.name}", not own
+            await self._changed()
+
+
+def offer(select: ui.select, columns: Sequence[str], likely: str) -> None:
+    """Let a select hold `columns`, with the first that has one of the words `likely` chosen."""
+    pattern = re.compile(rf"(?i)(?<![a-z])({likely})(?![a-z])")
+    select.set_options(list(columns), value=next(filter(pattern.search, columns), None))
+
+
+class Timing:
+    """How a long table is cut into slices."""
+
+    def __init__(self, changed: Changed) -> None:
+        self._id = field(ui.select([], label="Patient column"), changed)
+        self._time = field(ui.select([], label="Time column"), changed)
+        self._slice = field(ui.input("Slice length", placeholder="1, 12h or 1d"), changed)
+        self._severity = field(
+            ui.input("Worst value, for ties", placeholder="Fever=no;yes | CRP=highest"), changed
+        )
+        self._severity.classes("!w-60")
+
+    def offer(self, columns: Sequence[str]) -> None:
+        offer(self._id, columns, "id|patient|subject|stay")
+        offer(self._time, columns, "time|date|day|taken|hour")
+
+    def ready(self, outcome: Outcome) -> bool:
+        if not (chosen := bool(self._id.value and self._time.value)):
+            outcome.empty("schedule", "Which columns?", "Choose those that hold the patient and the time.")
+        return chosen
+
+    def options(self) -> dict[str, Any]:
+        orders = [part.partition("=") for part in (self._severity.value or "").split("|") if part.strip()]
+        if not all(states for _, _, states in orders):
+            raise OntobnError("Give the worst value last, as X=best;worse;worst, with | between variables.")
+        return {
+            "id": self._id.value,
+            "time": self._time.value,
+            "slice": (self._slice.value or "").strip() or None,
+            "severity": {
+                name.strip(): [one.strip() for one in states.split(";")] for name, _, states in orders
+            },
+        }
