@@ -26,8 +26,8 @@ def hub_lines(changes: HubChanges, scale: Scale) -> Iterator[str]:
     yield f"Links: {_tally([link.kind for link in changes.links])} ({scale})"
     for link in changes.links:
         yield f"  {_SIGNS[link.kind]} {link.cause.label} -> {link.effect.label}"
-        yield from (f"      - {_statement(one)}" for one in link.removed)
-        yield from (f"      + {_statement(one)}" for one in link.added)
+        yield from (f"      - {statement_in_words(one)}" for one in link.removed)
+        yield from (f"      + {statement_in_words(one)}" for one in link.added)
 
 
 def arc_lines(changes: Sequence[ArcChange], scale: Scale) -> Iterator[str]:
@@ -98,7 +98,7 @@ def _tally(kinds: Sequence[str]) -> str:
     return ", ".join(f"{counts[kind]:,} {kind}" for kind in _SIGNS)
 
 
-def _statement(one: Statement) -> str:
+def statement_in_words(one: Statement) -> str:
     facts = {
         f"level {one.level}": True,
         str(one.year): one.year,

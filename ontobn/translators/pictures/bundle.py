@@ -58,7 +58,8 @@ def to_bundle(folding: Folding, *, captioned: bool = True) -> str:
         groups.append(_band(spokes[run[0]], at, radius, *span))
     groups += [_spoke(folding, index, angle, radius + _BAND) for index, angle in enumerate(angles)]
 
-    reach = radius + _BAND + _LABEL + 8
+    longest = max((extent([_name(spoke)], _size(spoke))[0] for spoke in spokes), default=0)
+    reach = radius + _BAND + max(longest, 100) + 8
     groups.append(Group(Tag("legend", "legend"), list(_legend(folding, complex(-reach + 8, reach - 8)))))
     caption = bundle_caption(folding)
     lines = wrapped(caption, int(reach / 3.4), most=8) if captioned else []
@@ -158,9 +159,7 @@ def _arc(radius: float, start: float, end: float) -> tuple[Point, ...]:
 
 def _spoke(folding: Folding, index: int, angle: float, radius: float) -> Group:
     spoke = folding.spokes[index]
-    counts = f" +{spoke.folded:,}" * bool(spoke.folded) + f" ↻{len(spoke.inside):,}" * bool(spoke.inside)
-    size = _SIZE * (1.13 if spoke.folded else 1)  # Bold letters are wider.
-    text = _cut(spoke.label, size, _LABEL - extent([counts], size)[0]) + counts
+    text = _name(spoke)
     left = cos(angle) < 0
     at = rect(radius + 5, angle) + rect(_SIZE * 0.35, angle + (-pi if left else pi) / 2)
     label = Text(
@@ -176,11 +175,22 @@ def _spoke(folding: Folding, index: int, angle: float, radius: float) -> Group:
     data = (
         ("spoke", str(index)),
         ("iri", spoke.iri),
+        ("name", spoke.label),
         ("in", " ".join(map(str, spoke.incoming))),
         ("out", " ".join(map(str, spoke.outgoing))),
     )
     tooltip = ", ".join(fact for fact, holds in facts.items() if holds)
     return Group(Tag(f"spoke-{index}", "spoke folded" if spoke.folded else "spoke", tooltip, data), [label])
+
+
+def _name(spoke: Spoke) -> str:
+    counts = f" +{spoke.folded:,}" * bool(spoke.folded) + f" ↻{len(spoke.inside):,}" * bool(spoke.inside)
+    return _cut(spoke.label, _size(spoke), _LABEL - extent([counts], _size(spoke))[0]) + counts
+
+
+def _size(spoke: Spoke) -> float:
+    """For measuring: bold letters are wider."""
+    return _SIZE * (1.13 if spoke.folded else 1)
 
 
 def _cut(label: str, size: float, room: float) -> str:

@@ -1,0 +1,153 @@
+"""Pathways, the whole hub, curation and comparison, in a browser."""
+
+import csv
+import io
+import json
+import re
+
+from playwright.sync_api import expect
+
+import ontobn
+from tests.browser import downloaded, open_hub, upload, visitor
+from tests.hubs import cited, some
+
+SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def start(page, name):
+    page.goto("/")
+    expect(page.locator(".node").first).to_be_visible()
+    tab(page, name)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def pick(page, field, text):
+    page.get_by_role("combobox", name=field, exact=True).fill(text)
+    page.get_by_role("option", name=text).first.click()
+    expect(page.get_by_role("option")).to_have_count(0)
+
+
+def state(page, cause, effect, citation=""):
+    pick(page, "Cause", cause)
+    pick(page, "Effect", effect)
+    page.get_by_label("Citations, one to a line").fill(citation)
+    press(page, "Add statement")
+
+
+def downloaded_hub(page, folder):
+    path = folder / "downloaded.ttl"
+    path.write_bytes(downloaded(page, page.get_by_role("button", name="Download hub")))
+    return ontobn.load(path, imports="skip")
+
+
+def test_pathways_shade_what_is_outside_the_selection(page):
+    start(page, "Pathways")
+    pick(page, "Between", "Disease Free Survival")
+    pick(page, "And", "T Stage")
+    selected = ["Gleason", "PTV dose general", "Rectal DVH", "QOL"]
+    paths = ontobn.load("example:radonc").paths("T Stage", "Disease Free Survival", selected=selected)
+    shaded = page.locator(".c-figure .unselected")
+    expect(shaded).to_have_count(outside := sum(not node.selected for node in paths.nodes))
+    rows = csv.DictReader(io.StringIO(downloaded(page, page.get_by_role("button", name="CSV")).decode()))
+    assert {(row["cause"], row["effect"]) for row in rows} == {(arc.cause, arc.effect) for arc in paths.arcs}
+    shaded.first.press("Enter")
+    expect(shaded).to_have_count(outside - 1)
+    pick(page, "And", "Symptoms")
+    expect(page.get_by_text("No pathway")).to_be_visible()
+
+
+def test_the_bundle_lights_opens_and_selects(page, turtle):
+    kinds = "".join(f":k{n} rdfs:subClassOf :Kinds, {some(':dependsOn', f':c{n}')} . " for n in range(60))
+    start(page, "Whole hub")
+    page.locator(".spoke[data-name=Gleason]").hover()
+    expect(page.locator(".c-effects")).to_contain_text("bNED")
+    page.locator(".spoke[data-name=Age]").press("ArrowRight")
+    expect(page.locator(".c-lit")).to_have_text("Anatomic Site")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("s=anatomic", re.IGNORECASE))
+    open_hub(page, turtle(kinds))
+    page.locator(".spoke.folded[data-name=Kinds]").click()
+    expect(page.get_by_text("Within k")).to_be_visible()
+    press(page, "Back")
+    expect(page.get_by_text("60 statements in")).to_be_visible()
+
+
+def test_an_edit_is_private_and_is_drawn_compared_downloaded_and_undone(page, browser, address, tmp_path):
+    example = ontobn.load("example:radonc")
+    start(page, "Curate")
+    state(page, "Disease Free Survival", "T Stage")
+    expect(page.locator(".c-refused")).to_contain_text("cycle")
+    state(page, "Gleason", "QOL", "An illustrative source (2020)")
+    expect(page.locator(".c-note")).to_contain_text("Added Gleason → QOL")
+    expect(page.locator(".c-checks")).to_contain_text("Errors: 0")
+    (new,) = set(downloaded_hub(page, tmp_path).statements) ^ set(example.statements)
+    assert new[:5] == (
+        example["Gleason"].iri,
+        example["QOL"].iri,
+        1,
+        ("An illustrative source (2020)",),
+        2020,
+    )
+    tab(page, "Network")
+    expect(page.locator("#arc-Gleason-QOL")).to_have_count(1)
+    with visitor(browser, address) as other:
+        start(other, "Curate")
+        assert downloaded_hub(other, tmp_path).statements == example.statements
+    tab(page, "Compare")
+    press(page, "My edits")
+    expect(page.get_by_role("region", name="Differences in the hub")).to_contain_text("Gleason → QOL")
+    expect(page.locator(".c-figure svg")).to_have_count(2)
+    tab(page, "Curate")
+    press(page, "Remove Gleason → QOL")
+    expect(page.get_by_text("2 edits")).to_be_visible()
+    assert downloaded_hub(page, tmp_path).statements == example.statements
+    press(page, "Undo")
+    expect(page.get_by_text("1 edit ")).to_be_visible()
+    assert new in downloaded_hub(page, tmp_path).statements
+
+
+def test_two_years_differ_as_in_python(page):
+    start(page, "Compare")
+    expect(page.get_by_text("Differences:")).to_be_visible()
+    titles = page.locator(".c-pair .x-heading").all_inner_texts()
+    years = tuple(int(title.split()[-1]) for title in titles)
+    names = ["T Stage", "Gleason", "PTV dose general", "Rectal DVH", "Disease Free Survival", "QOL"]
+    wanted = ontobn.diff("example:radonc", select=names, years=years)
+    arcs = json.loads(downloaded(page, page.get_by_role("button", name="JSON")))["arcs"]
+    assert len(arcs) == sum(arc.kind != "same" for arc in wanted.arcs) > 0
+
+
+def test_markup_stays_text_and_an_upload_reads_no_file(page, turtle, tmp_path):
+    private = turtle(f":Private rdfs:subClassOf {some(':dependsOn', ':A')} .", "private.ttl")
+    body = f':A rdfs:label "{SCRIPT}" . <x:hub> owl:imports <{private.as_uri()}> . '
+    path = turtle(body + cited(":Beta", some(":dependsOn", ":A"), f'dcterms:source "{SCRIPT}"'))
+    start(page, "Compare")
+    press(page, "Another version")
+    upload(page, "Upload a version", path)
+    expect(page.get_by_role("region", name="Differences in the hub")).to_contain_text(SCRIPT)
+    expect(page.get_by_text("was read without its imports")).to_be_visible()
+    assert b"Private" not in downloaded(page, page.get_by_role("button", name="JSON"))
+    open_hub(page, path)
+    press(page, "Go on without imports")
+    tab(page, "Whole hub")
+    page.locator(".spoke[data-name=Beta]").focus()
+    expect(page.locator(".c-causes")).to_have_text(SCRIPT)
+    tab(page, "Pathways")
+    pick(page, "Between", "script")
+    pick(page, "And", "Beta")
+    expect(page.get_by_role("region", name="Statements on the paths").get_by_text(SCRIPT)).to_have_count(2)
+    tab(page, "Curate")
+    press(page, "New concept")
+    page.get_by_label("Name", exact=True).fill(f"new {SCRIPT}")
+    press(page, "Add concept")
+    expect(page.locator(".c-note")).to_contain_text(f"new {SCRIPT}")
+    assert f"new {SCRIPT}" in downloaded_hub(page, tmp_path)
+    page.get_by_role("combobox", name="A kind of").fill("Private")
+    expect(page.get_by_text("Type part of a concept's name")).to_be_visible()
