@@ -59,7 +59,7 @@ def test_pathways_shade_what_is_outside_the_selection(page):
     assert {(row["cause"], row["effect"]) for row in rows} == {(arc.cause, arc.effect) for arc in paths.arcs}
     shaded.first.press("Enter")
     expect(shaded).to_have_count(outside - 1)
-    pick(page, "And", "Symptoms")
+    pick(page, "And", "QOL")
     expect(page.get_by_text("No pathway")).to_be_visible()
 
 
