@@ -16,6 +16,7 @@ GROUPS = (
     "probability",
     "temporal",
     "clinic",
+    "explorer",
     "sweep",
 )
 

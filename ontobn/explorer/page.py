@@ -10,10 +10,13 @@ from nicegui import ui
 from starlette.datastructures import QueryParams
 
 from ontobn.explorer.address import query_of, recipe_of
+from ontobn.explorer.bundle import bundle_view
+from ontobn.explorer.curation import compare_view, curation_view
 from ontobn.explorer.models.view import models_view
 from ontobn.explorer.network.arcs import arcs_view
 from ontobn.explorer.network.view import network_view
 from ontobn.explorer.opening import HubChoice
+from ontobn.explorer.pathways import pathways_view
 from ontobn.explorer.visit import Offer, Opened, Visit
 from ontobn.explorer.widgets import hint
 from ontobn.reasoning.recipe import Recipe
@@ -22,6 +25,10 @@ from ontobn.reasoning.wording import listed
 VIEWS: dict[str, Callable[[Visit], Any]] = {
     "Network": network_view,
     "Arcs": arcs_view,
+    "Pathways": pathways_view,
+    "Whole hub": bundle_view,
+    "Curate": curation_view,
+    "Compare": compare_view,
     "Models": models_view,
 }
 """Each is built when its tab is first shown, with a hub open. It may be a coroutine function."""
@@ -87,11 +94,11 @@ async def page(offer: Offer, query: QueryParams) -> None:
         ui.label("ontobn").classes("x-brand").props("role=heading aria-level=1")
         current = ui.button("Open a hub", icon="folder_open", on_click=choice.open).classes("x-hub")
         current.props("outline no-caps dense no-wrap aria-label='Open a hub'")
-        with ui.tabs(value="Network", on_change=show).props(
-            "dense no-caps align=left active-color=primary"
-        ) as tabs:
+        with ui.tabs().props("dense no-caps align=left active-color=primary") as tabs:
             for name in VIEWS:
                 ui.tab(name)
+        tabs.value = "Network"
+        tabs.on_value_change(show)
         ui.link("JSON API", "/api/docs", new_tab=True).classes("x-hint x-api")
     with ui.element("main").classes("x-main"):
         panels = {name: ui.column().classes("x-panel") for name in VIEWS}

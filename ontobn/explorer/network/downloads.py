@@ -1,5 +1,6 @@
 """The menu of downloads."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -52,16 +53,15 @@ def downloads_menu(visit: Visit) -> None:
             f"{title} ({suffix})": partial(of_network, f"network{suffix}")
             for suffix, title in FORMATS.items()
         }
-        more = {
+        more: dict[str, Callable[[], object]] = {
             "Citations (.txt)": partial(of_network, "citations.txt"),
             "The ontology": ontology,
             "The hub as a sheet (.xlsx)": sheet,
         }
-        for group in (items, more):
-            for label, action in group.items():
-                ui.menu_item(label, action).props("dense role=menuitem")
-            if group is items:
+        for label, action in (items | more).items():
+            if action is more["Citations (.txt)"]:
                 ui.separator()
+            ui.menu_item(label, action).props("dense role=menuitem")
 
 
 def _citations(structure: Structure) -> bytes:

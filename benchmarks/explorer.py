@@ -1,0 +1,58 @@
+"""The explorer in Chromium: from a click or a key to the painted result, as the median of several."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import ontobn
+from benchmarks.harness import Cost, Row
+from benchmarks.loading import DOID
+from ontobn.explorer.address import query_of
+from tests.browser import chromium, serving, visitor
+
+_TIMED = """async ([watched, control, text]) => {
+  const element = document.querySelector(control), start = performance.now();
+  const changed = new Promise((done) =>
+    new MutationObserver(done).observe(document.querySelector(watched), { childList: true }));
+  if (text) { element.value = text; element.dispatchEvent(new InputEvent("input")); } else element.click();
+  await changed;
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return (performance.now() - start) / 1000;
+}"""
+
+
+def linked(hub: ontobn.Hub, count: int) -> list[str]:
+    """Both ends of statements drawn at random, so that each concept is a node."""
+    chosen: dict[str, None] = {}
+    for statement in random.Random(0).sample(hub.statements, len(hub.statements)):
+        chosen.update(dict.fromkeys(statement[:2]))
+    return list(chosen)[:count]
+
+
+def _timed(page: Any, *arguments: str) -> float:
+    page.wait_for_timeout(500)
+    return float(page.evaluate(_TIMED, list(arguments)))
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    ontobn.convert_do(DOID, path := folder / "doid.owl")
+    hubs = {"doid.owl": ontobn.load(path), "example:radonc": ontobn.load("example:radonc")}
+    titles = {"doid.owl": "Disease Ontology", "example:radonc": "example:radonc"}
+    with serving(path) as address, chromium() as browser, visitor(browser, address) as page:
+        for name, count, words in (
+            ("example:radonc", 30, "rectal"),
+            ("doid.owl", 30, "hepati"),
+            ("doid.owl", 300, ""),
+        ):
+            recipe = ontobn.Recipe(select=tuple(linked(hubs[name], count + 3)), break_cycles=True)
+            page.goto(f"/?{query_of(name, hubs[name], recipe)}")
+            page.locator(".x-checklist input").first.wait_for()
+            click = median(_timed(page, ".x-view", ".x-checklist input") for _ in range(5))
+            size = page.locator(".x-counts").inner_text().partition(", mean")[0]
+            yield Row(f"{titles[name]}: click to redrawn network, {count} concepts ({size})", Cost(click))
+            if words:
+                typed = (words[:length] for length in range(1, 5))
+                key = median(_timed(page, ".x-rows", ".x-card input", text) for text in typed)
+                yield Row(f"{titles[name]}: keystroke to search result", Cost(key))
