@@ -1,6 +1,5 @@
 """Reading CSV and its kin in pieces, on all cores, into a byte or two for each cell."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -116,8 +115,7 @@ class _Reader:
                     way_out="Fit from a database instead.",
                 )
         cells = (value.replace(b"\x1f", b" ") for known in numbers for value in known)
-        # Without the mark, a few loose values in UTF-8, such as ≥5, can pass for Windows-1252.
-        texts = iter(decoded(b"\x1f".join([codecs.BOM_UTF8, *cells]), self._path).split("\x1f")[1:])
+        texts = iter(decoded(b"\x1f".join(cells), self._path).split("\x1f"))
         return [
             Column([_unquoted(next(texts)) for _ in known], np.concatenate(parts.pop(0))) for known in numbers
         ]

@@ -15,7 +15,7 @@ from ontobn.probability.data.values import unmistakable
 from ontobn.probability.sampling import code_type
 from ontobn.runtime import in_parallel
 from ontobn.translators.cases.header import TITLE_ROWS, header_place, headings, is_units
-from ontobn.translators.sheets.grid import cell_text, workbook_sheets
+from ontobn.translators.sheets.grid import NumberText, cell_text, workbook_sheets
 
 
 def read_frame(frame: Any) -> Table:
@@ -85,9 +85,14 @@ def read_workbook(path: Path, expected: Collection[str]) -> Table:
     names = headings(header)
 
     def read(wanted: Sequence[str]) -> tuple[list[Column], int]:
-        return [Column.of(row[place] for row in rows) for place in map(names.index, wanted)], len(rows)
+        columns = ([row[place] for row in rows] for place in map(names.index, wanted))
+        return [Column.of(map(_workbook_text, cells)) for cells in columns], len(rows)
 
     return Table(str(path), names, None, read)
+
+
+def _workbook_text(cell: str) -> str:
+    return unmistakable(str(cell)) if isinstance(cell, NumberText) else cell
 
 
 def value_text(value: object) -> str:

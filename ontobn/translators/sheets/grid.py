@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import math
 import re
 import zipfile
 import zlib
@@ -31,6 +32,12 @@ _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
 
 
+class NumberText(str):
+    """The text of a number cell, in which a point is always the decimal mark."""
+
+    __slots__ = ()
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith(_WORKBOOK)
 
@@ -39,7 +46,10 @@ def decoded(data: bytes, name: str | Path) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    # The library ranks by looks, and to it valid UTF-8 such as ≥5 can look better as Windows-1252.
+    best = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
     if best is None:
         raise FileError(name, "is not text in UTF-8. Save it as CSV UTF-8.")
     return str(best)
@@ -145,4 +155,4 @@ def cell_text(cell: object) -> str:
         return str(cell).lower()
     if isinstance(cell, datetime.date):
         return cell.isoformat()
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    return NumberText(f"{cell:.15g}") if isinstance(cell, float) else str(cell)
