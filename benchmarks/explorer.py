@@ -42,8 +42,8 @@ def rows(folder: Path) -> Iterator[Row]:
     titles = {"doid.owl": "Disease Ontology", "example:radonc": "example:radonc"}
     with serving(path) as address, chromium() as browser, visitor(browser, address) as page:
         for name, count, words in (
-            ("example:radonc", 30, "rectal"),
-            ("doid.owl", 30, "hepati"),
+            ("example:radonc", 30, "d dose re tum"),
+            ("doid.owl", 30, "h fev hepat pox"),
             ("doid.owl", 300, ""),
         ):
             recipe = ontobn.Recipe(select=tuple(linked(hubs[name], count + 3)), break_cycles=True)
@@ -53,6 +53,5 @@ def rows(folder: Path) -> Iterator[Row]:
             size = page.locator(".x-counts").inner_text().partition(", mean")[0]
             yield Row(f"{titles[name]}: click to redrawn network, {count} concepts ({size})", Cost(click))
             if words:
-                typed = (words[:length] for length in range(1, 5))
-                key = median(_timed(page, ".x-rows", ".x-card input", text) for text in typed)
+                key = median(_timed(page, ".x-rows", ".x-card input", text) for text in words.split())
                 yield Row(f"{titles[name]}: keystroke to search result", Cost(key))
