@@ -59,6 +59,14 @@ def test_a_slice_takes_the_most_frequent_value_and_on_a_tie_the_worst():
         monitor(table, severity={"Fever": ["s0", "s1"]})
 
 
+@pytest.mark.parametrize("week", ["1w", "7d", "168h"])
+def test_weeks_run_from_monday_to_sunday(week):
+    table = rows("a,2026-03-02 00:00,s0,", "a,2026-03-08 23:59,,s1", "a,2026-03-09 00:00,s2,s1")
+    found = monitor(table, slice=week)
+    assert found["time"].tolist()[::2] == ["2026-03-02", "2026-03-09"]
+    assert found["probability"].equals(monitor(rows("a,0,s0,s1", "a,1,s2,s1"))["probability"])
+
+
 def test_dates_are_cut_into_slices():
     table = rows("a,2020-02-28 23:00,s0,s0", "a,2020-03-01 13:30,s2,s1")
     assert monitor(table)["time"].tolist()[::2] == ["2020-02-28", "2020-02-29", "2020-03-01"]

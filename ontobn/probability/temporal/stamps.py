@@ -22,10 +22,15 @@ _OFFSET = re.compile(r":\d\d(?:\.\d+)? ?(?:z|utc|gmt|(?:utc|gmt)?([+-])(\d\d):?(
 
 
 class Clock(NamedTuple):
-    """Slice n starts at n × `length`: in the table's own unit, or in days since 1970 if it is `dated`."""
+    """Slice n starts at `origin` + n × `length`: in the table's own unit, or in days since 1970 if it is `dated`."""
 
     length: float
     dated: bool
+
+    @property
+    def origin(self) -> int:
+        """Whole weeks start on a Monday, and 1970 began on a Thursday."""
+        return -3 if self.dated and self.length % 7 == 0 else 0
 
     def times(self, slices: Places) -> Any:
         """The start of each slice: whole numbers where they are whole, and dates as text."""
@@ -34,7 +39,9 @@ class Clock(NamedTuple):
                 slices * int(self.length) if self.length.is_integer() else np.round(slices * self.length, 9)
             )
         levels, places = np.unique(slices, return_inverse=True)
-        moments = np.round(levels * self.length * 86400).astype(np.int64).astype("datetime64[s]")
+        moments = (
+            np.round((self.origin + levels * self.length) * 86400).astype(np.int64).astype("datetime64[s]")
+        )
         texts = np.datetime_as_string(moments, "D" if self.length.is_integer() else "m")
         return np.array([text.replace("T", " ") for text in texts.tolist()], object)[places]
 

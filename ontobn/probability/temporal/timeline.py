@@ -56,7 +56,7 @@ def timeline(
     moments, clock = moments_of(table, time, mapping, patients)
     if np.abs(moments).max() / clock.length > 1e15:
         raise ColumnError(time, "its times are too large for slices of this length.")
-    slices = np.floor(moments / clock.length + 1e-7).astype(np.intp)
+    slices = np.floor((moments - clock.origin) / clock.length + 1e-7).astype(np.intp)
     firsts, lasts = np.full(len(ids), slices.max()), np.full(len(ids), slices.min())
     np.minimum.at(firsts, patients, slices)
     np.maximum.at(lasts, patients, slices)
