@@ -93,19 +93,22 @@ def test_a_static_model_is_a_class_without_clones(tmp_path):
     assert_same(through(model, tmp_path / "m.oobn"), model)
 
 
-def test_a_first_slice_that_a_form_cannot_hold_is_refused(tmp_path):
-    model = dynamic(1, regular=False)
-    with pytest.raises(ontobn.OntobnError, match=r"An XDSL plate cannot hold .*_0: .* Write \.oobn"):
-        ontobn.save(model, tmp_path / "m.xdsl")
+def test_pgmpy_refuses_a_first_slice_that_it_cannot_hold():
     with pytest.raises(ontobn.OntobnError, match="its parents are not those of"):
-        model.to_pgmpy_dynamic()
+        dynamic(1, regular=False).to_pgmpy_dynamic()
+
+
+def test_xdsl_is_flat_where_a_plate_cannot_hold_the_first_slice(tmp_path):
     coins = [
         Variable(id=f"A_{time}", label="A", states=("no", "yes"), table=np.array([chance, 1 - chance]))
         for time, chance in (("0", 0.5), ("t", 0.25))
     ]
-    with pytest.raises(ontobn.OntobnError, match="A_t has another table"):
-        ontobn.save(Model(tuple(coins)), tmp_path / "m.xdsl")
-    assert not list(tmp_path.iterdir())
+    path = tmp_path / "m.xdsl"
+    for model, flat in ((dynamic(1, regular=False), True), (Model(tuple(coins)), True), (dynamic(1), False)):
+        notes = ontobn.convert(model, path).notes
+        assert any(note.kind == "first-slice" for note in notes) == flat
+        assert ('dynamic="plate"' not in path.read_text(encoding="utf-8")) == flat
+        assert_same(ontobn.load_network(path), model)
 
 
 def chain():

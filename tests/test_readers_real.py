@@ -87,8 +87,7 @@ def test_a_second_reader_finds_the_same_tables(name, data, tmp_path):
 def test_published_networks_survive_each_format(name, data, tmp_path):
     model = ontobn.load_network(data / "networks" / name)
     for suffix in WITH_TABLES:
-        if name in STATIC or suffix != ".xdsl":  # A plate cannot hold Cajamar's first slice.
-            assert_equal(again(model, tmp_path / f"a{suffix}"), model)
+        assert_equal(again(model, tmp_path / f"a{suffix}"), model)
     for suffix in (".csv", ".dagitty", ".graphml"):
         assert set(again(model, tmp_path / f"a{suffix}").arcs) == set(model.arcs)
 

@@ -11,6 +11,7 @@ from ontobn.api.saving import save
 from ontobn.errors import FileError
 from ontobn.files import as_path, check_target, format_suffix
 from ontobn.probability.network import Network
+from ontobn.probability.slices import is_dynamic
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import counted, listed
 from ontobn.translators.notes import Note
@@ -107,6 +108,14 @@ def _held(model: Model) -> list[str]:
 
 def _changes(model: Model, suffix: str) -> Iterator[Note]:
     """What other programs will see differently. Our own readers undo it all."""
+    if suffix == ".xdsl" and is_dynamic(model):
+        from ontobn.translators.xdsl.write import plate_of
+
+        if not plate_of(model):
+            yield Note(
+                "first-slice",
+                "a plate cannot hold the first slice, so each node X is written as X_0 and X_t.",
+            )
     entries = formats.entries(model, suffix)
     for entry in entries:
         real = entry.table.variable.id

@@ -6,7 +6,7 @@ from ontobn.probability.network import Network
 from ontobn.probability.slices import is_dynamic
 from ontobn.translators.names import LATER_NOTES, Entry, entries_of, network_name
 from ontobn.translators.tables import PLACEHOLDER_NOTICE
-from ontobn.translators.temporal_entries import FirstSliceError, Temporal, has_one_table, temporal_entries
+from ontobn.translators.temporal_entries import Temporal, has_one_table, temporal_entries
 from ontobn.translators.xml_text import content, legal
 
 _HALF_WIDTH, _HALF_HEIGHT = 50, 20
@@ -15,8 +15,11 @@ _SLICES_SHOWN = 10
 
 
 def to_xdsl(network: Network) -> str:
-    """A network in XDSL, with labels and positions where GeNIe looks for them. A dynamic one is a plate."""
-    plate = _plate(network) if is_dynamic(network) else []
+    """A network in XDSL, with labels and positions where GeNIe looks for them.
+
+    A dynamic one is a plate or, if that cannot hold its first slice, a plain network of both slices.
+    """
+    plate = plate_of(network)
     entries = [one.first for one in plate] or entries_for(network)
     name, notes = network_name(network)
     lines = [
@@ -44,18 +47,17 @@ def _properties(notes: Mapping[str, str], indent: str) -> list[str]:
     return [f'{indent}<property id="{key}">{content(value)}</property>' for key, value in notes.items()]
 
 
-def _plate(network: Network) -> list[Temporal]:
+def plate_of(network: Network) -> list[Temporal]:
+    """The nodes of the temporal plate. There are none if the network is static, or a plate cannot hold it."""
+    plate = temporal_entries(network, entries_for, lagged_last=True) if is_dynamic(network) else []
+    return plate if all(map(_fits_plate, plate)) else []
+
+
+def _fits_plate(one: Temporal) -> bool:
     """A plate gives a node a second table only for its lagged parents."""
-    plate = temporal_entries(network, entries_for, lagged_last=True)
-    for one in plate:
-        name = one.first.table.variable.id
-        if one.first.parents != one.later.parents[: one.lags.count(0)] or one.lags != tuple(sorted(one.lags)):
-            raise FirstSliceError(
-                "An XDSL plate", name, f"its parents are not those of {name}_t within a slice"
-            )
-        if not any(one.lags) and not has_one_table(one):
-            raise FirstSliceError("An XDSL plate", name, f"{name}_t has another table, and no lagged parent")
-    return plate
+    if not any(one.lags):
+        return has_one_table(one)
+    return one.first.parents == one.later.parents[: one.lags.count(0)] and one.lags == tuple(sorted(one.lags))
 
 
 def _dynamic(plate: list[Temporal]) -> Iterator[str]:
