@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from ontobn.translators.pictures.drawing import INK, MUTED, PAPER, Box, BoxStyle, Drawing, Line, Tag
 from ontobn.translators.pictures.layout import Layout, Link, Route, laid_out
@@ -105,7 +106,8 @@ def _mark_places(layout: Layout, lines: tuple[Line, ...]) -> list[Point]:
     if not layout.routed:
         return [sum(route.points) / len(route.points) for route in layout.routes]
     tracks = [points_along(route.points, step=_CELL * 0.8) for route in layout.routes]
-    traffic = Counter(cell for track in tracks for cell in set(map(_cell, track)))
+    crossed = [set(map(_cell, track)) for track in tracks]
+    traffic = Counter(chain.from_iterable(crossed))
     for route, line in zip(layout.routes, lines, strict=True):
         if route.note is not None:
             half = (_note_size(line).real - _note_indent(line)) / 2
@@ -114,14 +116,15 @@ def _mark_places(layout: Layout, lines: tuple[Line, ...]) -> list[Point]:
                 {_cell(centre + x + y): 3 for x in range(6 - int(half), int(half)) for y in (-5j, 0, 5j)}
             )
     places = []
-    for route, track in zip(layout.routes, tracks, strict=True):
-        own = set(map(_cell, track))
+    for route, track, own in zip(layout.routes, tracks, crossed, strict=True):
         goal = track[len(track) // 2] if route.note is None else route.note
         nearest = sorted(track[2:-2] or track, key=lambda point: abs(point - goal))[:40]
-        costs = [
-            sum(traffic[cell] - (cell in own) for cell in _around(point)) + abs(point - goal) / 30
-            for point in nearest
-        ]
+        costs: list[float] = []
+        for point in nearest:
+            detour = abs(point - goal) / 30
+            if costs and detour >= min(costs):
+                break  # The rest are further still.
+            costs.append(sum(traffic.get(cell, 0) - (cell in own) for cell in _around(point)) + detour)
         places.append(nearest[costs.index(min(costs))])
         traffic.update(dict.fromkeys(_around(places[-1]), 10))
     return places
