@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from ontobn.probability.data.values import name_key, tidy
 
@@ -14,17 +15,21 @@ _UNIT = re.compile(
 
 def header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tuple[tuple[int, int], int]:
     """How well the best row fits, and its place. It names the most `expected` keys, or else is the first full one."""
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    widths = [len(list(filter(str.strip, row))) for row in rows]
     usual = max(Counter(filter(None, widths)).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
 
-    def fit(place: int) -> tuple[int, int]:
-        keys = {
-            name_key(part)
-            for cell in rows[place]
-            for part in (cell, cell.partition("(")[0].partition("[")[0])
+    @cache  # Cells repeat from row to row.
+    def named(cell: str) -> set[str]:
+        return {
+            key
+            for part in {cell, cell.partition("(")[0].partition("[")[0]}
+            if (key := name_key(part)) in expected
         }
+
+    def fit(place: int) -> tuple[int, int]:
         # A title can hold a column's name too, but it is shorter than the rows beneath it.
-        return len(keys.intersection(expected)) if 2 * widths[place] > usual else 0, min(widths[place], usual)
+        cells = set(rows[place]) if 2 * widths[place] > usual else ()
+        return len(set().union(*map(named, cells))), min(widths[place], usual)
 
     place = max(range(min(len(rows), TITLE_ROWS)), key=fit, default=0)
     return (fit(place) if rows else (0, 0)), place
