@@ -76,12 +76,14 @@ def test_the_bundle_lights_opens_and_selects(page, turtle):
     page.locator(".spoke.folded[data-name=Kinds]").click()
     expect(page.get_by_text("Within k")).to_be_visible()
     press(page, "Back")
-    expect(page.get_by_text("60 statements in")).to_be_visible()
+    expect(page.locator(".x-hint", has_text="60 statements in")).to_be_visible()
 
 
 def test_an_edit_is_private_and_is_drawn_compared_downloaded_and_undone(page, browser, address, tmp_path):
     example = ontobn.load("example:radonc")
     start(page, "Curate")
+    expect(page.locator(".c-checks")).to_contain_text("Errors: 0")
+    expect(page.locator(".c-note")).to_be_hidden()
     state(page, "Disease Free Survival", "T Stage")
     expect(page.locator(".c-refused")).to_contain_text("cycle")
     state(page, "Gleason", "QOL", "An illustrative source (2020)")

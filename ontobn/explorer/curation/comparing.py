@@ -60,7 +60,7 @@ class _Comparison:
                     self._years = [
                         ui.select([], label=label, on_change=self._draw)
                         .props("outlined dense")
-                        .style("flex: 0 0 110px")
+                        .style("flex: 0 0 140px")
                         for label in ("Earlier year", "Later year")
                     ]
                 with (

@@ -51,7 +51,7 @@ class _Desk:
                     forms = {"New statement": statement_form, "New concept": concept_form}
                     self._pickers = [one for made in _tabbed(forms, hub, chosen, self._apply) for one in made]
                 with ui.column():
-                    self._note = ui.label().props("role=alert")
+                    self._note = ui.label().classes("c-box c-text c-note").props("role=alert")
                     with ui.column().classes("c-box"):
                         self._filter = ui.input(
                             "Find statements by concept or citation", on_change=self._list
@@ -144,7 +144,7 @@ class _Desk:
 
     def _say(self, text: str, *, refused: bool = False) -> None:
         self._note.text, self._note.visible = text.replace(" -> ", " → "), bool(text)
-        self._note.classes(replace="c-box c-text c-note" + " c-refused" * refused)
+        self._note.classes(remove="c-refused", add="c-refused" * refused)
 
 
 def _tabbed(
