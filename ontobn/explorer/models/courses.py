@@ -20,7 +20,7 @@ _VIEWS = {
     -1: "The whole stay",
     **{count: f"The past, forecasting {count}" for count in (1, 3, 7, 14)},
 }
-_DATES = {"": "As the table shows", "day first": "Day first", "month first": "Month first"}
+_DATES = {"": "As they show", "day first": "Day first", "month first": "Month first"}
 
 
 class CoursesPanel:
@@ -33,7 +33,7 @@ class CoursesPanel:
         # What is neither seen nor carried on is most likely the diagnosis.
         likely = [name for name in roles.hidden if name not in roles.interface] or [variables[-1].id]
         self._stays = TableChoice(visit, model, "stays", stays, self._new_stays)
-        with ui.row().classes("items-center") as self._options:
+        with ui.row().classes("items-center gap-2") as self._options:
             labels = {one.id: one.label for one in variables}
             self._target = field(
                 ui.select(labels, label="Follow", value=likely[-1], with_input=True), self._run

@@ -168,7 +168,6 @@ class EvidencePanel:
         if result is None:
             return
         found, clash = result
-        self._grid.classes(**{"add" if clash else "remove": "m-void"})
         self._grid.classes(**{"add" if given else "remove": "m-asked"})
         if clash:
             findings = " and ".join(map(self._finding, clash))

@@ -26,9 +26,10 @@ class FitPanel:
         self._network, self._fitted = network, fitted
         self._ways_out: dict[str, Any] = {}
         self._data = TableChoice(visit, network, "data", training_cases, self._new_data)
-        with ui.row().classes("items-center"):
-            self._timing = Timing(self._fit) if is_dynamic(network) else None
+        with self._data.row:
             self._mapping = OptionalFile(visit, "Add a mapping file", (".toml",), self._new_mapping)
+        with ui.row().classes("items-center gap-2 m-outcome"):
+            self._timing = Timing(self._fit) if is_dynamic(network) else None
         self._outcome = Outcome(visit)
         rows = "patient and time" if self._timing else "case"
         self._outcome.empty(

@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 Field = TypeVar("Field", ui.select, ui.input)
 Changed = Callable[[], Awaitable[None]]
 
-_THREE_DIGITS = "p => p == null ? '' : p > 0 && p < 0.001 ? p.toExponential(1) : p.toPrecision(3)"
+_THREE_DIGITS = "p => p == null ? '' : p == 0 ? '0' : p < 0.001 ? p.toExponential(1) : p.toPrecision(3)"
 
 
 class Outcome(ui.column):
@@ -86,7 +86,7 @@ def chip(text: str, remove: Changed) -> ui.button:
 
 def field(element: Field, changed: Changed) -> Field:
     element.props("dense outlined " + ("debounce=700" if isinstance(element, ui.input) else "options-dense"))
-    return element.classes("w-44").on_value_change(changed)
+    return element.classes("w-40").on_value_change(changed)
 
 
 def probability_table(
@@ -97,6 +97,6 @@ def probability_table(
 ) -> ui.table:
     """The `numbers` are rounded for the eye only, so they sort as they should."""
     made = table(rows, headings, per_page=10)
-    rounded = {":format": _THREE_DIGITS, "align": "right"}
+    rounded = {":format": _THREE_DIGITS, "align": "right", "classes": "!pr-6", "headerClasses": "!pr-6"}
     made.columns = [{**one, **rounded} if one["name"] in numbers else one for one in made.columns]
     return made

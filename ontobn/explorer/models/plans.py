@@ -24,9 +24,9 @@ class PlansPanel:
     def __init__(self, visit: Visit, model: Model) -> None:
         self._visit, self._model = visit, model
         self._plans = TableChoice(visit, model, "plans", plans_with_slips, self._new_plans)
-        with ui.row().classes("items-center") as self._options:
+        with ui.row().classes("items-center gap-2") as self._options:
             self._given = field(ui.select({}, label="Given", multiple=True, clearable=True), self._check)
-            self._given.classes("!w-60").props("stack-label")
+            self._given.classes("!w-52").props("stack-label")
             self._id = field(ui.select([], label="Plan names", clearable=True), self._check)
             self._rate = field(ui.select(_RATES, label="False alarms", value=0.05), self._check)
             self._held_out = OptionalFile(visit, "Calibrate on clean plans", TABLES, self._check)

@@ -43,7 +43,7 @@ class TableChoice:
         def synthetic() -> Path:
             return ontobn.save(sample(model), visit.new_path(name))[0]
 
-        with ui.row().classes("items-center w-full"):
+        with ui.row().classes("items-center w-full gap-2") as self.row:
             upload(visit, f"Upload {what}", TABLES, lambda path: self._take(lambda: path, own=True))
             button(f"Try synthetic {what}", lambda: self._take(synthetic, own=False), icon="science")
             self._name = hint("")
@@ -82,7 +82,7 @@ class Timing:
         self._severity = field(
             ui.input("Worst value, for ties", placeholder="Fever=no;yes | CRP=highest"), changed
         )
-        self._severity.classes("!w-60")
+        self._severity.classes("!w-52")
 
     def offer(self, columns: Sequence[str]) -> None:
         offer(self._id, columns, "id|patient|subject|stay")

@@ -49,15 +49,16 @@ class _Models:
         self._own: dict[str, Model] = dict(visit.offer.models)
         self._name: str | None = None
         self._model: Model | None = None
-        with ui.column().classes("w-full gap-3"):
-            with ui.row().classes("w-full items-center"):
+        with ui.column().classes("w-full gap-3 m-models"):
+            with ui.row().classes("w-full items-center gap-2"):
                 self._choice = ui.select([*self._own, *EXAMPLES], label="Model", on_change=self._chosen)
-                self._choice.props("dense outlined options-dense").classes("w-72")
+                self._choice.props("dense outlined options-dense").classes("flex-1 basis-40 min-w-0 max-w-md")
                 upload(visit, "Upload a network", tuple(formats.READERS), self._uploaded)
                 button("Use the current network", self._skeleton, icon="account_tree")
-                ui.space()
                 with (
-                    ui.button("Download model", icon="download").props("outline no-caps") as self._saving,
+                    ui.button("Download model", icon="download")
+                    .props("outline no-caps")
+                    .classes("ml-auto") as self._saving,
                     ui.menu(),
                 ):
                     for suffix, label in _FORMATS.items():
@@ -68,7 +69,9 @@ class _Models:
                 text = "Pick an example, upload a network file, or fit tables to the network that you have drawn."
                 with empty_state("bar_chart", "Choose a model", text):
                     for name, title in EXAMPLES.items():
-                        button(title, partial(self._choice.set_value, name)).props("outline", remove="flat")
+                        button(title, partial(self._choice.set_value, name)).classes("w-72 mt-1").props(
+                            "outline", remove="flat"
+                        )
 
     async def _download(self, suffix: str) -> None:
         await download(self._visit, self._model, f"model{suffix}")
