@@ -21,12 +21,15 @@ GROUPS = (
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
-for group in parser.parse_args().groups or GROUPS:
+parser.add_argument(
+    "groups", nargs="*", metavar="GROUP", help=f"{', '.join(GROUPS)}; or sweep:WORD for some of its jobs"
+)
+for choice in parser.parse_args().groups or GROUPS:
+    group, *only = choice.split(":")
     if group not in GROUPS:
         parser.error(f"there is no group {group}")
     module = import_module(f"benchmarks.{group}")
     print(f"\n## {group}\n\n{getattr(module, 'HEADER', HEADER)}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for row in module.rows(Path(folder)):
+        for row in module.rows(Path(folder), *only):
             print(row if isinstance(row, str) else line(row), flush=True)
