@@ -8,7 +8,8 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 import ontobn
-from ontobn.explorer import json_api, json_forms, json_plans
+from ontobn.api import flagging
+from ontobn.explorer import json_api, json_forms
 
 RULE = "abs(`Total Dose` - Fractions * `Dose per Fraction`) <= 0.5"
 
@@ -93,8 +94,8 @@ def test_a_misspelt_key_is_told(client, plans):
 
 
 def test_thresholds_are_set_once_for_each_kind_of_request(client, plans, monkeypatch):
-    calls, real = [], json_plans.thresholds_for
-    monkeypatch.setattr(json_plans, "thresholds_for", lambda *given: calls.append(1) or real(*given))
+    calls, real = [], flagging.calibrated
+    monkeypatch.setattr(flagging, "calibrated", lambda *given: calls.append(1) or real(*given))
 
     def ask(plan):
         return answer(client.post("/api/flag", json={"model": "ours", "plans": [plan], "false_alarms": 0.1}))

@@ -6,18 +6,19 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.api.cases import Cases, Data, Names, names_of, read_cases, resolved
+from ontobn.api.cases import Cases, Data, Names, column_of, names_of, read_cases, resolved
 from ontobn.api.models import Model, ModelSource, as_model
 from ontobn.api.predicting import check_result, finished, sparse_texts
 from ontobn.errors import OntobnError
 from ontobn.probability.data.expressions import Expression
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.flagging import Checker, Thresholds, calibrated
-from ontobn.probability.inference import BLANK, UNSEEN
+from ontobn.probability.inference import BLANK, UNSEEN, Codes, Engine
 from ontobn.probability.sampling import sampled
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import progress
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
 _SYNTHETIC_CASES = 4000
 _PLAN_THRESHOLD = 0.05
 """With a fixed threshold for cells: a plan twenty times as likely for other findings as for its own."""
+
+_MOST_KEPT = 256
+_kept: WeakKeyDictionary[Engine, dict[object, tuple[Thresholds, str]]] = WeakKeyDictionary()
+"""Each model's thresholds from synthetic plans, which cost far more to set than a few plans do to check."""
 
 Reasons = dict[tuple[int, int], list[str]]
 """Why a cell is flagged, by the variable's place and the case."""
@@ -138,6 +143,7 @@ def flag(
         },
         copy=False,
     )
+    used = {*cases.columns.values(), id and column_of(cases.table, id)}
     frame.attrs.update(
         kind="flags",
         plans=cases.table.rows,
@@ -146,6 +152,7 @@ def flag(
         findings=_findings(setup, sorted({case for _, case in reasons})),
         rules=[rule.text for rule in setup.rules],
         basis=basis,
+        unchecked=[name for name in cases.table.names if name not in used],
         thresholds=dict(zip(names, limits.cells.tolist(), strict=False)),
         plan_threshold=limits.plans,
     )
@@ -179,23 +186,32 @@ def thresholds_for(
     rate = 0.05 if rate is None else rate
     if not 0 < rate < 1:
         raise OntobnError(f"The false-alarm rate is a share between 0 and 1, such as 0.05, not {rate:g}.")
+    given = [setup.model.variables[one].id for one in checker.given]
+
+    def set_on(clean: Codes, kind: str) -> tuple[Thresholds, str]:
+        clean[[place for name, place in checker.engine.index.items() if name not in setup.cases.columns]] = (
+            BLANK
+        )
+        basis = f"thresholds that flag {rate * 100:g}% of {clean.shape[1]:,} {kind} plans"
+        return calibrated(checker.scores(clean), rate), basis
+
     if held_out is None:
-        clean = sampled(checker.engine, _synthetic_cases(len(checker.checked), rate))
-    else:
-        given = [setup.model.variables[one].id for one in checker.given]
-        other = set_up(setup.model, held_out, given, rules=False).cases
-        if lacking := [name for name in setup.cases.columns if name not in other.columns]:
-            raise OntobnError(f"The held-out cases have no column for {lacking[0]}.")
-        if other.table.rows < 1 / rate:
-            raise OntobnError(
-                f"A false-alarm rate of {rate:g} takes at least {1 / rate:.0f} held-out cases, not {other.table.rows}."
+        kept, key = _kept.setdefault(checker.engine, {}), (tuple(checker.checked), tuple(checker.given), rate)
+        if (found := kept.get(key)) is None:
+            if len(kept) >= _MOST_KEPT:
+                kept.clear()
+            found = kept[key] = set_on(
+                sampled(checker.engine, _synthetic_cases(len(checker.checked), rate)), "synthetic"
             )
-        clean = other.codes
-    clean[[place for name, place in checker.engine.index.items() if name not in setup.cases.columns]] = BLANK
-    kind = "synthetic" if held_out is None else "held-out"
-    return calibrated(
-        checker.scores(clean), rate
-    ), f"thresholds that flag {rate * 100:g}% of {clean.shape[1]:,} {kind} plans"
+        return found
+    other = set_up(setup.model, held_out, given, rules=False).cases
+    if lacking := [name for name in setup.cases.columns if name not in other.columns]:
+        raise OntobnError(f"The held-out cases have no column for {lacking[0]}.")
+    if other.table.rows < 1 / rate:
+        raise OntobnError(
+            f"A false-alarm rate of {rate:g} takes at least {1 / rate:.0f} held-out cases, not {other.table.rows}."
+        )
+    return set_on(other.codes, "held-out")
 
 
 def _synthetic_cases(variables: int, rate: float) -> int:

@@ -19,7 +19,7 @@ from ontobn.api.models import Model
 from ontobn.errors import LimitError, OntobnError
 from ontobn.explorer import json_forms as forms
 from ontobn.explorer.json_page import openapi_page
-from ontobn.explorer.json_plans import Calibrations, plan_check
+from ontobn.explorer.json_plans import plan_check
 from ontobn.explorer.models.examples import EXAMPLES, example_model
 from ontobn.reasoning.wording import listed
 from ontobn.translators.skeleton_json import to_json
@@ -50,7 +50,7 @@ def mount(app: FastAPI, *, hubs: Mapping[str, Hub], models: Mapping[str, Model])
     api.add_middleware(_Limited)
     for kind in (OntobnError, RequestValidationError, HTTPException):
         api.add_exception_handler(kind, _problem)
-    example_hub, calibrations = cache(ontobn.load), Calibrations()
+    example_hub = cache(ontobn.load)
 
     def model_named(name: str) -> Model:
         return _named("model", name, models, EXAMPLES, example_model)
@@ -89,7 +89,7 @@ def mount(app: FastAPI, *, hubs: Mapping[str, Hub], models: Mapping[str, Model])
     @api.post("/flag", response_model=forms.PlanCheck)
     def flag(request: forms.FlagRequest) -> Response:
         """Check treatment plans for values that break a rule, were never seen, or are improbable."""
-        return _answer(plan_check(model_named(request.model), request, calibrations))
+        return _answer(plan_check(model_named(request.model), request))
 
     @api.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:
