@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -31,7 +32,9 @@ _PLAN_THRESHOLD = 0.05
 """With a fixed threshold for cells: a plan twenty times as likely for other findings as for its own."""
 
 _MOST_KEPT = 256
-_kept: WeakKeyDictionary[Engine, dict[object, tuple[Thresholds, str]]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Engine, tuple[threading.Lock, dict[object, tuple[Thresholds, str]]]] = (
+    WeakKeyDictionary()
+)
 """Each model's thresholds from synthetic plans, which cost far more to set than a few plans do to check."""
 
 Reasons = dict[tuple[int, int], list[str]]
@@ -196,14 +199,15 @@ def thresholds_for(
         return calibrated(checker.scores(clean), rate), basis
 
     if held_out is None:
-        kept, key = _kept.setdefault(checker.engine, {}), (tuple(checker.checked), tuple(checker.given), rate)
-        if (found := kept.get(key)) is None:
-            if len(kept) >= _MOST_KEPT:
-                kept.clear()
-            found = kept[key] = set_on(
-                sampled(checker.engine, _synthetic_cases(len(checker.checked), rate)), "synthetic"
-            )
-        return found
+        lock, kept = _kept.setdefault(checker.engine, (threading.Lock(), {}))
+        key = tuple(checker.checked), tuple(checker.given), rate
+        with lock:
+            if key not in kept:
+                if len(kept) >= _MOST_KEPT:
+                    kept.clear()
+                clean = sampled(checker.engine, _synthetic_cases(len(checker.checked), rate))
+                kept[key] = set_on(clean, "synthetic")
+            return kept[key]
     other = set_up(setup.model, held_out, given, rules=False).cases
     if lacking := [name for name in setup.cases.columns if name not in other.columns]:
         raise OntobnError(f"The held-out cases have no column for {lacking[0]}.")
