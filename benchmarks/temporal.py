@@ -14,10 +14,9 @@ from ontobn.api.models import as_model
 from ontobn.probability.network import Network
 from tests.processes import chains, random_process, two_slices
 
-_SMOOTH = """import ontobn, sys
+_SMOOTH = """import ontobn
 from benchmarks.temporal import smoothing
-from tests.processes import chains
-smoothing(chains(17), 1, 10)[0]()
+smoothing(ontobn.load_network("example:vap-dynamic"), 1, 10)[0]()
 """
 
 
@@ -49,11 +48,13 @@ def as_ktbn(network: Network) -> Any:
 def smoothing(
     network: Network, patients: int, days: int, **options: Any
 ) -> tuple[Callable[[], Any], pd.DataFrame, list[str]]:
-    """Variables with no children are observed, or else the last one."""
+    """Variables with no children are observed, or else the last one; and so are a hub's inputs and signs."""
     names = [one.id[:-2] for one in network.variables if one.id.endswith("_t")]
     causes = {cause[:-2] for cause, _ in network.arcs}
     hidden = [name for name in names if name in causes]
     hidden = hidden[:-1] if hidden == names else hidden
+    if isinstance(network, ontobn.Model):
+        hidden = list(network.roles.hidden)
     table = ontobn.sample(network, patients, slices=days).drop(columns=hidden)
     options = {"id": "id", "time": "time", "targets": hidden, "smooth": True} | options
     return lambda: ontobn.monitor(as_model(Network(network.variables)), table, **options), table, hidden
@@ -101,7 +102,9 @@ def rows(folder: Path) -> Iterator[Row]:
         filtering = smoothing(chains(6), patients, days, smooth=False)[0]
         yield Row(f"6 coupled chains: filter {patients:,} patients, {days} days", call(filtering))
     yield Row(
-        "17 coupled chains: a whole process that smooths 10 days", command(sys.executable, "-c", _SMOOTH)
+        "example:vap-dynamic: a whole process that smooths 10 days", command(sys.executable, "-c", _SMOOTH)
     )
+    vap = ontobn.load_network("example:vap-dynamic")
+    yield compared("example:vap-dynamic: smooth 1 patient, 10 days", vap, 1, 300, 1)
     yield compared("17 coupled chains: smooth 1 patient, 10 days", chains(17), 1, 300, 1)
     yield compared("A ring of 17: smooth 1 patient, 10 days", ring(17), 1, 300, 1)
