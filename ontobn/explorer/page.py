@@ -86,7 +86,9 @@ async def page(offer: Offer, query: QueryParams) -> None:
     def changed() -> None:
         if opened := visit.opened:
             current.text = opened.name
-            address = json.dumps(f"?{query_of(opened.name, opened.hub, visit.recipe)}")
+            # An upload must not pass for the served hub of its name when the address is opened again.
+            name = "uploaded " * (opened.data is not None and opened.name in offer.hubs) + opened.name
+            address = json.dumps(f"?{query_of(name, opened.hub, visit.recipe)}")
             ui.run_javascript(f"history.replaceState(history.state, '', {address})")
 
     choice = HubChoice(visit, chosen)

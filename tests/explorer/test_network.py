@@ -182,9 +182,10 @@ def test_a_served_hub_a_token_and_the_removal_of_uploads(browser, sheet, tmp_pat
         page.goto(f"{address}&hub=served.csv&s=A&s=B")
         assert json.loads(saved_when_drawn(page))["arcs"][0]["level"] == 2
         assert "token" not in page.url
-        open_hub(page, sheet("C,D,1,"))
+        open_hub(page, sheet("C,D,1,", name="served.csv"))
+        page.wait_for_url("**hub=uploaded+served.csv")
         expect(page.get_by_role("checkbox", name="C")).to_be_visible()
-        assert [path.name for path in temp.glob("ontobn-visit-*/*/*")] == ["mine.csv"]
+        assert [path.name for path in temp.glob("ontobn-visit-*/*/*")] == ["served.csv"]
     assert list(temp.glob("ontobn-visit-*")) == []
 
 
