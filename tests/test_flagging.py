@@ -7,6 +7,7 @@ import pytest
 import ontobn
 from ontobn.api.models import as_model
 from ontobn.probability.network import Network
+from tests import cohorts
 from tests.networks import joint, marginal, random_network
 from tests.test_fitting import bare, blanked
 from tests.test_inference import variable
@@ -153,3 +154,12 @@ def test_one_impossible_case_leaves_the_others_scored(run, tmp_path):
 
 def test_a_query_bins_a_number(model):
     assert ontobn.query(model, {"Age": 45.5}, targets="age")["age"][model.by_id["age"].states[1]] == 1
+
+
+def test_default_thresholds_of_a_learnt_model_flag_near_the_rate_asked_for():
+    shares = []
+    for seed in range(6):
+        plans = cohorts.head_and_neck(2000, seed)
+        flags = ontobn.flag(ontobn.fit(cohorts.STRUCTURE, plans[:385]), plans[385:])
+        shares.append(flags.groupby("row")["flagged"].any().mean())
+    assert 0.035 < np.mean(shares) < 0.08

@@ -19,8 +19,8 @@ from ontobn.errors import OntobnError
 from ontobn.probability.data.expressions import Expression
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.flagging import Checker, Thresholds, calibrated
-from ontobn.probability.inference import BLANK, UNSEEN, Codes, Engine
-from ontobn.probability.sampling import sampled
+from ontobn.probability.inference import BLANK, UNSEEN, Engine
+from ontobn.probability.rehearsal import synthetic_thresholds
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import progress
 
@@ -191,13 +191,7 @@ def thresholds_for(
         raise OntobnError(f"The false-alarm rate is a share between 0 and 1, such as 0.05, not {rate:g}.")
     given = [setup.model.variables[one].id for one in checker.given]
 
-    def set_on(clean: Codes, kind: str) -> tuple[Thresholds, str]:
-        clean[[place for name, place in checker.engine.index.items() if name not in setup.cases.columns]] = (
-            BLANK
-        )
-        basis = f"thresholds that flag {rate * 100:g}% of {clean.shape[1]:,} {kind} plans"
-        return calibrated(checker.scores(clean), rate), basis
-
+    basis = f"thresholds that flag {rate * 100:g}% of"
     if held_out is None:
         lock, kept = _kept.setdefault(checker.engine, (threading.Lock(), {}))
         key = tuple(checker.checked), tuple(checker.given), rate
@@ -205,8 +199,9 @@ def thresholds_for(
             if key not in kept:
                 if len(kept) >= _MOST_KEPT:
                     kept.clear()
-                clean = sampled(checker.engine, _synthetic_cases(len(checker.checked), rate))
-                kept[key] = set_on(clean, "synthetic")
+                count = _synthetic_cases(len(checker.checked), rate)
+                limits = synthetic_thresholds(checker, count, rate, learnt_from=_training_cases(setup.model))
+                kept[key] = limits, f"{basis} {count:,} synthetic plans"
             return kept[key]
     other = set_up(setup.model, held_out, given, rules=False).cases
     if lacking := [name for name in setup.cases.columns if name not in other.columns]:
@@ -215,7 +210,16 @@ def thresholds_for(
         raise OntobnError(
             f"A false-alarm rate of {rate:g} takes at least {1 / rate:.0f} held-out cases, not {other.table.rows}."
         )
-    return set_on(other.codes, "held-out")
+    other.codes[
+        [place for name, place in checker.engine.index.items() if name not in setup.cases.columns]
+    ] = BLANK
+    return calibrated(checker.scores(other.codes), rate), f"{basis} {other.table.rows:,} held-out plans"
+
+
+def _training_cases(model: Model) -> int:
+    """Only `fit` leaves a mapping. Another program's experience counts may mean anything."""
+    experience = model.variables[0].experience
+    return round(float(experience.sum())) if model.mapping and experience is not None else 0
 
 
 def _synthetic_cases(variables: int, rate: float) -> int:

@@ -79,7 +79,7 @@ def _method(about: Mapping[str, Any]) -> Iterator[str]:
     limits = ", ".join(
         f"{name}\N{NO-BREAK SPACE}{_chance(limit)}" for name, limit in about["thresholds"].items()
     )
-    caution = " Real plans vary more, so expect more false alarms." * ("synthetic" in about["basis"])
+    caution = " Real plans may give more false alarms." * ("synthetic" in about["basis"])
     facts = {
         "Plans": about["source"],
         "Checked": f"{', '.join(about['thresholds'])}; each given {', '.join(about['given']) or 'all other values'}",
