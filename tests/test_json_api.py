@@ -94,8 +94,10 @@ def test_a_misspelt_key_is_told(client, plans):
 
 
 def test_thresholds_are_set_once_for_each_kind_of_request(client, plans, monkeypatch):
-    calls, real = [], flagging.calibrated
-    monkeypatch.setattr(flagging, "calibrated", lambda *given: calls.append(1) or real(*given))
+    calls, real = [], flagging.synthetic_thresholds
+    monkeypatch.setattr(
+        flagging, "synthetic_thresholds", lambda *given, **named: calls.append(1) or real(*given, **named)
+    )
 
     def ask(plan):
         return answer(client.post("/api/flag", json={"model": "ours", "plans": [plan], "false_alarms": 0.1}))
