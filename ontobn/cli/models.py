@@ -10,7 +10,8 @@ import ontobn
 from ontobn.cli import console
 from ontobn.cli.networks import show_notes
 from ontobn.cli.options import check_outputs, outputs_option, write
-from ontobn.cli.timing import SeverityOrders, SliceLength, severities
+from ontobn.cli.timing import SeverityOrders, SliceLength
+from ontobn.ontology.listing import severities
 
 app = Typer()
 

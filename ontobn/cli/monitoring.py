@@ -9,8 +9,9 @@ import ontobn
 from ontobn.cli import console
 from ontobn.cli.models import DataFile, ModelFile, Targets, open_model, put_table
 from ontobn.cli.options import outputs_option, write
-from ontobn.cli.timing import SeverityOrders, SliceLength, severities
+from ontobn.cli.timing import SeverityOrders, SliceLength
 from ontobn.files import as_path, check_target, turn_at
+from ontobn.ontology.listing import severities
 
 app = Typer()
 

@@ -11,6 +11,8 @@ from nicegui import events, ui
 from ontobn.api.saving import contents_of
 from ontobn.explorer.guard import MAX_UPLOAD_BYTES
 from ontobn.explorer.visit import DRAWING, Visit
+from ontobn.reasoning.structure import Structure
+from ontobn.translators.pictures import to_picture
 
 
 def button(label: str, action: Callable[..., Any] | None = None, *, icon: str | None = None) -> ui.button:
@@ -89,6 +91,12 @@ async def download(visit: Visit, result: Any, name: str) -> None:
 
     if found := await visit.attempt(made):
         visit.client.download(*found)
+
+
+def drawn(structure: Structure) -> str:
+    """Its picture as SVG. This is slow work."""
+    with DRAWING:
+        return to_picture(structure, "svg").decode()
 
 
 class Picture(ui.element, component="picture.js"):

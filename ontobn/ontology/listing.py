@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from ontobn.errors import OntobnError
+
 _VALUE = re.compile(r"(?:\\[;|\\\n]|[^;|\n])+")
 
 
@@ -28,3 +30,15 @@ def split_states(text: str) -> tuple[str, ...]:
     """
     values = split_values(text)
     return tuple(re.split(r",\s+|(?<!\d),|,(?!\d)", values[0]) if len(values) == 1 else values)
+
+
+def severities(orders: Iterable[str] | None) -> dict[str, tuple[str, ...]]:
+    """Variables with their states from best to worst, as they are typed.
+
+    >>> severities(["Fever = no; yes"])
+    {'Fever': ('no', 'yes')}
+    """
+    pairs = [order.partition("=") for order in orders or ()]
+    if not all(states.strip() for _, _, states in pairs):
+        raise OntobnError("Give an order of severity as 'X=best;worse;worst'.")
+    return {name.strip(): split_states(states) for name, _, states in pairs}

@@ -18,11 +18,10 @@ from ontobn.explorer.curation.history import history_of
 from ontobn.explorer.following import Follower, hub_of
 from ontobn.explorer.listing import listing
 from ontobn.explorer.opening import HUB_SUFFIXES, uploaded_hub
-from ontobn.explorer.visit import DRAWING, Visit
-from ontobn.explorer.widgets import Picture, button, download, empty_state, hint, upload
+from ontobn.explorer.visit import Visit
+from ontobn.explorer.widgets import Picture, button, download, drawn, empty_state, hint, upload
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.wording import listed
-from ontobn.translators.pictures import to_picture
 
 _MODES = {"years": "Two years", "edits": "My edits", "upload": "Another version"}
 _EMPTY = {
@@ -129,13 +128,13 @@ class _Comparison:
         if not pictures:
             hint("Select some concepts to see their two networks side by side.")
         with ui.element().classes("c-pair"):
-            for side, drawn in zip(sides, pictures, strict=False):
+            for side, picture in zip(sides, pictures, strict=False):
                 with ui.column():
                     ui.label(side.title).classes("x-heading")
-                    if isinstance(drawn, str):
-                        Picture(side.title).classes("c-figure").show(drawn)
+                    if isinstance(picture, str):
+                        Picture(side.title).classes("c-figure").show(picture)
                     else:
-                        ui.label(str(drawn)).classes("c-box x-hint c-text")
+                        ui.label(str(picture)).classes("c-box x-hint c-text")
         heads = {"before": sides[0].title, "after": sides[1].title}
         arcs, others = list(arc_rows(diff)), list(hub_rows(diff))
         with ui.row().classes("c-bar"):
@@ -165,8 +164,6 @@ def _drawn(side: _Side, recipe: Recipe) -> str | OntobnError:
     """One side may well have no network, or a cycle, and the other is still worth seeing."""
     own = replace(within(recipe, side.hub.flow), until=side.year or recipe.until)
     try:
-        skeleton = side.hub.extract(recipes=[own])
-        with DRAWING:
-            return to_picture(skeleton, "svg").decode()
+        return drawn(side.hub.extract(recipes=[own]))
     except OntobnError as error:
         return error

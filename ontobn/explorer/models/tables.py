@@ -14,10 +14,10 @@ import ontobn
 from ontobn.api.cases import expected_names, matched, names_of, open_table
 from ontobn.api.cohorts import one_slice
 from ontobn.api.models import Model
-from ontobn.errors import OntobnError
 from ontobn.explorer.models.parts import Changed, Outcome, field
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, upload
+from ontobn.ontology.listing import severities
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.slices import is_dynamic
 
@@ -94,14 +94,9 @@ class Timing:
         return chosen
 
     def options(self) -> dict[str, Any]:
-        orders = [part.partition("=") for part in (self._severity.value or "").split("|") if part.strip()]
-        if not all(states for _, _, states in orders):
-            raise OntobnError("Give the worst value last, as X=best;worse;worst, with | between variables.")
         return {
             "id": self._id.value,
             "time": self._time.value,
             "slice": (self._slice.value or "").strip() or None,
-            "severity": {
-                name.strip(): [one.strip() for one in states.split(";")] for name, _, states in orders
-            },
+            "severity": severities(filter(str.strip, (self._severity.value or "").split("|"))),
         }

@@ -10,13 +10,12 @@ from ontobn.errors import LimitError
 from ontobn.explorer.network import details
 from ontobn.explorer.network.concepts import Concepts
 from ontobn.explorer.network.downloads import downloads_menu
-from ontobn.explorer.visit import DRAWING, Visit
-from ontobn.explorer.widgets import Picture, button, empty_state, heading, hint
+from ontobn.explorer.visit import Visit
+from ontobn.explorer.widgets import Picture, button, drawn, empty_state, heading, hint
 from ontobn.reasoning.cycles import CycleError
 from ontobn.reasoning.empty import EmptyResultError
 from ontobn.reasoning.structure import Structure, Term
 from ontobn.reasoning.wording import counted, listed
-from ontobn.translators.pictures import to_picture
 
 _HIDDEN = {
     "report": "Show hidden common causes",
@@ -100,7 +99,7 @@ class _NetworkView:
             return
         self._match_controls(hub)
         try:
-            svg = await visit.run(lambda: _drawn(skeleton)) if skeleton else ""
+            svg = await visit.run(lambda: drawn(skeleton)) if skeleton else ""
         except LimitError as error:
             svg, fault = "", error
         self._near = await visit.run(lambda: details.neighbours(hub, selected))
@@ -178,11 +177,6 @@ class _NetworkView:
                 details.arc_details(skeleton, arc)
             elif profile:
                 details.node_details(visit, profile)
-
-
-def _drawn(structure: Structure) -> str:
-    with DRAWING:
-        return to_picture(structure, "svg").decode()
 
 
 def _counts(structure: Structure) -> str:
