@@ -69,5 +69,22 @@ def layered_graph(layers: LayeredConcepts, **rest: Any) -> DependencyGraph:
 
 def statement_order(statement: Statement) -> tuple[object, ...]:
     """A sort key that puts the statements of one link and level side by side."""
-    cause, effect, level, citations, year, lag, stated_on, heritable, remarks = statement
-    return cause, effect, lag, stated_on, heritable, level, year or 0, citations, remarks
+    (
+        cause,
+        effect,
+        level,
+        citations,
+        year,
+        lag,
+        stated_on,
+        heritable,
+        remarks,
+        sign,
+        chance,
+        count,
+        origins,
+    ) = statement
+    return (
+        *(cause, effect, lag, stated_on, heritable, level, year or 0, citations, remarks),
+        *(sign or "", -1 if chance is None else chance, -1 if count is None else count, origins),
+    )

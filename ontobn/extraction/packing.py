@@ -36,7 +36,7 @@ def packed(graph: DependencyGraph) -> dict[str, Any]:
 def unpacked(data: dict[str, Any], terminologies: Sequence[Terminology] = ()) -> DependencyGraph:
     """The `terminologies` are those whose digests the data has under that key."""
     statements = data["statements"]
-    for name in ("citations", "remarks"):
+    for name in ("citations", "remarks", "origins"):
         statements[name] = map(tuple, statements[name])
     if not terminologies:
         concepts = data["concepts"]

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 LEVELS = (1, 2, 3, 4)
 End = Literal["cause", "effect"]
+Sign = Literal["+", "-"]
 ProblemKind = Literal[
     "unreadable-axiom",
     "deprecated-concept",
@@ -39,6 +40,10 @@ class Statement(NamedTuple):
 
     `stated_on` names the end whose class carries the axiom. That class's descendants inherit
     the statement, unless it came from a union and so is not `heritable`.
+
+    The `sign` is `+` if the cause raises the effect, and `-` if it lowers it. `probability` is that of the cause
+    bringing the effect about, and `count` that of the supporting observations. `remarks` are the curator's own
+    columns, each as `heading: text`. `origins` names the imports or merged hubs that it came from.
     """
 
     cause: str
@@ -50,6 +55,10 @@ class Statement(NamedTuple):
     stated_on: End = "effect"
     heritable: bool = True
     remarks: tuple[str, ...] = ()
+    sign: Sign | None = None
+    probability: float | None = None
+    count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
+    origins: tuple[str, ...] = ()
 
 
 class Problem(NamedTuple):
