@@ -56,6 +56,7 @@ from .api.skeletons import Skeleton as Skeleton
 from .api.uploads import UploadedHub as UploadedHub
 from .api.uploads import load_files as load_files
 from .api.workspaces import Workspace as Workspace
+from .cells.values import ColumnError as ColumnError
 from .errors import FileError as FileError
 from .errors import LimitError as LimitError
 from .errors import OntobnError as OntobnError
@@ -70,7 +71,6 @@ from .ontology.reasoner import ReasonerError as ReasonerError
 from .ontology.records import Concept as Concept
 from .ontology.records import Statement as Statement
 from .ontology.syntax.imports import UnresolvedImportError as UnresolvedImportError
-from .probability.data.values import ColumnError as ColumnError
 from .probability.inference.queries import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .probability.learning.fitting import MissingColumnsError as MissingColumnsError
 from .probability.network import Variable as Variable

@@ -51,6 +51,35 @@ def components(
     return found
 
 
+def postorder(
+    roots: Iterable[Vertex], neighbours: Callable[[Vertex], Iterable[Vertex]]
+) -> list[Vertex] | None:
+    """The vertices that the roots reach, each after all those that it leads to. None as soon as a cycle shows.
+
+    >>> postorder("a", {"a": "bc", "b": "c", "c": ""}.get), postorder("a", {"a": "b", "b": "a"}.get)
+    (['c', 'b', 'a'], None)
+    """
+    found: list[Vertex] = []
+    is_open: dict[Vertex, bool] = {}
+    trail: list[Vertex] = []
+    rests = [iter(roots)]
+    while True:
+        for other in rests[-1]:
+            if (mark := is_open.get(other)) is None:
+                is_open[other] = True
+                trail.append(other)
+                rests.append(iter(neighbours(other)))
+                break
+            if mark:
+                return None
+        else:
+            if not trail:
+                return found
+            rests.pop()
+            found.append(vertex := trail.pop())
+            is_open[vertex] = False
+
+
 def reachable(roots: Iterable[Vertex], neighbours: Callable[[Vertex], Iterable[Vertex]]) -> list[Vertex]:
     """The roots and all that they lead to, nearest first.
 

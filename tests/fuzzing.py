@@ -6,9 +6,9 @@ import re
 import zipfile
 
 import ontobn
+from ontobn.cells.expressions import Expression
 from ontobn.extraction.years import publication_year, year_of_date
 from ontobn.ontology.syntax.reading import parse
-from ontobn.probability.data.expressions import Expression
 from ontobn.translators.disease_ontology.lexicon import Lexicon
 from ontobn.translators.disease_ontology.mentions import mentions_in
 from ontobn.translators.disease_ontology.minting import mint

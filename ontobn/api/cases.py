@@ -30,10 +30,10 @@ from ontobn.translators.tables.databases.connections import (
 )
 
 if TYPE_CHECKING:
+    from ontobn.cells.expressions import Expression
     from ontobn.probability.data.binding import Known
     from ontobn.probability.data.cases import Cases
     from ontobn.probability.data.evidence import Observations
-    from ontobn.probability.data.expressions import Expression
     from ontobn.probability.data.source import Source
     from ontobn.probability.data.table import Table
 

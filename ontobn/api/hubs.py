@@ -85,6 +85,9 @@ class Hub(DependencyGraph):
         vetoes: Iterable[tuple[Named, Named, str]] = (),
         min_level: int | None = None,
         until: int | None = None,
+        where: str | None = None,
+        avoid: Selection = (),
+        max_steps: int | None = None,
         hidden_causes: HiddenCauses | None = None,
         keep_unconnected: bool = False,
         break_cycles: bool = False,
@@ -93,7 +96,9 @@ class Hub(DependencyGraph):
         """Prune the hub to some concepts, by the rules in docs/pruning.md.
 
         `recipes` are saved skeletons to run again, or to merge; the other arguments add to them, or
-        replace their settings. Each of `vetoes` is a cause, an effect and a reason.
+        replace their settings. Each of `vetoes` is a cause, an effect and a reason. `where` is a condition on
+        a statement's columns. No path passes a concept at or beneath one of `avoid`, or has more than `max_steps`
+        statements.
 
         >>> import ontobn
         >>> hub = ontobn.load("example:radonc")
@@ -111,8 +116,8 @@ class Hub(DependencyGraph):
         forgone = {
             iri for recipe in saved for iri in recipe.iris if iri in names and iri not in self.concepts
         }
-        chosen, tops, unwanted, wholes = self.iris_of(
-            select, leaves_of, [n for n in names if n not in forgone], categories
+        chosen, tops, unwanted, wholes, avoided = self.iris_of(
+            select, leaves_of, [n for n in names if n not in forgone], categories, avoid
         )
         recipe = Recipe(
             select=chosen,
@@ -125,6 +130,9 @@ class Hub(DependencyGraph):
             ),
             min_level=min_level,
             until=until,
+            where=(where or "").strip() or None,
+            avoid=avoided,
+            max_steps=max_steps,
             hidden_causes=hidden_causes or "report",
             keep_unconnected=keep_unconnected,
             break_cycles=break_cycles,
@@ -146,14 +154,20 @@ class Hub(DependencyGraph):
         recipes: Saved | Iterable[Saved] = (),
         min_level: int | None = None,
         until: int | None = None,
+        where: str | None = None,
+        avoid: Selection = (),
+        max_steps: int | None = None,
     ) -> Paths:
         """All that lies between two concepts, in either order. Those outside `selected` and `recipes` are marked."""
         flow = self._timeless_flow
         empty.require_statements(flow)
-        ends, marked = self.iris_of([first, second], selected)
+        ends, marked, avoided = self.iris_of([first, second], selected, avoid)
         if len(ends) < 2:
             raise OntobnError(f"Both names mean {self.concepts[ends[0]].label}. Give two different concepts.")
-        recipe = Recipe(select=ends, min_level=min_level, until=until)
+        where = (where or "").strip() or None
+        recipe = Recipe(
+            select=ends, min_level=min_level, until=until, where=where, avoid=avoided, max_steps=max_steps
+        )
         earlier = [within(each, flow) for each in read_recipes(recipes)]
         flow = flow.covering(recipe, Recipe(select=marked), *earlier)
         saved = (flow.concepts[one].iri for each in earlier for one in selection(flow, each))

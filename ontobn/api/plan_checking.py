@@ -16,6 +16,7 @@ from ontobn.api.cases import (
     open_table,
     read_cases,
 )
+from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.files import format_suffix
 from ontobn.messages import Message, Setting
@@ -25,7 +26,6 @@ from ontobn.probability.checking.evaluation import Metrics
 from ontobn.probability.checking.explanations import check_plans
 from ontobn.probability.checking.plans import Plans, plans_of
 from ontobn.probability.checking.prediction import prediction_scores
-from ontobn.probability.data.expressions import Expression
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.model import BayesianNetwork
 from ontobn.translators.reports.evaluation import metrics_json, metrics_lines

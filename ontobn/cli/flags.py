@@ -28,4 +28,6 @@ def as_flag(setting: Setting) -> str:
         return flag
     if isinstance(value, dict):
         return " ".join(f"{flag} {shlex.quote(f'{key}={own}')}" for key, own in value.items())
+    if name in ("where", "avoid"):
+        return f'{flag} "{value}"'
     return " ".join([flag, *map(str, value if isinstance(value, tuple) else [value])])

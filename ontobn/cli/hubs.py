@@ -9,15 +9,18 @@ from typer import Argument, Option, Typer
 import ontobn
 from ontobn.cli import console
 from ontobn.cli.options import (
+    Avoid,
     Force,
     HubSource,
     Loader,
+    MaxSteps,
     MinLevel,
     Name,
     Outputs,
     Recipes,
     Selected,
     Until,
+    Where,
     check_outputs,
     loads_hubs,
     write,
@@ -61,6 +64,9 @@ def extract(
     ] = None,
     min_level: MinLevel = None,
     until: Until = None,
+    where: Where = None,
+    avoid: Avoid = None,
+    max_steps: MaxSteps = None,
     hidden_causes: Annotated[
         Literal["report", "keep", "connect"] | None,
         Option(
@@ -90,6 +96,9 @@ def extract(
         vetoes=[_veto(text) for text in veto or ()],
         min_level=min_level,
         until=until,
+        where=where,
+        avoid=avoid or (),
+        max_steps=max_steps,
         hidden_causes=hidden_causes,
         keep_unconnected=keep_unconnected,
         break_cycles=break_cycles,
@@ -118,13 +127,24 @@ def paths(
     ] = None,
     min_level: MinLevel = None,
     until: Until = None,
+    where: Where = None,
+    avoid: Avoid = None,
+    max_steps: MaxSteps = None,
     outputs: Outputs = None,
     force: Force = False,
 ) -> None:
     """Show all that lies between two concepts, with citations."""
     hub = load(source)
     found = hub.paths(
-        first, second, selected=select or (), recipes=recipes or (), min_level=min_level, until=until
+        first,
+        second,
+        selected=select or (),
+        recipes=recipes or (),
+        min_level=min_level,
+        until=until,
+        where=where,
+        avoid=avoid or (),
+        max_steps=max_steps,
     )
     write(found, outputs, force=force)
     console.show(str(found))

@@ -68,6 +68,18 @@ MinLevel = Annotated[
 Until = Annotated[
     int | None, Option(metavar="YEAR", help="Leave out statements dated after this year. Undated ones stay.")
 ]
+Where = Annotated[
+    str | None,
+    Option(
+        metavar="CONDITION",
+        help="Use only statements whose columns meet this, as in \"count >= 100 and predicate = 'CAUSES'\".",
+    ),
+]
+Avoid = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Leave out statements on this concept or its subclasses; repeat for more."),
+]
+MaxSteps = Annotated[int | None, Option(metavar="N", help="Count only paths of up to this many statements.")]
 Force = Annotated[
     bool, Option("--force", help="Replace an existing file even if it is an input or somebody's work.")
 ]

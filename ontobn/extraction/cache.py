@@ -17,6 +17,8 @@ from ontobn.errors import FileError
 from ontobn.files import as_path, write_whole
 
 MAX_CACHE_BYTES = 4 << 30
+BINARY = "binary"
+"""A dictionary that is kept may have bytes under this key."""
 _CHECKSUM = 8
 _BLOCK = 4096  # The least that a file takes on disk.
 _OURS = re.compile(r"[0-9a-f]{64}\.ontobn-cache|\.ontobn-[0-9a-f]+\.part")
@@ -34,23 +36,31 @@ def recall(*key: str) -> Any:
     """The value kept under a key, or None."""
     path = _path(key)
     try:
-        check, _, body = path.read_bytes().partition(b"\n")
+        data = path.read_bytes()
     except OSError:
         return None
-    if check != _checksum(path, body):
+    if data[:_CHECKSUM] != _checksum(path, memoryview(data)[_CHECKSUM:]):
         return None
     with suppress(OSError):
         os.utime(path)
-    return json.loads(body)
+    end = data.index(b"\n")
+    value = json.loads(data[_CHECKSUM:end])
+    if isinstance(value, dict) and BINARY in value:
+        value[BINARY] = memoryview(data)[end + 1 :]
+    return value
 
 
 def remember(value: object, *key: str) -> None:
     """Keep a value if that can be done, making room by dropping what was used longest ago."""
     path = _path(key)
-    body = json.dumps(value, separators=(",", ":"), check_circular=False).encode()
+    binary = b""
+    if isinstance(value, dict) and BINARY in value:
+        binary = value[BINARY]
+        value = value | {BINARY: None}
+    body = json.dumps(value, separators=(",", ":"), check_circular=False).encode() + b"\n" + binary
     with suppress(OSError, FileError):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        write_whole(path, _checksum(path, body) + b"\n" + body, durable=False)
+        write_whole(path, _checksum(path, body) + body, durable=False)
         _make_room()
 
 
@@ -106,7 +116,7 @@ def _path(key: tuple[str, ...]) -> Path:
     )
 
 
-def _checksum(path: Path, body: bytes) -> bytes:
+def _checksum(path: Path, body: bytes | memoryview) -> bytes:
     return b"%08x" % zlib.crc32(body, zlib.crc32(path.name.encode()))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ontobn.extraction.statement_table import StatementTable
 from ontobn.ontology.concepts import DECLARED, concept_of, has_mark, is_concept
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import Names
@@ -24,7 +25,7 @@ class DependencyGraph:
     """
 
     concepts: Mapping[str, Concept]
-    statements: tuple[Statement, ...]
+    statements: Sequence[Statement]
     scale: Scale = field(default_factory=Scale)
     problems: tuple[Problem, ...] = ()
     deprecated: Mapping[str, str] = field(default_factory=dict)
@@ -41,6 +42,15 @@ class DependencyGraph:
         if isinstance(self.concepts, LayeredConcepts):
             return Children(self.concepts)
         return grouped((parent, iri) for iri, concept in self.concepts.items() for parent in concept.parents)
+
+    @cached_property
+    def table(self) -> StatementTable:
+        """The statements by column."""
+        return (
+            self.statements
+            if isinstance(self.statements, StatementTable)
+            else StatementTable(self.statements)
+        )
 
     @cached_property
     def names(self) -> Names:

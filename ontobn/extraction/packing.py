@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ontobn.extraction.cache import BINARY
 from ontobn.extraction.graph import DependencyGraph, layered_graph
-from ontobn.ontology.records import Concept, Problem, Scale, Statement
+from ontobn.extraction.statement_table import StoredTable
+from ontobn.ontology.records import Concept, Problem, Scale
 from ontobn.ontology.terminology.index import Terminology
 from ontobn.ontology.terminology.layers import LayeredConcepts
+
+MANY = 20_000
+"""From so many statements on, they stay in their columns."""
 
 
 def packed(graph: DependencyGraph) -> dict[str, Any]:
     """Of a graph with terminologies, only what its other documents say is packed."""
-    statements = _columns(graph.statements, Statement._fields)
+    statements, binary = graph.table.stored()
     rest = {
         "statements": statements,
+        BINARY: binary,
         "strongest": graph.scale.strongest,
         "problems": graph.problems,
         "prefixes": graph.prefixes,
@@ -28,16 +34,12 @@ def packed(graph: DependencyGraph) -> dict[str, Any]:
     number = {iri: index for index, iri in enumerate(graph.concepts)}
     concepts = _columns(graph.concepts.values(), Concept._fields)
     concepts["parents"] = [[number[iri] for iri in parents] for parents in concepts["parents"]]
-    for end in ("cause", "effect"):
-        statements[end] = [number[iri] for iri in statements[end]]
     return rest | {"concepts": concepts, "deprecated": graph.deprecated, "undeclared": graph.undeclared}
 
 
 def unpacked(data: dict[str, Any], terminologies: Sequence[Terminology] = ()) -> DependencyGraph:
     """The `terminologies` are those whose digests the data has under that key."""
-    statements = data["statements"]
-    for name in ("citations", "remarks", "origins"):
-        statements[name] = map(tuple, statements[name])
+    table = StoredTable(data["statements"], data[BINARY])
     if not terminologies:
         concepts = data["concepts"]
         iris = concepts["iri"]
@@ -45,10 +47,8 @@ def unpacked(data: dict[str, Any], terminologies: Sequence[Terminology] = ()) ->
         concepts["parents"] = [map(iri_of, parents) for parents in concepts["parents"]]
         for name in Concept._fields[2:-1]:
             concepts[name] = map(tuple, concepts[name])
-        for end in ("cause", "effect"):
-            statements[end] = map(iri_of, statements[end])
     rest: dict[str, Any] = {
-        "statements": tuple(map(Statement._make, zip(*statements.values(), strict=True))),
+        "statements": table if len(table) >= MANY else tuple(table),
         "scale": Scale(data["strongest"]),
         "problems": tuple(map(Problem._make, data["problems"])),
         "prefixes": data["prefixes"],

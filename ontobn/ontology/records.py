@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 LEVELS = (1, 2, 3, 4)
 End = Literal["cause", "effect"]
 Sign = Literal["+", "-"]
+BOTH_SIGNS: tuple[Sign, ...] = ("+", "-")
 ProblemKind = Literal[
     "unreadable-axiom",
     "deprecated-concept",

@@ -50,7 +50,7 @@ class _Version:
             (nodes[arc.cause].iri, nodes[arc.effect].iri, arc.lag): arc
             for arc in (*self.structure.arcs, *self.structure.dropped)
         }
-        strengths = flow.strengths(min_level=recipe.min_level, until=recipe.until, static=recipe.static)
+        strengths = flow.strengths(recipe)
         self.stated = grouped(
             (one[:6], (one.stated_on, one.heritable))
             for one, kept in zip(flow.graph.statements, strengths, strict=False)

@@ -44,9 +44,7 @@ def profile(graph: DependencyGraph, concept: Concept) -> Profile:
                 cause, effect = (Term(iri, graph.concepts[iri].label) for iri in statement[:2])
                 link = (own, effect) if end == "cause" else (cause, own)
                 if link[0] != link[1] or statement.lag:
-                    supports.append(
-                        Support(cause, effect, link[0], link[1], *statement[2:6], remarks=statement.remarks)
-                    )
+                    supports.append(Support.of([statement], (cause, effect, *link)))
 
     def in_order(supports: list[Support]) -> tuple[Support, ...]:
         return tuple(sorted(supports, key=lambda step: (step.inherited, step.cause.label, step.effect.label)))

@@ -1,5 +1,6 @@
 """Everything that lies between two concepts (dissertation, sections 5.3.5 and 6.3)."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from ontobn.reasoning.pruning.prune import frame_of
 from ontobn.reasoning.pruning.reach import Sweep
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.recipe import Recipe
-from ontobn.reasoning.structure import Arc, KnownEvidence, Structure
+from ontobn.reasoning.structure import Arc, KnownEvidence, Structure, pooled_sign
 from ontobn.runtime import collector_paused
 
 
@@ -41,14 +42,14 @@ def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Be
     count: int | None = 0
     for bit, (start, goal) in enumerate((ends[::-1], ends)):
         pairs = set()
-        for link in links_towards(sweep, frame.members[start], 1 << bit):
+        for link in links_towards(sweep, frame.members[start], bit):
             source = start if link[0] in frame.stands_as else link[0]
             target = goal if link[1] in frame.stands_as else link[1]
             lag = flow.graph.statements[link[2]].lag
             links.setdefault((source, target, lag), {}).setdefault(link[2], link)
             pairs.add((source, target))
         if pairs:
-            points, found = _walk(start, goal, pairs)
+            points, found = _walk(start, goal, pairs, recipe.max_steps)
             order.update(dict.fromkeys(points))
             count = None if count is None or found is None else count + found
 
@@ -63,17 +64,28 @@ def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Be
         arcs=tuple(in_order(arcs)),
         recipe=recipe,
         scale=flow.graph.scale,
+        notes=flow.passing(recipe.where).notes if recipe.where else (),
         count=count,
     )
 
 
-def _walk(start: int, goal: int, pairs: set[tuple[int, int]]) -> tuple[list[int], int | None]:
+def _walk(
+    start: int, goal: int, pairs: set[tuple[int, int]], most: int | None
+) -> tuple[list[int], int | None]:
     """The concepts in topological order, and the number of paths through them."""
     effects = grouped(sorted(pair for pair in pairs if pair[0] != pair[1]))
     groups = components([start], lambda point: effects.get(point, ()))
     order = [point for group in reversed(groups) for point in group]
     if len(groups) < len(order):
         return order, None
+    if most is not None and most < len(order):
+        layer, count = Counter([start]), 0
+        for _ in range(most):
+            layer, earlier = Counter(), layer
+            for point, number in earlier.items():
+                layer.update(dict.fromkeys(effects.get(point, ()), number))
+            count += layer[goal]
+        return order, count
     ways = {goal: 1}
     for point in order[-2::-1]:
         ways[point] = sum(ways[effect] for effect in effects[point])
@@ -83,6 +95,5 @@ def _walk(start: int, goal: int, pairs: set[tuple[int, int]]) -> tuple[list[int]
 def _arc(frame: Frame, cause: str, effect: str, lag: int, uses: list[Link]) -> Arc:
     uses.sort(key=lambda link: -frame.strengths[link[2]])
     supports = tuple(support_of(frame, link) for link in uses)
-    return Arc(
-        cause, effect, supports[0].level, lag, evidence=KnownEvidence((step_of(frame, uses[0]),), supports)
-    )
+    evidence = KnownEvidence((step_of(frame, uses[0]),), supports)
+    return Arc(cause, effect, supports[0].level, lag, evidence=evidence, sign=pooled_sign(supports))

@@ -24,6 +24,9 @@ class Recipe:
 
     The selection is `select`, plus the leaves beneath each of `leaves_of`, or everything if `all`
     is set, less `exclude`. Each of `categories` is one node, whose states are its subclasses.
+
+    Only statements count that pass `min_level`, `until` and the condition `where`, and that touch no concept at or
+    beneath one of `avoid`; and only paths of up to `max_steps` statements.
     """
 
     select: tuple[str, ...] = ()
@@ -38,15 +41,20 @@ class Recipe:
     keep_unconnected: bool = False
     break_cycles: bool = False
     static: bool = False
+    where: str | None = None
+    avoid: tuple[str, ...] = ()
+    max_steps: int | None = None
 
     def __post_init__(self) -> None:
-        for name in ("select", "leaves_of", "exclude", "categories"):
+        for name in ("select", "leaves_of", "exclude", "categories", "avoid"):
             if isinstance(one := getattr(self, name), str):
                 object.__setattr__(self, name, (one,))
         if self.min_level not in (None, *LEVELS):
             raise OntobnError(f"The least level must be 1, 2, 3 or 4, not {self.min_level!r}.")
         if self.until is not None and self.until not in range(1000, 10000):
             raise OntobnError(f"The last year must have four digits, as in 2015, not {self.until!r}.")
+        if self.max_steps is not None and (type(self.max_steps) is not int or self.max_steps < 1):
+            raise OntobnError(f"The most steps must be a whole number from 1 up, not {self.max_steps!r}.")
         if self.hidden_causes not in get_args(HiddenCauses):
             raise OntobnError(
                 f"Hidden causes take 'report', 'keep' or 'connect', not {self.hidden_causes!r}."
@@ -62,6 +70,7 @@ class Recipe:
             leaves_of=tuple(change(self.leaves_of)),
             exclude=tuple(change(self.exclude)),
             categories=tuple(change(self.categories)),
+            avoid=tuple(change(self.avoid)),
         )
 
     @property
@@ -73,7 +82,7 @@ class Recipe:
     def iris(self) -> set[str]:
         """All the concepts that it names."""
         vetoed = (iri for veto in self.vetoes for iri in veto[:2])
-        return {*self.select, *self.leaves_of, *self.exclude, *self.categories, *vetoed}
+        return {*self.select, *self.leaves_of, *self.exclude, *self.categories, *self.avoid, *vetoed}
 
 
 def merged(recipes: Sequence[Recipe], scale: Scale, *, wanted: set[str]) -> Recipe:
@@ -87,6 +96,9 @@ def merged(recipes: Sequence[Recipe], scale: Scale, *, wanted: set[str]) -> Reci
 
     levels = [recipe.min_level for recipe in recipes]
     years = [recipe.until for recipe in recipes]
+    steps = [recipe.max_steps for recipe in recipes]
+    conditions = sorted({recipe.where or "" for recipe in recipes})
+    either = conditions[0] if len(conditions) == 1 else " or ".join(f"({one})" for one in conditions)
     treatments = {recipe.hidden_causes for recipe in recipes}
     return Recipe(
         select=tuple(iri for iri in union("select") if iri in wanted),
@@ -101,4 +113,7 @@ def merged(recipes: Sequence[Recipe], scale: Scale, *, wanted: set[str]) -> Reci
         keep_unconnected=any(recipe.keep_unconnected for recipe in recipes),
         break_cycles=any(recipe.break_cycles for recipe in recipes),
         static=all(recipe.static for recipe in recipes),
+        where=either if all(conditions) else None,
+        avoid=tuple(iri for iri in union("avoid") if all(iri in recipe.avoid for recipe in recipes)),
+        max_steps=None if None in steps else max(filter(None, steps)),
     )

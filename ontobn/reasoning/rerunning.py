@@ -71,7 +71,7 @@ def combined(
     flow: Flow, saved: Sequence[Recipe], own: Recipe, *, forgone: set[str]
 ) -> tuple[Recipe, set[str]]:
     """The saved recipes, with what `own` adds or sets anew; and the concepts that two of the saved ones share."""
-    asked = {iri for recipe in saved for iri in (*recipe.select, *recipe.leaves_of, *recipe.categories)}
+    asked = {iri for one in saved for iri in (*one.select, *one.leaves_of, *one.categories, *one.avoid)}
     if lost := sorted(asked - flow.number.keys() - forgone):
         raise LostConceptError(lost)
     recipes = [within(recipe, flow) for recipe in saved]
@@ -85,6 +85,9 @@ def combined(
         min_level=own.min_level or base.min_level,
         until=own.until or base.until,
         static=own.static or base.static,
+        where=own.where or base.where,
+        avoid=tuple(sorted({*own.avoid, *base.avoid})),
+        max_steps=own.max_steps or base.max_steps,
     )
     return recipe, {iri for iri, count in uses.items() if count > 1}
 

@@ -1,18 +1,20 @@
 """The result of pruning: nodes, arcs, and the statements behind each arc."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
-from ontobn.ontology.records import Scale
+from ontobn.ontology.expressions import grouped
+from ontobn.ontology.records import Scale, Sign, Statement
 from ontobn.ontology.terms import local_name
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.roles import Roles, roles_of
 
 MAX_TABLE_CELLS = 1 << 24
+ArcSign = Sign | Literal["mixed"]
 
 
 class Term(NamedTuple):
@@ -58,6 +60,42 @@ class Support:
     lag: int = 0
     rolled_up: tuple[Term, ...] = ()
     remarks: tuple[str, ...] = field(default=(), compare=False)
+    sign: ArcSign | None = None
+    probability: float | None = None
+    count: int | None = None
+    origins: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        statements: Sequence[Statement],
+        ends: tuple[Term, Term, Term, Term],
+        rolled_up: tuple[Term, ...] = (),
+    ) -> "Support":
+        """Of one statement, or of several for one link and level. `ends` are the four terms.
+
+        Their counts are summed. A probability is given only if none of them has another.
+        """
+        one = statements[0]
+        if len(statements) == 1:
+            return cls(
+                *ends, *one[2:6], rolled_up, one.remarks, one.sign, one.probability, one.count, one.origins
+            )
+        probabilities = {each.probability for each in statements} - {None}
+        counts = [each.count for each in statements if each.count is not None]
+        return cls(
+            *ends,
+            one.level,
+            _pooled(each.citations for each in statements),
+            min((each.year for each in statements if each.year), default=None),
+            one.lag,
+            rolled_up,
+            _pooled(each.remarks for each in statements),
+            pooled_sign(statements),
+            probabilities.pop() if len(probabilities) == 1 else None,
+            sum(counts) if counts else None,
+            _pooled(each.origins for each in statements),
+        )
 
     @property
     def cause_iri(self) -> str:
@@ -77,6 +115,16 @@ class Support:
     @property
     def inherited(self) -> bool:
         return self.inherited_by is not None
+
+
+def pooled_sign(statements: Iterable[Statement | Support]) -> ArcSign | None:
+    """That of a link. A statement that gives no sign contradicts none."""
+    signs = {one.sign for one in statements} - {None}
+    return "mixed" if len(signs) > 1 else next(iter(signs), None)
+
+
+def _pooled(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(sorted(set().union(*groups)))
 
 
 class Evidence(Protocol):
@@ -107,6 +155,9 @@ class Arc:
 
     An arc that is `connecting` only makes up for a hidden common cause: it is no causal claim,
     and has neither level nor support.
+
+    Its `sign` is the one that all its paths have, `mixed` if they have both, and otherwise None. `weight` is the
+    support by which cycles were broken, if it lay on one.
     """
 
     cause: str
@@ -115,6 +166,8 @@ class Arc:
     lag: int = 0
     connecting: bool = False
     evidence: Evidence = field(default=KnownEvidence(), repr=False, compare=False)
+    sign: ArcSign | None = None
+    weight: int | None = None
 
     @property
     def support(self) -> tuple[Support, ...]:
@@ -153,7 +206,8 @@ class Structure:
     `unconnected` lists the selected concepts with neither arc nor hidden cause, and `dropped`
     the arcs that were taken out to break cycles. `vetoed` holds the arcs that the recipe rejects, and
     `shared` the ids of the nodes that two merged recipes both select. `weak_causes` are the common
-    causes of further pairs of nodes, which rest on statements below the recipe's `min_level`.
+    causes of further pairs of nodes, which rest on statements below the recipe's `min_level`. `notes` tell
+    what the recipe's `where` may not have meant; a file does not keep them.
     """
 
     nodes: tuple[Node, ...]
@@ -166,6 +220,7 @@ class Structure:
     shared: tuple[str, ...] = ()
     recipe: Recipe = field(default_factory=Recipe)
     scale: Scale = field(default_factory=Scale)
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     @cached_property
     def by_id(self) -> Mapping[str, Node]:
@@ -179,6 +234,10 @@ class Structure:
             name: node.label if uses[node.label] == 1 else f"{node.label} ({local_name(node.iri) or name})"
             for name, node in self.by_id.items()
         }
+
+    @cached_property
+    def arcs_from(self) -> Mapping[str, list[Arc]]:
+        return grouped((arc.cause, arc) for arc in self.arcs)
 
     def veto_reason(self, arc: Arc) -> str:
         ends = self.by_id[arc.cause].iri, self.by_id[arc.effect].iri

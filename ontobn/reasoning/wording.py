@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ontobn.ontology.concepts import unlabelled_name
 from ontobn.ontology.listing import joined_names
 from ontobn.reasoning.recipe import Recipe
-from ontobn.reasoning.structure import Support
+from ontobn.reasoning.structure import ArcSign, Support
 
 
 def counted(number: int, noun: str) -> str:
@@ -25,11 +26,21 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 
 def filters_in_words(recipe: Recipe) -> str:
     """
-    >>> filters_in_words(Recipe(min_level=2, until=2015))
-    'at least as strong as level 2, and not dated after 2015'
+    >>> filters_in_words(Recipe(min_level=2, until=2015, avoid=("x:hub#Pain",)))
+    'at least as strong as level 2, and not dated after 2015, and not about Pain'
     """
-    filters = [f"at least as strong as level {recipe.min_level}"] if recipe.min_level else []
-    return ", and ".join(filters + ([f"not dated after {recipe.until}"] if recipe.until else []))
+    filters = {
+        f"at least as strong as level {recipe.min_level}": recipe.min_level,
+        f"not dated after {recipe.until}": recipe.until,
+        f"where {recipe.where}": recipe.where,
+        f"not about {listed(list(map(unlabelled_name, recipe.avoid)))}": recipe.avoid,
+        f"on paths of up to {counted(recipe.max_steps or 0, 'step')}": recipe.max_steps,
+    }
+    return ", and ".join(words for words, holds in filters.items() if holds)
+
+
+def sign_in_words(sign: ArcSign) -> str:
+    return {"+": "raises", "-": "lowers", "mixed": "mixed signs"}[sign]
 
 
 def weak_causes_title(recipe: Recipe) -> str:
@@ -39,6 +50,12 @@ def weak_causes_title(recipe: Recipe) -> str:
 def support_lines(step: Support) -> list[str]:
     """A statement with its level, how it came to apply, and a line for each citation."""
     facts = [f"level {step.level}"]
+    if step.sign:
+        facts.append(sign_in_words(step.sign))
+    if step.probability is not None:
+        facts.append(f"probability {step.probability:.3g}")
+    if step.count is not None:
+        facts.append(f"count {step.count}")
     if step.year:
         facts.append(str(step.year))
     if step.lag:
@@ -47,5 +64,7 @@ def support_lines(step: Support) -> list[str]:
         facts.append(f"inherited by {step.inherited_by.label}")
     if step.rolled_up:
         facts.append(f"{joined_names((term.label for term in step.rolled_up), ' and ')} rolled up")
+    if step.origins:
+        facts.append(f"from {joined_names(step.origins, ' and ')}")
     head = f"{step.cause.label} -> {step.effect.label} ({', '.join(facts)})"
     return [head, *(f"    {' '.join(citation.split())}" for citation in step.citations)]

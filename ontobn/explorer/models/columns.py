@@ -10,6 +10,7 @@ from nicegui import ui
 import ontobn
 from ontobn.api.column_matching import ColumnMatch
 from ontobn.api.models import Model
+from ontobn.cells.dates import ORDERS
 from ontobn.explorer.models.choices import Choices
 from ontobn.explorer.models.node_rows import NodeList, Purpose
 from ontobn.explorer.models.parts import OptionalFile, ResultPane, field, show_notes
@@ -17,7 +18,6 @@ from ontobn.explorer.models.wording import worded
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download
 from ontobn.files import MemoryFile
-from ontobn.probability.data.dates import ORDERS
 from ontobn.reasoning.wording import listed
 from ontobn.translators.reports.column_matches import matched_in_words
 

@@ -1,9 +1,9 @@
 """Faults and notes in words about this tab's controls."""
 
+from ontobn.cells.values import ColumnError
 from ontobn.explorer.controls import as_control
 from ontobn.explorer.visit import Visit
 from ontobn.messages import rendered
-from ontobn.probability.data.values import ColumnError
 from ontobn.probability.temporal.timeline import TieError
 
 _WAYS_OUT = {

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.numbers import rounded
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.evaluation import Detection, Trials, detection
 from ontobn.probability.checking.flagging import flags_of
@@ -18,7 +19,6 @@ from ontobn.probability.data.cases import cases_of
 from ontobn.probability.data.cells import Values
 from ontobn.probability.data.mapping import NodeMapping
 from ontobn.probability.data.names import resolved
-from ontobn.probability.data.numbers import rounded
 from ontobn.probability.data.omissions import unused_notes
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.engine import BLANK

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.reasons import Parameter
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.cases import Cases
-from ontobn.probability.data.expressions import Expression
 from ontobn.probability.inference.engine import BLANK
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from ontobn.cells.values import ColumnError, key, name_key
 from ontobn.errors import OntobnError
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.source import Source
-from ontobn.probability.data.values import ColumnError, key, name_key
 
 
 def for_another_fit(mapping: DataMapping, table: Source) -> DataMapping:

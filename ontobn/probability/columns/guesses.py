@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ontobn.cells.values import name_key
 from ontobn.probability.data.binding import Known
 from ontobn.probability.data.matching import near_misses
-from ontobn.probability.data.values import name_key
 from ontobn.runtime import progress
 
 _MOST_COMPARED = 50_000

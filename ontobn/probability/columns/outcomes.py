@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontobn.cells.numbers import number_text
+from ontobn.cells.values import tidy
 from ontobn.probability.data.cells import Values
 from ontobn.probability.data.encoding import Doubt, Encoding
-from ontobn.probability.data.numbers import number_text
-from ontobn.probability.data.values import tidy
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import BLANK
 

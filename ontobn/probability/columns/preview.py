@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from ontobn.cells.expressions import Expression, ExpressionError
+from ontobn.cells.values import ColumnError
 from ontobn.probability.columns.guesses import Guesses, guesses_among, offered_columns
 from ontobn.probability.columns.outcomes import Outcome, ValueMatch, outcomes_of
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.cases import derivable
 from ontobn.probability.data.encoding import encoding_of
-from ontobn.probability.data.expressions import Expression, ExpressionError
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.omissions import unused_notes
 from ontobn.probability.data.table import Table
 from ontobn.probability.data.training import read_column, refuse_strangers
-from ontobn.probability.data.values import ColumnError
 from ontobn.probability.learning.fitting import with_learnt_states
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.dates import compact_day, days
+from ontobn.cells.expressions import Expression, ExpressionError
+from ontobn.cells.values import ColumnError, key, name_key
 from ontobn.probability.data.cells import Values
-from ontobn.probability.data.dates import compact_day, days
 from ontobn.probability.data.encoding import Encoding
-from ontobn.probability.data.expressions import Expression, ExpressionError
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.matching import columns_of, near_misses
 from ontobn.probability.data.omissions import unused_notes
 from ontobn.probability.data.plain import plain_encoding
 from ontobn.probability.data.source import Source
-from ontobn.probability.data.values import ColumnError, key, name_key
 from ontobn.probability.network import Network
 
 Known = Mapping[str, Sequence[str]]

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
+from ontobn.cells.values import name_key
 from ontobn.errors import OntobnError
 from ontobn.probability.data.binding import Binding, Known
 from ontobn.probability.data.encoding import Encoding, doubt_words, encoding_of
-from ontobn.probability.data.expressions import Expression
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.matching import columns_of
 from ontobn.probability.data.table import Table
-from ontobn.probability.data.values import name_key
 from ontobn.probability.inference.engine import Codes
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.slices import is_dynamic

@@ -8,9 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ontobn.cells.numbers import numbers, proven_mark
+from ontobn.cells.values import ColumnError, is_blank_mark, key, tidy
 from ontobn.probability.data.intervals import Interval, bounds, intervals
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
-from ontobn.probability.data.numbers import numbers, proven_mark
 from ontobn.probability.data.units import (
     GRAY,
     Unit,
@@ -20,7 +21,6 @@ from ontobn.probability.data.units import (
     usual_unit,
     without_unit,
 )
-from ontobn.probability.data.values import ColumnError, is_blank_mark, key, tidy
 from ontobn.probability.inference.contraction import Array
 from ontobn.reasoning.wording import listed
 

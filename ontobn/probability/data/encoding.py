@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.numbers import rounded
+from ontobn.cells.values import key
 from ontobn.probability.data.cells import Values
 from ontobn.probability.data.intervals import Interval, rounding_gaps
-from ontobn.probability.data.numbers import rounded
 from ontobn.probability.data.ranges import Span
-from ontobn.probability.data.values import key
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import BLANK, UNSEEN
 from ontobn.probability.sampling import code_type

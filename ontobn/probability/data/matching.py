@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
+from ontobn.cells.values import ColumnError, key, name_key
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.units import heading_unit, heading_without_unit
-from ontobn.probability.data.values import ColumnError, key, name_key
 from ontobn.reasoning.wording import listed
 
 _SPELLINGS = 4

@@ -3,10 +3,10 @@
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
 
+from ontobn.cells.expressions import Expression
+from ontobn.cells.values import name_key
 from ontobn.errors import OntobnError
-from ontobn.probability.data.expressions import Expression
 from ontobn.probability.data.mapping import DataMapping
-from ontobn.probability.data.values import name_key
 from ontobn.reasoning.wording import listed
 
 Names = str | Iterable[str]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.probability.data.numbers import number_text
+from ontobn.cells.numbers import number_text
 from ontobn.probability.inference.contraction import Array
 
 BLANK_NUMBERS = (-1, -9, -99, -999, -9999, 99, 999, 9999)

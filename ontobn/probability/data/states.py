@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.numbers import number_text, rounded
+from ontobn.cells.values import ColumnError, key
 from ontobn.ontology.lookalikes import lookalikes
 from ontobn.probability.data.cells import Hints, Values
 from ontobn.probability.data.intervals import Interval, intervals
 from ontobn.probability.data.mapping import NodeMapping
-from ontobn.probability.data.numbers import number_text, rounded
 from ontobn.probability.data.ranges import BLANK_NUMBERS
-from ontobn.probability.data.values import ColumnError, key
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.smoothing import summed
 from ontobn.reasoning.wording import counted, listed

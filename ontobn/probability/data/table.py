@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.probability.data.numbers import derived_text
+from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.inference.contraction import Array

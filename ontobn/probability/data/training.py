@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.values import ColumnError
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.cells import Values
 from ontobn.probability.data.encoding import Doubt, Encoding, encoding_of
@@ -15,7 +16,6 @@ from ontobn.probability.data.ranges import usual_range
 from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.data.states import choose_states, levels_of, suspect_numbers, suspicions
 from ontobn.probability.data.summary import ColumnSummary
-from ontobn.probability.data.values import ColumnError
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import BLANK
 from ontobn.probability.network import Variable

@@ -7,7 +7,7 @@ from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
 
-from ontobn.probability.data.values import key
+from ontobn.cells.values import key
 
 
 class Unit(NamedTuple):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontobn.cells.numbers import numbers
+from ontobn.cells.values import key
 from ontobn.errors import OntobnError
 from ontobn.probability.data.evidence import Observations
 from ontobn.probability.data.names import resolved
-from ontobn.probability.data.numbers import numbers
 from ontobn.probability.data.table import Table
-from ontobn.probability.data.values import key
 from ontobn.probability.inference.engine import Codes
 from ontobn.probability.inference.queries import ImpossibleEvidenceError
 from ontobn.probability.limits import check_result

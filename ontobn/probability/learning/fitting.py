@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.data.binding import Binding
-from ontobn.probability.data.expressions import Expression
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.data.source import Lookup, Source

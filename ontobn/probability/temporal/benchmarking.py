@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontobn.cells.values import key
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names
-from ontobn.probability.data.values import key
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import BLANK, Codes
 from ontobn.probability.model import BayesianNetwork

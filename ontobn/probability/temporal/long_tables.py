@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ontobn.cells.dates import ORDERS
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.ontology.listing import split_states
 from ontobn.probability.data.cases import Cases
-from ontobn.probability.data.dates import ORDERS
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.data.table import Table

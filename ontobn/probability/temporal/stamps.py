@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ontobn.cells.dates import days
+from ontobn.cells.numbers import numbers
+from ontobn.cells.values import ColumnError, is_blank_mark, key, tidy
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
-from ontobn.probability.data.dates import days
 from ontobn.probability.data.mapping import DataMapping
-from ontobn.probability.data.numbers import numbers
 from ontobn.probability.data.table import Table
-from ontobn.probability.data.values import ColumnError, is_blank_mark, key, tidy
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.temporal.cohort import Places
 

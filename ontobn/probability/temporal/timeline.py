@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontobn.cells.numbers import numbers
+from ontobn.cells.values import ColumnError, key
 from ontobn.errors import LimitError, OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.data.intervals import intervals
 from ontobn.probability.data.mapping import DataMapping
-from ontobn.probability.data.numbers import numbers
 from ontobn.probability.data.table import Table
-from ontobn.probability.data.values import ColumnError, key
 from ontobn.probability.inference.engine import BLANK, Codes
 from ontobn.probability.temporal.cohort import Cohort, Places, starts_of
 from ontobn.probability.temporal.stamps import Clock, lookalikes, moments_of, patients_of

@@ -27,7 +27,7 @@ def support_of(graph: DependencyGraph, statement: Statement, link: tuple[str, st
     """A statement as it gives a link: its own, unless an inherited one is named."""
     ends = statement[:2]
     cause, effect, source, target = (Term(iri, graph.concepts[iri].label) for iri in (*ends, *(link or ends)))
-    return Support(cause, effect, source, target, *statement[2:6], remarks=statement.remarks)
+    return Support.of([statement], (cause, effect, source, target))
 
 
 def worded(graph: DependencyGraph, statement: Statement) -> str:

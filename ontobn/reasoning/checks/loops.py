@@ -10,6 +10,7 @@ from ontobn.messages import Message, Setting
 from ontobn.ontology.records import Statement
 from ontobn.reasoning.checks.findings import Fault, support_of
 from ontobn.reasoning.pruning.flow import Flow
+from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Support
 from ontobn.reasoning.wording import support_lines
 
@@ -60,7 +61,7 @@ def refuse_new_cycle(
     if not heirs:
         return
     old = Flow(before)
-    links_from = old.links(old.strengths(min_level=None, until=None, static=True), lambda _: True)
+    links_from = old.links(old.strengths(Recipe(static=True)), lambda _: True)
 
     @cache
     def known_effects(iri: str) -> set[str]:

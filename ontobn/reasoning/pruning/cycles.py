@@ -8,7 +8,7 @@ from ontobn.graphs import components
 from ontobn.messages import Message, Setting, joined
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Scale
-from ontobn.reasoning.structure import Arc, Term
+from ontobn.reasoning.structure import Arc, Structure, Term
 from ontobn.reasoning.wording import support_lines
 
 
@@ -79,6 +79,28 @@ def rolled_up_in(loop: Sequence[Arc]) -> list[Term]:
             ]
     every = [term for arc in loop for step in arc.support for term in step.rolled_up]
     return sorted(set(terms or every))
+
+
+def opposing_arcs(dropped: Arc, structure: Structure) -> list[Arc]:
+    """A shortest way back along arcs that were kept, none of which is weaker than the one that was dropped."""
+
+    def merit(arc: Arc) -> tuple[int, int]:
+        return structure.scale.strength(arc.level) if arc.level else 0, arc.weight or 0
+
+    came_by: dict[str, Arc] = {}
+    pending = [dropped.effect]
+    for node in pending:
+        for arc in structure.arcs_from.get(node, ()):
+            if arc.effect not in came_by and not (arc.lag or arc.connecting) and merit(arc) >= merit(dropped):
+                came_by[arc.effect] = arc
+                pending.append(arc.effect)
+        if dropped.cause in came_by:
+            break
+    way, node = [], dropped.cause
+    while node in came_by and node != dropped.effect:
+        way.append(came_by[node])
+        node = came_by[node].cause
+    return way[::-1]
 
 
 def weakest_arcs(component: Sequence[Arc], merit: Callable[[Arc], Any]) -> list[Arc]:

@@ -1,7 +1,10 @@
 """From a frame to named nodes and arcs (step 4)."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ontobn.identifiers import unique_identifiers
 from ontobn.ontology.records import LEVELS, Concept
@@ -9,7 +12,11 @@ from ontobn.ontology.terms import local_name
 from ontobn.reasoning.pruning.explain import Chains, Explainer
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.pruning.reach import Sweep
+from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.structure import Arc, Node
+
+if TYPE_CHECKING:
+    from ontobn.reasoning.pruning.link_table import LinkTable
 
 
 def named_nodes(flow: Flow, concepts: Iterable[int], selected: Collection[int]) -> dict[int, Node]:
@@ -49,6 +56,34 @@ def deduced_arcs(sweeps: Iterable[Sweep], nodes: Mapping[int, Node]) -> list[Arc
             name, level = nodes[cause].id, level_of(strength)
             arcs += [Arc(name, ids[bit], level, lag, False, evidence) for bit in effects]
     return in_order(arcs)
+
+
+class Measures:
+    """Gives deduced arcs what depends on all the statements of each link."""
+
+    def __init__(self, frame: Frame, sweeps: Sequence[Sweep], nodes: Mapping[int, Node]) -> None:
+        self._frame, self._sweeps = frame, sweeps
+        self._numbers = {node.id: number for number, node in nodes.items()}
+
+    def signed(self, arcs: list[Arc]) -> list[Arc]:
+        if not (arcs and any(self._frame.flow.graph.table.column("sign").values)):
+            return arcs
+        signs = self._links.signs(map(self._key, arcs))
+        return [replace(arc, sign=signs[self._key(arc)]) for arc in arcs]
+
+    def weighed(self, arcs: list[Arc]) -> list[Arc]:
+        strength = self._frame.flow.graph.scale.strength
+        supports = self._links.supports({self._key(arc): strength(arc.level or 0) for arc in arcs})
+        return [replace(arc, weight=supports[self._key(arc)]) for arc in arcs]
+
+    @cached_property
+    def _links(self) -> "LinkTable":
+        from ontobn.reasoning.pruning.link_table import LinkTable
+
+        return LinkTable(self._frame, self._sweeps)
+
+    def _key(self, arc: Arc) -> tuple[int, int]:
+        return self._numbers[arc.cause] + arc.lag * self._frame.flow.size, self._numbers[arc.effect]
 
 
 def in_order(arcs: Iterable[Arc]) -> list[Arc]:

@@ -70,7 +70,7 @@ def why_no_network(flow: Flow, recipe: Recipe) -> EmptyResultError:
         return EmptyResultError("filtered out", "The recipe vetoes every arc between the selected concepts.")
     unfiltered = _unfiltered(flow, recipe)
     if unfiltered.nodes:
-        return _filtered_out(recipe, unfiltered, "the selected concepts")
+        return _filtered_out(flow, recipe, unfiltered, "the selected concepts")
     reason = "No dependency path joins any two of the selected concepts, at any level or year."
     if near := _neighbours(flow, chosen):
         reason += f" They are linked to {near}; try adding some of these."
@@ -82,7 +82,7 @@ def why_no_paths(flow: Flow, recipe: Recipe) -> EmptyResultError:
     first, second = (flow.graph.concepts[iri].label for iri in recipe.select)
     unfiltered = _unfiltered(flow, recipe)
     if unfiltered.arcs:
-        return _filtered_out(recipe, unfiltered, f"{first} and {second}")
+        return _filtered_out(flow, recipe, unfiltered, f"{first} and {second}")
     reason = f"No dependency path leads from {first} to {second} or back, at any level or year."
     if shared := listed([cause.label for cause in unfiltered.hidden_causes]):
         reason += f" They do have a common cause: {shared}."
@@ -91,12 +91,20 @@ def why_no_paths(flow: Flow, recipe: Recipe) -> EmptyResultError:
 
 def _unfiltered(flow: Flow, recipe: Recipe) -> Structure:
     loose = replace(
-        recipe, min_level=None, until=None, static=False, hidden_causes="report", break_cycles=True
+        recipe,
+        min_level=None,
+        until=None,
+        static=False,
+        where=None,
+        avoid=(),
+        max_steps=None,
+        hidden_causes="report",
+        break_cycles=True,
     )
     return prune(flow, loose)
 
 
-def _filtered_out(recipe: Recipe, unfiltered: Structure, what: str) -> EmptyResultError:
+def _filtered_out(flow: Flow, recipe: Recipe, unfiltered: Structure, what: str) -> EmptyResultError:
     filters: list[str | Setting] = []
     if recipe.min_level:
         filters.append(Message(Setting("min_level", recipe.min_level), f" ({unfiltered.scale})"))
@@ -104,11 +112,17 @@ def _filtered_out(recipe: Recipe, unfiltered: Structure, what: str) -> EmptyResu
         filters.append(Setting("until", recipe.until))
     if recipe.static:
         filters.append(Setting("static", True))
+    if recipe.where:
+        filters.append(Setting("where", recipe.where))
+    filters += [Setting("avoid", flow.graph.concepts[iri].label) for iri in recipe.avoid]
+    if recipe.max_steps:
+        filters.append(Setting("max_steps", recipe.max_steps))
     lines: list[str] = [
         Message(
             f"Paths do join {what}, but none is left with ", joined(" and ", filters), ". Relax the filters."
         )
     ]
+    lines += flow.passing(recipe.where).notes if recipe.where else ()
     if unfiltered.arcs:
         arc = max(unfiltered.arcs, key=lambda arc: unfiltered.scale.strength(arc.level or 0))
         lines.append("Without them there is, for example:")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ontobn.graphs import reachable
 from ontobn.reasoning.pruning.links import Link, statements_towards
-from ontobn.reasoning.pruning.nearness import Nearness, Question
+from ontobn.reasoning.pruning.nearness import Nearness
 from ontobn.reasoning.pruning.reach import Sweep, bits
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.structure import Arc, Support
@@ -32,18 +32,13 @@ class Chains:
     def explain_all(self) -> None:
         """One arc would cost nearly as much. Each path leaves from the first of the nearest starts."""
         with _EXPLAINING:
-            for size in (
-                (2, 4) if self.sweep.has_cycles else (1, 2, 4)
-            ):  # Few paths are too long for the first.
+            for size in (4,) if self.sweep.distances else (1, 2, 4):  # Few paths are too long for the first.
                 if not (
                     asked := {one: question for one in self.explainers if (question := one.unexplained())}
                 ):
                     break
                 progress.info("Finding the statements behind the arcs")
-                nearness, endings = (
-                    Nearness(self.sweep, self.least, size, list(asked.values())),
-                    dict[int, Any](),
-                )
+                nearness, endings = Nearness(self.sweep, self.least, size), dict[int, Any]()
                 for explainer, (starts, wanted) in asked.items():
                     rows = nearness.leaving(starts)
                     for bit in wanted if rows else ():
@@ -138,7 +133,8 @@ class Explainer:
         frame = self._sweep.frame
         return [member + self._lag * frame.flow.size for member in frame.members[self._cause]]
 
-    def unexplained(self) -> Question | None:
+    def unexplained(self) -> tuple[list[int], list[int]] | None:
+        """The stops of the cause, and the bits of the effects whose path is not known yet."""
         wanted = [bit for bit in self._bit_of.values() if bit not in self.paths]
         return (self._starts(), wanted) if wanted else None
 
@@ -185,24 +181,12 @@ def support_of(frame: Frame, link: Link, alike: Iterable[int] = ()) -> Support:
     """A link as a user sees it, with the citations of any statements that say the same."""
     flow = frame.flow
     source, target, index = link
-    statement = flow.graph.statements[index]
-    citations, year, remarks = statement.citations, statement.year, statement.remarks
-    if others := [flow.graph.statements[number] for number in alike]:
-        citations = tuple({text for each in (statement, *others) for text in each.citations})
-        remarks = tuple({text for each in (statement, *others) for text in each.remarks})
-        year = min((each.year for each in (statement, *others) if each.year), default=None)
+    statements = [flow.graph.statements[number] for number in (index, *alike)]
     term, number = flow.term, flow.number
-    return Support(
-        term(number[statement.cause]),
-        term(number[statement.effect]),
-        term(source),
-        term(target),
-        statement.level,
-        tuple(sorted(citations)),
-        year,
-        statement.lag,
+    return Support.of(
+        statements,
+        (term(number[statements[0].cause]), term(number[statements[0].effect]), term(source), term(target)),
         tuple([term(end) for end in (source % flow.size, target) if _is_rolled_up(frame, end)]),
-        tuple(sorted(remarks)),
     )
 
 
@@ -231,10 +215,13 @@ def _link_to(target: int, came_by: Mapping[int, int], frame: Frame) -> Link:
 
 def _strongest_alike(frame: Frame, index: int) -> list[int]:
     """The strongest of the statements that give this very link. Sorting has put them side by side."""
-    statements = frame.flow.graph.statements
+    flow, column = frame.flow, frame.flow.graph.table.column
+    lags, ends, heritable = column("lag").codes, column("stated_on").codes, column("heritable").codes
 
-    def link(number: int) -> tuple[object, ...] | None:
-        return statements[number][:2] + statements[number][5:8] if 0 <= number < len(statements) else None
+    def link(number: int) -> tuple[int, ...] | None:
+        if not 0 <= number < flow.stated:
+            return None
+        return flow.tails[number], flow.heads[number], lags[number], ends[number], heritable[number]
 
     start, end, key = index, index + 1, link(index)
     while link(start - 1) == key:

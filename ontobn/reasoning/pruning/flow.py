@@ -9,11 +9,13 @@ Each concept has up to five points:
 A heritable statement is one edge to or from the funnel of the class that carries it.
 """
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain, compress
-from operator import attrgetter
+from operator import and_, not_
+from typing import TYPE_CHECKING
 
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import components, reachable
@@ -22,6 +24,14 @@ from ontobn.ontology.names import IndexedConcepts
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Term
 from ontobn.runtime import collector_paused
+
+if TYPE_CHECKING:
+    from ontobn.reasoning.pruning.rounds import Array
+    from ontobn.reasoning.pruning.where import Passing
+
+EdgesAt = list[Sequence[int]] | dict[int, Sequence[int]]
+MANY_EDGES = 100_000
+"""Fewer do not repay the import of numpy."""
 
 
 class Flow:
@@ -36,7 +46,7 @@ class Flow:
     def __init__(
         self, graph: DependencyGraph, *, timeless: bool = False, recipes: Sequence[Recipe] = ()
     ) -> None:
-        statements = graph.statements
+        column = graph.table.column
         self.graph, self._timeless = graph, timeless
         self._is_partial = isinstance(graph.concepts, IndexedConcepts) and not any(one.all for one in recipes)
         iris = _bearing(graph, recipes) if self._is_partial else graph.concepts
@@ -44,16 +54,17 @@ class Flow:
         self.size = size = len(self.concepts)
         self.first_funnel = 2 * size
         self._terms: dict[int, Term] = {}
-        self.stated = len(statements)
+        self.stated = len(graph.statements)
         self.number = dict(zip(iris, range(size), strict=True))
         number = self.number.__getitem__
         self.children = grouped(
             (number(up), low) for low, one in enumerate(self.concepts) for up in one.parents
         )
-        self.tails = list(map(number, map(attrgetter("cause"), statements)))
-        self.heads = list(map(number, map(attrgetter("effect"), statements)))
-        self._levels = bytes(map(attrgetter("level"), statements))
-        self._lagged_edges = list(compress(range(self.stated), map(attrgetter("lag"), statements)))
+        self.tails = list(column("cause").mapped(number).cells())
+        self.heads = list(column("effect").mapped(number).cells())
+        lags = column("lag")
+        self._lagged_edges = list(compress(range(self.stated), lags.cells())) if any(lags.values) else []
+        self._passing: tuple[str, Passing] | None = None
         self.lagged = bool(self._lagged_edges) and not timeless
         if self.lagged:
             for edge in self._lagged_edges:
@@ -61,7 +72,6 @@ class Flow:
         self._funnel("cause", self.tails, self.heads, first=0, offset=2 * size)
         self._funnel("cause", self.tails, self.heads, first=size, offset=2 * size)
         self._funnel("effect", self.heads, self.tails, first=0, offset=4 * size)
-        self.into = self._by_point(self.heads)
 
     def covering(self, *recipes: Recipe) -> "Flow":
         """This flow, or one that also has the concepts that the recipes pick."""
@@ -72,22 +82,49 @@ class Flow:
         return self
 
     @cached_property
-    def out_of(self) -> list[Sequence[int]]:
-        return self._by_point(self.tails)
+    def into(self) -> EdgesAt:
+        return self._by_point(1)
 
-    def strengths(self, *, min_level: int | None, until: int | None, static: bool) -> bytes:
-        """Each edge's strength, or 0 if its statement is filtered out."""
-        strength = self.graph.scale.strength
-        least = strength(min_level) if min_level else 1
-        ranks = bytes(rank if (rank := strength(level)) >= least else 0 for level in (1, 2, 3, 4))
-        strengths = bytearray(self._levels.translate(bytes.maketrans(b"\1\2\3\4", ranks)))
-        if until is not None:
-            for edge, statement in enumerate(self.graph.statements):
-                if statement.year and statement.year > until:
-                    strengths[edge] = 0
-        for edge in self._lagged_edges if static else ():
-            strengths[edge] = 0
-        return bytes(strengths.ljust(len(self.tails), b"\4"))
+    @cached_property
+    def out_of(self) -> EdgesAt:
+        return self._by_point(0)
+
+    @cached_property
+    def arrays(self) -> "tuple[Array, Array]":
+        """The tails and the heads."""
+        import numpy as np
+
+        return np.asarray(array("q", self.tails)), np.asarray(array("q", self.heads))
+
+    def strengths(self, recipe: Recipe) -> bytes:
+        """Each edge's strength, or 0 if the recipe filters it out."""
+        column, strength = self.graph.table.column, self.graph.scale.strength
+        least = strength(recipe.min_level) if recipe.min_level else 1
+        ranks = column("level").mapped(lambda level: strength(level) if strength(level) >= least else 0)
+        tests = []
+        if (until := recipe.until) is not None:
+            tests.append(column("year").mapped(lambda year: not year or year <= until).as_bytes())
+        if recipe.static:
+            tests.append(column("lag").mapped(not_).as_bytes())
+        if recipe.where:
+            tests.append(self.passing(recipe.where).flags)
+        avoided = reachable(map(self.number.__getitem__, recipe.avoid), lambda up: self.children.get(up, ()))
+        if iris := {self.concepts[concept].iri for concept in avoided}:
+            tests += [
+                column(end).mapped(lambda iri: iri not in iris).as_bytes() for end in ("cause", "effect")
+            ]
+        kept = reduce(and_, (7 * int.from_bytes(test) for test in tests), int.from_bytes(ranks.as_bytes()))
+        points = {*avoided, *(concept + self.size for concept in avoided)}
+        funnels = zip(self.tails[self.stated :], self.heads[self.stated :], strict=True)
+        # Nor does what is avoided inherit anything.
+        return kept.to_bytes(self.stated) + bytes(4 if points.isdisjoint(ends) else 0 for ends in funnels)
+
+    def passing(self, condition: str) -> "Passing":
+        from ontobn.reasoning.pruning.where import passing
+
+        if (last := self._passing) is None or last[0] != condition:
+            last = self._passing = condition, passing(self.graph, condition)
+        return last[1]
 
     def term(self, point: int) -> Term:
         if point not in self._terms:
@@ -102,7 +139,11 @@ class Flow:
         beneath: dict[int, list[int]] = {}
 
         def through_funnels(start: int) -> list[int]:
-            return [heads[edge] for edge in self.out_of[start] if edge >= self.stated and wanted(heads[edge])]
+            return [
+                heads[edge]
+                for edge in self.out_of[start]
+                if edge >= self.stated and strengths[edge] and wanted(heads[edge])
+            ]
 
         def unexplored(start: int) -> list[int]:
             return [
@@ -130,11 +171,14 @@ class Flow:
 
     def _funnel(self, end: str, near: list[int], far: list[int], *, first: int, offset: int) -> None:
         """Move the `near` ends of heritable statements to funnels, for the points of one time slice."""
-        children, statements = self.children, self.graph.statements
+        children, column = self.children, self.graph.table.column
+        if not children or (first and not self.lagged):
+            return
         classes = {concept + first for concept in children}
+        on_end, heritable = column("stated_on").mapped(end.__eq__).as_bytes(), column("heritable").as_bytes()
         carriers = []
         for edge in compress(range(self.stated), map(classes.__contains__, near)):
-            if statements[edge].heritable and statements[edge].stated_on == end:
+            if heritable[edge] and on_end[edge]:
                 carriers.append(near[edge] - first)
                 near[edge] += offset
         for concept in reachable(carriers, lambda up: filter(children.__contains__, children[up])):
@@ -146,9 +190,13 @@ class Flow:
             far += [concept + first + offset] * len(members)
 
     @collector_paused()
-    def _by_point(self, ends: list[int]) -> list[Sequence[int]]:
+    def _by_point(self, side: int) -> EdgesAt:
+        if len(self.tails) >= MANY_EDGES:
+            from ontobn.reasoning.pruning.rounds import EdgeLists
+
+            return EdgeLists(self.arrays[side], 5 * self.size)
         edges = defaultdict(list)
-        for edge, point in enumerate(ends):
+        for edge, point in enumerate((self.tails, self.heads)[side]):
             edges[point].append(edge)
         table: list[Sequence[int]] = [()] * (5 * self.size)
         for point, found in edges.items():
@@ -159,9 +207,16 @@ class Flow:
 def _bearing(graph: DependencyGraph, recipes: Sequence[Recipe]) -> list[str]:
     """The concepts that are named or that inherit, with their ancestors. No link touches or passes any other."""
     concepts = graph.concepts
-    carriers = [getattr(one, one.stated_on) for one in graph.statements if one.heritable]
+    ends = [graph.table.column(end) for end in ("cause", "effect")]
+    on_cause = graph.table.column("stated_on").mapped("cause".__eq__).cells()
+    owners = (
+        cause if first else effect
+        for cause, effect, first in zip(*(end.cells() for end in ends), on_cause, strict=True)
+    )
+    carriers = set(compress(owners, graph.table.column("heritable").cells()))
     tops = [iri for one in recipes for iri in one.leaves_of if iri in concepts]
     named = [iri for one in recipes for iri in one.iris if iri in concepts]
     below = reachable([*carriers, *tops], lambda up: graph.children.get(up, ()))
-    ends = (iri for one in graph.statements for iri in one[:2])
-    return sorted(reachable([*ends, *named, *below], lambda low: concepts[low].parents))
+    return sorted(
+        reachable([*ends[0].values, *ends[1].values, *named, *below], lambda low: concepts[low].parents)
+    )

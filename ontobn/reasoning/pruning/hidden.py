@@ -23,13 +23,13 @@ def covering_causes(
                 reach[point] |= (sweep.leaving[point] & sweep.plane) << block * BLOCK
 
     nearest: dict[int, int] = {}
-    outdone = set()  # A cause of a concept reaches all that the concept does.
+    outdone = set()  # A cause of a concept may reach all that the concept does, and more.
     into, tails, strengths = frame.flow.into, frame.flow.tails, frame.strengths
     for concept, mask in reach.items():
         if mask & (mask - 1) and mask not in outdone:
             nearest.setdefault(mask, concept)
             for edge in into[concept]:
-                if strengths[edge] and reach.get(tails[edge], mask) != mask:
+                if strengths[edge] and (more := reach.get(tails[edge], 0)) != mask and more & mask == mask:
                     outdone.add(mask)
                     break
     candidates = sorted((mask for mask in nearest if mask not in outdone), key=int.bit_count, reverse=True)
@@ -62,8 +62,30 @@ def _cover(groups: Iterable[int], known: dict[int, int]) -> list[int]:
     return needed[::-1]
 
 
-def common_causes(frame: Frame) -> set[int]:
-    """The concepts to keep: going from effects to causes, each one that reaches two nodes becomes a node."""
+def keep_common_causes(frame: Frame) -> None:
+    """Going from effects to causes, make a node of each concept that reaches two nodes."""
+    if frame.max_steps is None:
+        frame.keep(_common_causes(frame))
+        return
+    while nearest := _nearest_common_causes(frame, frame.max_steps):
+        frame.keep(nearest)
+        frame.keep_lagged_causes()
+
+
+def _nearest_common_causes(frame: Frame, most: int) -> list[int]:
+    """Those that reach a second node in the fewest steps. So none reaches both only by way of another."""
+    reaching, found = set(), []
+    for steps, point, _ in frame.approaches(list(frame.stands_as), most):
+        if steps > most:
+            break
+        if point in reaching and point < frame.flow.size:
+            found.append(point)
+            most = steps
+        reaching.add(point)
+    return found
+
+
+def _common_causes(frame: Frame) -> set[int]:
     flow = frame.flow
     reached: dict[int, set[int]] = defaultdict(set)  # Two are enough to decide.
     kept: set[int] = set()

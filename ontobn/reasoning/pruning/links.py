@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from ontobn.errors import LimitError
 from ontobn.graphs import reachable
 from ontobn.messages import Message, Setting
+from ontobn.reasoning.pruning.nearness import Nearness
 from ontobn.reasoning.pruning.reach import Sweep
 from ontobn.reasoning.pruning.roll_up import Frame
 
@@ -15,11 +16,14 @@ Link = tuple[int, int, int]
 MAX_LINKS = 1_000_000
 
 
-def links_towards(sweep: Sweep, starts: list[int], wanted: int) -> list[Link]:
-    """Every link on the way from some stops to the nodes of some bits, nearest first."""
-    frame = sweep.frame
+def links_towards(sweep: Sweep, starts: list[int], bit: int, nearness: Nearness | None = None) -> list[Link]:
+    """Every link on the way from some stops to the node of a bit, nearest first."""
+    frame, wanted = sweep.frame, 1 << bit
     links: list[Link] = []
     links_from = frame.flow.links(frame.strengths, lambda point: sweep.entering(point) & wanted)
+    steps = dict.fromkeys(starts, 0)
+    if frame.max_steps and nearness is None:
+        nearness = Nearness(sweep, 1, 4)
 
     def onward(point: int) -> Iterator[int]:
         for head, index in links_from(point):
@@ -28,9 +32,14 @@ def links_towards(sweep: Sweep, starts: list[int], wanted: int) -> list[Link]:
                 raise LimitError(
                     "What lies between these concepts", limit=MAX_LINKS, unit="links", way_out=way_out
                 )
+            if nearness is not None and steps[point] + nearness.top - nearness[head][bit] >= (
+                frame.max_steps or 0
+            ):
+                continue
             if _stays(frame, (point, head, index)):
                 links.append((point, head, index))
                 if head not in frame.stands_as:
+                    steps.setdefault(head, steps[point] + 1)
                     yield head
 
     reachable((start for start in starts if sweep.leaving.get(start, 0) & wanted), onward)
@@ -45,6 +54,9 @@ def statements_towards(
     An inherited statement may give millions of links, so this walks the funnels and never lists them.
     """
     frame, flow = sweep.frame, sweep.frame.flow
+    if frame.max_steps:
+        nearness = Nearness(sweep, 1, 4)
+        return {bit: _first_links(links_towards(sweep, starts, bit, nearness)) for bit in wanted}
     mask = sum(1 << bit for bit in wanted)
     taken: list[int] = []
 
@@ -81,6 +93,13 @@ def statements_towards(
             if link := next((link for link in links if _stays(frame, link)), None):
                 uses[bit][edge] = link
     return uses
+
+
+def _first_links(links: Iterable[Link]) -> dict[int, Link]:
+    first: dict[int, Link] = {}
+    for link in links:
+        first.setdefault(link[2], link)
+    return first
 
 
 def _stays(frame: Frame, link: Link) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
@@ -14,9 +15,9 @@ from ontobn.reasoning.pruning.cycles import (
     short_loop,
     weakest_arcs,
 )
-from ontobn.reasoning.pruning.deduce import deduced_arcs, in_order, named_nodes
+from ontobn.reasoning.pruning.deduce import Measures, deduced_arcs, in_order, named_nodes
 from ontobn.reasoning.pruning.flow import Flow
-from ontobn.reasoning.pruning.hidden import common_causes, connecting_arcs, covering_causes
+from ontobn.reasoning.pruning.hidden import connecting_arcs, covering_causes, keep_common_causes
 from ontobn.reasoning.pruning.reach import sweeps
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.recipe import Recipe
@@ -51,8 +52,9 @@ def absorbed(graph: DependencyGraph, recipe: Recipe) -> dict[str, list[str]]:
 
 
 def frame_of(flow: Flow, recipe: Recipe, *, roll_up: bool = True) -> Frame:
-    strengths = flow.strengths(min_level=recipe.min_level, until=recipe.until, static=recipe.static)
-    return Frame(flow, strengths, selection(flow, recipe), roll_up=roll_up)
+    return Frame(
+        flow, flow.strengths(recipe), selection(flow, recipe), roll_up=roll_up, max_steps=recipe.max_steps
+    )
 
 
 @collector_paused()
@@ -60,14 +62,15 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
     """The structure that a recipe yields, which may be empty."""
     frame = frame_of(flow, recipe)
     if recipe.hidden_causes == "keep":
-        frame.keep(common_causes(frame))
+        keep_common_causes(frame)
     reach = sweeps(frame)
     nodes = named_nodes(flow, frame.members, frame.selected)
     for iri in set(recipe.categories) - set(recipe.exclude):
         nodes[flow.number[iri]] = replace(nodes[flow.number[iri]], states=_kinds(flow, iri, recipe))
     ids = {node.iri: node.id for node in nodes.values()}
     rejected = {(ids.get(veto.cause), ids.get(veto.effect)) for veto in recipe.vetoes}
-    arcs = deduced_arcs(reach, nodes)
+    measures = Measures(frame, reach, nodes)
+    arcs = measures.signed(deduced_arcs(reach, nodes))
     vetoed = [arc for arc in arcs if (arc.cause, arc.effect) in rejected] if rejected else []
     arcs = [arc for arc in arcs if (arc.cause, arc.effect) not in rejected] if vetoed else arcs
     covering = covering_causes(frame, reach)
@@ -77,13 +80,14 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
     if cyclic := cyclic_components(arcs):
         if not recipe.break_cycles:
             raise _cycle_error(frame, recipe, nodes, cyclic)
-        stated = _stated_pairs(flow, ids)
-        strength = flow.graph.scale.strength
-        for component in cyclic:
+        on_cycles = set(chain.from_iterable(cyclic))
+        stated, strength = _stated_pairs(frame, nodes), flow.graph.scale.strength
+        weighed = measures.weighed(in_order(on_cycles))
+        for component in cyclic_components(weighed):
             dropped += weakest_arcs(
-                component, lambda a: (strength(a.level or 0), (a.cause, a.effect) in stated)
+                component, lambda a: (strength(a.level or 0), a.weight, (a.cause, a.effect) in stated)
             )
-        arcs = in_order(set(arcs).difference(dropped))
+        arcs = in_order({*arcs, *weighed}.difference(on_cycles, dropped))
     if recipe.hidden_causes == "connect":
         added = connecting_arcs(ids.values(), arcs, hidden)
         arcs = in_order(arcs + [arc for arc in added if (arc.cause, arc.effect) not in rejected])
@@ -101,6 +105,7 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
         vetoed=tuple(vetoed),
         recipe=recipe,
         scale=flow.graph.scale,
+        notes=flow.passing(recipe.where).notes if recipe.where else (),
     )
 
 
@@ -108,7 +113,7 @@ def _below_the_level(frame: Frame, recipe: Recipe, hidden: Mapping[int, list[int
     """The common causes of the pairs that only `min_level` hides: weak evidence for one is none against it."""
     if recipe.min_level is None:
         return {}
-    loose = frame.under(frame.flow.strengths(min_level=None, until=recipe.until, static=recipe.static))
+    loose = frame.under(frame.flow.strengths(replace(recipe, min_level=None)))
     return covering_causes(loose, sweeps(loose), covered=hidden.values())
 
 
@@ -142,11 +147,17 @@ def _kinds(flow: Flow, iri: str, recipe: Recipe) -> tuple[str, ...]:
     return tuple(states)
 
 
-def _stated_pairs(flow: Flow, ids: Mapping[str, str]) -> set[tuple[str, str]]:
-    """Of two arcs at one level, the one that a statement gives outright is the one to keep."""
-    return {
-        (ids[s.cause], ids[s.effect]) for s in flow.graph.statements if s.cause in ids and s.effect in ids
-    }
+def _stated_pairs(frame: Frame, nodes: Mapping[int, Node]) -> set[tuple[str, str]]:
+    """Of two arcs with one level and support, the one that a statement gives outright is the one to keep."""
+    flow = frame.flow
+    pairs = (
+        (cause, flow.heads[edge] % flow.size)
+        for cause in nodes
+        for point in (cause, cause + flow.first_funnel)
+        for edge in flow.out_of[point]
+        if edge < flow.stated and frame.strengths[edge]
+    )
+    return {(nodes[cause].id, nodes[effect].id) for cause, effect in pairs if effect in nodes}
 
 
 def _cycle_error(

@@ -3,13 +3,19 @@
 One sweep from effects to causes serves all nodes and levels at once. Each point gets an integer
 with one *plane* of bits per strength: bit i of plane s says that a path of at least that strength
 leads to node i. An edge lets through only the planes up to its own strength.
+
+Among cycles, and where paths are limited in length, rounds.py finds the same integers.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from ontobn.graphs import components
+from ontobn.graphs import postorder
 from ontobn.reasoning.pruning.roll_up import Frame
+
+if TYPE_CHECKING:
+    from ontobn.reasoning.pruning.rounds import Distances
 
 BLOCK = 1024
 """Nodes per sweep. With more in one integer, a huge selection would take quadratic memory."""
@@ -30,7 +36,8 @@ class Sweep:
     """The reach of every point towards some nodes.
 
     `leaving` holds what each point reaches by its edges, and `arriving` what a path gets on
-    coming to a stop. `order` lists the points passed through, effects first.
+    coming to a stop. `order` lists the points passed through, effects first. `distances` has those by paths
+    of at least each strength, if they were needed to find the reach.
     """
 
     def __init__(self, frame: Frame, nodes: Sequence[int]) -> None:
@@ -42,15 +49,21 @@ class Sweep:
         self.arriving: dict[int, int] = defaultdict(int)
         self.leaving: dict[int, int] = defaultdict(int)
         self.order: list[int] = []
-        self.has_cycles = False
+        self.distances: dict[int, Distances] = {}
 
         in_all_planes = sum(1 << plane * width for plane in range(4))
         for bit, node in enumerate(nodes):
             for member in frame.members[node]:
                 self.arriving[member] |= in_all_planes << bit
-        self._push(self.arriving, self.arriving)
-        starts = [point for point in self.leaving if point not in frame.stands_as]
-        self._push(self._in_order(starts), self.leaving)
+        order = None
+        if frame.max_steps is None:
+            self._push(self.arriving, self.arriving)
+            order = postorder([point for point in self.leaving if point not in frame.stands_as], frame.causes)
+        if order is None:
+            self._search()
+        else:
+            self.order = order[::-1]
+            self._push(self.order, self.leaving)
 
     def entering(self, point: int) -> int:
         """What a path reaches by coming to this point."""
@@ -71,15 +84,6 @@ class Sweep:
                     yield cause, lag, strength, effects
                 stronger = reached
 
-    def _in_order(self, starts: list[int]) -> Iterator[int]:
-        """Yields each point once all that it leads to has been pushed."""
-        for group in reversed(components(starts, self.frame.causes)):
-            if len(group) > 1:
-                self.has_cycles = True
-                self._settle(group)
-            self.order += group
-            yield from group
-
     def _push(self, points: Iterable[int], masks: Mapping[int, int]) -> None:
         into, tails, strengths = self.frame.flow.into, self.frame.flow.tails, self.frame.strengths
         passes, leaving = self._passes, self.leaving
@@ -89,24 +93,19 @@ class Sweep:
                 if strength := strengths[edge]:
                     leaving[tails[edge]] |= mask & passes[strength]
 
-    def _settle(self, cycle: list[int]) -> None:
-        """Share reach within a cycle. Its stronger edges alone may form smaller cycles, or none."""
-        inside = set(cycle)
-        into, tails, strengths = self.frame.flow.into, self.frame.flow.tails, self.frame.strengths
-        leaving = self.leaving
-        for least in (1, 2, 3, 4):
-            causes = {
-                point: [tails[e] for e in into[point] if strengths[e] >= least and tails[e] in inside]
-                for point in cycle
-            }
-            for group in reversed(components(cycle, causes.__getitem__)):
-                mask = 0
-                for point in group:
-                    mask |= leaving[point]
-                mask &= self._passes[least]
-                for point in group:
-                    for tail in causes[point]:
-                        leaving[tail] |= mask
+    def _search(self) -> None:
+        from ontobn.reasoning.pruning.rounds import Distances
+
+        frame, leaving = self.frame, self.leaving
+        goals = [frame.members[node] for node in self.nodes]
+        for least in (4, 3, 2, 1):
+            if least == 4 or frame.strengths.find(least, 0, frame.flow.stated) >= 0:
+                distances = Distances(frame.search(least), goals, frame.max_steps, 5 * frame.flow.size)
+                reach = distances.reach()
+            self.distances[least] = distances
+            for point, mask in reach.items():
+                leaving[point] |= mask << (least - 1) * self.width
+        self.order = [point for point in distances.nearest_first() if point not in frame.stands_as]
 
 
 def sweeps(frame: Frame) -> list[Sweep]:

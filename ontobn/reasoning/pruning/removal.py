@@ -6,7 +6,7 @@ from dataclasses import replace
 from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
-from ontobn.ontology.records import Concept, Statement
+from ontobn.ontology.records import BOTH_SIGNS, Concept, Statement
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.pruning.prune import prune
 from ontobn.reasoning.recipe import Recipe
@@ -18,7 +18,9 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
     arcs = {(arc.cause, arc.effect, arc.lag): arc for arc in structure.arcs}
     weakest = structure.scale.strength(1)
     statements = (
-        Statement(arc.cause, arc.effect, arc.level or weakest, lag=arc.lag) for arc in structure.arcs
+        Statement(arc.cause, arc.effect, arc.level or weakest, lag=arc.lag, sign=sign)
+        for arc in structure.arcs
+        for sign in (BOTH_SIGNS if arc.sign == "mixed" else [arc.sign])
     )
     graph = DependencyGraph(
         concepts={name: Concept(name, name) for name in sorted(node.id for node in structure.nodes)},
@@ -40,6 +42,7 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
             arc.lag,
             connecting,
             KnownEvidence(support),
+            None if connecting else arc.sign,
         )
 
     staying = {node.iri for node in result.nodes}

@@ -1,24 +1,37 @@
 """Roll-up: which concepts each node of a network stands for. Also the nodes that a lag adds (steps 3 and 9)."""
 
-from collections.abc import Iterable
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from copy import copy
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ontobn.graphs import reachable
 from ontobn.reasoning.pruning.flow import Flow
+
+if TYPE_CHECKING:
+    from ontobn.reasoning.pruning.rounds import Array, Search
 
 
 class Frame:
     """A filtered flow with its nodes. Paths end at the *stops*: the nodes and what is rolled up into them.
 
     `members` gives the stops of each node, itself first, and `stands_as` the nodes of each stop.
-    The past of a stop is a stop too.
+    The past of a stop is a stop too. A path has at most `max_steps` statements.
     """
 
     def __init__(
-        self, flow: Flow, strengths: bytes, selected: Iterable[int], *, roll_up: bool = True
+        self,
+        flow: Flow,
+        strengths: bytes,
+        selected: Iterable[int],
+        *,
+        roll_up: bool = True,
+        max_steps: int | None = None,
     ) -> None:
         self.flow = flow
-        self.strengths = strengths
+        self.strengths, self.max_steps = strengths, max_steps
+        self._searches: dict[int, Search] = {}
         self.selected = frozenset(selected)
         self.members: dict[int, list[int]] = {}
         self.stands_as: dict[int, list[int]] = {}
@@ -29,8 +42,7 @@ class Frame:
 
         for node in sorted(self.selected):
             self._add(node, reachable([node], unselected_children) if roll_up else [node])
-        if flow.lagged:
-            self.keep(self._lagged_causes())
+        self.keep_lagged_causes()
 
     def keep(self, concepts: Iterable[int]) -> None:
         """Make nodes of further concepts, with no new roll-up."""
@@ -40,8 +52,58 @@ class Frame:
     def under(self, strengths: bytes) -> "Frame":
         """The same nodes under other filters."""
         other = copy(self)
-        other.strengths = strengths
+        other.strengths, other._searches = strengths, {}
         return other
+
+    @cached_property
+    def stop_flags(self) -> "Array":
+        """Whether each point is a stop, once all nodes are there."""
+        import numpy as np
+
+        flags = np.zeros(5 * self.flow.size, bool)
+        flags[list(self.stands_as)] = True
+        return flags
+
+    def search(self, least: int) -> "Search":
+        """Along the edges of at least some strength, once all nodes are there."""
+        import numpy as np
+
+        from ontobn.reasoning.pruning.rounds import Search
+
+        if least not in self._searches:
+            edges = (np.frombuffer(self.strengths, np.uint8) >= least).nonzero()[0]
+            tails, heads = (ends[edges] for ends in self.flow.arrays)
+            self._searches[least] = Search(tails, heads, self.stop_flags, free=edges >= self.flow.stated)
+        return self._searches[least]
+
+    def approaches(self, stops: Iterable[int], most: int) -> Iterator[tuple[int, int, int]]:
+        """Steps, a point, and a node that it reaches in so many by way of some stops; the nearest first.
+
+        Each point comes with its two nearest nodes.
+        """
+        flow, reached = self.flow, defaultdict[int, list[int]](list)
+        queue = deque((0, stop, node) for stop in stops for node in self.stands_as[stop])
+        while queue:
+            steps, point, node = queue.popleft()
+            if point not in self.stands_as:
+                if len(reached[point]) == 2 or node in reached[point]:
+                    continue
+                reached[point].append(node)
+                yield steps, point, node
+            for edge in flow.into[point]:
+                if self.strengths[edge] and (tail := flow.tails[edge]) not in self.stands_as:
+                    if edge >= flow.stated:
+                        queue.appendleft((steps, tail, node))
+                    elif steps < most:
+                        queue.append((steps + 1, tail, node))
+
+    def keep_lagged_causes(self) -> None:
+        """Make nodes of the concepts whose past leads to a node, or to another such concept."""
+        size, newest = self.flow.size, list(self.stands_as) if self.flow.lagged else []
+        while newest:
+            found = self.approaches(newest, self.max_steps or size)
+            newest = sorted({point - size for _, point, _ in found if size <= point < 2 * size})
+            self.keep(newest)
 
     def causes(self, point: int) -> list[int]:
         """The points one edge upstream, stops left out."""
@@ -54,13 +116,3 @@ class Frame:
             self.stands_as.setdefault(member, []).append(node)
             if self.flow.lagged:
                 self.stands_as[member + self.flow.size] = self.stands_as[member]
-
-    def _lagged_causes(self) -> list[int]:
-        """The concepts whose past leads to a node, or to another such concept."""
-        size = self.flow.size
-
-        def upstream(point: int) -> list[int]:
-            return [point - size] if size <= point < 2 * size else self.causes(point)
-
-        points = reachable(self.stands_as, upstream)
-        return [point - size for point in points if size <= point < 2 * size and point not in self.stands_as]

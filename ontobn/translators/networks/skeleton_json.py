@@ -14,6 +14,7 @@ from ontobn.runtime import collector_paused
 from ontobn.translators.validation import Constraint, Validator, parse_json_object
 
 FORMAT = "ontobn-skeleton/1"
+_LATER_FILTERS = ("where", "avoid", "max_steps")
 _encoded = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -21,7 +22,11 @@ _encoded = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 def to_json(structure: Structure) -> str:
     """A skeleton with one line for each node, arc and supporting statement, so that diffs are short."""
     vetoes = [veto._asdict() for veto in structure.recipe.vetoes]
-    recipe = json.dumps(asdict(structure.recipe) | {"vetoes": vetoes}, ensure_ascii=False, indent=2)
+    # An earlier release refuses a recipe with a filter that it does not know, so those not in use are left out.
+    settings = {
+        key: value for key, value in asdict(structure.recipe).items() if value or key not in _LATER_FILTERS
+    }
+    recipe = json.dumps(settings | {"vetoes": vetoes}, ensure_ascii=False, indent=2)
     parts = {
         "format": _encoded(FORMAT),
         "recipe": recipe.replace("\n", "\n  "),
@@ -72,6 +77,7 @@ def _arc_text(arc: Arc) -> str:
         "lag": arc.lag,
         "deduced": arc.deduced,
         "connecting": arc.connecting,
+        **_given(sign=arc.sign, weight=arc.weight),
         "via": [term._asdict() for term in arc.via],
     }
     steps = (_encoded(plain_support(step)) for step in arc.support)
@@ -90,6 +96,9 @@ def plain_support(step: Support) -> dict[str, Any]:
         "lag": step.lag,
         "inherited": step.inherited,
         "rolled_up": [term._asdict() for term in step.rolled_up],
+        **_given(
+            sign=step.sign, probability=step.probability, count=step.count, origins=list(step.origins) or None
+        ),
     }
     if step.source != step.cause:
         values |= {"source_iri": step.source.iri, "source_label": step.source.label}
@@ -98,7 +107,12 @@ def plain_support(step: Support) -> dict[str, Any]:
     return values
 
 
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
 Level = Literal[1, 2, 3, 4]
+SavedSign = Literal["+", "-", "mixed"]
 
 
 class SavedTerm(NamedTuple):
@@ -120,6 +134,10 @@ class SavedSupport(NamedTuple):
     year: int | None = None
     lag: Literal[0, 1] = 0
     rolled_up: tuple[SavedTerm, ...] = ()
+    sign: SavedSign | None = None
+    probability: float | None = None
+    count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
+    origins: tuple[str, ...] = ()
 
 
 class SavedArc(NamedTuple):
@@ -129,6 +147,8 @@ class SavedArc(NamedTuple):
     lag: Literal[0, 1] = 0
     connecting: bool = False
     support: tuple[SavedSupport, ...] = ()
+    sign: SavedSign | None = None
+    weight: int | None = None
 
 
 class SavedNode(NamedTuple):
@@ -240,13 +260,13 @@ def _arcs(
     place: str,
 ) -> tuple[Arc, ...]:
     arcs = {}
-    for index, (cause, effect, level, lag, connecting, support) in enumerate(items):
+    for index, (cause, effect, level, lag, connecting, support, sign, weight) in enumerate(items):
         _check_ids([cause], nodes, file, f"{place}[{index}].cause")
         _check_ids([effect], nodes, file, f"{place}[{index}].effect")
         if (cause, effect, lag) in arcs:
             raise FileError(file, f"{place}[{index}] repeats the arc {cause} -> {effect}. List it once.")
         evidence = KnownEvidence(tuple(_support(step, labels) for step in support))
-        arcs[cause, effect, lag] = Arc(cause, effect, level, lag, connecting, evidence)
+        arcs[cause, effect, lag] = Arc(cause, effect, level, lag, connecting, evidence, sign, weight)
     return tuple(arcs.values())
 
 
@@ -263,6 +283,10 @@ def _support(step: SavedSupport, labels: Mapping[str, str]) -> Support:
         year=step.year,
         lag=step.lag,
         rolled_up=tuple(_term(*term, labels) for term in step.rolled_up),
+        sign=step.sign,
+        probability=step.probability,
+        count=step.count,
+        origins=step.origins,
     )
 
 

@@ -9,10 +9,19 @@ from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import curie, local_name
 from ontobn.reasoning.browse import Branch, Profile
 from ontobn.reasoning.paths import Between
+from ontobn.reasoning.pruning.cycles import opposing_arcs
 from ontobn.reasoning.structure import Arc, HiddenCause, Structure
-from ontobn.reasoning.wording import counted, filters_in_words, listed, support_lines, weak_causes_title
+from ontobn.reasoning.wording import (
+    counted,
+    filters_in_words,
+    listed,
+    sign_in_words,
+    support_lines,
+    weak_causes_title,
+)
 
 _HIDDEN_SHOWN = 10
+_OPPOSING_SHOWN = 4
 _ROUTES_SHOWN = 2000  # Finding each arc's route takes longer than finding the arcs.
 _DEEPEST_INDENT = 40
 
@@ -34,6 +43,7 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
             yield f"{title} ({len(ids):,}): {listed(labels(ids), 20) if ids else 'none'}"
     if filters := filters_in_words(structure.recipe):
         yield f"Only statements {filters}."
+    yield from (f"Note: {note}" for note in structure.notes)
     if structure.shared:
         yield f"Shared by the recipes: {listed(labels(structure.shared), 50)}"
     if kept := [node.label for node in structure.nodes if not node.selected]:
@@ -56,7 +66,10 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
         yield f"Unconnected, {fate}: {listed([node.label for node in structure.unconnected], 50)}"
     if structure.dropped:
         yield "Dropped to break cycles:"
-        yield from _arc_table(structure, structure.dropped, most, explain)
+        for arc in structure.dropped[:most]:
+            yield from (f"  {line}" for line in drop_lines(arc, structure, explain=explain))
+        if more := len(structure.dropped[most:] if most else ()):
+            yield f"  and {more:,} more"
     if structure.vetoed:
         yield "Vetoed:"
         for arc in structure.vetoed:
@@ -64,6 +77,25 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
     if crowded := structure.crowded:
         nodes = [f"{structure.titles[name]} ({parents} parents)" for name, parents in crowded.items()]
         yield f"Too many parents to give a table: {listed(nodes, 50)}"
+
+
+def drop_lines(dropped: Arc, structure: Structure, *, explain: bool = False) -> Iterator[str]:
+    """An arc that was dropped, and those that it would close a cycle with, each with its evidence."""
+    opposing = opposing_arcs(dropped, structure)
+    shown = opposing[: None if explain else _OPPOSING_SHOWN]
+    for lead, arc in (("", dropped), *(("  kept: ", arc) for arc in shown)):
+        ends = f"{structure.titles[arc.cause]} -> {structure.titles[arc.effect]}"
+        yield f"{lead}{ends}  {_remarks(arc, True, weight=True)}"
+        if explain:
+            yield from (f"      {line}" for step in arc.support for line in support_lines(step))
+        elif citations := list(
+            dict.fromkeys(" ".join(one.split()) for step in arc.support for one in step.citations)
+        ):
+            yield f"      {listed(citations, 3)}"
+    if len(opposing) > len(shown):
+        yield f"  kept: {counted(len(opposing) - len(shown), 'more arc')} of this cycle"
+    if any((arc.level, arc.weight) == (dropped.level, dropped.weight) for arc in opposing):
+        yield "  A tie in level and support: the evidence does not decide this one."
 
 
 def _cause_lines(structure: Structure, causes: Sequence[HiddenCause]) -> Iterator[str]:
@@ -81,6 +113,7 @@ def paths_lines(paths: Between) -> Iterator[str]:
     place = {node.id: index for index, node in enumerate(paths.nodes)}
     for arc in sorted(paths.arcs, key=lambda arc: (place[arc.cause], place[arc.effect])):
         yield from (f"  {line}" for step in arc.statements for line in support_lines(step))
+    yield from (f"Note: {note}" for note in paths.notes)
     if outside := [node.label for node in paths.nodes if not node.selected]:
         yield f"Outside the selection: {listed(outside, len(outside))}"
 
@@ -140,9 +173,13 @@ def _arc_table(structure: Structure, arcs: Sequence[Arc], most: int | None, expl
         yield f"  and {len(arcs) - len(shown):,} more"
 
 
-def _remarks(arc: Arc, route: bool) -> str:
+def _remarks(arc: Arc, route: bool, *, weight: bool = False) -> str:
     level = f"level {arc.level}" if arc.level else "no level"
     remarks = ["added for a hidden cause" if arc.connecting else level]
+    if weight and arc.weight is not None:
+        remarks.append(f"support {arc.weight:,}")
+    if arc.sign:
+        remarks.append(sign_in_words(arc.sign))
     if arc.lag:
         remarks.append("one step later")
     if not route:

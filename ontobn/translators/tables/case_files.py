@@ -11,10 +11,10 @@ from typing import IO, Any
 
 import numpy as np
 
+from ontobn.cells.numbers import proven_mark, unmistakable
 from ontobn.decoding import encoding_of
 from ontobn.errors import FileError
 from ontobn.files import File, path_of, read_bytes, stream_of
-from ontobn.probability.data.numbers import proven_mark, unmistakable
 from ontobn.probability.data.omissions import Omissions, RowKind
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.sampling import code_type

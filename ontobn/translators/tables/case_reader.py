@@ -7,11 +7,11 @@ from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
+from ontobn.cells.values import headings, is_blank_mark, key
 from ontobn.errors import FileError
 from ontobn.probability.data.matching import spellings_of
 from ontobn.probability.data.omissions import RowKind
 from ontobn.probability.data.units import unit_named
-from ontobn.probability.data.values import headings, is_blank_mark, key
 from ontobn.translators.tables.grid import Grid, Line, MergedText
 from ontobn.translators.tables.reader import Fit, TableReader, spelling, spelt_row
 

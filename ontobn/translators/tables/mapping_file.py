@@ -12,14 +12,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
+from ontobn.cells.dates import ORDERS
+from ontobn.cells.expressions import Expression
+from ontobn.cells.values import key
 from ontobn.decoding import decoded
 from ontobn.errors import FileError
 from ontobn.ontology.listing import split_states
-from ontobn.probability.data.dates import ORDERS
-from ontobn.probability.data.expressions import Expression
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.units import unit_named
-from ontobn.probability.data.values import key
 from ontobn.translators.tables.grid import cell_text
 from ontobn.translators.validation import Constraint, UnknownKeyError, Validator
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.probability.data.numbers import numbers
+from ontobn.cells.numbers import numbers
+from ontobn.cells.values import key
 from ontobn.probability.data.table import Column
 from ontobn.probability.data.units import without_unit
-from ontobn.probability.data.values import key
 from ontobn.probability.inference.contraction import Array
 
 _WORDS = {

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ontobn.cells.numbers import unmistakable
+from ontobn.cells.values import headings
 from ontobn.errors import FileError
 from ontobn.files import File, MemoryFile, path_of
-from ontobn.probability.data.numbers import unmistakable
 from ontobn.probability.data.table import Column, Table
-from ontobn.probability.data.values import headings
 from ontobn.probability.sampling import code_type
 from ontobn.runtime import in_parallel
 from ontobn.translators.tables.frames import with_named_index

@@ -3,8 +3,8 @@
 import openpyxl
 import pytest
 
+from ontobn.cells.numbers import numbers
 from ontobn.decoding import decoded
-from ontobn.probability.data.numbers import numbers
 from ontobn.translators.tables.case_files import read_case_file
 
 

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import ontobn
-from ontobn.probability.data.dates import days
+from ontobn.cells.dates import days
+from ontobn.cells.values import key
 from ontobn.probability.data.intervals import intervals
-from ontobn.probability.data.values import key
 from ontobn.probability.network import Network, Variable
 from tests.probability.data.test_data import states
 from tests.probability.learning.test_fitting import bare

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import ontobn
-from ontobn.probability.data.expressions import Expression
+from ontobn.cells.expressions import Expression
 from ontobn.translators.tables import bulk, case_files
 from tests.networks import tables_equal
 from tests.probability.learning.test_fitting import bare

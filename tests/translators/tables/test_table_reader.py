@@ -9,8 +9,8 @@ import pytest
 import xlsxwriter
 
 import ontobn
+from ontobn.cells.values import tidy
 from ontobn.probability.data.omissions import RowKind
-from ontobn.probability.data.values import tidy
 from ontobn.translators.tables import bulk, case_files
 from tests.habits import clean_table, written
 from tests.networks import tables_equal

@@ -9,10 +9,10 @@ import ibis
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.numbers import derived_text
+from ontobn.cells.values import headings
 from ontobn.errors import LimitError
-from ontobn.probability.data.numbers import derived_text
 from ontobn.probability.data.source import Lookup, Source
-from ontobn.probability.data.values import headings
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.engine import BLANK, distinct

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ontobn.probability.data.values import is_blank_mark, key
+from ontobn.cells.values import is_blank_mark, key
 
 ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
 NO_CONCEPT = re.compile(r"(?:grand |sub-? ?)?totals?:?|sum:?|[\W_]+", re.IGNORECASE)

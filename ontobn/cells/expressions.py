@@ -13,9 +13,9 @@ from collections.abc import Collection
 from functools import reduce
 from typing import Any, Protocol
 
+from ontobn.cells.dates import compact_day, days
+from ontobn.cells.values import key
 from ontobn.errors import OntobnError
-from ontobn.probability.data.dates import compact_day, days
-from ontobn.probability.data.values import key
 
 MAX_EXPRESSION = 2000
 _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from ontobn.probability.data.values import ColumnError
+from ontobn.cells.values import ColumnError
 
 _NUMBER = re.compile(r"[+-]?(?:\d[\d.,'’ ]*|[.,]\d+)(?:e[+-]?\d+)?")
 _GROUPED = {

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ontobn.probability.data.values import ColumnError
+from ontobn.cells.values import ColumnError
 
 ORDERS = ("day first", "month first", "year first")
 

@@ -1,0 +1,1 @@
+"""What the text of a cell means: blanks, numbers and dates; and expressions over columns of such cells."""
