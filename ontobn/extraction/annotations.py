@@ -1,13 +1,18 @@
-"""What the annotations on an axiom say: citations, year and lag."""
+"""What the annotations on an axiom say: citations, year, lag, sign and the rest."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ontobn.extraction.years import earliest_year, year_of_date
+from ontobn.ontology.records import Sign
 from ontobn.ontology.terms import DC, DCTERMS, OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS, local_name
 
+_OWN = {ONTOBN + name: name for name in ("remark", "sign", "probability", "count", "origin")}
+_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+_WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,18})(?:\.0*)?", re.ASCII)
 _DATES = {f"{DCTERMS}date", f"{DC}date", f"{DCTERMS}issued"}
 # A link is a citation only under a property with such a name; elsewhere it is a term, such as a type of evidence.
 _SOURCE_NAME = re.compile(
@@ -36,38 +41,60 @@ class Notes(NamedTuple):
     year: int | None = None
     lag: int = 0
     remarks: tuple[str, ...] = ()
+    sign: Sign | None = None
+    probability: float | None = None
+    count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
+    origins: tuple[str, ...] = ()
     fault: str | None = None
+
+
+def _probability(text: str) -> float | None:
+    return abs(float(text)) if _NUMBER.fullmatch(text) and 0 <= float(text) <= 1 else None
+
+
+def _count(text: str) -> int | None:
+    return int(found[1]) if (found := _WHOLE_NUMBER.fullmatch(text)) else None
+
+
+_SINGLE_VALUES: dict[str, tuple[Callable[[str], Any], str]] = {
+    "lag": ({"0": 0, "0.0": 0, "1": 1, "1.0": 1}.get, "0 or 1"),
+    "sign": ({"+": "+", "-": "-"}.get, "+ or -"),
+    "probability": (_probability, "one number from 0 to 1"),
+    "count": (_count, "one whole number, 0 or more"),
+}
+"""For each, what reads its text or gives None, and what it must be."""
 
 
 def read_notes(annotations: Iterable[Annotation]) -> Notes:
     """
-    >>> read_notes([Annotation(DCTERMS + "source", "An example (2007)", True)])
-    Notes(citations=('An example (2007)',), year=2007, lag=0, remarks=(), fault=None)
+    >>> notes = read_notes([Annotation(DCTERMS + "source", "An example (2007)", True)])
+    >>> notes.citations, notes.year
+    (('An example (2007)',), 2007)
     """
-    citations, years, lags, remarks, faults = set(), set(), set(), set(), set()
-    sources = set()  # A comment may hold any year, so it dates a statement only if no source does.
-    for iri, raw, is_text in annotations:
-        value = raw.strip()
-        role = _role(iri, is_text)
-        if role == "citation" and value:
-            citations.add(value)
-            if iri != f"{RDFS}comment":
-                sources.add(value)
-        elif role == "remark":
-            remarks.add(value)
-        elif role == "lag":
-            lags.add(value)
-        elif role == "date":
-            if year := year_of_date(value):
-                years.add(year)
-            else:
-                faults.add(f"its date {value!r} holds no year")
-    steps = {{"0": 0, "1": 1}.get(lag.removesuffix(".0")) for lag in lags} or {0}
-    if steps not in ({0}, {1}):
-        faults.add(f"its lag is {' and '.join(sorted(lags))}, but must be 0 or 1")
-    year = min(years) if years else earliest_year(sources) or earliest_year(citations)
+    said: defaultdict[str | None, set[str]] = defaultdict(set)
+    for iri, value, is_text in annotations:
+        said[_role(iri, is_text)].add(value.strip())
+    sources = said["source"] - {""}
+    citations = sources | said["comment"] - {""}
+    years = {date: year_of_date(date) for date in said["date"]}
+    faults = [f"its date {date!r} holds no year" for date, year in years.items() if not year]
+    single = {}
+    for name, (read, expected) in _SINGLE_VALUES.items():
+        values = set(map(read, said[name]))
+        if None in values or len(values) > 1:
+            faults.append(f"its {name} is {' and '.join(sorted(said[name]))}, but must be {expected}")
+        elif values:
+            single[name] = values.pop()
     return Notes(
-        tuple(sorted(citations)), year, int(steps == {1}), tuple(sorted(remarks)), min(faults, default=None)
+        citations=tuple(sorted(citations)),
+        # A comment may hold any year, so it dates a statement only if no source does.
+        year=min(filter(None, years.values()), default=None)
+        or earliest_year(sources)
+        or earliest_year(citations),
+        remarks=tuple(sorted(said["remark"])),
+        origins=tuple(sorted(said["origin"] - {""})),
+        fault=min(faults, default=None),
+        **single,
     )
 
 
@@ -75,10 +102,12 @@ def read_notes(annotations: Iterable[Annotation]) -> Notes:
 def _role(iri: str, is_text: bool) -> str | None:
     if iri in _DATES:
         return "date"
-    if iri == f"{ONTOBN}remark":
-        return "remark"
+    if iri in _OWN:
+        return _OWN[iri]
     if local_name(iri).lower() == "lag":
         return "lag"
     if iri.startswith((ONTOBN, OWL, RDF)) or iri in _BOOKKEEPING:
         return None
-    return "citation" if is_text or _SOURCE_NAME.search(local_name(iri)) else None
+    if iri == f"{RDFS}comment":
+        return "comment"
+    return "source" if is_text or _SOURCE_NAME.search(local_name(iri)) else None

@@ -11,7 +11,7 @@ _OURS = Namespace(ONTOBN)
 def to_rdflib(graph: DependencyGraph) -> Graph:
     """One triple `effect ontobn:dependsOnN cause` for each link, as in the dissertation's section 5.1.
 
-    Each statement is also an `rdf:Statement` with its level, citations, year and lag. The hierarchy
+    Each statement is also an `rdf:Statement` with its level and all its annotations. The hierarchy
     and labels come along; nothing is inherited or deduced.
     """
     rdf = Graph()
@@ -34,7 +34,12 @@ def to_rdflib(graph: DependencyGraph) -> Graph:
             (_OURS["statedOn"], URIRef(getattr(statement, statement.stated_on))),
             (_OURS["heritable"], Literal(statement.heritable)),
             *((DCTERMS.source, Literal(citation)) for citation in statement.citations),
+            *((_OURS["remark"], Literal(remark)) for remark in statement.remarks),
+            *((_OURS["origin"], Literal(origin)) for origin in statement.origins),
         ]
+        for name in ("sign", "probability", "count"):
+            if (value := getattr(statement, name)) is not None:
+                facts.append((_OURS[name], Literal(value)))
         if statement.year:
             facts.append((DCTERMS.date, Literal(str(statement.year), datatype=XSD.gYear)))
         for key, value in facts:

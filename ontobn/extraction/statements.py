@@ -136,9 +136,8 @@ class StatementReader:
             self._report(owner, iri, f"some {self._name(filler)}", fault, kind)
             return None
         cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
-        return Statement(
-            cause, effect, level, notes.citations, notes.year, notes.lag, stated_on, heritable, notes.remarks
-        )
+        citations, year, lag, *rest, _ = notes
+        return Statement(cause, effect, level, citations, year, lag, stated_on, heritable, *rest)  # type: ignore[arg-type]
 
     def _report_unreached(self) -> None:
         """Every restriction on a dependency property has given a claim, or is reported here."""

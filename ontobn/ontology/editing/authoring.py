@@ -146,6 +146,13 @@ def notes_of(statement: Statement, copies: Copies) -> list[Pair]:
         notes.append((_DATE, text(str(statement.year))))
     if statement.lag:
         notes.append((node(f"{ONTOBN}lag"), text(str(statement.lag), f"{XSD}integer")))
+    if statement.sign:
+        notes.append((node(f"{ONTOBN}sign"), text(statement.sign)))
+    if statement.probability is not None:
+        notes.append((node(f"{ONTOBN}probability"), text(repr(float(statement.probability)), f"{XSD}double")))
+    if statement.count is not None:
+        notes.append((node(f"{ONTOBN}count"), text(str(statement.count), f"{XSD}integer")))
+    notes += [(node(f"{ONTOBN}origin"), text(origin)) for origin in statement.origins]
     # A bare axiom beside an annotated copy of it would be read as that copy.
     if not notes and statement in copies:
         notes.append((node(f"{ONTOBN}uncited"), _TRUE))

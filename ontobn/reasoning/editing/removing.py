@@ -162,7 +162,7 @@ def _read(notes: list[Pair]) -> Notes:
 
 
 def _evidence(one: Statement | Notes) -> tuple[object, ...]:
-    return one.citations, one.year, one.lag, one.remarks
+    return one.citations, one.year, one.lag, one.remarks, one.sign, one.probability, one.count
 
 
 def _citations_meant(statements: list[Statement], words: str) -> set[str]:
