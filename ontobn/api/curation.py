@@ -21,8 +21,16 @@ from ontobn.reasoning.audit import ArcFinding, findings
 from ontobn.reasoning.checks.catalogue import run_checks
 from ontobn.reasoning.checks.findings import GRADES, Finding, Grade
 from ontobn.reasoning.folding import MOST_SPOKES, Folding, folding
-from ontobn.reasoning.hub_diff import HubChanges, hub_changes, in_new_terms, successors, where_they_differ
+from ontobn.reasoning.hub_diff import (
+    HubChanges,
+    concepts_of_either,
+    hub_changes,
+    in_new_terms,
+    successors,
+    where_they_differ,
+)
 from ontobn.reasoning.matching import NodeMatch, match_nodes
+from ontobn.reasoning.own_part import flow_covering
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.recipe import Recipe
@@ -174,13 +182,13 @@ def diff(
     # A name may be known to either hub.
     earlier, both = in_new_terms(before, after, moved), after
     if changes.removed_concepts:
-        both = Hub(concepts={**earlier.concepts, **after.concepts}, statements=(), prefixes=after.prefixes)
+        both = Hub(concepts=concepts_of_either(earlier, after), statements=(), prefixes=after.prefixes)
     (chosen,) = both.iris_of(names)
     recipe = Recipe(select=chosen, all=not (names or saved), min_level=min_level)
     if saved:
-        recipe, _ = combined(Flow(both, recipes=[*saved, recipe]), saved, recipe, forgone=set())
+        recipe, _ = combined(flow_covering(Flow(both), *saved, recipe), saved, recipe, forgone=set())
     cuts = years or (recipe.until, recipe.until)
-    flows = Flow(earlier, recipes=[recipe]), Flow(after, recipes=[recipe])
+    flows = (flow_covering(Flow(one), recipe) for one in (earlier, after))
     first, second = (
         (flow, replace(within(recipe, flow), until=cut)) for flow, cut in zip(flows, cuts, strict=True)
     )

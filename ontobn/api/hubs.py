@@ -23,6 +23,7 @@ from ontobn.ontology.records import Concept
 from ontobn.ontology.syntax.catalog import path_in
 from ontobn.ontology.syntax.imports import Closure, Imports
 from ontobn.reasoning import browse
+from ontobn.reasoning.own_part import flow_covering, own_part
 from ontobn.reasoning.paths import between
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.pruning.flow import Flow
@@ -155,7 +156,7 @@ class Hub(DependencyGraph):
             raise OntobnError(f"Both names mean {self.concepts[ends[0]].label}. Give two different concepts.")
         recipe = Recipe(select=ends, min_level=min_level, until=until)
         earlier = [within(each, flow) for each in read_recipes(recipes)]
-        flow = flow.covering(recipe, Recipe(select=marked), *earlier)
+        flow = flow_covering(flow, recipe, Recipe(select=marked), *earlier)
         saved = (flow.concepts[one].iri for each in earlier for one in selection(flow, each))
         found = between(flow, recipe, selected={*marked, *saved})
         if not found.arcs:
@@ -191,7 +192,7 @@ class Hub(DependencyGraph):
         from ontobn.translators.tables.sheets.hub_writing import worksheets_of
         from ontobn.translators.tables.writing import to_delimited
 
-        statements, _ = worksheets_of(self)
+        statements, _ = worksheets_of(own_part(self))
         return to_delimited(statements.header, statements.rows)
 
     @property

@@ -30,6 +30,7 @@ from ontobn.files import check_target, locked
 
 if TYPE_CHECKING:
     from ontobn import Hub
+    from ontobn.extraction.graph import DependencyGraph
 
 app = Typer()
 
@@ -52,7 +53,7 @@ def _write_hub(hub: "Hub", outputs: list[Path], *, force: bool) -> None:
             console.note(f"Note: these statements of the earlier {path.name} are gone or changed: {links}.")
 
 
-def _size(hub: "Hub") -> str:
+def _size(hub: "DependencyGraph") -> str:
     return f"{len(hub.concepts):,} concepts, {len(hub.statements):,} statements ({hub.scale})"
 
 
@@ -93,9 +94,16 @@ def sheet(
             console.note(f"Note: {output} exists already, and is replaced by a blank sheet.")
         console.note_written(*written)
         return
+    from ontobn.reasoning.own_part import own_part
+
     hub = load(source)
     _write_hub(hub, [output], force=force)
-    console.show(_size(hub))
+    part = own_part(hub)
+    if more := len(hub.concepts) - len(part.concepts):
+        console.note(
+            f"Note: left out {more:,} concepts of imported terminologies that no statement bears on."
+        )
+    console.show(_size(part))
 
 
 @app.command()

@@ -61,7 +61,7 @@ def closure_of(path: Path, imports: Imports, *, indexed: bool = True) -> Closure
         imports=imports,
         known_imports=partial(cache.recall, "imports"),
         known_names=partial(cache.recall, "names"),
-        indexer=terminology_of if indexed else lambda _: None,
+        indexer=partial(terminology_of, root=path) if indexed else lambda _: None,
     )
 
 

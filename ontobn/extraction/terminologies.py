@@ -1,6 +1,7 @@
 """The index of a large document, from the cache or made for it."""
 
 import sqlite3
+from functools import cached_property
 from pathlib import Path
 
 from ontobn.extraction import cache
@@ -11,15 +12,32 @@ LARGE = 4 << 20
 """Bytes from which a document is indexed. A gzipped one is taken to be ten times its size."""
 
 
-def terminology_of(document: Document) -> Terminology | None:
-    """None if it is small or has statements, or the cache has no room. It is then read whole."""
+class _CachedTerminology(Terminology):
+    @cached_property
+    def tops(self) -> list[str]:
+        """To find them takes the whole hierarchy, so it is done once, and only if they are asked for."""
+        tops: list[str] | None = cache.recall("tops", self.digest)
+        if tops is None:
+            cache.remember(tops := super().tops, "tops", self.digest)
+        return tops
+
+
+def terminology_of(document: Document, *, root: Path | None = None) -> Terminology | None:
+    """None if it is small or has statements, or the cache has no room. It is then read whole.
+
+    The `root` is the file that was opened, of which all others are imports.
+    """
     size = document.size * (10 if document.name.lower().endswith(".gz") else 1)
     if size < LARGE or cache.recall("has statements", document.digest):
         return None
     key = "terminology", document.digest
     try:
         path = cache.recall_file(*key) or cache.remember_file(lambda path: _index(document, path), *key)
-        return Terminology(path, document.digest) if path else None
+        return (
+            _CachedTerminology(path, document.digest, is_imported=not root or document.path != root)
+            if path
+            else None
+        )
     except sqlite3.Error:
         return None
 

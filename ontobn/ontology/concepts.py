@@ -90,6 +90,11 @@ def unlabelled_name(iri: str) -> str:
     return unquote(local_name(iri)).replace("_", " ")
 
 
+def labels_in(iri: str, said: Description) -> list[str]:
+    """The best first. A class with none goes by its IRI's end."""
+    return [text[1:] for text in sorted(said["label"])] if "label" in said else [unlabelled_name(iri)]
+
+
 def read_labels(store: "Store") -> Labels:
     return Labels(_described(_label_rows(store)).get)
 
@@ -145,7 +150,7 @@ def is_concept(iri: object, said: Description | None) -> bool:
 def concept_of(
     iri: str, said: Description, describe: Describe, annotation_properties: Collection[str]
 ) -> Concept:
-    labels = [text[1:] for text in sorted(said["label"])] if "label" in said else [unlabelled_name(iri)]
+    labels = labels_in(iri, said)
     xrefs, definitions = said.get("xref", []), said.get("definition", [])
     for key in annotation_properties:
         if key in said and (source := _XREF_NAMES.get(squeezed(local_name(key)))):

@@ -12,6 +12,8 @@ _SHORTEST_WORD = 5
 _CROWD = 6
 """So many names that differ in one place are a series, not mistakes."""
 _LONGEST_NAME = 120
+_UNSTEADY = re.compile(r"[\Ws]+")
+"""What a key may lack beside one letter: punctuation, and the s of plurals."""
 
 
 def lookalikes(names: Iterable[str]) -> list[tuple[str, str]]:
@@ -30,6 +32,23 @@ def lookalikes(names: Iterable[str]) -> list[tuple[str, str]]:
     return sorted(
         {pair for group in groups for pair in combinations(group, 2) if folded(pair[0]) != folded(pair[1])}
     )
+
+
+def halves(name: str) -> tuple[str, str]:
+    """Two texts under which an index lists a name. One letter more or less leaves one of them as it is."""
+    letters = _UNSTEADY.sub("", folded(name))
+    return _halves(letters, len(letters))
+
+
+def halves_near(name: str) -> set[str]:
+    """Whatever name meets this one under a key has one of these among its `halves`."""
+    near = {_UNSTEADY.sub("", key) for key in _keys(folded(name))}
+    return {half for letters in near for more in (0, 1) for half in _halves(letters, len(letters) + more)}
+
+
+def _halves(letters: str, length: int) -> tuple[str, str]:
+    half = max(0, length - 1) // 2
+    return f"{letters[:half]}<{length}", f"{length}>{letters[len(letters) - half :]}"
 
 
 def _keys(name: str) -> Iterator[str]:

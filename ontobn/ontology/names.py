@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ontobn.errors import OntobnError
-from ontobn.ontology.concepts import Description, unlabelled_name
+from ontobn.ontology.concepts import Description, labels_in
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.listing import joined_names
 from ontobn.ontology.records import Concept
@@ -85,8 +85,7 @@ _TIERS: tuple[Callable[[Concept], Iterable[str]], ...] = (
 
 def lookup_keys(iri: str, said: Description) -> list[str]:
     """Keys under which an index lists a class. Whatever name fits it in some tier leads to one of them."""
-    names = [local_name(iri), *said.get("synonym", ()), *said.get("nodeId", ())]
-    names += [text[1:] for text in said["label"]] if "label" in said else [unlabelled_name(iri)]
+    names = [local_name(iri), *said.get("synonym", ()), *said.get("nodeId", ()), *labels_in(iri, said)]
     for key, texts in said.items():
         if key == "xref" or (":" in key and key.lower().endswith("id")):
             names += [_compact(text).rpartition(":")[2] for text in texts]

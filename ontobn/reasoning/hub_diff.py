@@ -81,10 +81,15 @@ def in_new_terms(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str,
     def now(iri: str) -> str:
         return moved.get(iri, iri)
 
-    concepts = (
-        one._replace(iri=now(one.iri), parents=tuple(sorted(map(now, one.parents))))
-        for one in old.concepts.values()
-    )
+    concepts: Mapping[str, Concept] | None = None
+    if isinstance(old.concepts, LayeredConcepts):
+        concepts = old.concepts.renamed(moved)
+    if concepts is None:
+        renamed = (
+            one._replace(iri=now(one.iri), parents=tuple(sorted(map(now, one.parents))))
+            for one in old.concepts.values()
+        )
+        concepts = {one.iri: one for one in sorted(renamed)}
     statements = (
         one._replace(
             cause=now(one.cause),
@@ -94,10 +99,18 @@ def in_new_terms(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str,
         for one in old.statements
     )
     return DependencyGraph(
-        concepts={one.iri: one for one in sorted(concepts)},
+        concepts=concepts,
         statements=tuple(sorted(statements, key=statement_order)),
         scale=new.scale,
     )
+
+
+def concepts_of_either(old: DependencyGraph, new: DependencyGraph) -> Mapping[str, Concept]:
+    """Those that both have are as in the new hub."""
+    first, second = old.concepts, new.concepts
+    if isinstance(first, LayeredConcepts) and isinstance(second, LayeredConcepts):
+        return second.with_those_of(first) or {**first, **second}
+    return {**first, **second}
 
 
 def hub_changes(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, str]) -> HubChanges:

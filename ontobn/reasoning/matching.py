@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
-from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept
 from ontobn.reasoning.structure import Node
@@ -25,7 +24,6 @@ class NodeMatch(NamedTuple):
 def match_nodes(nodes: Sequence[Node], hub: DependencyGraph, mapping: Mapping[str, str]) -> list[NodeMatch]:
     """What the `mapping` says of a node holds, and an empty concept there means none."""
     given = _given(nodes, hub, mapping)
-    by_node_id = grouped((concept.node_id, concept) for concept in hub.concepts.values() if concept.node_id)
 
     def matched(node: Node) -> NodeMatch:
         match = NodeMatch(node.id, node.label)
@@ -36,7 +34,7 @@ def match_nodes(nodes: Sequence[Node], hub: DependencyGraph, mapping: Mapping[st
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])|[-.]", " ", node.id)
         doubtful: list[Concept] = []
         for name in filter(None, (node.iri, node.label, node.id, spaced)):
-            found = hub.names.candidates(name) or by_node_id.get(name, [])
+            found = hub.names.candidates(name)
             if len(found) == 1:
                 return match._replace(concept=found[0], by=_kind_of_name(name, found[0]))
             doubtful += found

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.ontology.terms import local_name
+from ontobn.reasoning.own_part import flow_covering
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.pruning.prune import prune, selection
@@ -35,7 +36,7 @@ def run_recipes(
     flow: Flow, saved: Sequence[Recipe], own: Recipe, *, forgone: set[str], hidden_causes: HiddenCauses | None
 ) -> Structure:
     """The skeleton of a recipe together with any saved ones. `hidden_causes`, if given, replaces theirs."""
-    flow = flow.covering(*saved, own)
+    flow = flow_covering(flow, *saved, own)
     recipe, shared = own, set[str]()
     if saved:
         recipe, shared = combined(flow, saved, own, forgone=forgone)
@@ -60,7 +61,7 @@ def flattened(recipe: Recipe, flow: Flow) -> Recipe:
     recipe = within(recipe, flow)
     if not (recipe.all or recipe.leaves_of or recipe.exclude):
         return recipe
-    flow = flow.covering(recipe)
+    flow = flow_covering(flow, recipe)
     chosen = {flow.concepts[one].iri for one in selection(flow, recipe)}
     categories = tuple(iri for iri in recipe.categories if iri in chosen)
     select = tuple(sorted(chosen.difference(categories)))

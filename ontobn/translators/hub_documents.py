@@ -10,6 +10,7 @@ from ontobn.ontology.editing.bulk import hub_document
 from ontobn.ontology.editing.patching.patch import patched
 from ontobn.ontology.syntax.triples import Triples
 from ontobn.ontology.syntax.writing import RDF_FORMATS, check_reads_back, serialized, syntax_for
+from ontobn.reasoning.own_part import own_part
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 
 
@@ -18,7 +19,7 @@ def hub_files(hub: DependencyGraph, path: Path) -> Mapping[Path, str | bytes]:
     if format_suffix(path) in SHEET_SUFFIXES:
         from ontobn.translators.tables.sheets.hub_files import sheet_files
 
-        return sheet_files(hub, path)
+        return sheet_files(own_part(hub), path)
     return {path: ontology_document(hub, path)}
 
 

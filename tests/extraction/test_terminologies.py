@@ -58,6 +58,12 @@ def indexed(path, count=1):
     return hub
 
 
+def own_findings(hub, whole):
+    own = set(hub.concepts.own_iris)
+    of_concepts = "undeclared-concept", "doubled-label", "beneath-each-other"
+    return [one for one in ontobn.check(whole) if one.check not in of_concepts or own & set(one.subjects)]
+
+
 def indexes():
     return [path for path in cache.folder().iterdir() if path.read_bytes().startswith(b"SQLite")]
 
@@ -75,6 +81,9 @@ def test_pruning_equals_brute_force_with_the_concepts_in_a_terminology(tmp_path)
         for options in {"hidden_causes": "keep"}, {"leaves_of": tops}, {"all": True}:
             found, wanted = (extracted(one, selected, filters, **options) for one in (moved, whole))
             assert to_json(found) == to_json(wanted)
+        found, wanted = (one.extract(all=True, break_cycles=True) for one in (moved, whole))
+        assert set(found.unconnected) <= set(wanted.unconnected)
+        assert to_json(replace(found, unconnected=())) == to_json(replace(wanted, unconnected=()))
 
 
 def test_what_several_documents_say_of_a_class_adds_up(turtle):
@@ -118,6 +127,7 @@ def test_what_several_documents_say_of_a_class_adds_up(turtle):
             ontobn.diff(whole, read_whole(other))
         )
         assert all_of(hub) == all_of(indexed(path, 2)) == all_of(whole)
+        assert list(ontobn.check(indexed(path, 2))) == own_findings(hub, whole)
 
 
 @pytest.mark.parametrize("syntax", HUBS)
@@ -250,10 +260,64 @@ def test_everyday_work_reads_only_what_it_needs(small_hub, tmp_path, run, monkey
         ["tree", path, last.parents[0]],
         ["tree", path, "--depth", 1],
         ["diff", path, path, "-s", first, "-s", second],
+        ["diff", path, "--years", 2000, 2020],
+        ["check", path],
+        ["extract", path, "--all", "--break-cycles", "-o", tmp_path / "all.json"],
+        ["audit", tmp_path / "n.json", "--hub", path],
+        ["import", tmp_path / "n.json", "--hub", path, "-o", tmp_path / "imported.ttl"],
+        *[["sheet", path, "-o", tmp_path / "sheet.csv"]] * 2,
     ):
         assert run(*arguments).code == 0
     assert f"Did you mean '{names[0]}'" in run("show", path, names[0][:-1] + "zz").err
     assert indexed(path).names.suggestions(names[1] + "x") == whole.names.suggestions(names[1] + "x")
+
+
+def test_a_sheet_has_the_own_part_which_gives_all_arcs(small_hub, tmp_path, run):
+    path, sheet = small_hub[0], tmp_path / "sheet.csv"
+    note = run("sheet", path, "-o", sheet).err
+    part, whole = ontobn.load(sheet), read_whole(path)
+    assert f"left out {3000 - len(part.concepts):,} concepts" in note
+    assert len(part.concepts) < 1000 and part.concepts.items() <= whole.concepts.items()
+    assert arcs_of(part.extract(all=True, break_cycles=True)) == arcs_of(
+        whole.extract(all=True, break_cycles=True)
+    )
+
+
+def test_names_in_a_terminology_are_checked_against_those_in_statements(turtle):
+    rng = random.Random(0)
+
+    def misspelt(name):
+        at = rng.randrange(len(name))
+        return name[:at] + rng.choice(["", "x", "s", "-", " ", name[at] * 2]) + name[at + rng.randrange(2) :]
+
+    stems = ["Xerostomia", "Dry mouths", "T 1.5 stage", "Mass", "S", "Acute radiation dermatitis", "ER+"]
+    labels = [*stems, *(misspelt(rng.choice([stem, misspelt(stem + "e")])) for stem in stems * 12)]
+    turtle(
+        "".join(f":C{n} a owl:Class ; rdfs:label '{text}' .\n" for n, text in enumerate(labels)), "terms.ttl"
+    )
+    for _ in range(5):
+        links = (f":C{n} rdfs:subClassOf {some(':dependsOn', ':Own')} ." for n in rng.sample(range(90), 12))
+        hub = indexed(path := turtle(IMPORT + "".join(links)))
+        found = list(ontobn.check(hub))
+        assert found == own_findings(hub, read_whole(path))
+        assert {"lookalike-names", "doubled-label"} <= {one.check for one in found}
+
+
+def test_a_terminology_that_is_opened_itself_is_taken_whole(turtle):
+    hub = indexed(turtle(":A a owl:Class ; rdfs:label 'One' . :B a owl:Class ; rdfs:label 'one' ."))
+    assert "doubled-label" in {one.check for one in ontobn.check(hub)}
+
+
+@pytest.mark.parametrize("later", ["", ":New"])
+def test_a_diff_reads_no_terminology_after_a_concept_went_or_moved(later, turtle, monkeypatch):
+    turtle(":A a owl:Class . :B rdfs:subClassOf :A . :C a owl:Class . :D a owl:Class .", "terms.ttl")
+    kept = f"{IMPORT} :C rdfs:subClassOf {some(':dependsOn', ':D')} ."
+    own = f"{{0}} rdfs:label 'Own' ; rdfs:subClassOf :D . :A rdfs:subClassOf {some(':dependsOn', '{0}')} ."
+    paths = turtle(kept + own.format(":Old")), turtle(kept + (later and own.format(later)), "new.ttl")
+    options = {"select": ["Own", "B", "C", "D"]}, {"years": (2000, 2020)}
+    wanted = [ontobn.diff(*map(read_whole, paths), **one) for one in options]
+    monkeypatch.setattr("ontobn.ontology.terminology.index.Terminology.everything", None)
+    assert [ontobn.diff(*map(indexed, paths), **one) for one in options] == wanted
 
 
 def test_a_hub_with_a_terminology_pickles_and_is_checked_and_compared(small_hub):

@@ -90,9 +90,9 @@ class _Desk:
             if not self._noted or self._noted.hub is not hub:
                 self._say(f"Last edit: {opened.edits[-1].summary}" if opened.edits else "")
             await self._list()
-            if hub.terminologies:
+            if not all(one.is_imported for one in hub.terminologies):
                 with self._checks.clear():
-                    hint("The checks read all of the terminology that this hub imports, which takes a while.")
+                    hint("The checks read all of this terminology, which takes a while.")
                     button("Run the checks", partial(self._check, hub), icon="fact_check")
             else:
                 await self._check(hub)

@@ -11,6 +11,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 from ontobn.ontology import concepts
 from ontobn.ontology.concepts import DEPRECATED, MARKS_OF_TYPES, OBSOLETE, Description
 from ontobn.ontology.expressions import LINKS
+from ontobn.ontology.lookalikes import halves
 from ontobn.ontology.names import lookup_keys
 from ontobn.ontology.records import Scale
 from ontobn.ontology.syntax.parts import Part
@@ -48,7 +49,7 @@ class HasStatementsError(Exception):
 
 @dataclass
 class Digest:
-    """`tables` has the descriptions, lookup keys and parents of some `rows`, each as one JSON text.
+    """`tables` has the descriptions, lookup keys, halves of labels and parents of some `rows`, each as one JSON text.
 
     The `outline` has what bears on other documents, as Turtle, about the `outlined`.
     `links` are of class expressions, in which a
@@ -72,7 +73,9 @@ class Digest:
         rows = list(described.items())
         parents = [said.get("parent", ()) for _, said in rows]
         self.rows = len(rows)
-        self.tables = encoded(rows), encoded([lookup_keys(*row) for row in rows]), encoded(parents)
+        keys = [lookup_keys(*row) for row in rows]
+        spellings = [[half for label in concepts.labels_in(*row) for half in halves(label)] for row in rows]
+        self.tables = tuple(map(encoded, (rows, keys, spellings, parents)))
         self.classes = {iri for iri, said in rows if "is" in said or "parent" in said}
         self.unplaced = set().union(*parents) - self.classes
         self.deprecated = {iri for iri, said in rows if DEPRECATED in said.get("is", ())}

@@ -18,6 +18,7 @@ TABLES = """
 PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA threads = 2; PRAGMA cache_size = -32000;
 CREATE TABLE said (row INTEGER PRIMARY KEY, iri TEXT, description TEXT);
 CREATE TABLE names (key TEXT, row INTEGER);
+CREATE TABLE halves (half TEXT, row INTEGER);
 CREATE TABLE parents (parent TEXT, row INTEGER);
 CREATE TABLE summary (json TEXT);
 """
@@ -45,10 +46,13 @@ class Summary(NamedTuple):
 
 
 class Terminology:
-    """What one document says about its classes. `digest` is the document's. Any thread may ask."""
+    """What one document says about its classes. `digest` is the document's. Any thread may ask.
 
-    def __init__(self, path: Path, digest: str) -> None:
-        self.digest = digest
+    Unless it `is_imported`, it is the very file that was opened.
+    """
+
+    def __init__(self, path: Path, digest: str, *, is_imported: bool) -> None:
+        self.digest, self.is_imported = digest, is_imported
         address = f"{path.absolute().as_uri()}?immutable=1"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         weakref.finalize(self, self._database.close)
@@ -70,6 +74,10 @@ class Terminology:
     def named(self, key: str) -> list[str]:
         """The classes that have this among their `lookup_keys`."""
         return self._iris("names", "key = ?", key)
+
+    def with_halves(self, halves: Collection[str]) -> list[str]:
+        """The classes of which a label has any of these `halves`. To sort them would cost more than it saves."""
+        return self._iris("halves", "half IN (SELECT value FROM json_each(?))", json.dumps(list(halves)))
 
     def holding(self, words: Sequence[str], most: int = -1) -> list[str]:
         """The classes of which one key holds all these words, once for each such key. Of very many, the first count."""

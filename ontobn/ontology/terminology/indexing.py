@@ -30,8 +30,10 @@ _QUADS = 50_000
 _SETS = ("classes", "unplaced", "deprecated", "predicates", "restricted", "mentioned", "outlined", "outline")
 _INSERTS = (
     "INSERT INTO said SELECT key + ?, json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)",
-    "INSERT INTO names SELECT one.value, row.key + ? FROM json_each(?) row, json_each(row.value) one",
-    "INSERT INTO parents SELECT one.value, row.key + ? FROM json_each(?) row, json_each(row.value) one",
+    *(
+        f"INSERT INTO {table} SELECT one.value, row.key + ? FROM json_each(?) row, json_each(row.value) one"
+        for table in ("names", "halves", "parents")
+    ),
 )
 
 

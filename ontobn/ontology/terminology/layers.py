@@ -20,7 +20,8 @@ from ontobn.ontology.concepts import (
     is_concept,
 )
 from ontobn.ontology.expressions import grouped
-from ontobn.ontology.names import IndexedConcepts, lookup_keys
+from ontobn.ontology.lookalikes import halves_near
+from ontobn.ontology.names import IndexedConcepts, folded, lookup_keys
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terminology.index import Terminology
 from ontobn.runtime import collector_paused, progress
@@ -77,7 +78,9 @@ class LayeredConcepts(IndexedConcepts):
         return self._count
 
     def __eq__(self, other: object) -> bool:
-        return (isinstance(other, LayeredConcepts) and self.makeup == other.makeup) or super().__eq__(other)
+        if isinstance(other, LayeredConcepts) and (iris := self.beyond(other)) is not None:
+            return all(self.get(iri) == other.get(iri) for iri in iris)
+        return super().__eq__(other)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (list(self.items()),)
@@ -93,6 +96,21 @@ class LayeredConcepts(IndexedConcepts):
     def named(self, key: str) -> list[Concept]:
         found = (iri for one in self.terminologies for iri in one.named(key))
         return self._among(chain(self._own_by_key.get(key, ()), found))
+
+    @cached_property
+    def own_iris(self) -> list[str]:
+        """The concepts that the documents with statements say something of, or have in a statement."""
+        return sorted(filter(self.__contains__, self.own))
+
+    def labelled(self, label: str) -> list[str]:
+        """The concepts whose label folds to the same."""
+        key = folded(label)
+        return [one.iri for one in self.named(key) if folded(one.label) == key]
+
+    def spelt_like(self, labels: Iterable[str]) -> list[Concept]:
+        """Some concepts, among which are all whose labels are `lookalikes` of these."""
+        halves = set().union(*map(halves_near, labels))
+        return self._among(chain(self.own_iris, *(one.with_halves(halves) for one in self.terminologies)))
 
     def holding(self, words: Sequence[str]) -> list[Concept]:
         own = (iris for key, iris in self._own_by_key.items() if all(word in key for word in words))
@@ -112,6 +130,24 @@ class LayeredConcepts(IndexedConcepts):
             return chain(*(one.beneath(up) for one in self.terminologies)) if is_retired else ()
 
         return set(reachable(own, orphans))
+
+    def renamed(self, iris: Mapping[str, str]) -> "LayeredConcepts | None":
+        """The same with new IRIs for some. None, if a terminology speaks of any of them."""
+        if any(one.descriptions(iri) for one in self.terminologies for iri in (*iris, *iris.values())):
+            return None
+        own = {
+            iri: said | {"parent": [iris.get(up, up) for up in said["parent"]]} if "parent" in said else said
+            for iri, said in self.own.items()
+        }
+        own |= {new: own.pop(old) for old, new in iris.items()}
+        return LayeredConcepts(own, self.terminologies, self.annotation_properties)
+
+    def with_those_of(self, other: "LayeredConcepts") -> "LayeredConcepts | None":
+        """The same with the concepts that only the other has. None, if that has other terminologies."""
+        if (iris := self.beyond(other)) is None:
+            return None
+        more = {iri: other.own.get(iri, {}) for iri in iris if iri in other and iri not in self}
+        return LayeredConcepts({**self.own, **more}, self.terminologies, self.annotation_properties)
 
     def keys_of_length(self, shortest: int, longest: int) -> Iterable[str]:
         return chain(self._own_by_key, *(one.keys(shortest, longest) for one in self.terminologies))

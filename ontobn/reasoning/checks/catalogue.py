@@ -11,9 +11,10 @@ from ontobn.ontology.lookalikes import lookalikes
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import ProblemKind
 from ontobn.ontology.terms import curie
-from ontobn.reasoning.checks.findings import Fault, Finding, Grade, worded
+from ontobn.reasoning.checks.findings import Fault, Finding, Grade, linked, worded
 from ontobn.reasoning.checks.inherited import already_inherited
 from ontobn.reasoning.checks.loops import cycles
+from ontobn.reasoning.own_part import imported_layers
 from ontobn.reasoning.wording import listed
 
 Check = Callable[[DependencyGraph], Iterable[Fault]]
@@ -76,7 +77,8 @@ def _no_year(graph: DependencyGraph) -> Iterator[Fault]:
 
 
 def _undeclared(graph: DependencyGraph) -> Iterator[Fault]:
-    for iri in graph.undeclared:
+    layers = imported_layers(graph)
+    for iri in graph.undeclared if layers is None else filter(graph.undeclared.__contains__, layers.own_iris):
         yield (
             (iri,),
             f"{curie(iri)} is used but not declared. Mend its spelling, declare it, or import its ontology.",
@@ -84,7 +86,9 @@ def _undeclared(graph: DependencyGraph) -> Iterator[Fault]:
 
 
 def _doubled_labels(graph: DependencyGraph) -> Iterator[Fault]:
-    for iris in grouped((folded(one.label), iri) for iri, one in graph.concepts.items()).values():
+    groups = grouped((folded(graph.concepts[iri].label), iri) for iri in _own(graph))
+    layers = imported_layers(graph)
+    for iris in groups.values() if layers is None else sorted(map(layers.labelled, groups)):
         if len(iris) > 1:
             names = listed([curie(iri) for iri in iris])
             yield (
@@ -94,28 +98,33 @@ def _doubled_labels(graph: DependencyGraph) -> Iterator[Fault]:
 
 
 def _no_definition(graph: DependencyGraph) -> Iterator[Fault]:
-    for iri in sorted(_linked(graph)):
+    for iri in sorted(linked(graph)):
         if not graph.concepts[iri].definitions:
             yield (iri,), f"'{graph.concepts[iri].label}' has no definition. Add one."
 
 
 def _beneath_each_other(graph: DependencyGraph) -> Iterator[Fault]:
-    groups = components(graph.concepts, lambda iri: graph.concepts[iri].parents)
-    for iris in sorted(sorted(group) for group in groups if len(group) > 1):
+    own = set(_own(graph))
+    groups = components(own, lambda iri: graph.concepts[iri].parents)
+    for iris in sorted(sorted(group) for group in groups if len(group) > 1 and not own.isdisjoint(group)):
         names = listed([f"'{graph.concepts[iri].label}'" for iri in iris])
         yield tuple(iris), f"{names} lie beneath each other. Unless they are equivalent, remove a parent."
 
 
 def _lookalike_names(graph: DependencyGraph) -> Iterator[Fault]:
-    iris = {one.label: iri for iri, one in graph.concepts.items()}
-    linked = _linked(graph)
+    ends, layers = linked(graph), imported_layers(graph)
+    labels = (graph.concepts[iri].label for iri in ends)
+    near = graph.concepts.values() if layers is None else layers.spelt_like(labels)
+    iris = {one.label: one.iri for one in near}
     for first, second in lookalikes(iris):
-        if not linked.isdisjoint(pair := (iris[first], iris[second])):
+        if not ends.isdisjoint(pair := (iris[first], iris[second])):
             yield pair, f"'{first}' and '{second}' look like one concept misspelt. If so, merge them."
 
 
-def _linked(graph: DependencyGraph) -> set[str]:
-    return {iri for one in graph.statements for iri in one[:2]}
+def _own(graph: DependencyGraph) -> Collection[str]:
+    """The concepts to find fault with. Those that only an imported terminology speaks of are not the curator's."""
+    layers = imported_layers(graph)
+    return graph.concepts.keys() if layers is None else layers.own_iris
 
 
 CHECKS: dict[str, tuple[Grade, Check]] = {

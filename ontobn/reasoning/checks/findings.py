@@ -23,6 +23,11 @@ class Finding(NamedTuple):
     message: str
 
 
+def linked(graph: DependencyGraph) -> set[str]:
+    """The concepts that take part in a statement."""
+    return {iri for one in graph.statements for iri in one[:2]}
+
+
 def support_of(graph: DependencyGraph, statement: Statement, link: tuple[str, str] | None = None) -> Support:
     """A statement as it gives a link: its own, unless an inherited one is named."""
     ends = statement[:2]

@@ -7,7 +7,7 @@ from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import components, reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import End, Statement
-from ontobn.reasoning.checks.findings import Fault, worded
+from ontobn.reasoning.checks.findings import Fault, linked, worded
 
 _Key = tuple[End, str, int, int]
 """The end that is inherited, the concept at the other end, the lag and the strength."""
@@ -25,7 +25,7 @@ def already_inherited(graph: DependencyGraph) -> Iterator[Fault]:
 def _repeated(graph: DependencyGraph) -> Iterator[tuple[Statement, Statement]]:
     """Walk down the hierarchy once, holding the ancestors' statements on stacks, the earliest on top."""
     # Classes that lie beneath each other count as one.
-    groups = components(graph.concepts, lambda iri: graph.concepts[iri].parents)
+    groups = components(sorted(linked(graph)), lambda iri: graph.concepts[iri].parents)
     home = {iri: number for number, group in enumerate(groups) for iri in group}
     parents = [
         sorted({home[up] for iri in group for up in graph.concepts[iri].parents} - {number})

@@ -12,6 +12,7 @@ from ontobn.ontology.syntax.reading import parse
 from ontobn.ontology.syntax.triples import TYPE, Triples
 from ontobn.ontology.terms import OWL
 from ontobn.reasoning.hub_diff import hub_changes, in_new_terms, successors
+from ontobn.reasoning.own_part import own_part
 from ontobn.reasoning.wording import listed
 from ontobn.translators.hub_documents import hub_files, triples_of
 from ontobn.translators.outputs.checksums import without_checksum
@@ -63,6 +64,7 @@ def links_replaced(hub: DependencyGraph, kind: str, read: Reader, path: Path) ->
 
 
 def _links_lost(old: DependencyGraph, new: DependencyGraph) -> str:
+    new = own_part(new)
     moved = successors(old, new)
     changes = hub_changes(in_new_terms(old, new, moved), new, moved)
     links = [f"{link.cause.label} -> {link.effect.label}" for link in changes.links if link.removed]

@@ -183,7 +183,7 @@ def _arc_rows(flow: "Flow", old: Sequence[Row]) -> set[tuple[str, ...]]:
 
     labels = {row[end] for row in old for end in ("cause_label", "effect_label")}
     recipe = Recipe(
-        select=tuple(iri for iri, one in flow.graph.concepts.items() if to_cell(one.label) in labels),
+        select=tuple(one.iri for one in flow.concepts if to_cell(one.label) in labels),
         hidden_causes="connect" if any(row["connecting"] == "true" for row in old) else "report",
         static=all(row["lag"] == "0" for row in old),
         break_cycles=True,
