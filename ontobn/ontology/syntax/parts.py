@@ -23,8 +23,8 @@ _TURTLE_HEAD = re.compile(r"""(?i)(?:\s|#[^\n]*+|@?(?:prefix\s+[^\s<]*|base)\s*<
 _TURTLE_DIRECTIVE = re.compile(r"(?i)(?:prefix\s+[^\s<]*|base)\s*<")
 _TURTLE_END = re.compile(r"\.[ \t]*\n(?=[^ \t])")
 _AXIOM = re.compile(r"\n(?=(?:Declaration|AnnotationAssertion|SubClassOf|EquivalentClasses)\()")
-_STANZA = re.compile(r"\n(?=[ \t]*\[)")
-_RELATION = re.compile(r"(?ims)^[ \t]*\[[ \t]*Typedef.*?(?=^[ \t]*\[|\Z)")
+STANZA = re.compile(r"\n(?=[ \t]*\[)")
+_RELATION = re.compile(r"(?s)\n[ \t]*+\[[ \t]*+(?i:Typedef).*?(?=\n[ \t]*\[|\Z)")
 
 
 class IndivisibleError(Exception):
@@ -32,10 +32,14 @@ class IndivisibleError(Exception):
 
 
 class Part(NamedTuple):
-    """The labels of its blank nodes mean the same in all parts that have its `scope`."""
+    """The labels of its blank nodes mean the same in all parts that have its `scope`.
+
+    In OBO, the `text` has the header and the relations, and the other `stanzas` follow it.
+    """
 
     text: str
     scope: int = 0
+    stanzas: str | None = None
 
 
 def parts_of(texts: Texts, name: str) -> Iterator[Part]:
@@ -46,7 +50,7 @@ def parts_of(texts: Texts, name: str) -> Iterator[Part]:
         case "turtle" | "ntriples":
             return map(Part, _turtle_parts(head, texts()))
         case "obo":
-            return (Part(text, number) for number, text in enumerate(_obo_parts(texts)))
+            return _obo_parts(texts)
         case "functional":
             return (Part(text, number) for number, text in enumerate(_functional_parts(texts())))
         case _:
@@ -74,13 +78,14 @@ def _turtle_parts(start: str, texts: Iterator[str]) -> Iterator[str]:
         yield part
 
 
-def _obo_parts(texts: Texts) -> Iterator[str]:
+def _obo_parts(texts: Texts) -> Iterator[Part]:
     """Each also has all the relations, which say what the names in a term stand for."""
-    others = [found for text in _cut(texts(), _STANZA) for found in _RELATION.findall(text)]
-    parts = _cut(texts(), _STANZA)
-    header, *first = _STANZA.split("\n" + _RELATION.sub("", next(parts)), maxsplit=1)
-    for terms in chain(first or [""], parts):
-        yield "\n".join([header, *others, _RELATION.sub("", terms)])
+    others = [found for text in _cut(texts(), STANZA) for found in _RELATION.findall(f"\n{text}")]
+    parts = _cut(texts(), STANZA)
+    header, *first = STANZA.split(_RELATION.sub("", f"\n{next(parts)}"), maxsplit=1)
+    head = "".join([header, *others])
+    for number, terms in enumerate(chain(first or [""], parts)):
+        yield Part(head, number, _RELATION.sub("", f"\n{terms}")[1:])
 
 
 def _functional_parts(texts: Iterator[str]) -> Iterator[str]:

@@ -2,20 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from ontobn.ontology import concepts
-from ontobn.ontology.concepts import DEPRECATED, MARKS_OF_TYPES, OBSOLETE, Description
+from ontobn.ontology.concepts import DECLARED, DEPRECATED, MARKS_OF_TYPES, OBSOLETE, Description
 from ontobn.ontology.expressions import LINKS
 from ontobn.ontology.lookalikes import halves
 from ontobn.ontology.names import lookup_keys
 from ontobn.ontology.records import Scale
 from ontobn.ontology.syntax.parts import Part
 from ontobn.ontology.syntax.reading import parse_text
+from ontobn.ontology.terminology.obo_terms import Form, OboTerms
 from ontobn.ontology.terms import OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS
 from ontobn.ontology.vocabulary import built_in, meanings_of
 from ontobn.runtime import collector_paused
@@ -55,12 +56,18 @@ class Digest:
     `links` are of class expressions, in which a
     blank node starts with `_:`. `unplaced` are the parents that are not among these `classes`. `restricted` are the
     properties of restrictions, with "" for an unnamed one, and `mentioned` the IRIs that axioms name.
+
+    OBO declares each class that an axiom names. These are `referenced`, so that the index need not have a row for
+    each use. `forms` are those of the OBO lines whose properties this digest is the first to tell.
     """
 
     rows: int = 0
     tables: tuple[str, ...] = ()
     classes: set[str] = field(default_factory=set)
     unplaced: set[str] = field(default_factory=set)
+    undeclared: set[str] = field(default_factory=set)
+    referenced: set[str] = field(default_factory=set)
+    forms: set[Form] = field(default_factory=set)
     deprecated: set[str] = field(default_factory=set)
     predicates: set[str] = field(default_factory=set)
     restricted: set[str] = field(default_factory=set)
@@ -78,17 +85,28 @@ class Digest:
         self.tables = tuple(map(encoded, (rows, keys, spellings, parents)))
         self.classes = {iri for iri, said in rows if "is" in said or "parent" in said}
         self.unplaced = set().union(*parents) - self.classes
+        self.undeclared = {iri for iri in self.classes if DECLARED not in described[iri].get("is", ())}
         self.deprecated = {iri for iri, said in rows if DEPRECATED in said.get("is", ())}
         return self
 
 
 @collector_paused()
-def digest_of_part(part: Part, name: str) -> Digest:
-    return digest_of(parse_text(part.text, name), part.scope)
+def digest_of_part(part: Part, name: str, known: Collection[Form] = ()) -> Digest:
+    """`known` are the `forms` of earlier digests."""
+    if part.stanzas is None:
+        return digest_of(parse_text(part.text, name), part.scope)
+    terms = OboTerms(part.text, part.stanzas, name, known=known, is_kept=_role_of)
+    quads = parse_text("\n".join([part.text, *terms.rest]), name) if terms.rest or not known else ()
+    digest = digest_of(quads, part.scope, terms.described)
+    digest.referenced, digest.forms = terms.referenced - terms.described.keys(), terms.forms
+    return digest
 
 
-def digest_of(quads: Iterable[Quad], scope: int = 0) -> Digest:
-    digest, roles, described = Digest(), _Roles(), dict[str, Description]()
+def digest_of(
+    quads: Iterable[Quad], scope: int = 0, described: dict[str, Description] | None = None
+) -> Digest:
+    """The triples add to what is `described` already."""
+    digest, roles, described = Digest(), _Roles(), described or {}
     last, said = None, Description()
     for quad in quads:
         if (key := roles[quad.predicate]) is None:
@@ -134,8 +152,12 @@ class _Roles(dict[NamedNode, str | None]):
 
     def __missing__(self, predicate: NamedNode) -> str | None:
         _refuse_dependency(predicate.value)
-        role = self[predicate] = _ROLES.get(predicate.value) or concepts.key_of(predicate.value)
+        role = self[predicate] = _role_of(predicate.value)
         return role
+
+
+def _role_of(predicate: str) -> str | None:
+    return _ROLES.get(predicate) or concepts.key_of(predicate)
 
 
 def in_turtle(iri: str) -> str:

@@ -15,19 +15,23 @@ from typing import Any
 from pyoxigraph import Literal, Quad
 
 from ontobn.errors import FileError, LimitError, OntobnError
-from ontobn.ontology.concepts import NOT_CONCEPTS, USED, subsumptions, unranked
+from ontobn.ontology.concepts import DECLARED, NOT_CONCEPTS, USED, subsumptions, unranked
 from ontobn.ontology.expressions import LINKS, Expressions, grouped
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.syntax.parts import IndivisibleError, Part, parts_of
 from ontobn.ontology.syntax.prefixes import declared_prefixes
 from ontobn.ontology.terminology.digesting import Digest, digest_of, digest_of_part, encoded, in_turtle
 from ontobn.ontology.terminology.index import INDEXES, TABLES, Summary
+from ontobn.ontology.terminology.obo_terms import Form
 from ontobn.runtime import WORKERS, progress
 
 FEW_PARTS = 8
 """Fewer do not repay other processes."""
 _QUADS = 50_000
-_SETS = ("classes", "unplaced", "deprecated", "predicates", "restricted", "mentioned", "outlined", "outline")
+_SETS = (
+    *("classes", "unplaced", "undeclared", "referenced", "deprecated"),
+    *("predicates", "restricted", "mentioned", "outlined", "outline"),
+)
 _INSERTS = (
     "INSERT INTO said SELECT key + ?, json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)",
     *(
@@ -52,10 +56,16 @@ def write_index(document: Document, path: Path) -> None:
 
 def _digests(parts: Iterator[Part], name: str) -> Generator[Digest, None, None]:
     """The first part comes at once, since it most often shows if the document has statements."""
-    yield digest_of_part(next(parts), name)
+    known: set[Form] = set()
+
+    def noted(digest: Digest) -> Digest:
+        known.update(digest.forms)
+        return digest
+
+    yield noted(digest_of_part(next(parts), name))
     ahead = list(islice(parts, FEW_PARTS))
     if len(ahead) < FEW_PARTS or WORKERS == 1 or current_process().daemon:  # A daemon may start no process.
-        yield from (digest_of_part(part, name) for part in chain(ahead, parts))
+        yield from (noted(digest_of_part(part, name, known)) for part in chain(ahead, parts))
         return
     # Unlike the standard library's, these processes neither copy ours nor run the user's script again.
     from loky import ProcessPoolExecutor
@@ -63,9 +73,9 @@ def _digests(parts: Iterator[Part], name: str) -> Generator[Digest, None, None]:
     pool, waiting = ProcessPoolExecutor(min(WORKERS, 4)), deque[Any]()
     try:
         for part in chain(ahead, parts):
-            waiting.append(pool.submit(digest_of_part, part, name))
+            waiting.append(pool.submit(digest_of_part, part, name, frozenset(known)))
             if len(waiting) > FEW_PARTS:
-                yield waiting.popleft().result()
+                yield noted(waiting.popleft().result())
         while waiting:
             yield waiting.popleft().result()
     except BrokenExecutor as error:
@@ -104,6 +114,8 @@ def _write(digests: Iterable[Digest], path: Path, name: str, prefixes: Mapping[s
             store(digest)
             progress.info("Indexing %s: %s classes", name, f"{len(whole.classes):,}")
         blanks.clear()
+        undeclared = (whole.referenced - whole.classes) | (whole.referenced & whole.undeclared)
+        store(Digest().take({iri: {"is": [DECLARED]} for iri in sorted(undeclared)}))
         implied = grouped(subsumptions(Expressions(dict(zip(LINKS, links, strict=True)).__getitem__)))
         store(Digest().take({iri: {"parent": above} for iri, above in implied.items()}))
         store(Digest().take({iri: {"is": [USED]} for iri in sorted(whole.unplaced - whole.classes)}))

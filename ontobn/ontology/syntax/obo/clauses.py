@@ -23,8 +23,8 @@ Strict = tuple[str, str, Qualifiers]
 
 _URL_PART = r"(?:[A-Za-z0-9_.~/?:@&=+;()-]|%[0-9A-Fa-f]{2})*+"
 _URL = rf"[a-z]++://[A-Za-z][A-Za-z0-9.-]*+(?:[/?]{_URL_PART})?(?:#{_URL_PART})?"
-_PLAIN_ID = rf'(?:{_URL}|(?![\w+.-]+://|:)(?:[^\s\\"!{{}}<>\[\],|^`]|\\.)++)'
-_REFERENCE = rf"{_PLAIN_ID}(?:\s+{QUOTED})?"
+PLAIN_ID = rf'(?:{_URL}|(?![\w+.-]+://|:)(?:[^\s\\"!{{}}<>\[\],|^`]|\\.)++)'
+_REFERENCE = rf"{PLAIN_ID}(?:\s+{QUOTED})?"
 _REFERENCES = re.compile(rf"(?:{_REFERENCE}(?:\s*,\s*{_REFERENCE})*+)?")
 _FLAG = "true|false"
 
@@ -40,19 +40,19 @@ _REQUIRED = {
     for tag in tags.split()
 }
 _ANYWHERE = {
-    "namespace subset replaced_by consider": _PLAIN_ID,
+    "namespace subset replaced_by consider": PLAIN_ID,
     "xref": _REFERENCE,
 }
 _OPTIONAL = {
     kind: {tag: re.compile(shape) for tags, shape in shapes.items() for tag in tags.split()}
     for kind, shapes in {
         "": {
-            "format-version default-namespace": _PLAIN_ID,
-            "subsetdef": rf"{_PLAIN_ID}\s+{QUOTED}",
-            "synonymtypedef": rf"{_PLAIN_ID}\s+{QUOTED}(?:\s+(?:EXACT|BROAD|NARROW|RELATED))?",
+            "format-version default-namespace": PLAIN_ID,
+            "subsetdef": rf"{PLAIN_ID}\s+{QUOTED}",
+            "synonymtypedef": rf"{PLAIN_ID}\s+{QUOTED}(?:\s+(?:EXACT|BROAD|NARROW|RELATED))?",
         },
-        "Term": _ANYWHERE | {"disjoint_from": _PLAIN_ID},
-        "Instance": _ANYWHERE | {"instance_of": _PLAIN_ID},
+        "Term": _ANYWHERE | {"disjoint_from": PLAIN_ID},
+        "Instance": _ANYWHERE | {"instance_of": PLAIN_ID},
         "Typedef": _ANYWHERE
         | {
             "is_reflexive is_symmetric is_asymmetric is_transitive": _FLAG,
@@ -69,7 +69,7 @@ _ANNOTATIONS = (*_PROPERTIES, "equivalent_to_chain")
 _SYNONYM = re.compile(r"(?:(exact|broad|narrow|related)_)?synonym")
 _AFTER_TEXT = r'\s*+([^"\[]*+)(?:\[(.*?)\]?)?'
 _TEXTS = [re.compile(text + _AFTER_TEXT) for text in (r'"((?:[^"\\]|\\.)*+)"', '"(.*)"', r'"?([^\[]*+)')]
-_PROPERTY_VALUE = re.compile(rf"{_PLAIN_ID}\s+(?:{_PLAIN_ID}|{QUOTED}\s+{_PLAIN_ID})")
+_PROPERTY_VALUE = re.compile(rf"{PLAIN_ID}\s+(?:{PLAIN_ID}|{QUOTED}\s+{PLAIN_ID})")
 
 
 def strict(clause: OboClause, kind: str, name: str | Path) -> Strict | None:
@@ -128,7 +128,7 @@ def _with_references(tag: str, value: str, qualifiers: Qualifiers) -> Strict:
     scope = (synonym[1] or "related").upper()
     if types and types[0].upper() in ("EXACT", "BROAD", "NARROW", "RELATED"):
         scope = types.pop(0).upper()
-    if types and not re.fullmatch(_PLAIN_ID, " ".join(types)):
+    if types and not re.fullmatch(PLAIN_ID, " ".join(types)):
         types, qualifiers = [], [*qualifiers, ("comment", in_quotes(" ".join(types)))]
     return "synonym", " ".join([in_quotes(text), scope, *types, f"[{references}]"]), qualifiers
 
@@ -136,7 +136,7 @@ def _with_references(tag: str, value: str, qualifiers: Qualifiers) -> Strict:
 def _property_value(value: str) -> str:
     if _PROPERTY_VALUE.fullmatch(value):
         return value
-    if not (parts := re.fullmatch(rf'({_PLAIN_ID})\s+(?:"(.*)"|(.+?))(?:\s+(xsd:\w+))?', value)):
+    if not (parts := re.fullmatch(rf'({PLAIN_ID})\s+(?:"(.*)"|(.+?))(?:\s+(xsd:\w+))?', value)):
         return annotation("property_value", value, [])[1]
     return f"{parts[1]} {in_quotes(parts[2] or parts[3] or '')} {parts[4] or 'xsd:string'}"
 
