@@ -197,8 +197,10 @@ class Workspace:
     def copies_of(self, source: Source, hub: Hub | None = None) -> list[Entry]:
         """The edited copies of a source, the latest first. With `hub`, only those taken while it gave that hub."""
         found = [one for one in self.entries() if one.edits and self.is_copy_of(one, source)]
-        wanted = _origin(hub, source) if hub and found else None
-        return [one for one in found if wanted in (None, one.origin)]
+        if hub is None or not found:
+            return found
+        content = _origin(hub, source).content
+        return [one for one in found if self._was_taken_of(one, hub, content)]
 
     def is_copy_of(self, entry: Entry, source: Source) -> bool:
         return entry.origin is not None and entry.origin.source == _source_key(source)
@@ -241,6 +243,13 @@ class Workspace:
 
     def note_recent(self, hub: str, recipe: Recipe) -> None:
         self._folder.note_recent(hub, recipe)
+
+    def _was_taken_of(self, entry: Entry, hub: Hub, content: str) -> bool:
+        """The digest of the concepts also depends on which imports were indexed. Where only it differs, they are compared."""
+        then = entry.origin.content if entry.origin else ""
+        if then == content or then.split()[:1] != content.split()[:1]:
+            return then == content
+        return self._hub(entry, entry.files).concepts == hub.concepts
 
     def _of_kind(self, entry: str | Entry, kind: Kind) -> Entry:
         if (found := self[entry]).kind != kind:
@@ -361,7 +370,8 @@ def _origin(hub: Hub, source: Source) -> Origin:
     concepts = (
         hub.concepts.makeup if isinstance(hub.concepts, LayeredConcepts) else sorted(hub.concepts.items())
     )
-    return Origin(_source_key(source), _digest(repr((concepts, hub.statements, hub.scale))))
+    rest = hub.statements, hub.scale, len(hub.concepts)
+    return Origin(_source_key(source), f"{_digest(repr(rest))} {_digest(repr(concepts))}")
 
 
 def _source_key(source: Source) -> str:

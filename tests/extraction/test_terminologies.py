@@ -370,6 +370,28 @@ def test_edits_give_the_same_and_read_no_terminology(small_hub, tmp_path, monkey
     assert all_of(indexed(path)) == all_of(read_whole(twin))
 
 
+@pytest.mark.parametrize("sizes", [(0, 1 << 40), (1 << 40, 0)])
+def test_an_edited_copy_is_current_however_its_hub_is_indexed(sizes, turtle, tmp_path, monkeypatch):
+    turtle(":A a owl:Class . :B a owl:Class . :C rdfs:subClassOf :B .", "terms.ttl")
+    path = turtle(own := f"{IMPORT} :B rdfs:subClassOf {some(':dependsOn', ':A')} .")
+    space = ontobn.Workspace(tmp_path / "kept")
+    monkeypatch.setattr(terminologies, "LARGE", sizes[0])
+    entry, _ = space.edit_copy(ontobn.load(path), path, partial(ontobn.add_concept, label="Own"), "mine")
+    monkeypatch.setattr(terminologies, "LARGE", sizes[1])
+    monkeypatch.setenv("ONTOBN_CACHE", str(tmp_path / "other"))
+    workspaces._loaded.clear()
+    assert space.copies_of(path, ontobn.load(path)) == [entry]
+    assert space.copies_of(path, ontobn.load(turtle(f"{own} :C rdfs:label 'New' ."))) == []
+
+
+@pytest.mark.parametrize("body", [":A :note <<( :A :p [] )>> .", ":A rdfs:subClassOf :B {| :note 'x' |} ."])
+def test_a_triple_term_is_refused(body, turtle):
+    turtle(body, "terms.ttl")
+    for read in read_whole, ontobn.load:
+        with pytest.raises(ontobn.OntobnError, match="triple term"):
+            read(turtle(IMPORT))
+
+
 @pytest.mark.parametrize("name", ["leads to", "a&gt;b", "C:\\own"])
 def test_a_property_whose_iri_is_not_quite_valid(name, file):
     spaces = " ".join(f'xmlns:{prefix}="{PREFIXES[prefix]}"' for prefix in ("rdf", "rdfs", "owl"))

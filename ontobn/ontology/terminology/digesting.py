@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
 
 from ontobn.ontology import concepts
 from ontobn.ontology.concepts import DECLARED, DEPRECATED, MARKS_OF_TYPES, OBSOLETE, Description
@@ -109,6 +109,10 @@ def digest_of(
     digest, roles, described = Digest(), _Roles(), described or {}
     last, said = None, Description()
     for quad in quads:
+        target: Any = quad.object
+        if type(target) is Triple:  # The store that takes the outline refuses it, as in any document.
+            digest.outline.add(f"{quad.triple} .\n")
+            continue
         if (key := roles[quad.predicate]) is None:
             continue
         if key in _OF_ANY_NODE:
@@ -116,7 +120,6 @@ def digest_of(
             continue
         if type(subject := quad.subject) is not NamedNode:
             continue
-        target: Any = quad.object
         if type(target) is not Literal and type(target) is not NamedNode:
             if key == "parent":
                 _note(digest, "link", quad, scope)
