@@ -1,3 +1,4 @@
+from .api.changes import Change as Change
 from .api.column_matching import ColumnMatch as ColumnMatch
 from .api.column_matching import match_columns as match_columns
 from .api.curation import Audit as Audit
@@ -12,13 +13,10 @@ from .api.curation import import_network as import_network
 from .api.disease_ontology import Conversion as Conversion
 from .api.disease_ontology import convert_do as convert_do
 from .api.disease_ontology import convert_files as convert_files
-from .api.editing import Change as Change
-from .api.editing import WorkingCopy as WorkingCopy
 from .api.editing import add_concept as add_concept
 from .api.editing import add_statement as add_statement
 from .api.editing import remove_concept as remove_concept
 from .api.editing import remove_statement as remove_statement
-from .api.editing import working_copy as working_copy
 from .api.editing import write_template as write_template
 from .api.elicitation import Elicited as Elicited
 from .api.elicitation import Questionnaire as Questionnaire
@@ -55,6 +53,8 @@ from .api.skeletons import Paths as Paths
 from .api.skeletons import Skeleton as Skeleton
 from .api.uploads import UploadedHub as UploadedHub
 from .api.uploads import load_files as load_files
+from .api.working_copies import WorkingCopy as WorkingCopy
+from .api.working_copies import working_copy as working_copy
 from .api.workspaces import Workspace as Workspace
 from .errors import FileError as FileError
 from .errors import LimitError as LimitError

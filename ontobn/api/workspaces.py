@@ -13,12 +13,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from weakref import WeakValueDictionary
 
-from ontobn.api.editing import Change, Loaded, WorkingCopy, save_edits, working_copy
+from ontobn.api.changes import Change
 from ontobn.api.hubs import Hub, Source, hub_path, is_own_file
 from ontobn.api.models import Model, load_network
+from ontobn.api.replaying import save_edits
 from ontobn.api.saving import contents_of
 from ontobn.api.skeletons import Skeleton, read_recipes
 from ontobn.api.uploads import UploadedHub, hub_in, hub_of, is_sheet
+from ontobn.api.working_copies import Loaded, WorkingCopy, working_copy
 from ontobn.errors import FileError, OntobnError, OverwriteError, Refusal
 from ontobn.files import (
     MemoryFile,
@@ -245,7 +247,7 @@ class Workspace:
         self._folder.note_recent(hub, recipe)
 
     def _was_taken_of(self, entry: Entry, hub: Hub, content: str) -> bool:
-        """The digest of the concepts also depends on which imports were indexed. Where only it differs, they are compared."""
+        """The digest of the concepts depends on which imports were indexed. If only it differs, they are compared."""
         then = entry.origin.content if entry.origin else ""
         if then == content or then.split()[:1] != content.split()[:1]:
             return then == content

@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import ontobn
-from ontobn.api.editing import is_edited_in_place
 from ontobn.api.hubs import Hub, hub_path, is_endpoint, is_own_file
 from ontobn.api.models import Model
+from ontobn.api.replaying import is_edited_in_place
 from ontobn.errors import OntobnError
 from ontobn.files import inputs_read
 from ontobn.ontology.syntax.imports import Imports

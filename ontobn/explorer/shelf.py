@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ontobn.api.editing import Change, WorkingCopy
+from ontobn.api.changes import Change
 from ontobn.api.hubs import Hub, hub_path, is_endpoint
 from ontobn.api.saving import contents_of
+from ontobn.api.working_copies import WorkingCopy
 from ontobn.api.workspaces import Workspace
 from ontobn.errors import OntobnError
 from ontobn.explorer.offer import Offer
