@@ -14,6 +14,7 @@ GROUPS = (
     "conversion",
     "curation",
     "editing",
+    "mined",
     "networks",
     "probability",
     "temporal",

@@ -168,6 +168,32 @@ class StoredTable(StatementTable):
         return tuple(map(Statement._make, zip(*map(cells.__getitem__, Statement._fields), strict=True)))
 
 
+class PartialTable(StatementTable):
+    """Some rows of a table. Its columns may have values that none of these rows has."""
+
+    def __init__(self, whole: StatementTable, rows: Sequence[int]) -> None:
+        self._whole, self._places = whole, rows
+        self._columns = {}
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._whole[self._places[index]]
+
+    def __iter__(self) -> Iterator[Statement]:
+        return map(self._whole.__getitem__, self._places)
+
+    def column(self, field: str) -> Column:
+        if field not in self._columns:
+            values, codes = self._whole.column(field)
+            taken = map(codes.__getitem__, self._places)
+            self._columns[field] = Column(
+                values, bytes(taken) if isinstance(codes, bytes) else array("I", taken)
+            )
+        return self._columns[field]
+
+
 class _Pages(Sequence[Any]):
     """Values in JSON, of which the lists stand for tuples."""
 

@@ -50,6 +50,7 @@ class _Version:
             (nodes[arc.cause].iri, nodes[arc.effect].iri, arc.lag): arc
             for arc in (*self.structure.arcs, *self.structure.dropped)
         }
+        flow = flow.where(recipe.where)
         strengths = flow.strengths(recipe)
         self.stated = grouped(
             (one[:6], (one.stated_on, one.heritable))

@@ -45,7 +45,7 @@ def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Be
         for link in links_towards(sweep, frame.members[start], bit):
             source = start if link[0] in frame.stands_as else link[0]
             target = goal if link[1] in frame.stands_as else link[1]
-            lag = flow.graph.statements[link[2]].lag
+            lag = frame.flow.graph.statements[link[2]].lag
             links.setdefault((source, target, lag), {}).setdefault(link[2], link)
             pairs.add((source, target))
         if pairs:
@@ -64,7 +64,7 @@ def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Be
         arcs=tuple(in_order(arcs)),
         recipe=recipe,
         scale=flow.graph.scale,
-        notes=flow.passing(recipe.where).notes if recipe.where else (),
+        notes=frame.flow.notes,
         count=count,
     )
 

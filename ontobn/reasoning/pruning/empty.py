@@ -122,7 +122,7 @@ def _filtered_out(flow: Flow, recipe: Recipe, unfiltered: Structure, what: str) 
             f"Paths do join {what}, but none is left with ", joined(" and ", filters), ". Relax the filters."
         )
     ]
-    lines += flow.passing(recipe.where).notes if recipe.where else ()
+    lines += flow.where(recipe.where).notes
     if unfiltered.arcs:
         arc = max(unfiltered.arcs, key=lambda arc: unfiltered.scale.strength(arc.level or 0))
         lines.append("Without them there is, for example:")

@@ -12,12 +12,15 @@ A heritable statement is one edge to or from the funnel of the class that carrie
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cached_property, reduce
 from itertools import chain, compress
 from operator import and_, not_
 from typing import TYPE_CHECKING
 
 from ontobn.extraction.graph import DependencyGraph
+from ontobn.extraction.statement_table import PartialTable
 from ontobn.graphs import components, reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import IndexedConcepts
@@ -27,7 +30,6 @@ from ontobn.runtime import collector_paused
 
 if TYPE_CHECKING:
     from ontobn.reasoning.pruning.rounds import Array
-    from ontobn.reasoning.pruning.where import Passing
 
 EdgesAt = list[Sequence[int]] | dict[int, Sequence[int]]
 MANY_EDGES = 100_000
@@ -46,7 +48,6 @@ class Flow:
     def __init__(
         self, graph: DependencyGraph, *, timeless: bool = False, recipes: Sequence[Recipe] = ()
     ) -> None:
-        column = graph.table.column
         self.graph, self._timeless = graph, timeless
         self._is_partial = isinstance(graph.concepts, IndexedConcepts) and not any(one.all for one in recipes)
         iris = _bearing(graph, recipes) if self._is_partial else graph.concepts
@@ -60,18 +61,25 @@ class Flow:
         self.children = grouped(
             (number(up), low) for low, one in enumerate(self.concepts) for up in one.parents
         )
-        self.tails = list(column("cause").mapped(number).cells())
-        self.heads = list(column("effect").mapped(number).cells())
-        lags = column("lag")
-        self._lagged_edges = list(compress(range(self.stated), lags.cells())) if any(lags.values) else []
-        self._passing: tuple[str, Passing] | None = None
-        self.lagged = bool(self._lagged_edges) and not timeless
-        if self.lagged:
-            for edge in self._lagged_edges:
-                self.tails[edge] += size
-        self._funnel("cause", self.tails, self.heads, first=0, offset=2 * size)
-        self._funnel("cause", self.tails, self.heads, first=size, offset=2 * size)
-        self._funnel("effect", self.heads, self.tails, first=0, offset=4 * size)
+        self.lagged = not timeless and any(graph.table.column("lag").values)
+        self.notes: tuple[str, ...] = ()
+        """On the condition that its statements have passed."""
+        self._narrowed: tuple[str, Flow] | None = None
+
+    def where(self, condition: str | None) -> "Flow":
+        """A flow with the same points, and only the statements that pass a condition."""
+        if not condition:
+            return self
+        if (last := self._narrowed) is None or last[0] != condition:
+            from ontobn.reasoning.pruning.where import passing
+
+            flow, (rows, notes) = copy(self), passing(self.graph, condition)
+            for name in ("_ends", "tails", "heads", "into", "out_of", "arrays"):
+                vars(flow).pop(name, None)
+            flow.graph = replace(self.graph, statements=PartialTable(self.graph.table, rows))
+            flow.stated, flow.notes, flow._narrowed = len(rows), notes, None
+            last = self._narrowed = condition, flow
+        return last[1]
 
     def covering(self, *recipes: Recipe) -> "Flow":
         """This flow, or one that also has the concepts that the recipes pick."""
@@ -80,6 +88,14 @@ class Flow:
         ):
             return Flow(self.graph, timeless=self._timeless, recipes=recipes)
         return self
+
+    @cached_property
+    def tails(self) -> list[int]:
+        return self._ends[0]
+
+    @cached_property
+    def heads(self) -> list[int]:
+        return self._ends[1]
 
     @cached_property
     def into(self) -> EdgesAt:
@@ -97,7 +113,7 @@ class Flow:
         return np.asarray(array("q", self.tails)), np.asarray(array("q", self.heads))
 
     def strengths(self, recipe: Recipe) -> bytes:
-        """Each edge's strength, or 0 if the recipe filters it out."""
+        """Each edge's strength, or 0 if the recipe filters it out. Its condition is left to `where`."""
         column, strength = self.graph.table.column, self.graph.scale.strength
         least = strength(recipe.min_level) if recipe.min_level else 1
         ranks = column("level").mapped(lambda level: strength(level) if strength(level) >= least else 0)
@@ -106,8 +122,6 @@ class Flow:
             tests.append(column("year").mapped(lambda year: not year or year <= until).as_bytes())
         if recipe.static:
             tests.append(column("lag").mapped(not_).as_bytes())
-        if recipe.where:
-            tests.append(self.passing(recipe.where).flags)
         avoided = reachable(map(self.number.__getitem__, recipe.avoid), lambda up: self.children.get(up, ()))
         if iris := {self.concepts[concept].iri for concept in avoided}:
             tests += [
@@ -118,13 +132,6 @@ class Flow:
         funnels = zip(self.tails[self.stated :], self.heads[self.stated :], strict=True)
         # Nor does what is avoided inherit anything.
         return kept.to_bytes(self.stated) + bytes(4 if points.isdisjoint(ends) else 0 for ends in funnels)
-
-    def passing(self, condition: str) -> "Passing":
-        from ontobn.reasoning.pruning.where import passing
-
-        if (last := self._passing) is None or last[0] != condition:
-            last = self._passing = condition, passing(self.graph, condition)
-        return last[1]
 
     def term(self, point: int) -> Term:
         if point not in self._terms:
@@ -168,6 +175,17 @@ class Flow:
                         yield from ((end, edge) for end in ends(heads[edge]) if end < self.size)
 
         return links_from
+
+    @cached_property
+    def _ends(self) -> tuple[list[int], list[int]]:
+        column, size = self.graph.table.column, self.size
+        tails, heads = (list(column(end).mapped(self.number.get).cells()) for end in ("cause", "effect"))
+        for edge in compress(range(self.stated), column("lag").cells()) if self.lagged else ():
+            tails[edge] += size
+        self._funnel("cause", tails, heads, first=0, offset=2 * size)
+        self._funnel("cause", tails, heads, first=size, offset=2 * size)
+        self._funnel("effect", heads, tails, first=0, offset=4 * size)
+        return tails, heads
 
     def _funnel(self, end: str, near: list[int], far: list[int], *, first: int, offset: int) -> None:
         """Move the `near` ends of heritable statements to funnels, for the points of one time slice."""

@@ -52,6 +52,7 @@ def absorbed(graph: DependencyGraph, recipe: Recipe) -> dict[str, list[str]]:
 
 
 def frame_of(flow: Flow, recipe: Recipe, *, roll_up: bool = True) -> Frame:
+    flow = flow.where(recipe.where)
     return Frame(
         flow, flow.strengths(recipe), selection(flow, recipe), roll_up=roll_up, max_steps=recipe.max_steps
     )
@@ -105,7 +106,7 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
         vetoed=tuple(vetoed),
         recipe=recipe,
         scale=flow.graph.scale,
-        notes=flow.passing(recipe.where).notes if recipe.where else (),
+        notes=frame.flow.notes,
     )
 
 

@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Collection
 from functools import partialmethod
-from itertools import chain
+from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 from ontobn.cells.dates import days
@@ -32,9 +32,9 @@ class UnknownColumnError(ExpressionError):
 
 
 class Passing(NamedTuple):
-    """A byte for each statement, 1 if it passes; and `notes` on what may not be meant."""
+    """The numbers of the statements that pass, and `notes` on what may not be meant."""
 
-    flags: bytes
+    rows: list[int]
     notes: tuple[str, ...]
 
 
@@ -51,7 +51,7 @@ def passing(graph: DependencyGraph, condition: str) -> Passing:
         operands.notes.append(
             f"{counted(unknown, 'statement')} left out for lack of a value under {columns}."
         )
-    return Passing(true.to_bytes(len(graph.table)), tuple(operands.notes))
+    return Passing(list(compress(count(), true.to_bytes(len(graph.table)))), tuple(operands.notes))
 
 
 class _Truth(NamedTuple):

@@ -21,6 +21,7 @@ from ontobn.reasoning.wording import (
 )
 
 _HIDDEN_SHOWN = 10
+_DROPS_SHOWN = 10
 _OPPOSING_SHOWN = 4
 _ROUTES_SHOWN = 2000  # Finding each arc's route takes longer than finding the arcs.
 _DEEPEST_INDENT = 40
@@ -66,10 +67,10 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
         yield f"Unconnected, {fate}: {listed([node.label for node in structure.unconnected], 50)}"
     if structure.dropped:
         yield "Dropped to break cycles:"
-        for arc in structure.dropped[:most]:
-            yield from (f"  {line}" for line in drop_lines(arc, structure, explain=explain))
-        if more := len(structure.dropped[most:] if most else ()):
-            yield f"  and {more:,} more"
+        shown = structure.dropped[: most and min(most, _DROPS_SHOWN)]
+        yield from (f"  {line}" for arc in shown for line in drop_lines(arc, structure, explain=explain))
+        if more := len(structure.dropped) - len(shown):
+            yield f"  and {more:,} more; a .json file holds them all"
     if structure.vetoed:
         yield "Vetoed:"
         for arc in structure.vetoed:
