@@ -19,6 +19,7 @@ from ontobn.ontology.terms import OBO, PREFIXES, curie, local_name
 from ontobn.runtime import collector_paused
 
 _COMMON_WORD = 1000
+_MANY_CONCEPTS, _SEARCHES = 5000, 120
 _IRIS, _LABELS, _XREFS = 0, 2, 4
 """Places among the tiers."""
 _Row = tuple[str, str, Concept]
@@ -124,6 +125,8 @@ class Names:
         self._concepts = concepts
         self._prefixes = {key.lower(): iri for key, iri in {**PREFIXES, **(prefixes or {})}.items()}
         self._deprecated = deprecated or {}
+        is_large = not isinstance(concepts, IndexedConcepts) and len(concepts) > _MANY_CONCEPTS
+        self._searches_left = _SEARCHES if is_large else 0
         self._indexes: dict[int, dict[str, list[Concept]]] = {}
 
     def updated(self, concepts: Mapping[str, Concept], changed: Iterable[str]) -> "Names":
@@ -247,9 +250,31 @@ class Names:
 
     def _fitting(self, tier: int, key: str) -> list[Concept]:
         if not isinstance(self._concepts, IndexedConcepts):
-            return self._index(tier).get(key, [])
+            if (few := self._maybe_named(tier, key)) is None:
+                return self._index(tier).get(key, [])
+            return [one for one in few if key in _TIERS[tier](one)]
         listed_as = {_IRIS: folded(local_name(key)), _XREFS: key.rpartition(":")[2]}.get(tier, key)
         return [one for one in self._concepts.named(listed_as) if key in _TIERS[tier](one)]
+
+    def _maybe_named(self, tier: int, key: str) -> list[Concept] | None:
+        """In a large hub, a few names are found sooner by a search of the text than by making an index."""
+        self._searches_left -= 1
+        wanted = key.replace(" ", "").replace("\0", "")
+        if self._searches_left < 0 or tier > _LABELS or tier in self._indexes or not wanted:
+            return None
+        concepts, text = self._text
+        found, number, start = {}, 0, 0
+        for match in re.finditer(re.escape(wanted) + "[/#]*[\0\1]", text):
+            number, start = number + text.count("\0", start, match.start()), match.start()
+            found[number] = concepts[number]
+        return list(found.values())
+
+    @cached_property
+    def _text(self) -> tuple[list[Concept], str]:
+        """The concepts, and a line for each with its IRI and labels, folded and without spaces."""
+        concepts = list(self._concepts.values())
+        lines = ["\1".join((one.iri, one.label, *one.other_labels)).replace("\0", "") for one in concepts]
+        return concepts, folded("\0".join(lines)).replace(" ", "") + "\0"
 
     def _index(self, tier: int) -> dict[str, list[Concept]]:
         if tier not in self._indexes:

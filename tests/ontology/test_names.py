@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
 import ontobn
+from ontobn.ontology import names
 from tests.hubs import NS, some
 
 BODY = f"""
@@ -58,3 +61,23 @@ def test_search_puts_the_best_first(hub):
     ]
     assert [hit.concept.iri for hit in hub.search("C97132")] == [POX]
     assert hub.search("stage t")[0].concept.label == "T Stage"
+
+
+def test_a_search_of_the_text_finds_what_the_indexes_do(monkeypatch):
+    rng = random.Random(0)
+    pieces = ["a", "B", "ß", "ss", "ﬁ", "fi", " ", "_", "/", "#", ":", "é", "e\u0301", "\0", "1"]
+
+    def text():
+        return "".join(rng.choices(pieces, k=rng.randint(1, 3)))
+
+    concepts = {
+        iri: ontobn.Concept(iri, text(), other_labels=(text(),))
+        for iri in {f"x:y/{text()}" for _ in range(300)}
+    }
+    indexed = names.Names(concepts)
+    monkeypatch.setattr(names, "_MANY_CONCEPTS", 0)
+    monkeypatch.setattr(names, "_SEARCHES", 10**6)
+    searched = names.Names(concepts)
+    asked = [prefix + text() for prefix in ("", "X:y/") for _ in range(500)]
+    assert list(map(searched.candidates, asked)) == list(map(indexed.candidates, asked))
+    assert sum(bool(indexed.candidates(name)) for name in asked) > 300
