@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ontobn.extraction.graph import DependencyGraph
 from ontobn.files import check_target
 from ontobn.ontology.objects import is_ontology_object
 from ontobn.runtime import collector_paused, progress
@@ -43,6 +44,9 @@ def save(result: Savable | Any, *paths: str | os.PathLike[str], force: bool = Fa
     An existing file is replaced if it is untouched
     output of the same kind; any other only with `force`. See docs/outputs.md.
     """
-    outputs = outputs_for(result, paths)
-    write_outputs(outputs, force=force)
-    return list(outputs)
+    contents = write_outputs(outputs_for(result, paths), force=force)
+    if isinstance(result, DependencyGraph):
+        from ontobn.translators.hub_documents import remember_written
+
+        remember_written(result, contents)
+    return list(contents)

@@ -1,13 +1,12 @@
 """What the annotations on an axiom say: citations, year, lag, sign and the rest."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ontobn.extraction.years import earliest_year, year_of_date
-from ontobn.ontology.records import Sign
+from ontobn.ontology.records import End, Sign, Statement
 from ontobn.ontology.terms import DC, DCTERMS, OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS, local_name
 
 _OWN = {ONTOBN + name: name for name in ("remark", "sign", "probability", "count", "origin")}
@@ -47,6 +46,10 @@ class Notes(NamedTuple):
     origins: tuple[str, ...] = ()
     fault: str | None = None
 
+    def statement(self, cause: str, effect: str, level: int, stated_on: End, heritable: bool) -> Statement:
+        """The one that has these notes."""
+        return Statement._make((cause, effect, level, *self[:3], stated_on, heritable, *self[3:-1]))
+
 
 def _probability(text: str) -> float | None:
     return abs(float(text)) if _NUMBER.fullmatch(text) and 0 <= float(text) <= 1 else None
@@ -65,41 +68,49 @@ _SINGLE_VALUES: dict[str, tuple[Callable[[str], Any], str]] = {
 """For each, what reads its text or gives None, and what it must be."""
 
 
-def read_notes(annotations: Iterable[Annotation]) -> Notes:
-    """
+def read_notes(annotations: Iterable[tuple[str, str, bool]]) -> Notes:
+    """Each is an `Annotation`, or a plain tuple of its fields.
+
     >>> notes = read_notes([Annotation(DCTERMS + "source", "An example (2007)", True)])
     >>> notes.citations, notes.year
     (('An example (2007)',), 2007)
     """
-    said: defaultdict[str | None, set[str]] = defaultdict(set)
+    said: dict[str | None, list[str]] = {}
     for iri, value, is_text in annotations:
-        said[_role(iri, is_text)].add(value.strip())
-    sources = said["source"] - {""}
-    citations = sources | said["comment"] - {""}
-    years = {date: year_of_date(date) for date in said["date"]}
-    faults = [f"its date {date!r} holds no year" for date, year in years.items() if not year]
-    single = {}
-    for name, (read, expected) in _SINGLE_VALUES.items():
-        values = set(map(read, said[name]))
-        if None in values or len(values) > 1:
-            faults.append(f"its {name} is {' and '.join(sorted(said[name]))}, but must be {expected}")
-        elif values:
-            single[name] = values.pop()
+        said.setdefault(role_of(iri, is_text), []).append(value.strip())
+    faults, single = [], {}
+    for name in said.keys() & _SINGLE_VALUES:
+        read, expected = _SINGLE_VALUES[name]
+        single[name], *others = set(map(read, said[name]))
+        if others or single[name] is None:
+            faults.append(f"its {name} is {' and '.join(_ordered(said[name]))}, but must be {expected}")
+    sources, comments, years = said.get("source", []), said.get("comment", []), []
+    for date in said.get("date", ()):
+        if year := year_of_date(date):
+            years.append(year)
+        else:
+            faults.append(f"its date {date!r} holds no year")
     return Notes(
-        citations=tuple(sorted(citations)),
+        _ordered(filter(None, sources + comments)),
         # A comment may hold any year, so it dates a statement only if no source does.
-        year=min(filter(None, years.values()), default=None)
-        or earliest_year(sources)
-        or earliest_year(citations),
-        remarks=tuple(sorted(said["remark"])),
-        origins=tuple(sorted(said["origin"] - {""})),
-        fault=min(faults, default=None),
-        **single,
+        min(years) if years else earliest_year(sources) or earliest_year(comments),
+        single.get("lag") or 0,
+        _ordered(said["remark"]) if "remark" in said else (),
+        single.get("sign"),
+        single.get("probability"),
+        single.get("count"),
+        _ordered(filter(None, said["origin"])) if "origin" in said else (),
+        min(faults) if faults else None,
     )
 
 
+def _ordered(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(texts)))
+
+
 @lru_cache(maxsize=1024)
-def _role(iri: str, is_text: bool) -> str | None:
+def role_of(iri: str, is_text: bool) -> str | None:
+    """What an annotation by a property tells of its axiom, if anything."""
     if iri in _DATES:
         return "date"
     if iri in _OWN:

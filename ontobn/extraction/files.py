@@ -61,7 +61,7 @@ def closure_of(path: Path, imports: Imports, *, indexed: bool = True) -> Closure
         imports=imports,
         known_imports=partial(cache.recall, "imports"),
         known_names=partial(cache.recall, "names"),
-        indexer=terminology_of if indexed else lambda _: None,
+        indexer=terminology_of if indexed else None,
     )
 
 
@@ -93,7 +93,9 @@ def remember_graph(documents: Sequence[Document], options: ExtractionOptions, gr
 
 
 def _key(documents: Sequence[Document], options: ExtractionOptions) -> tuple[str, ...]:
-    return "graph", repr(options), *(document.digest for document in documents)
+    """The name of an import's file may be the origin of its statements."""
+    names = (Path(document.name).name for document in documents[1:])
+    return "graph", repr(options), *(document.digest for document in documents), *names
 
 
 def construction_of(
@@ -101,19 +103,23 @@ def construction_of(
     prefixes: Mapping[str, str],
     options: ExtractionOptions = _BUILT_IN,
 ) -> "Construction":
-    """Of a document that is a terminology here, only the outline goes into the store."""
+    """Of a document that is a terminology here, only the outline goes into the store.
+
+    Any document but the first source is an import.
+    """
     from ontobn.extraction.construct import Construction, NoTerminologyError
     from ontobn.ontology.store import Store
 
     documents = [one for one in sources if isinstance(one, Document) and options.allow_indexes]
     indexed = {one: one.terminology for one in documents if one.terminology}
+    origins = {n: one.origin for n, one in enumerate(sources) if n and isinstance(one, Document)}
     while True:
         progress.info("Loading the ontology")
         triples = [
-            (one.outline if one in indexed else one).triples if isinstance(one, Document) else one
+            (one.outline if one in indexed else one).columns if isinstance(one, Document) else one
             for one in sources
         ]
-        with Store(triples, whole=options.query is not None) as store:
+        with Store(triples, whole=options.query is not None, origins=origins) as store:
             progress.info("Finding its dependencies")
             constructed = []
             if options.query is not None:

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from itertools import chain, filterfalse
 
-from ontobn.extraction.annotations import Annotation, Notes, read_notes
+from ontobn.extraction.annotations import Notes, read_notes, role_of
 from ontobn.extraction.patterns import ANNOTATED_AXIOM, COUNTED_RESTRICTION, RESTRICTION
 from ontobn.ontology.concepts import NOT_CONCEPTS, best_label
 from ontobn.ontology.expressions import Expressions, grouped
@@ -17,6 +19,7 @@ from ontobn.ontology.vocabulary import Meaning
 Claim = tuple[str, Resource, str, bool]
 """`class property some filler`, and whether the class's descendants inherit it."""
 
+_EQUIVALENT = f"{OWL}equivalentClass"
 _POSITIVE = re.compile(r"\s*\+?0*[1-9]\d*(?:\.0*)?\s*")
 _ONLY_SOME = "only 'some' with a named class, or a union or intersection of named classes, is read"
 
@@ -48,32 +51,33 @@ class StatementReader:
         self._reached: set[Resource] = set()
         self.problems: set[Problem] = set()
 
-        claims = [*self._noted_claims(), *constructed]
-        self.claims = {claim for claim, _ in claims}
-        found = {statement for claim, notes in claims if (statement := self._statement(claim, notes))}
-        # "A or B" adds nothing to an equally supported "A".
-        self.statements = {one for one in found if one.heritable or one._replace(heritable=True) not in found}
+        self.claims: set[Claim] = set()
+        self.statements = distinct(self._statements(chain(self._noted_claims(), constructed)))
         self._report_unreached()
         self._report_plain_triples()
 
     def _noted_claims(self) -> Iterator[tuple[Claim, Notes]]:
         """An annotated axiom's target may be a copy of the expression, so the two are matched by what they claim."""
-        twins: dict[tuple[Claim, bool], list[int]] = {}
-        for owner, expression, notes in self._annotated_axioms():
-            for claim in self._claims(owner, expression):
-                twins.setdefault((claim, expression in self._restrictions), []).append(notes.lag)
-                yield claim, notes
-        asserted = Counter(
-            (claim, expression in self._restrictions)
-            for owner, expression in self._expressions.axioms
-            for claim in self._claims(owner, expression)
+        annotated = self._annotated_axioms()
+        covered = {(owner, expression) for owner, expression, notes in annotated if not notes.lag}
+        asserted = grouped(
+            ((claim, expression in self._restrictions), part)
+            for owner, expression in filterfalse(covered.__contains__, self._expressions.axioms)
+            for claim, part in self._claims(owner, expression)
         )
+        twins: dict[tuple[Claim, bool], list[tuple[int, Resource]]] = {key: [] for key in asserted}
+        for owner, expression, notes in annotated:
+            for claim, part in self._claims(owner, expression):
+                if twins and (key := (claim, expression in self._restrictions)) in twins:
+                    twins[key].append((notes.lag, part))
+                origins = notes.origins or self._store.origins_of(part)
+                yield claim, notes if origins == notes.origins else notes._replace(origins=origins)
         for key, copies in asserted.items():
-            lags = twins.get(key, ())
-            if all(lags) and copies > len(
-                lags
-            ):  # A lagged twin says something else, and covers one copy only.
-                yield key[0], Notes()
+            # A lagged twin says something else, and covers one copy only.
+            if all(lag for lag, _ in twins[key]) and len(copies) > len(twins[key]):
+                bare = Counter(map(self._store.origins_of, copies))
+                bare -= Counter(self._store.origins_of(part) for _, part in twins[key])
+                yield from ((key[0], Notes(origins=origins)) for origins in bare)
 
     def _read_restrictions(self) -> dict[Resource, list[tuple[Resource, Resource]]]:
         rows = self._store.select("?restriction ?property ?filler", RESTRICTION)
@@ -81,30 +85,35 @@ class StatementReader:
         rows += [row[:3] for row in counted if _POSITIVE.fullmatch(str(row[3]))]
         return grouped((node, (iri, filler)) for node, iri, filler in rows if iri in self.meanings)
 
-    def _annotated_axioms(self) -> Iterator[tuple[Resource, Resource, Notes]]:
-        annotations = grouped(
-            (
-                axiom,
-                Annotation(iri, value if isinstance(value, str) else self._described(value), bool(is_text)),
-            )
-            for axiom, iri, value, is_text in self._store.select(
-                "?axiom ?key ?value (isLiteral(?value) AS ?text)",
-                f"{ANNOTATED_AXIOM} ?axiom ?key ?value . FILTER (?key NOT IN "
-                "(rdf:type, owl:annotatedSource, owl:annotatedProperty, owl:annotatedTarget))",
-            )
-        )
-        for axiom, relation, left, right in self._store.select(
-            "?axiom ?relation ?class ?expression", ANNOTATED_AXIOM
-        ):
-            notes = read_notes(annotations.get(axiom, ()))
-            yield left, right, notes
-            if relation == f"{OWL}equivalentClass":
-                yield right, left, notes
+    def _annotated_axioms(self) -> list[tuple[Resource, Resource, Notes]]:
+        rows = self._store.select("?axiom ?relation ?class ?expression", ANNOTATED_AXIOM)
+        annotations: dict[Resource, list[tuple[str, str, bool]]] = {row[0]: [] for row in rows}
+        for axiom, annotation in self._annotations(annotations):
+            annotations[axiom].append(annotation)
+        read = lru_cache(maxsize=1 << 16)(read_notes)
+        found = [(left, right, read(tuple(annotations[axiom]))) for axiom, _, left, right in rows]
+        both_ways = (one for one, row in zip(found, rows, strict=True) if row[1] == _EQUIVALENT)
+        return found + [(right, left, notes) for left, right, notes in both_ways]
+
+    def _annotations(self, axioms: Collection[Resource]) -> Iterator[tuple[Resource, tuple[str, str, bool]]]:
+        for iri in self._store.predicates:
+            if role_of(iri, True):
+                shared: dict[
+                    str, tuple[str, str, bool]
+                ] = {}  # Most values recur, and a hub may have millions.
+                for axiom, text, _ in self._store.literals(iri):
+                    if axiom in axioms:
+                        yield axiom, shared.setdefault(text, (iri, text, True))
+            if role_of(iri, False):
+                for axiom, value in self._store.links(iri):
+                    if axiom in axioms:
+                        yield axiom, (iri, value if isinstance(value, str) else self._described(value), False)
 
     def _described(self, source: Resource) -> str:
         return self._labels.get(source, ["A source with no label"])[0]
 
-    def _claims(self, owner: Resource, expression: Resource) -> Iterator[Claim]:
+    def _claims(self, owner: Resource, expression: Resource) -> Iterator[tuple[Claim, Resource]]:
+        """Each with the restriction that makes it."""
         if not isinstance(owner, str) or owner in NOT_CONCEPTS:
             return
         for part, certain in self._expressions.parts(expression):
@@ -114,30 +123,32 @@ class StatementReader:
                 for filler, sure in self._expressions.parts(fillers):
                     if isinstance(filler, str) and filler not in NOT_CONCEPTS:
                         named = True
-                        yield owner, iri, filler, certain and sure
+                        yield (owner, iri, filler, certain and sure), part
                     elif not sure and filler != f"{OWL}Nothing":
                         complete = False
                 if not (named and complete):
                     self._report(owner, iri, "some (an unnamed class)", _ONLY_SOME)
 
-    def _statement(self, claim: Claim, notes: Notes) -> Statement | None:
-        owner, iri, filler, heritable = claim
-        stated_on, level, except_under = self.meanings[iri]
-        if filler.startswith(except_under):
-            return None
-        fault = notes.fault
-        kind: ProblemKind = "unreadable-axiom"
-        if owner in self._deprecated or filler in self._deprecated:
-            fault = f"{self._name(owner if owner in self._deprecated else filler)} is deprecated"
-            kind = "deprecated-concept"
-        elif iri in self._two_way:
-            fault = "the property lies under dependencies of both directions"
-        if fault:
-            self._report(owner, iri, f"some {self._name(filler)}", fault, kind)
-            return None
-        cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
-        citations, year, lag, *rest, _ = notes
-        return Statement(cause, effect, level, citations, year, lag, stated_on, heritable, *rest)  # type: ignore[arg-type]
+    def _statements(self, claims: Iterable[tuple[Claim, Notes]]) -> Iterator[Statement]:
+        is_deprecated = cache(self._deprecated.__contains__)
+        for claim, notes in claims:
+            self.claims.add(claim)
+            owner, iri, filler, heritable = claim
+            stated_on, level, except_under = self.meanings[iri]
+            if filler.startswith(except_under):
+                continue
+            fault = notes.fault
+            kind: ProblemKind = "unreadable-axiom"
+            if is_deprecated(owner) or is_deprecated(filler):
+                fault = f"{self._name(owner if is_deprecated(owner) else filler)} is deprecated"
+                kind = "deprecated-concept"
+            elif iri in self._two_way:
+                fault = "the property lies under dependencies of both directions"
+            if fault:
+                self._report(owner, iri, f"some {self._name(filler)}", fault, kind)
+            else:
+                cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
+                yield notes.statement(cause, effect, level, stated_on, heritable)
 
     def _report_unreached(self) -> None:
         """Every restriction on a dependency property has given a claim, or is reported here."""
@@ -182,6 +193,19 @@ class StatementReader:
 
     def _name(self, resource: Resource) -> str:
         return best_label(resource, self._labels) if isinstance(resource, str) else "(unnamed)"
+
+
+def distinct(statements: Iterable[Statement]) -> list[Statement]:
+    """Those that differ only in their origins become one, which has them all."""
+    found: dict[tuple[object, ...], Statement] = {}
+    for one in statements:
+        first = found.setdefault(one.content, one)
+        if first.origins != one.origins:
+            found[one.content] = one._replace(origins=tuple(sorted({*first.origins, *one.origins})))
+    # "A or B" adds nothing to an equally supported "A".
+    return [
+        one for one in found.values() if one.heritable or one._replace(heritable=True).content not in found
+    ]
 
 
 def _named_holders(node: Resource, holders: Mapping[Resource, list[Resource]]) -> list[str]:

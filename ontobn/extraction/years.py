@@ -61,6 +61,7 @@ def earliest_year(citations: Iterable[str]) -> int | None:
     return min(filter(None, map(publication_year, citations)), default=None)
 
 
+@lru_cache(maxsize=1 << 12)
 def year_of_date(date: str) -> int | None:
     """The year of a `dcterms:date`, however it is spelt.
 

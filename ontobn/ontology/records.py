@@ -1,5 +1,6 @@
 """What a hub is made of: concepts, and the statements that link them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -59,6 +60,17 @@ class Statement(NamedTuple):
     probability: float | None = None
     count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
     origins: tuple[str, ...] = ()
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        """All but its origins: statements that have this in common mean the same."""
+        return self[:-1]
+
+
+def lacking(statements: Iterable[Statement], others: Iterable[Statement]) -> list[Statement]:
+    """Those of some statements that the others do not make, wherever either came from."""
+    made = {one.content for one in others}
+    return [one for one in statements if one.content not in made]
 
 
 class Problem(NamedTuple):

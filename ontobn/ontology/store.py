@@ -1,21 +1,30 @@
 """An ontology and its imports in an owlready2 world of their own."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import count
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, count, repeat
 from typing import Any, Self
 
 import owlready2
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+from pyoxigraph import Quad
 
-from ontobn.errors import OntobnError
-from ontobn.ontology.terms import OWL, PREFIXES, RDFS, XSD
+from ontobn.ontology.syntax.columns import Columns, columns_of
+from ontobn.ontology.terms import OWL, PREFIXES
 
 Resource = str | int
 """An IRI, or the negative number of a blank node."""
 
 _PROLOGUE = "".join(f"PREFIX {prefix}: <{namespace}>\n" for prefix, namespace in PREFIXES.items())
+_AT_ONCE = 998
+"""Values in one INSERT. Older releases of SQLite take no more."""
+# Every built-in pattern names its predicate, so one sorted table does the work of owlready2's table and three indexes.
+# Blank nodes are numbered downwards, so most rows come in this order.
+_BY_PREDICATE = """
+    DROP TABLE objs;
+    CREATE TABLE objs (c INTEGER, s INTEGER, p INTEGER, o INTEGER, PRIMARY KEY (p, s DESC, o DESC)) WITHOUT ROWID;
+"""
 
 
 class Store:
@@ -24,17 +33,26 @@ class Store:
     owlready2's own loader fetches imports, runs modules that the file names and drops some
     triples, so the triples are parsed elsewhere and put straight into its quadstore.
 
-    Most triples of an ontology are the texts on its classes, and notes on those texts. Unless the store must be
-    `whole`, SPARQL sees neither; `texts` gives the first.
+    Literals are looked up by predicate, with `literals`. Unless the store must be `whole`, as for a user's query,
+    SPARQL sees only those that are cardinalities. `origins` names some of the documents, by their place.
     """
 
-    def __init__(self, documents: Iterable[Iterable[Quad]], *, whole: bool = False) -> None:
-        self._whole = whole
-        self._texts: dict[str, list[tuple[Resource, str, str | None]]] = defaultdict(list)
+    def __init__(
+        self,
+        documents: Iterable[Iterable[Quad] | Columns],
+        *,
+        whole: bool = False,
+        origins: Mapping[int, str] | None = None,
+    ) -> None:
         self.world = owlready2.World()
         self.ontology = self.world.get_ontology("urn:ontobn:loaded#")
-        self.predicates: set[str] = set()
-        self._iris = self._fill(documents)
+        self._whole, self._origins = whole, origins or {}
+        self._documents = [one if isinstance(one, Columns) else columns_of(one) for one in documents]
+        self._literals: dict[str, list[tuple[list[Resource], list[str], str | None]]] = defaultdict(list)
+        self._blanks_so_far: list[int] = []
+        self._iris = self._fill()
+        self._linking = {predicate for one in self._documents for predicate in one.links}
+        self.predicates = self._linking | self._literals.keys()
 
     def __enter__(self) -> Self:
         return self
@@ -61,9 +79,12 @@ class Store:
                 columns.append([iri(value, value) if kind == "o" else value for value, kind in pairs])
         return list(zip(*columns, strict=True))
 
-    def literals(self, predicate: str) -> list[tuple[Resource, str, str | None]]:
+    def literals(self, predicate: str) -> Iterator[tuple[Resource, str, str | None]]:
         """The subjects of a predicate, each with a literal and its language."""
-        return self._texts.get(predicate, [])
+        return chain.from_iterable(
+            zip(subjects, texts, repeat(language))
+            for subjects, texts, language in self._literals.get(predicate, ())
+        )
 
     def texts(self, predicate: str) -> list[tuple[Resource, str, str | None]]:
         """As `literals`, with IRIs too."""
@@ -80,88 +101,62 @@ class Store:
             "?subject ?object", f"?subject <{predicate}> ?object . FILTER (!isLiteral(?object))"
         )
 
-    def _fill(self, documents: Iterable[Iterable[Quad]]) -> dict[int, str]:
-        database = self.world.graph.db
-        known = dict(database.execute("SELECT iri, storid FROM resources"))
-        (last,) = database.execute("SELECT current_resource FROM store").fetchone()
-        numbers = _Numbering(known, count(last + 1))
-        blank_numbers = count(-1, -1)
-        links: list[tuple[int, int, int]] = []
-        values: list[tuple[int, int, str, int | str]] = []
-        texts, whole = self._texts, self._whole
-        for triples in documents:
-            blanks = _Numbering({}, blank_numbers)  # Two documents may use the same labels.
-            for subject, predicate, target, _ in triples:
-                if type(target) is Literal:
-                    owner = blanks[subject.value] if type(subject) is BlankNode else subject.value
-                    texts[predicate.value].append((owner, target.value, target.language))
-                    if whole:
-                        left = numbers[owner] if type(owner) is str else owner
-                        kind = f"@{tag}" if (tag := target.language) else numbers[target.datatype.value]
-                        values.append((left, numbers[predicate.value], target.value, kind))
-                    continue
-                left = (blanks if type(subject) is BlankNode else numbers)[subject.value]
-                if type(target) is NamedNode:
-                    links.append((left, numbers[predicate.value], numbers[target.value]))
-                elif type(target) is BlankNode:
-                    links.append((left, numbers[predicate.value], blanks[target.value]))
-                else:
-                    raise OntobnError(f"The RDF 1.2 triple term {target} is not OWL. Use owl:Axiom instead.")
-        linking = set(map(itemgetter(1), links))
-        if not whole:
-            links, values = _for_statements(links, texts, numbers)
+    def origins_of(self, restriction: Resource) -> tuple[str, ...]:
+        """Those of the documents that describe it. Only a named one can be in several."""
+        if not self._origins:
+            return ()
+        if isinstance(restriction, str):
+            return self._named_restrictions.get(restriction, ())
+        origin = self._origins.get(bisect_left(self._blanks_so_far, -restriction))
+        return (origin,) if origin else ()
 
-        # Indexing once at the end takes a third of the time of indexing row by row.
-        indexes = database.execute(
-            "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name IN ('objs', 'datas')"
-        ).fetchall()
-        for name, _ in indexes:
-            database.execute(f"DROP INDEX {name}")
-        context = self.ontology.graph.c
-        database.executemany(f"INSERT INTO objs VALUES ({context}, ?, ?, ?)", dict.fromkeys(links))
-        database.executemany(f"INSERT INTO datas VALUES ({context}, ?, ?, ?, ?)", dict.fromkeys(values))
+    @cached_property
+    def _named_restrictions(self) -> dict[str | bytes, tuple[str, ...]]:
+        found: dict[str | bytes, tuple[str, ...]] = {}
+        for place, origin in self._origins.items():
+            terms, links, _ = self._documents[place]
+            for term in map(terms.__getitem__, links.get(f"{OWL}onProperty", ())[::2]):
+                found[term] = tuple(sorted({origin, *found.get(term, ())}))
+        return found
+
+    def _fill(self) -> dict[int, str]:
+        database, context = self.world.graph.db, self.ontology.graph.c
+        (last,) = database.execute("SELECT current_resource FROM store").fetchone()
+        known = database.execute("SELECT iri, storid FROM resources")
+        numbers: dict[str, int] = defaultdict(count(last + 1).__next__, known)
+        if not self._whole:
+            database.executescript(_BY_PREDICATE)
+        blanks = 0
+        for terms, links, literals in self._documents:
+            supply = count(-blanks - 1, -1)
+            resources: list[Resource] = [one if type(one) is str else next(supply) for one in terms]
+            self._blanks_so_far.append(blanks := -next(supply) - 1)
+            number_of = [numbers[one] if type(one) is str else one for one in resources].__getitem__
+            for predicate, pairs in links.items():
+                self._insert("objs", f"({context}, ?, {numbers[predicate]}, ?)", list(map(number_of, pairs)))
+            for (predicate, language, datatype), (subjects, texts) in literals.items():
+                self._literals[predicate].append(
+                    (list(map(resources.__getitem__, subjects)), texts, language)
+                )
+                if self._whole or predicate.endswith("Cardinality"):
+                    kind = f"@{language}" if language else numbers[datatype]
+                    database.executemany(
+                        f"INSERT OR IGNORE INTO datas VALUES ({context}, ?, {numbers[predicate]}, ?, ?)",
+                        zip(map(number_of, subjects), texts, repeat(kind)),
+                    )
         iris = {number: iri for iri, number in numbers.items()}
-        database.executemany("INSERT OR IGNORE INTO resources VALUES (?, ?)", iris.items())
-        self._linking = {iris[number] for number in linking}
-        self.predicates = self._linking | texts.keys()
-        for _, definition in indexes:
-            database.execute(definition)
-        database.execute(
-            "UPDATE store SET current_resource = ?, current_blank = ?", (max(iris), -next(blank_numbers))
-        )
+        self._insert("resources", "(?, ?)", list(chain.from_iterable(iris.items())))
+        database.execute("UPDATE store SET current_resource = ?, current_blank = ?", (max(iris), blanks + 1))
         # A union takes its columns' types from its first part, and the original would turn "007" into 7.
         database.execute("DROP VIEW quads2")
         database.execute("CREATE VIEW quads2 AS SELECT * FROM datas UNION ALL SELECT *, 'o' FROM objs")
-        self.world.graph.analyze()
+        if self._whole:
+            self.world.graph.analyze()
         return iris
 
-
-def _for_statements(
-    links: list[tuple[int, int, int]], texts: Mapping[str, list[Any]], numbers: "_Numbering"
-) -> tuple[list[tuple[int, int, int]], list[Any]]:
-    """The links but those of notes on texts, and the texts of class axioms and of counts."""
-    annotated, string = numbers[f"{OWL}annotatedProperty"], numbers[f"{XSD}string"]
-    relations = numbers[f"{RDFS}subClassOf"], numbers[f"{OWL}equivalentClass"]
-    axioms = {left for left, key, right in links if key == annotated and right in relations}
-    notes = {left for left, key, _ in links if key == annotated and left < 0} - axioms
-    owners = axioms | {iri for iri, number in numbers.items() if number in axioms}
-    values = [
-        (numbers[owner] if type(owner) is str else owner, key, text, string)
-        for predicate, rows in texts.items()
-        for key, counts in [(numbers[predicate], predicate.endswith("Cardinality"))]
-        for owner, text, _ in rows
-        if counts or owner in owners
-    ]
-    return [link for link in links if link[0] not in notes] if notes else links, values
-
-
-class _Numbering(dict[str, int]):
-    """Gives each new key the next number."""
-
-    def __init__(self, known: dict[str, int], supply: "count[int]") -> None:
-        super().__init__(known)
-        self._supply = supply
-
-    def __missing__(self, key: str) -> int:
-        number = self[key] = next(self._supply)
-        return number
+    def _insert(self, table: str, row: str, pairs: Sequence[object]) -> None:
+        """Two values in turn fill a `row`. Many rows in one statement take a third of the time."""
+        for start in range(0, len(pairs), _AT_ONCE):
+            values = pairs[start : start + _AT_ONCE]
+            rows = ",".join([row] * (len(values) // 2))
+            self.world.graph.db.execute(f"INSERT OR IGNORE INTO {table} VALUES {rows}", values)

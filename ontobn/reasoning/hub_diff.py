@@ -8,7 +8,7 @@ from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import folded
-from ontobn.ontology.records import Concept, Statement
+from ontobn.ontology.records import Concept, Statement, lacking
 from ontobn.ontology.terminology.layers import LayeredConcepts
 from ontobn.reasoning.structure import Term
 
@@ -123,8 +123,8 @@ def hub_changes(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, 
                     changed.append(ConceptChange(term(iri), field, *values))
 
     removed, added = (
-        grouped((one[:2], one) for one in own.statements if one not in others)
-        for own, others in ((old, set(new.statements)), (new, set(old.statements)))
+        grouped((one[:2], one) for one in lacking(own.statements, other.statements))
+        for own, other in ((old, new), (new, old))
     )
     links = [
         LinkChange(term(ends[0]), term(ends[1]), tuple(removed.get(ends, ())), tuple(added.get(ends, ())))

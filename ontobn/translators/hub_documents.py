@@ -1,15 +1,28 @@
 """A hub as sheets or as an ontology, which holds its concepts, hierarchy and statements and no other axioms."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
+from ontobn.extraction import terminologies
+from ontobn.extraction.files import ExtractionOptions, remember_graph
 from ontobn.extraction.graph import DependencyGraph
+from ontobn.extraction.written import as_read
 from ontobn.files import format_suffix
-from ontobn.ontology.editing.authoring import commonest_base, ontology_of
+from ontobn.ontology.editing.authoring import commonest_base, ontology_iri, ontology_of
 from ontobn.ontology.editing.bulk import hub_document
 from ontobn.ontology.editing.patching.patch import patched
+from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.prefixes import prefixes_of
 from ontobn.ontology.syntax.triples import Triples
-from ontobn.ontology.syntax.writing import RDF_FORMATS, check_reads_back, serialized, syntax_for
+from ontobn.ontology.syntax.writing import (
+    RDF_FORMATS,
+    SYNTAX_OF_SUFFIX,
+    check_reads_back,
+    serialized,
+    syntax_for,
+)
+from ontobn.runtime import collector_paused
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 
 
@@ -37,6 +50,22 @@ def ontology_document(hub: DependencyGraph, path: Path) -> bytes:
         data = patched(data.decode(), first, whole, syntax, path, prefixes={}).encode()
         check_reads_back(data, whole, syntax, path)
     return data
+
+
+@collector_paused()
+def remember_written(hub: DependencyGraph, contents: Mapping[Path, bytes]) -> None:
+    """Cache the graph of each large ontology among the files of a hub, so that the next command need not parse it."""
+    for path, data in contents.items():
+        is_plain_rdf = SYNTAX_OF_SUFFIX.get(path.suffix.lower()) in ("rdfxml", "turtle", "ntriples")
+        if is_plain_rdf and len(data) > terminologies.LARGE and (graph := as_read(hub, prefixes_of(data))):
+            document = Document(
+                str(path), path, data, known_imports=lambda _: (), known_names=partial(_names, hub)
+            )
+            remember_graph([document], ExtractionOptions(), graph)
+
+
+def _names(hub: DependencyGraph, _digest: str) -> list[str]:
+    return [ontology_iri(commonest_base(hub.concepts))]
 
 
 def triples_of(hub: DependencyGraph) -> Triples:

@@ -16,7 +16,7 @@ from benchmarks.terminology_files import terms, write_hub, write_terminology
 from ontobn.api import workspaces
 from ontobn.extraction import cache, terminologies
 from ontobn.extraction.files import ExtractionOptions, closure_of, graph_of_documents
-from ontobn.ontology.syntax import imports, parts
+from ontobn.ontology.syntax import imports, parts, workers
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.terminology import indexing
 from ontobn.ontology.terms import PREFIXES
@@ -123,7 +123,7 @@ def test_what_several_documents_say_of_a_class_adds_up(turtle):
 @pytest.mark.parametrize("syntax", HUBS)
 def test_every_syntax_in_small_parts(syntax, file, monkeypatch):
     monkeypatch.setattr(parts, "PART", 300)
-    monkeypatch.setattr(indexing, "FEW_PARTS", 1000)
+    monkeypatch.setattr(workers, "FEW_PARTS", 1000)
     path = file(re.sub("dependsOn|causalFactorOf", "relatedTo", HUBS[syntax]), "terms.owl")
     assert all_of(indexed(path)) == all_of(read_whole(path))
 

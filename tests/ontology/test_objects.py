@@ -22,7 +22,7 @@ def no_connections(monkeypatch):
 
 
 def meaning(hub):
-    return hub.concepts, hub.statements, hub.scale
+    return hub.concepts, [one.content for one in hub.statements], hub.scale
 
 
 def triples_in(source):

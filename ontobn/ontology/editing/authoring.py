@@ -24,16 +24,21 @@ from ontobn.ontology.syntax.triples import (
     node,
     text,
 )
-from ontobn.ontology.terms import DCTERMS, OBO, OBO_IN_OWL, ONTOBN, OWL, SKOS, XSD
+from ontobn.ontology.terms import DCTERMS, OBO, OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS, SKOS, XSD
 
 DEFAULT_BASE = "urn:ontobn:hub#"
 _STEMS: dict[End, str] = {"effect": "dependsOn", "cause": "causalFactorOf"}
-_TRUE = text("true", f"{XSD}boolean")
 _CONCEPT_NOTES = (
     *(f"{OBO_IN_OWL}hasExactSynonym", f"{OBO_IN_OWL}hasDbXref", f"{SKOS}definition"),
     *(f"{ONTOBN}states", f"{ONTOBN}nodeId", f"{ONTOBN}remark"),
 )
-_SOURCE, _DATE = node(f"{DCTERMS}source"), node(f"{DCTERMS}date")
+_SOURCE, _DATE = f"{DCTERMS}source", f"{DCTERMS}date"
+_REMARK, _LAG, _SIGN, _PROBABILITY, _COUNT, _ORIGIN = (
+    ONTOBN + name for name in ("remark", "lag", "sign", "probability", "count", "origin")
+)
+_INTEGER, _DOUBLE = f"{XSD}integer", f"{XSD}double"
+VOCABULARIES = (ONTOBN, DCTERMS, OBO_IN_OWL, SKOS, OWL, RDF, RDFS)
+"""The namespaces of the terms in which a hub is written."""
 
 Properties = Mapping[tuple[End, int], str]
 """The IRI of the property for each direction and level."""
@@ -74,14 +79,19 @@ def commonest_base(iris: Iterable[str]) -> str:
     return max(sorted(bases.keys() - {"", OBO}), key=bases.__getitem__, default=DEFAULT_BASE)
 
 
+def ontology_iri(base: str) -> str:
+    return base.rstrip("#")
+
+
 def ontology_of(
     concepts: Iterable[Concept], statements: Sequence[Statement], scale: Scale, *, base: str = DEFAULT_BASE
 ) -> Triples:
     """A whole hub, with the dissertation's hierarchy of properties (section 4.4.3)."""
     triples = Triples()
-    header = triples.add(node(base.rstrip("#")), (TYPE, ONTOLOGY))
+    header = triples.add(node(ontology_iri(base)), (TYPE, ONTOLOGY))
     if scale != Scale():
-        _note(triples, header, [(node(f"{ONTOBN}strongestLevel"), text("1", f"{XSD}integer"))])
+        triples.add(header, (key := node(f"{ONTOBN}strongestLevel"), text("1", _INTEGER)))
+        triples.declare(key, ANNOTATION_PROPERTY)
     properties = {(end, level): declare_property(triples, end, level) for end in _STEMS for level in LEVELS}
     for concept in concepts:
         add_concept(triples, concept)
@@ -100,23 +110,33 @@ def declare_property(triples: Triples, stated_on: End, level: int) -> str:
 
 
 def add_concept(triples: Triples, concept: Concept) -> None:
-    subject = triples.add(
-        node(concept.iri),
-        (TYPE, CLASS),
-        (LABEL, text(concept.label)),
-        *((LABEL, text(label) + "@und") for label in concept.other_labels),
-        *((SUBCLASS_OF, node(parent)) for parent in concept.parents),
-    )
+    pairs = concept_pairs(concept)
+    triples.add(node(concept.iri), *pairs)
+    for key, _ in pairs[1:]:
+        triples.declare(key, ANNOTATION_PROPERTY)
+
+
+def concept_pairs(concept: Concept) -> list[Pair]:
+    """Its type first."""
+    pairs = [(TYPE, CLASS), (LABEL, text(concept.label))]
+    pairs += [(SUBCLASS_OF, node(parent)) for parent in concept.parents]
+    if any(concept[3:]):
+        pairs += [(LABEL, text(label) + "@und") for label in concept.other_labels]
+        pairs += [(node(key), text(value)) for key, value in concept_notes(concept)]
+    return pairs
+
+
+def concept_notes(concept: Concept) -> list[tuple[str, str]]:
+    """The properties and texts of its annotations, but for its labels."""
     states = [joined_values(concept.states)] if concept.states else ()
     node_ids = [concept.node_id] if concept.node_id else ()
     notes = concept.synonyms, concept.xrefs, concept.definitions, states, node_ids, concept.remarks
-    if any(notes):
-        keyed = zip(_CONCEPT_NOTES, notes, strict=True)
-        _note(triples, subject, [(node(key), text(value)) for key, values in keyed for value in values])
+    return [(key, value) for key, values in zip(_CONCEPT_NOTES, notes, strict=True) for value in values]
 
 
 def add_statements(triples: Triples, statements: Sequence[Statement], properties: Properties) -> None:
     """Statements that are not heritable become unions, one for all that differ only in the filler."""
+    statements = list(dict.fromkeys(statements))
     copies = Copies(statements)
     axioms = grouped(
         (one if one.heritable else one._replace(**{_far_end(one): ""}), one)  # type: ignore[arg-type]
@@ -138,28 +158,32 @@ def _far_end(statement: Statement) -> End:
     return "cause" if statement.stated_on == "effect" else "effect"
 
 
-def notes_of(statement: Statement, copies: Copies) -> list[Pair]:
-    notes = [(_SOURCE, text(citation)) for citation in statement.citations]
+def statement_notes(statement: Statement, copies: Copies) -> list[tuple[str, str, str | None]]:
+    """The property, text and datatype of each annotation on its axiom."""
+    notes: list[tuple[str, str, str | None]] = [(_SOURCE, one, None) for one in statement.citations]
     if statement.remarks:
-        notes += [(node(f"{ONTOBN}remark"), text(remark)) for remark in statement.remarks]
+        notes += [(_REMARK, one, None) for one in statement.remarks]
     if statement.year:
-        notes.append((_DATE, text(str(statement.year))))
+        notes.append((_DATE, str(statement.year), None))
     if statement.lag:
-        notes.append((node(f"{ONTOBN}lag"), text(str(statement.lag), f"{XSD}integer")))
+        notes.append((_LAG, str(statement.lag), _INTEGER))
     if statement.sign:
-        notes.append((node(f"{ONTOBN}sign"), text(statement.sign)))
+        notes.append((_SIGN, statement.sign, None))
     if statement.probability is not None:
-        notes.append((node(f"{ONTOBN}probability"), text(repr(float(statement.probability)), f"{XSD}double")))
+        notes.append((_PROBABILITY, repr(float(statement.probability)), _DOUBLE))
     if statement.count is not None:
-        notes.append((node(f"{ONTOBN}count"), text(str(statement.count), f"{XSD}integer")))
-    notes += [(node(f"{ONTOBN}origin"), text(origin)) for origin in statement.origins]
+        notes.append((_COUNT, str(statement.count), _INTEGER))
+    if statement.origins:
+        notes += [(_ORIGIN, one, None) for one in statement.origins]
     # A bare axiom beside an annotated copy of it would be read as that copy.
     if not notes and statement in copies:
-        notes.append((node(f"{ONTOBN}uncited"), _TRUE))
+        notes.append((f"{ONTOBN}uncited", "true", f"{XSD}boolean"))
     return notes
 
 
-def _note(triples: Triples, subject: str, notes: list[Pair]) -> None:
-    triples.add(subject, *notes)
-    for key, _ in notes:
-        triples.declare(key, ANNOTATION_PROPERTY)
+def notes_of(statement: Statement, copies: Copies) -> list[Pair]:
+    return [pair_of(*note) for note in statement_notes(statement, copies)]
+
+
+def pair_of(key: str, value: str, datatype: str | None) -> Pair:
+    return node(key), text(value, datatype)

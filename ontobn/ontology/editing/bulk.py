@@ -1,36 +1,48 @@
 """A whole hub in an RDF syntax: the bytes that `serialized` gives for `ontology_of`, several times as fast.
 
-Nine in ten of a hub's triples belong to the restrictions of its statements and to their annotations. These have few
-shapes, so each shape is written once, with slots for its terms, and filled in for each statement.
+Nearly all of a hub's triples belong to its concepts, to the restrictions of its statements and to their annotations.
+These are put in canonical order class by class, and written from templates, so that the triples are never all held.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+import io
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 import pyoxigraph
 
-from ontobn.ontology.editing.authoring import PROPERTIES, Copies, notes_of, ontology_of
+from ontobn.ontology.editing.authoring import (
+    PROPERTIES,
+    VOCABULARIES,
+    Copies,
+    concept_pairs,
+    ontology_iri,
+    ontology_of,
+    pair_of,
+    statement_notes,
+)
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Concept, Scale, Statement
 from ontobn.ontology.syntax.canonical import BlankLabels, canonical, content_digest, content_text
 from ontobn.ontology.syntax.detect import Syntax
+from ontobn.ontology.syntax.templates import Template, Templates, slot, template_of
 from ontobn.ontology.syntax.triples import (
     ANNOTATION_PROPERTY,
     SUBCLASS_OF,
     TYPE,
     Pair,
-    Triple,
+    Triples,
     annotation_pairs,
+    is_blank,
     node,
-    quads_of,
     restriction_pairs,
 )
-from ontobn.ontology.syntax.writing import rdf_document, serialized
+from ontobn.ontology.syntax.writing import fit_for_xml, rdf_document
 
-_PLACE = "<~:restrictions>"
-"""Stands for a class's restrictions, and sorts after its parents as they do."""
+_FIRST = itemgetter(0)
 
 
 def hub_document(
@@ -42,104 +54,112 @@ def hub_document(
     *,
     base: str,
 ) -> bytes:
-    concepts, prefixes = list(concepts), {"": base}
-    with_unions = {getattr(one, one.stated_on) for one in statements if not one.heritable}
-    by_class = grouped((getattr(one, one.stated_on), one) for one in statements)
-    others = [one for iri in sorted(with_unions) for one in by_class.pop(iri)]
-    triples = ontology_of(concepts, others, scale, base=base)
-    writer = _AxiomWriter(statements, prefixes)
-    axioms = [writer.axioms(term, by_class[term[1:-1]]) for term in sorted(map(node, by_class))]
-    for iri in by_class:
-        triples.add(node(iri), (SUBCLASS_OF, _PLACE))
-    for key in writer.annotation_properties():
-        triples.declare(key, ANNOTATION_PROPERTY)
-    rest = rdf_document(quads_of(canonical(triples, writer.labels)), "turtle", name, prefixes)
-    first, *following = rest.decode().split(_PLACE)
-    # Some text holds the mark, or the header, which is out of order, is a class too.
-    if len(following) != len(axioms) or base.rstrip("#") in by_class:
-        return serialized(
-            ontology_of(concepts, statements, scale, base=base), syntax, name, prefixes=prefixes
-        )
-    parts = [first]
-    for (objects, descriptions), text in zip(axioms, following, strict=True):
-        parts += objects, text.replace(" .\n", f" .\n{descriptions}", 1)
-    turtle = "".join(parts).encode()
-    if syntax == "turtle":
-        return turtle
-    return rdf_document(
-        pyoxigraph.parse(turtle, pyoxigraph.RdfFormat.TURTLE, lenient=True), syntax, name, prefixes
+    if syntax == "jsonld":
+        turtle = hub_document(concepts, statements, scale, "turtle", name, base=base)
+        quads = pyoxigraph.parse(turtle, pyoxigraph.RdfFormat.TURTLE, lenient=True)
+        return rdf_document(quads, syntax, name, {"": base})
+
+    def encoded(text: str) -> bytes:
+        return fit_for_xml(text.encode(), name) if syntax == "rdfxml" else text.encode()
+
+    by_iri = {one.iri: one for one in concepts}
+    by_class = grouped((getattr(one, one.stated_on), one) for one in dict.fromkeys(statements))
+    templates = Templates(syntax, name, {"": base})
+    templates.learn(map(node, by_iri))
+    # A class with a union takes the general way, and so does one that is also the ontology or a property.
+    unusual = sorted(
+        iri
+        for iri in {*by_iri, *by_class}
+        if iri.startswith(VOCABULARIES)
+        or iri == ontology_iri(base)
+        or not all(one.heritable for one in by_class.get(iri, ()))
     )
+    rest = ontology_of(
+        [by_iri.pop(iri) for iri in unusual if iri in by_iri],
+        [one for iri in unusual for one in by_class.pop(iri, ())],
+        scale,
+        base=base,
+    )
+    writer, classes = _ClassWriter(templates), sorted(map(node, {*by_iri, *by_class}))
+    body, starts = io.BytesIO(), [0]
+    for term in classes:
+        body.write(encoded(writer.block(term, by_iri.get(term[1:-1]), by_class.get(term[1:-1], ()))))
+        starts.append(body.tell())
+    for key in writer.predicates - {TYPE}:
+        rest.declare(key, ANNOTATION_PROPERTY)
+
+    written, done = body.getbuffer(), 0
+    parts: list[bytes | memoryview] = [encoded(templates.header)]
+    for number, (subject, text) in enumerate(_descriptions(rest, writer.labels, templates)):
+        if number and not is_blank(subject):  # The ontology's own header stays first.
+            place = starts[bisect_left(classes, subject)]
+            parts.append(written[done:place])
+            done = place
+        parts.append(encoded(text))
+    return b"".join([*parts, written[done:], encoded(templates.footer)])
 
 
-class _Shape(NamedTuple):
-    """Format strings for a blank node's `content` and its `turtle`. Slot 0 is the node itself."""
-
-    content: str
-    turtle: str
+def _descriptions(triples: Triples, labels: BlankLabels, templates: Templates) -> Iterator[tuple[str, str]]:
+    for subject, group in groupby(canonical(triples, labels), _FIRST):
+        yield subject, templates.description(subject, [triple[1:] for triple in group])
 
 
-class _AxiomWriter:
-    def __init__(self, statements: Sequence[Statement], prefixes: Mapping[str, str]) -> None:
-        self.labels = BlankLabels()
-        self._prefixes = prefixes
-        self._copies = Copies(statements)
-        terms = list(map(node, {iri for one in statements for iri in one[:2]}))
-        lines = self._turtle((term, TYPE, _PLACE) for term in terms).split(f" a {_PLACE} .\n")
-        self._spelt = dict(zip(terms, lines[:-1] if terms else [], strict=True))
+_Shape = tuple[Template, Template]
+"""For a blank node's content, which takes terms, and for its text, which takes their spellings. Slot 0 is the node."""
+
+
+class _ClassWriter:
+    """`predicates` are those that it has used for concepts and for notes."""
+
+    def __init__(self, templates: Templates) -> None:
+        self.labels, self.predicates = BlankLabels(), set[str]()
+        self._templates = templates
         self._restrictions = {
-            key: self._shape(restriction_pairs(node(iri), _slot(1))) for key, iri in PROPERTIES.items()
+            key: self._shape(restriction_pairs(node(iri), slot("<", 1))) for key, iri in PROPERTIES.items()
         }
         self._annotations: dict[tuple[str, ...], _Shape] = {}
+        self._note = lru_cache(maxsize=1 << 16)(self._new_note)
 
-    def annotation_properties(self) -> set[str]:
-        return {key for keys in self._annotations for key in keys}
-
-    def axioms(self, owner: str, statements: Sequence[Statement]) -> tuple[str, str]:
-        """The restrictions on a class as a list of objects, and the descriptions of them and their annotations."""
-        spelt, label, place = self._spelt, self.labels.new, owner + SUBCLASS_OF
+    def block(self, owner: str, concept: Concept | None, statements: Sequence[Statement]) -> str:
+        """The descriptions of a class, of its restrictions, and of their annotations."""
+        spelt, label = self._templates.spelt, self.labels.new
+        place, copies = owner + SUBCLASS_OF, Copies(statements)
         restrictions = []
         for one in statements:
-            shape = self._restrictions[one.stated_on, one.level]
-            filler = node(one.cause if one.stated_on == "effect" else one.effect)
-            restrictions.append((content_digest(shape.content.format("", filler)), shape, filler, one))
-        restrictions.sort(key=itemgetter(0))
-        names, descriptions, annotations = [], [], []
-        for content, shape, filler, one in restrictions:
-            names.append(name := label(place, content))
-            descriptions.append(shape.turtle.format(name, spelt[filler]))
-            if notes := notes_of(one, self._copies):
-                keys, values = zip(*sorted(set(notes)), strict=True)
-                shape = self._annotations.get(keys) or self._annotation(keys)
-                own = content_digest(shape.content.format("", owner, content, *values))
-                annotations.append((own, shape, name, values))
-        annotations.sort(key=itemgetter(0))
-        for content, shape, name, values in annotations:
-            written = [value if value[-1] == '"' else self._typed(value) for value in values]
-            descriptions.append(shape.turtle.format(label("", content), spelt[owner], name, *written))
-        return " , ".join(names), "".join(descriptions)
+            (form, _), template = self._restrictions[one.stated_on, one.level]
+            filler = f"<{one.cause if one.stated_on == 'effect' else one.effect}>"
+            restrictions.append((content_digest(form % filler), template, filler, one))
+        restrictions.sort(key=_FIRST)
+        pairs = sorted(set(concept_pairs(concept))) if concept else []
+        self.predicates.update(map(_FIRST, pairs))
+        descriptions, annotations = [], []
+        for content, (text, order), filler, one in restrictions:
+            pairs.append((SUBCLASS_OF, name := label(place, content)))
+            descriptions.append(text % order((name[2:], spelt(filler))))
+            if notes := statement_notes(one, copies):
+                keys, terms, spellings = zip(*sorted(set(starmap(self._note, notes))), strict=True)
+                (form, order), template = self._annotations.get(keys) or self._annotation(keys)
+                own = content_digest(form % order(("", owner, content, *terms)))
+                annotations.append((own, template, name[2:], spellings))
+        annotations.sort(key=_FIRST)
+        source = spelt(owner)
+        for content, (text, order), name, spellings in annotations:
+            descriptions.append(text % order((label("", content)[2:], source, name, *spellings)))
+        pairs.sort(key=lambda pair: "" if pair[0] == TYPE else pair[0])
+        return self._templates.description(owner, pairs) + "".join(descriptions)
+
+    def _new_note(self, iri: str, value: str, datatype: str | None) -> tuple[str, str, str]:
+        key, term = pair_of(iri, value, datatype)
+        return key, term, self._templates.spelt(term)
 
     def _annotation(self, keys: tuple[str, ...]) -> _Shape:
-        notes = [(key, _slot(number)) for number, key in enumerate(keys, 3)]
-        self._annotations[keys] = self._shape([*annotation_pairs(_slot(1), SUBCLASS_OF, _slot(2)), *notes])
+        self.predicates.update(keys)
+        notes = [(key, slot('"', number)) for number, key in enumerate(keys, 3)]
+        self._annotations[keys] = self._shape(
+            [*annotation_pairs(slot("<", 1), SUBCLASS_OF, slot("_", 2)), *notes]
+        )
         return self._annotations[keys]
 
     def _shape(self, pairs: Sequence[Pair]) -> _Shape:
         in_order = sorted(pairs, key=lambda pair: (pair[0] != TYPE, pair))
-        texts = content_text(pairs), self._turtle((_slot(0), *pair) for pair in in_order)
-        return _Shape(*(text.replace("<~:", "{").replace("~>", "}") for text in texts))
-
-    def _typed(self, literal: str) -> str:
-        if literal not in self._spelt:
-            self._spelt[literal] = (
-                self._turtle([(_PLACE, TYPE, literal)]).split(" ", 2)[2].removesuffix(" .\n")
-            )
-        return self._spelt[literal]
-
-    def _turtle(self, triples: Iterable[Triple]) -> str:
-        """Without the prefixes."""
-        lines = rdf_document(quads_of(triples), "turtle", "", self._prefixes).decode().split("\n")
-        return "\n".join(line for line in lines if not line.startswith("@prefix "))
-
-
-def _slot(number: int) -> str:
-    return f"<~:{number:09}~>"
+        return template_of(content_text(pairs)), self._templates.template(slot("_", 0), in_order)

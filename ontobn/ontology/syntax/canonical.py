@@ -10,6 +10,8 @@ from ontobn.graphs import components
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.syntax.triples import ONTOLOGY, SOURCE, TYPE, Pair, Triple, Triples, is_blank
 
+_EMPTY_DIGEST = blake2b(digest_size=12)
+
 
 class BlankLabels:
     """Gives each blank node of one document a label of its own."""
@@ -87,4 +89,6 @@ def content_text(pairs: Iterable[Pair]) -> str:
 
 
 def content_digest(text: str) -> str:
-    return "_" + blake2b(text.encode(), digest_size=12).hexdigest()
+    digest = _EMPTY_DIGEST.copy()  # Quicker than a new one.
+    digest.update(text.encode())
+    return "_" + digest.hexdigest()

@@ -5,10 +5,8 @@ import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
-from itertools import compress
-from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import unquote, urljoin
@@ -25,6 +23,7 @@ from ontobn.ontology.terms import OWL, RDF
 if TYPE_CHECKING:
     from pyoxigraph import Quad
 
+    from ontobn.ontology.syntax.columns import Columns
     from ontobn.ontology.terminology.index import Terminology
 
 Imports = Literal["local", "fetch", "skip"]
@@ -33,7 +32,7 @@ Imports = Literal["local", "fetch", "skip"]
 Recall = Callable[[str], Sequence[str] | None]
 """Gives what is remembered about the document with some digest, or None."""
 
-Indexer = Callable[["Document"], "Terminology | None"]
+Indexer = Callable[["Document"], "Terminology | None"] | None
 
 _READ_AT_ONCE = 4 << 20
 MAX_DOCUMENTS = 1_000
@@ -84,6 +83,7 @@ class Document:
     """One file, download or upload. It is parsed at most once, and only on demand.
 
     With no `stored` bytes, its path is read when they are needed. `indexer` gives its index, if it is a terminology.
+    With none, all its `triples` are taken to be needed, so it is never read in parts.
     """
 
     def __init__(
@@ -93,7 +93,7 @@ class Document:
         stored: bytes | None = None,
         known_imports: Recall = _unknown,
         known_names: Recall = _unknown,
-        indexer: Indexer = _unknown,
+        indexer: Indexer = None,
     ) -> None:
         self.name, self.path, self._stored = name, path, stored
         self.known_imports, self.known_names, self._indexer = known_imports, known_names, indexer
@@ -127,11 +127,31 @@ class Document:
     @property
     def prefixes(self) -> dict[str, str]:
         """The prefixes that it declares."""
-        return dict(self.terminology.summary.prefixes) if self.terminology else self.content[1]
+        if self.terminology:
+            return dict(self.terminology.summary.prefixes)
+        return declared_prefixes(next(self.texts())) if self._in_parts else self.content[1]
+
+    @cached_property
+    def columns(self) -> "Columns":
+        """Its triples, as a store takes them."""
+        from ontobn.ontology.syntax.columns import columns_of
+
+        return self._in_parts or columns_of(self.triples)
+
+    @cached_property
+    def _in_parts(self) -> "Columns | None":
+        """None if it is to be read whole, which also finds the place of any fault."""
+        from ontobn.ontology.syntax.columns import columns_in_parts
+        from ontobn.ontology.syntax.parts import IndivisibleError
+
+        if self._indexer and self.size > _READ_AT_ONCE and "content" not in vars(self):
+            with suppress(IndivisibleError, UnicodeError, FileError, LimitError):
+                return columns_in_parts(self.texts, Path(self.name).name)
+        return None
 
     @cached_property
     def terminology(self) -> "Terminology | None":
-        return self._indexer(self)
+        return self._indexer(self) if self._indexer else None
 
     @cached_property
     def outline(self) -> "Document":
@@ -177,7 +197,7 @@ class Document:
         """The IRIs that it imports, sorted."""
         known = self.known_imports(self.digest)
         if known is None:
-            known = [_text(quad.object) for quad in self._having("predicate", f"{OWL}imports")]
+            known = self.outline.columns.objects(f"{OWL}imports")
         return tuple(sorted(set(known)))
 
     @cached_property
@@ -185,22 +205,19 @@ class Document:
         """The ontology IRIs and version IRIs that it gives itself, sorted."""
         known = self.known_names(self.digest)
         if known is None:
-            typed = [
-                quad for quad in self._having("object", f"{OWL}Ontology") if quad.predicate.value == _TYPE
-            ]
-            own = [quad.subject for quad in typed]
-            # Some tools also type each import as an ontology, which does not make it this one.
-            own = [node for node in own if len(own) == 1 or _text(node) not in self.imports]
-            versions = [quad.object for quad in self._having("predicate", f"{OWL}versionIRI")]
-            known = [iri for iri in map(_text, [*own, *versions]) if ":" in iri and iri != BASE]
+            known = [*self._ontology_iris(), *_absolute(self.outline.columns.objects(f"{OWL}versionIRI"))]
         return tuple(sorted(set(known)))
 
-    def _having(self, part: str, iri: str) -> "Iterator[Quad]":
-        from pyoxigraph import NamedNode
+    @property
+    def origin(self) -> str:
+        """What its statements are said to come from: its ontology IRI, or else its file's name. Never a path."""
+        iris = [iri for iri in self._ontology_iris() if not iri.lower().startswith((BASE, "file:"))]
+        return min(iris, default=Path(self.name).name)
 
-        triples = self.outline.triples
-        parts = map(attrgetter(part), triples)
-        return compress(triples, map({NamedNode(iri)}.__contains__, parts))
+    def _ontology_iris(self) -> list[str]:
+        own = self.outline.columns.subjects(_TYPE, f"{OWL}Ontology")
+        # Some tools also type each import as an ontology, which does not make it this one.
+        return _absolute([iri for iri in own if len(own) == 1 or iri not in self.imports])
 
 
 class Closure(NamedTuple):
@@ -216,7 +233,7 @@ def gather(
     imports: Imports = "local",
     known_imports: Recall = _unknown,
     known_names: Recall = _unknown,
-    indexer: Indexer = _unknown,
+    indexer: Indexer = None,
 ) -> Closure:
     """Read a file and its imports.
 
@@ -360,5 +377,5 @@ def plain_iri(iri: str) -> str:
     return _SUFFIX.sub("", iri.rstrip("#/")).replace("https:", "http:", 1)
 
 
-def _text(term: object) -> str:
-    return str(getattr(term, "value", term))
+def _absolute(names: list[str]) -> list[str]:
+    return [iri for iri in names if ":" in iri and iri != BASE]

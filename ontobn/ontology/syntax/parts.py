@@ -21,7 +21,7 @@ _XML_HEAD = re.compile(r"""(?s).*?<((?:\w+:)?RDF)\s(?:[^>"']|"[^"]*"|'[^']*')*+>
 _XML_CHILD = re.compile(r"\n([ \t]*)<(?=\w)")
 _TURTLE_HEAD = re.compile(r"""(?i)(?:\s|#[^\n]*+|@?(?:prefix\s+[^\s<]*|base)\s*<[^>]*>\s*\.?)*+""")
 _TURTLE_DIRECTIVE = re.compile(r"(?i)(?:prefix\s+[^\s<]*|base)\s*<")
-_TURTLE_END = re.compile(r"\.[ \t]*\n(?=[^ \t])")
+_TURTLE_END = re.compile(r"\.[ \t]*\n(?=[^ \t])(?!#.*\n?\Z)")  # A last comment alone would be no document.
 _AXIOM = re.compile(r"\n(?=(?:Declaration|AnnotationAssertion|SubClassOf|EquivalentClasses)\()")
 _STANZA = re.compile(r"\n(?=[ \t]*\[)")
 _RELATION = re.compile(r"(?ims)^[ \t]*\[[ \t]*Typedef.*?(?=^[ \t]*\[|\Z)")

@@ -80,10 +80,15 @@ def rdf_document(
     names = {**PREFIXES, **{key: iri for key, iri in prefixes.items() if key not in _RESERVED_PREFIXES}}
     data = pyoxigraph.serialize(quads, format=RDF_FORMATS[syntax], prefixes=names) or b""
     if syntax == "rdfxml":
-        if len(data.translate(None, _NOT_XML)) < len(data):
-            raise LossyWriteError(name, syntax, ["a control character"])
-        data = data.replace(b"\r", b"&#13;")  # A bare one would be read as a line feed.
+        data = fit_for_xml(data, name)
     return data if data.endswith(b"\n") else data + b"\n"
+
+
+def fit_for_xml(data: bytes, name: str | Path) -> bytes:
+    """Some RDF/XML, which pyoxigraph writes with any character in it."""
+    if len(data.translate(None, _NOT_XML)) < len(data):
+        raise LossyWriteError(name, "rdfxml", ["a control character"])
+    return data.replace(b"\r", b"&#13;")  # A bare one would be read as a line feed.
 
 
 def through_horned(triples: Triples, syntax: Syntax, name: str | Path) -> str:

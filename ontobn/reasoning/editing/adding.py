@@ -11,7 +11,7 @@ from ontobn.messages import Message, Setting
 from ontobn.ontology.editing import authoring
 from ontobn.ontology.editing.conventions import namespace_for, property_for
 from ontobn.ontology.names import folded
-from ontobn.ontology.records import LEVELS, Concept, End, Statement
+from ontobn.ontology.records import LEVELS, Concept, End, Statement, lacking
 from ontobn.ontology.syntax.triples import LABEL, SUBCLASS_OF, TYPE, Triples, node, text
 from ontobn.ontology.terms import ONTOBN, XSD
 from ontobn.ontology.vocabulary import Meaning
@@ -56,10 +56,10 @@ def add_statement(
     _state(ontology.triples, new, property_, marked=bool(twins))
     # A citation completes a bare statement, but a lagged statement must not take its place.
     bare = Statement(*new[:3], stated_on=stated_on)
-    if lag and bare in twins:
+    if lag and not lacking([bare], twins):
         _state(ontology.triples, bare, property_, marked=True)
     after = ontology.outcome()
-    if new._replace(year=year or earliest_year(set(cited))) not in after.statements:
+    if lacking([new._replace(year=year or earliest_year(set(cited)))], after.statements):
         raise OntobnError(
             f"Nothing was changed: with {property_}, this hub would not read the statement as given."
         )

@@ -14,7 +14,7 @@ from ontobn.extraction.files import construction_of
 from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.files import unpacked
 from ontobn.ontology.editing.excerpts import Excerpt
-from ontobn.ontology.records import Concept, Statement
+from ontobn.ontology.records import Concept, Statement, lacking
 from ontobn.ontology.store import Resource
 from ontobn.ontology.syntax.blocks import Blocks
 from ontobn.ontology.syntax.imports import Document
@@ -198,9 +198,9 @@ class Edit:
         return any((*self._statements, self._concepts))
 
     @cached_property
-    def _statements(self) -> tuple[set[Statement], set[Statement]]:
-        old, new = set(self.before.statements), set(self.after.statements)
-        return old - new, new - old
+    def _statements(self) -> tuple[list[Statement], list[Statement]]:
+        old, new = self.before.statements, self.after.statements
+        return lacking(old, new), lacking(new, old)
 
     @cached_property
     def _concepts(self) -> list[tuple[Concept | None, Concept | None]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple, cast
 
-from ontobn.ontology.records import Concept, Statement
+from ontobn.ontology.records import Concept, Statement, lacking
 from ontobn.reasoning.editing import adding, removing
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
 
@@ -69,7 +69,7 @@ class RecordedEdit(NamedTuple):
 
     def unforeseen(self, removed: Iterable[Statement]) -> set[Statement]:
         """Of the statements that it would now remove, those that it did not at first."""
-        return set(removed).difference(map(_statement, self.removed))
+        return set(lacking(removed, map(_statement, self.removed)))
 
     def harms(self, old: Concept, new: Concept | None) -> bool:
         """Whether turning one concept into another would now take away something that it did not at first."""

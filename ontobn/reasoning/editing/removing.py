@@ -11,7 +11,7 @@ from ontobn.extraction.years import earliest_year
 from ontobn.graphs import reachable
 from ontobn.ontology.editing.removal import notes_on, prune_axioms, remove_class
 from ontobn.ontology.names import folded
-from ontobn.ontology.records import Concept, End, Statement
+from ontobn.ontology.records import Concept, End, Statement, lacking
 from ontobn.ontology.syntax.triples import (
     ON_PROPERTY,
     SUBCLASS_OF,
@@ -45,7 +45,7 @@ def remove_statement(
         if one[:2] == (first.iri, second.iri)
         and level in (None, one.level)
         and lag in (None, one.lag)
-        and only in (None, one)
+        and (only is None or only.content == one.content)
     ]
     cited = _citations_meant(chosen, citation or "")
     if citation is not None:
@@ -111,8 +111,8 @@ def _remove_citations(ontology: EditedOntology, chosen: Sequence[Statement], cit
         for one, axiom, _ in found:
             left = tuple(text for text in one.citations if text not in cited)
             now[one] = one._replace(citations=left, year=_read(notes[axiom]).year)
-        expected = set(hub.statements).difference(chosen).union(now.values())
-        if len(now) == len(kept) and set(after.statements) == expected:
+        expected = {one.content for one in (*lacking(hub.statements, chosen), *now.values())}
+        if len(now) == len(kept) and {one.content for one in after.statements} == expected:
             return Edit(hub, after, ontology.named(), uncited=list(now.items()))
         ontology.revert()
     raise _inseparable(hub, kept[0])
@@ -205,8 +205,7 @@ def remove_concept(
 def _checked_outcome(ontology: EditedOntology, doomed: Collection[Statement]) -> DependencyGraph:
     """The hub after a removal, which must have taken the doomed statements and no others."""
     after = ontology.outcome()
-    before, gone = set(ontology.graph.statements), set(doomed)
-    if wrong := (before - set(after.statements)) ^ gone:
+    if wrong := set(lacking(ontology.graph.statements, after.statements)) ^ set(doomed):
         raise _inseparable(ontology.graph, next(one for one in ontology.graph.statements if one in wrong))
     return after
 

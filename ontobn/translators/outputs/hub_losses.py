@@ -7,6 +7,7 @@ from pathlib import Path
 from ontobn.errors import OntobnError, Refusal
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.files import format_suffix, read_bytes
+from ontobn.ontology.records import lacking
 from ontobn.ontology.syntax.canonical import facts
 from ontobn.ontology.syntax.reading import parse
 from ontobn.ontology.syntax.triples import TYPE, Triples
@@ -72,7 +73,7 @@ def _links_lost(old: DependencyGraph, new: DependencyGraph) -> str:
 def _is_within(old: DependencyGraph, new: DependencyGraph) -> bool:
     if old.statements and old.scale != new.scale:
         return False
-    return set(old.statements) <= set(new.statements) and old.concepts.items() <= new.concepts.items()
+    return not lacking(old.statements, new.statements) and old.concepts.items() <= new.concepts.items()
 
 
 def _keeps_concepts(old: DependencyGraph, new: DependencyGraph) -> bool:

@@ -43,8 +43,8 @@ class Output(NamedTuple):
         return checksums.with_checksum(self.bare(), _kind_in(path, self.kind), format_suffix(path))
 
 
-def write_outputs(outputs: Mapping[Path, Output], *, force: bool = False) -> None:
-    """Write all the files or, if any would replace what it may not, none."""
+def write_outputs(outputs: Mapping[Path, Output], *, force: bool = False) -> dict[Path, bytes]:
+    """Write all the files or, if any would replace what it may not, none. Gives what each holds, uncompressed."""
     if not force:
         _refuse(_refusal(path, output.kind, output) for path, output in outputs.items())
     contents = {path: output.stored(path) for path, output in outputs.items()}
@@ -53,6 +53,7 @@ def write_outputs(outputs: Mapping[Path, Output], *, force: bool = False) -> Non
         found = format_suffix(path) in checksums.SUFFIXES and checksums.checksum_in(contents[path])
         if not (found and found.value):
             records.record(path, _kind_in(path, output.kind), contents[path])
+    return contents
 
 
 def check_outputs(

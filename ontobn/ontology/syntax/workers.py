@@ -1,0 +1,43 @@
+"""Reading the parts of a large document on all cores."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor
+from itertools import chain, islice
+from multiprocessing import current_process
+from typing import Any
+
+from ontobn.errors import OntobnError
+from ontobn.ontology.syntax.parts import Part
+from ontobn.runtime import WORKERS, Result
+
+FEW_PARTS = 8
+"""Fewer do not repay other processes."""
+
+
+def read_parts(
+    read: Callable[[Part, str], Result], parts: Iterator[Part], name: str
+) -> Generator[Result, None, None]:
+    """In order. The first part comes at once, since it most often shows if the rest is worth reading."""
+    yield read(next(parts), name)
+    ahead = list(islice(parts, FEW_PARTS))
+    if len(ahead) < FEW_PARTS or WORKERS == 1 or current_process().daemon:  # A daemon may start no process.
+        yield from (read(part, name) for part in chain(ahead, parts))
+        return
+    # Unlike the standard library's, these processes neither copy ours nor run the user's script again.
+    from loky import ProcessPoolExecutor
+
+    pool, waiting = ProcessPoolExecutor(min(WORKERS, 4)), deque[Any]()
+    try:
+        for part in chain(ahead, parts):
+            waiting.append(pool.submit(read, part, name))
+            if len(waiting) > FEW_PARTS:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor as error:
+        raise OntobnError(f"A process that read {name} was killed. Is there too little memory?") from error
+    finally:
+        for future in waiting:
+            future.cancel()
+        pool.shutdown()
