@@ -27,6 +27,9 @@ from .api.hubs import Hub as Hub
 from .api.hubs import load as load
 from .api.hubs import read_sheet as read_sheet
 from .api.learning import fit as fit
+from .api.merging import MergedHub as MergedHub
+from .api.merging import MergeReport as MergeReport
+from .api.merging import merge as merge
 from .api.models import Model as Model
 from .api.models import from_pgmpy as from_pgmpy
 from .api.models import load_network as load_network

@@ -1,4 +1,4 @@
-"""The commands for keeping a hub: build, sheet, diff, audit, import, convert-do and check."""
+"""The commands for keeping a hub: build, merge, sheet, diff, audit, import, convert-do and check."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -19,6 +19,7 @@ from ontobn.cli.options import (
     Selected,
     SkipImports,
     Until,
+    check_outputs,
     import_policy,
     loads_hubs,
     note_doubts,
@@ -73,6 +74,57 @@ def build(
     note_doubts(hub)
     _write_hub(hub, [output], force=force)
     console.show(_size(hub))
+
+
+@app.command()
+@loads_hubs
+def merge(
+    load: Loader,
+    sources: Annotated[list[str], Argument(metavar="HUB...", help="Two or more hubs, in any order.")],
+    output: HubOutput,
+    same: Annotated[
+        list[str] | None, Option(metavar="'NAME = NAME'", help="Join two concepts; repeat for more.")
+    ] = None,
+    apart: Annotated[
+        list[str] | None,
+        Option(metavar="'NAME = NAME'", help="Do not join these two, whatever they share; repeat for more."),
+    ] = None,
+    decisions: Annotated[
+        Path | None, Option(metavar="SHEET", help="A .csv report, with yes or no under 'accept'.")
+    ] = None,
+    report: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write all joins and offers (.csv), or those and all conflicts (.json)."),
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Pool several hubs into one, and list where they disagree."""
+    from ontobn.api.merging import origin_name
+    from ontobn.translators.outputs import kinds
+
+    if len(sources) < 2:
+        raise ontobn.OntobnError("Give two or more hubs to merge.")
+    hubs = [{origin_name(source): load(source)} for source in sources]
+    hub = ontobn.merge(*hubs, same=_pairs(same), apart=_pairs(apart), decisions=decisions)
+    check_outputs(report, hub.report.SUFFIXES, kinds.MERGE_REPORT, force=force)
+    _write_hub(hub, [output], force=force)
+    write(hub.report, report, force=force)
+    console.show(f"{hub.report}\n{_size(hub)}")
+    if hub.report.offers:
+        console.note(
+            "Note: accept an offer with --same 'NAME = NAME'. For many, write --report FILE.csv, "
+            "fill in its column 'accept', and give it as --decisions."
+        )
+
+
+def _pairs(texts: list[str] | None) -> list[tuple[str, str]]:
+    pairs = []
+    for text in texts or ():
+        names = [name.strip() for name in text.split(" = " if " = " in text else "=")]
+        if len(names) != 2 or not all(names):
+            raise ontobn.OntobnError(f"Give two concepts as 'NAME = NAME', not as '{text}'.")
+        pairs.append((names[0], names[1]))
+    return pairs
 
 
 @app.command()

@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
-from ontobn.graphs import components
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.lookalikes import lookalikes
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import ProblemKind
 from ontobn.ontology.terms import curie
+from ontobn.reasoning.checks.disagreements import opposite_directions, opposite_signs
 from ontobn.reasoning.checks.findings import Fault, Finding, Grade, linked, worded
 from ontobn.reasoning.checks.inherited import already_inherited
-from ontobn.reasoning.checks.loops import cycles
+from ontobn.reasoning.checks.loops import beneath_each_other, cycles
 from ontobn.reasoning.own_part import imported_layers
 from ontobn.reasoning.wording import listed
 
@@ -32,16 +32,6 @@ def _no_statements(graph: DependencyGraph) -> Iterator[Fault]:
             (),
             "The hub has no statements. Add some, or name its own causal properties in a vocabulary sheet.",
         )
-
-
-def _opposite_directions(graph: DependencyGraph) -> Iterator[Fault]:
-    links = {one[:2]: one for one in graph.statements if not one.lag}
-    for (cause, effect), one in links.items():
-        if cause < effect and (other := links.get((effect, cause))):
-            yield (
-                one[:2],
-                f"{worded(graph, one)} opposes {worded(graph, other)}. Remove one, or give it a lag.",
-            )
 
 
 def _self_links(graph: DependencyGraph) -> Iterator[Fault]:
@@ -104,11 +94,9 @@ def _no_definition(graph: DependencyGraph) -> Iterator[Fault]:
 
 
 def _beneath_each_other(graph: DependencyGraph) -> Iterator[Fault]:
-    own = set(_own(graph))
-    groups = components(own, lambda iri: graph.concepts[iri].parents)
-    for iris in sorted(sorted(group) for group in groups if len(group) > 1 and not own.isdisjoint(group)):
+    for iris in beneath_each_other(graph, _own(graph)):
         names = listed([f"'{graph.concepts[iri].label}'" for iri in iris])
-        yield tuple(iris), f"{names} lie beneath each other. Unless they are equivalent, remove a parent."
+        yield iris, f"{names} lie beneath each other. Unless they are equivalent, remove a parent."
 
 
 def _lookalike_names(graph: DependencyGraph) -> Iterator[Fault]:
@@ -131,7 +119,7 @@ CHECKS: dict[str, tuple[Grade, Check]] = {
     "inconsistent": ("error", _problems("inconsistent")),
     "unsatisfiable": ("error", _problems("unsatisfiable")),
     "cycle": ("error", cycles),
-    "opposite-directions": ("error", _opposite_directions),
+    "opposite-directions": ("error", opposite_directions),
     "unreadable-axiom": ("error", _problems("unreadable-axiom")),
     "near-miss-property": ("error", _problems("near-miss-property")),
     "deprecated-concept": ("error", _problems("deprecated-concept")),
@@ -139,6 +127,7 @@ CHECKS: dict[str, tuple[Grade, Check]] = {
     "undeclared-concept": ("warning", _undeclared),
     "unused-rule": ("warning", _problems("unused-rule")),
     "self-link": ("warning", _self_links),
+    "opposite-signs": ("warning", opposite_signs),
     "two-levels": ("warning", _two_levels),
     "no-citation": ("warning", _no_citation),
     "doubled-label": ("warning", _doubled_labels),

@@ -46,6 +46,13 @@ def cycles(graph: DependencyGraph) -> Iterator[Fault]:
         )
 
 
+def beneath_each_other(graph: DependencyGraph, iris: Iterable[str]) -> list[tuple[str, ...]]:
+    """The cycles in the hierarchy that some concepts lie on."""
+    own = set(iris)
+    groups = components(own, lambda iri: graph.concepts[iri].parents)
+    return sorted(tuple(sorted(group)) for group in groups if len(group) > 1 and not own.isdisjoint(group))
+
+
 def refuse_new_cycle(
     before: DependencyGraph, after: DependencyGraph, statements: Iterable[Statement], *, heir: str
 ) -> None:

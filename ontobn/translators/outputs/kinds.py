@@ -39,6 +39,7 @@ EVALUATION = "evaluation"
 """Of `evaluate` or `voi`."""
 FINDINGS = "findings"
 MAPPING = "mapping"
+MERGE_REPORT = "merge report"
 QUESTIONNAIRE = "questionnaire"
 
 

@@ -29,6 +29,7 @@ _OPENINGS: dict[bytes, Collection[str]] = {
     rb'\{\s*"format": "ontobn-beliefs/1"': [kinds.BELIEFS],
     rb'\{\s*"format": "ontobn-check/1"': [kinds.FINDINGS],
     rb'\{\s*"format": "ontobn-diff/1"': [kinds.DIFF],
+    rb'\{\s*"format": "ontobn-merge/1"': [kinds.MERGE_REPORT],
     rb'\{\n "unit": "bits",\n "given": ': [kinds.EVALUATION],
     rb'\{\n "method": \[\n(?:  ".*\n)+ \],\n "(?:cells|plans|targets)": \{': [kinds.EVALUATION],
     rb'\{\n "target": .*\n "state": .*\n "every_slice": ': [kinds.EVALUATION],

@@ -1,0 +1,1 @@
+"""Pooling several hubs into one."""

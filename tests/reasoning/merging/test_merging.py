@@ -1,0 +1,197 @@
+"""Each rule of a merge, on hubs of a few concepts."""
+
+import csv
+import json
+
+import pytest
+
+import ontobn
+from ontobn import Concept, Hub, Statement
+from ontobn.extraction import terminologies
+from ontobn.ontology.terms import OBO
+from tests.hubs import NS, arcs_of, hub_of, sketch, some
+
+
+def terms(base, prefixes=None, **xrefs):
+    """Concepts with no statements, by local name or IRI."""
+    concepts = {
+        base + name: Concept(base + name, base + name, xrefs=tuple(sorted(own.split())))
+        for name, own in sorted(xrefs.items())
+    }
+    return Hub(concepts=concepts, statements=(), prefixes=prefixes or {})
+
+
+def joined(*hubs, **decisions):
+    return {one[:2] for one in ontobn.merge(*hubs, **decisions).report.joins}
+
+
+def link(**fields):
+    return Statement("A", "B", **fields)
+
+
+def kinds(merged):
+    return [one.kind for one in merged.report.conflicts]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joins"),
+    [
+        ("NCI:C3262", "NCIt:C3262", True),
+        ("NCIT:C3262", "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#C3262", True),
+        ("SNOMEDCT_US_2020_09_01:22253000", "http://snomed.info/id/22253000", True),
+        ("MSH:D010146", "https://identifiers.org/mesh/D010146", True),
+        ("CHEBI:15377", "https://identifiers.org/chebi/CHEBI:15377", True),
+        ("UMLS_CUI:C0030193", "UMLS:C0030193", True),
+        ("ORDO:558", "http://www.orpha.net/ORDO/Orphanet_558", True),
+        ("http://example.org/terms#x", "http://example.org/terms#x", True),
+        ("OMIM:558", "ORDO:558", False),
+        ("ICD9CM:V10.3", "ICD10CM:V10.3", False),
+        *((text, text, False) for text in ("PMID:12", "doi:10.1/x", "https://pubmed.ncbi.nlm.nih.gov/12")),
+        *((text, text, False) for text in ("url:http://example.org/x", "C3262", "NCIT:n/a")),
+    ],
+)
+def test_spellings_of_an_identifier(first, second, joins):
+    assert bool(joined(terms("a:/", x=first), terms("b:/", y=second))) == joins
+
+
+def test_a_curie_names_an_iri():
+    merged = ontobn.merge(terms("a:/", x="DOID:1"), terms(OBO, DOID_1=""))
+    assert list(merged.concepts) == [f"{OBO}DOID_1"]
+    assert merged["a:/x"] == merged["DOID:1"]
+    assert joined(terms("a:/", x="b:y"), terms("urn:b#", {"b": "urn:b#"}, y="")) == {("a:/x", "urn:b#y")}
+    assert not joined(terms("a:/", {"p": "urn:one#"}, x="p:1"), terms("b:/", {"p": "urn:two#"}, y="p:1"))
+
+
+def test_what_several_concepts_of_a_hub_share_identifies_nothing():
+    hubs = (
+        terms("a:/", x="ICD10:C61", y="ICD10:C61"),
+        terms("b:/", x="ICD10:C61"),
+        terms("c:/", x="ICD10:C61"),
+    )
+    report = ontobn.merge(*hubs).report
+    assert (report.joins, report.ambiguous) == ((), ("ICD10:C61",))
+
+
+def test_a_chain_never_joins_two_concepts_of_a_hub():
+    hubs = terms("a:/", x="M:1", y="M:3"), terms("b:/", p="M:1 M:2"), terms("c:/", q="M:2 M:3")
+    report = ontobn.merge(*hubs).report
+    assert (report.joins, len(report.offers)) == ((), 3)
+    assert joined(*hubs, apart=[("a:/y", "c:/q")]) == {("a:/x", "b:/p"), ("b:/p", "c:/q")}
+    with pytest.raises(ontobn.OntobnError, match="two concepts of one hub"):
+        ontobn.merge(*hubs, same=[("a:/x", "b:/p"), ("a:/y", "b:/p")])
+
+
+def test_joined_concepts_pool_all_that_is_said_of_them():
+    first = Concept("a:/x", "Ache", ("a:/up",), (), ("hurt",), ("M:1",), ("One.",), ("no", "yes"))
+    second = Concept("b:/x", "Pain", ("b:/up",), (), ("dolor",), ("M:1",), ("Two.",), ("mild", "bad"))
+    hubs = (
+        Hub(concepts={one.parents[0]: Concept(*one.parents * 2), one.iri: one}, statements=())
+        for one in (first, second)
+    )
+    merged = ontobn.merge(*hubs)
+    assert merged["Pain"] == first._replace(
+        parents=("a:/up", "b:/up"),
+        other_labels=("Pain",),
+        synonyms=("dolor", "hurt"),
+        xrefs=("M:1", "b:/x"),
+        definitions=("One.", "Two."),
+        remarks=("other states: mild; bad",),
+    )
+    assert kinds(merged) == ["states"]
+
+
+def test_equal_statements_pool_their_citations_within_a_year():
+    first = hub_of([link(citations=("One",), year=2010)])
+    second = hub_of([link(citations=("Two",), year=2010), link(citations=("Three",), year=2015)])
+    merged = ontobn.merge({"a": first, "b": second})
+    assert [(one.citations, one.origins) for one in merged.statements] == [
+        (("One", "Two"), ("a", "b")),
+        (("Three",), ("b",)),
+    ]
+    cited = {
+        until: merged.extract(["A", "B"], until=until).arcs[0].support[0].citations for until in (2010, 2015)
+    }
+    assert cited == {2010: ("One", "Two"), 2015: ("One", "Three", "Two")}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        (hub_of([link(sign="+")]), hub_of([link(sign="-"), link()]), "sign"),
+        (hub_of([link(probability=0.0)]), hub_of([link(probability=0.5)]), "probability"),
+        (*(hub_of([link(citations=("One",), count=count)]) for count in (5, 7)), "count"),
+        (sketch("A>B:1"), sketch("A>B:2"), "level"),
+        (sketch("A>B"), sketch("B>A"), "direction"),
+        (sketch("A>B B>C"), sketch("C>A"), "cycle"),
+        (sketch("A<B X>Y"), sketch("B<A"), "hierarchy-cycle"),
+    ],
+)
+def test_a_conflict_is_listed_once_and_loses_nothing(first, second, kind):
+    merged = ontobn.merge(first, second)
+    assert kinds(merged) == [kind]
+    assert len(merged.statements) == len(first.statements) + len(second.statements)
+    assert not kinds(ontobn.merge(merged, first))
+
+
+def test_a_concept_that_another_hub_has_made_obsolete_stays(turtle):
+    merged = ontobn.merge(sketch("A>B"), turtle(":A a owl:Class ; owl:deprecated true ."))
+    assert (kinds(merged), len(merged.statements)) == (["obsolete"], 1)
+
+
+def test_scales_are_brought_to_one():
+    reversed_ = sketch("A>B:1", scale=1)
+    merged = ontobn.merge({"a": reversed_, "b": sketch("A>B:4")})
+    assert ([one.level for one in merged.statements], merged.report.rescaled) == ([4], ("a",))
+    assert ontobn.merge(reversed_, sketch("B>C:2", scale=1)).scale == reversed_.scale
+
+
+def test_an_origin_has_no_folder(tmp_path):
+    for folder, text in ("one", "A>B"), ("two", "B>C"):
+        (tmp_path / folder).mkdir()
+        ontobn.save(sketch(text), tmp_path / folder / "hub.ttl")
+    merged = ontobn.merge(list(tmp_path.glob("*/hub.ttl")))
+    origins = {origin for one in merged.statements for origin in one.origins}
+    assert [origin.split()[0] for origin in origins] == ["hub.ttl", "hub.ttl"]
+
+
+def test_a_large_terminology_gives_what_either_hub_needs(turtle, monkeypatch):
+    monkeypatch.setattr(terminologies, "LARGE", 0)
+    turtle(
+        "obo:T_2 rdfs:subClassOf obo:T_1 . obo:T_1 rdfs:subClassOf obo:T_0 . obo:T_9 a owl:Class .", "t.ttl"
+    )
+    first = turtle(f"<x:/a> owl:imports <t.ttl> . :B rdfs:subClassOf {some(':dependsOn', ':A')} .", "a.ttl")
+    second = turtle(f':C oboInOwl:hasDbXref "T:1" ; rdfs:subClassOf {some(":dependsOn", ":B")} .', "b.ttl")
+    merged = ontobn.merge(first, second)
+    assert arcs_of(merged.extract(["A", "T:2"])) == {"A>T_2:1"}
+    assert set(merged.concepts) == {f"{NS}A", f"{NS}B", *(f"{OBO}T_{n}" for n in range(3))}
+    assert merged.report.left_out == {"a.ttl": 1}
+
+
+def test_the_command_offers_names_and_takes_decisions(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_text("cause,effect\nDose,Xerostomia\n")
+    (tmp_path / "b.csv").write_text("cause,effect\ndose,Pain\nXerostomias,Pain\n")
+    for name, code in ("a", "C1"), ("b", "C2"):
+        (tmp_path / f"{name}.concepts.csv").write_text(f"concept,ncit\nDose,{code}\n")
+    command = "merge", "a.csv", "b.csv", "-o", "both.ttl", "--force"
+    outcome = run(*command, "--report", "review.csv", "--report", "report.json")
+    assert "1 only have the same name" in outcome.out
+    assert "Xerostomia = Xerostomias (spelt alike)" in outcome.out
+    assert [one["kind"] for one in json.loads((tmp_path / "report.json").read_text())["conflicts"]] == [
+        "identifier"
+    ]
+    assert len(ontobn.load("both.ttl").concepts) == 4
+
+    assert "3 concepts" in run(*command, "--same", "Xerostomia = Xerostomias").out
+    (row,) = csv.DictReader((tmp_path / "review.csv").read_text("utf-8-sig").splitlines())
+    for answer, told in ("Yes", "3 concepts"), ("no", "4 concepts"), ("perhaps", "row 2"):
+        (tmp_path / "review.csv").write_text(
+            f"first,second,accept\n{row['first']},{row['second']},{answer}\n"
+        )
+        outcome = run(*command, "--decisions", "review.csv")
+        assert told in outcome.out + outcome.err
+        assert "perhaps the same" not in outcome.out
+    assert run("merge", "a.csv", "b.csv", "-o", "new.ttl", "--report", "review.csv").code == 2
+    assert not (tmp_path / "new.ttl").exists()
+    assert "Did you mean" in run(*command, "--same", "Xerostomi = Pain").err
+    assert "another base" in run(*command, "--apart", "Dose = Dose").err
