@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -31,7 +31,7 @@ from ontobn.files import (
 )
 from ontobn.messages import Message, Setting
 from ontobn.ontology.objects import is_ontology_object
-from ontobn.ontology.records import End, Statement
+from ontobn.ontology.records import End, Sign, Statement
 from ontobn.ontology.syntax.imports import Imports
 from ontobn.ontology.syntax.writing import syntax_for
 from ontobn.reasoning.editing import adding, removing
@@ -59,6 +59,10 @@ def add_statement(
     year: int | None = None,
     lag: int = 0,
     stated_on: End = "effect",
+    sign: Sign | None = None,
+    probability: float | None = None,
+    count: int | None = None,
+    columns: Mapping[str, object] | None = None,
     output: Source | None = None,
     imports: Imports = "local",
     force: bool = False,
@@ -66,6 +70,7 @@ def add_statement(
     """State that one concept of a file causes another, in place or in `output`. See docs/editing.md.
 
     With no `level` it is the hub's weakest. The subclasses of the end that it is `stated_on` inherit it.
+    `sign`, `probability` and `count` are as in a `Statement`, and `columns` are the curator's own, by heading.
     """
     edit = partial(
         adding.add_statement,
@@ -76,6 +81,10 @@ def add_statement(
         year=year,
         lag=lag,
         stated_on=stated_on,
+        sign=sign,
+        probability=probability,
+        count=count,
+        columns=columns,
     )
     return _applied(edit, source, output, imports, force)
 
@@ -116,6 +125,7 @@ def remove_statement(
     level: int | None = None,
     citation: str | None = None,
     lag: int | None = None,
+    sign: Sign | None = None,
     only: Statement | None = None,
     output: Source | None = None,
     imports: Imports = "local",
@@ -123,7 +133,7 @@ def remove_statement(
 ) -> Change:
     """Remove the statements from one concept to another, in place or in `output`. See docs/editing.md.
 
-    `level`, `lag` and `citation` each narrow the choice. `citation` is a whole citation, or whole words that
+    `level`, `lag`, `sign` and `citation` each narrow the choice. `citation` is a whole citation, or whole words that
     only one has; the empty text means uncited. A statement that has other citations loses only that one.
     `only` names one of the hub's own statements.
     """
@@ -134,6 +144,7 @@ def remove_statement(
         level=level,
         citation=citation,
         lag=lag,
+        sign=sign,
         only=only,
     )
     return _applied(edit, source, output, imports, force)

@@ -47,6 +47,16 @@ def add(
         Literal["cause", "effect"] | None,
         Option(help="The end whose subclasses inherit it; the effect by default."),
     ] = None,
+    sign: Annotated[
+        Literal["+", "-"] | None, Option(help="Whether the cause raises the effect (+) or lowers it (-).")
+    ] = None,
+    probability: Annotated[
+        float | None, Option(metavar="P", help="That the cause, when present, brings the effect about.")
+    ] = None,
+    count: Annotated[int | None, Option(metavar="N", help="The number of supporting observations.")] = None,
+    column: Annotated[
+        list[str] | None, Option(metavar="NAME=TEXT", help="A column of your own; repeat for more.")
+    ] = None,
     concept: Annotated[str | None, Option(metavar="LABEL", help="Add a concept, or add to one.")] = None,
     parent: Annotated[list[str] | None, Option(metavar="NAME", help="Its parent; repeat for more.")] = None,
     definition: Annotated[str | None, Option(metavar="TEXT", help="Its definition.")] = None,
@@ -64,8 +74,13 @@ def add(
     force: Force = False,
 ) -> None:
     """Add a statement or a concept to an ontology."""
+    from ontobn.reasoning.editing.adding import columns_of
+
     imports = import_policy(fetch_imports, skip_imports)
     of_statement = _given(level=level, citations=citation, year=year, lag=lag, stated_on=stated_on)
+    of_statement |= _given(
+        sign=sign, probability=probability, count=count, columns=column and columns_of(column)
+    )
     of_concept = _given(
         parents=parent, definition=definition, synonyms=synonym, xrefs=xref, states=state, iri=iri
     )
@@ -93,6 +108,7 @@ def remove(
         str | None, Option(metavar="TEXT", help="Only those with this citation; '' for those with none.")
     ] = None,
     lag: Annotated[int | None, Option(metavar="0|1", help="Only those with this lag.")] = None,
+    sign: Annotated[Literal["+", "-"] | None, Option(help="Only those with this sign.")] = None,
     concept: Annotated[
         str | None, Option(metavar="NAME", help="Remove a concept and its statements.")
     ] = None,
@@ -103,7 +119,7 @@ def remove(
 ) -> None:
     """Remove a statement or a concept from an ontology."""
     imports = import_policy(fetch_imports, skip_imports)
-    filters = _given(level=level, citation=citation, lag=lag)
+    filters = _given(level=level, citation=citation, lag=lag, sign=sign)
     if concept is not None and not _given(cause=cause, effect=effect, **filters):
         _report(ontobn.remove_concept(source, concept, output=output, imports=imports, force=force))
     elif cause and effect and concept is None:

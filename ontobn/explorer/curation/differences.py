@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ontobn.api.curation import Diff
 from ontobn.ontology.listing import joined_names
-from ontobn.reasoning.structure import Support
-from ontobn.reasoning.wording import support_lines
+from ontobn.reasoning.structure import ArcSign, Support
+from ontobn.reasoning.wording import sign_in_words, support_lines
 from ontobn.translators.reports.diffs import statement_in_words
 
 Row = dict[str, str]
@@ -14,10 +14,10 @@ _SIGNS = {"added": "+ Added", "removed": "− Removed", "changed": "~ Changed"}
 
 
 def arc_rows(diff: Diff) -> Iterator[Row]:
-    """Each arc that came, went or changed level, with the statements that made it so."""
+    """Each arc that came, went or changed level or sign, with the statements that made it so."""
     for arc in diff.arcs or ():
         if arc.kind != "same":
-            before, after = (f"Level {level}" if level else "" for level in (arc.old_level, arc.new_level))
+            before, after = _arc(arc.old_level, arc.old_sign), _arc(arc.new_level, arc.new_sign)
             why = [*_steps("New", arc.added), *_steps("Gone", arc.removed), *_steps("Rerouted", arc.rerouted)]
             what = f"{arc.cause.label} → {arc.effect.label}"
             if arc.lag:
@@ -37,6 +37,12 @@ def hub_rows(diff: Diff) -> Iterator[Row]:
             joined_names(side, "; ") if isinstance(side, tuple) else side or "" for side in sides
         )
         yield _row("changed", f"{concept.label}: {field.replace('_', ' ')}", before, after)
+
+
+def _arc(level: int | None, sign: ArcSign | None) -> str:
+    if not level:
+        return ""
+    return f"Level {level}, {sign_in_words(sign)}" if sign else f"Level {level}"
 
 
 def _row(kind: str, what: str, before: str, after: str) -> Row:

@@ -2,19 +2,23 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
+from typing import Any
 
 from nicegui import ui
 
 import ontobn
 from ontobn.api.hubs import Hub
+from ontobn.errors import OntobnError
 from ontobn.explorer.picker import ConceptPicker
 from ontobn.explorer.shelf import Edit
 from ontobn.explorer.widgets import hint
 from ontobn.ontology.records import LEVELS
+from ontobn.reasoning.editing.adding import columns_of
 from ontobn.reasoning.wording import counted
 
 Apply = Callable[[Edit], Awaitable[bool]]
 _FIELD = "outlined dense"
+_SIGNS = {"": "Not stated", "+": "Raises (+)", "-": "Lowers (−)"}
 
 
 def statement_form(
@@ -24,12 +28,23 @@ def statement_form(
     with ui.row().classes("w-full no-wrap gap-2"):
         level = ui.select({}, label="Evidence").props(_FIELD).classes("grow")
         year = ui.input("Year").props(f"{_FIELD} mask=#### inputmode=numeric").classes("w-24")
+    with ui.row().classes("w-full no-wrap gap-2"):
+        sign = ui.select(_SIGNS, value="", label="Sign").props(_FIELD).classes("grow")
+        probability = ui.input("Probability").props(f"{_FIELD} inputmode=decimal").classes("w-28")
+        count = ui.input("Count").props(f"{_FIELD} inputmode=numeric").classes("w-24")
     citations = ui.textarea("Citations, one to a line").props(f"{_FIELD} autogrow").classes("w-full")
+    columns = ui.textarea("Own columns, as name = text").props(f"{_FIELD} autogrow").classes("w-full")
     lag = ui.checkbox("The effect comes one time step later").props("dense")
     on_cause = ui.checkbox("Kinds of the cause inherit it, not kinds of the effect").props("dense")
 
     async def add() -> None:
         if not _filled(cause, effect):
+            return
+        try:
+            numbers = {"probability": _number(probability, float), "count": _number(count, int)}
+            own = columns_of((columns.value or "").splitlines())
+        except OntobnError as error:
+            ui.notify(str(error))
             return
         edit = partial(
             ontobn.add_statement,
@@ -40,8 +55,11 @@ def statement_form(
             year=int(year.value) if year.value else None,
             lag=int(bool(lag.value)),
             stated_on="cause" if on_cause.value else "effect",
+            sign=sign.value or None,
+            columns=own,
+            **numbers,
         )
-        await _applied(apply, edit, citations, year)
+        await _applied(apply, edit, citations, year, sign, probability, count, columns)
 
     def refresh() -> None:
         scale, ends = hub().scale, {1: " (weakest)", 4: " (strongest)"}
@@ -106,13 +124,25 @@ def removal_form(
     return refresh
 
 
-async def _applied(apply: Apply, edit: Edit, *fields: ui.input) -> None:
+async def _applied(apply: Apply, edit: Edit, *fields: ui.input | ui.select) -> None:
     """Then empty the fields, but not one that has been typed in since."""
     used = [field.value for field in fields]
     if await apply(edit):
         for field, value in zip(fields, used, strict=True):
             if field.value == value:
                 field.value = ""
+
+
+def _number(field: ui.input, read: Callable[[str], Any]) -> Any:
+    """None if the field is empty. A number field of the browser's would give that for a slip too."""
+    text = (field.value or "").strip()
+    try:
+        return read(text) if text else None
+    except ValueError:
+        field.run_method("focus")
+        raise OntobnError(
+            f"'{text}' does not fit '{field.label}'. Give a number such as 0.25, or a count such as 12."
+        ) from None
 
 
 def _filled(*fields: ui.input | ConceptPicker) -> bool:

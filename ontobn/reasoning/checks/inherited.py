@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import components, reachable
 from ontobn.ontology.expressions import grouped
-from ontobn.ontology.records import End, Statement
+from ontobn.ontology.records import End, Sign, Statement
 from ontobn.reasoning.checks.findings import Fault, linked, worded
 
-_Key = tuple[End, str, int, int]
-"""The end that is inherited, the concept at the other end, the lag and the strength."""
+_Key = tuple[End, str, int, Sign | None, int]
+"""The end that is inherited, the concept at the other end, the lag, the sign and the strength."""
 
 
 def already_inherited(graph: DependencyGraph) -> Iterator[Fault]:
@@ -45,7 +45,7 @@ def _repeated(graph: DependencyGraph) -> Iterator[tuple[Statement, Statement]]:
     active: set[int] = set()
 
     def key(one: Statement, end: End, strength: int) -> _Key:
-        return end, one.cause if end == "effect" else one.effect, one.lag, strength
+        return end, one.cause if end == "effect" else one.effect, one.lag, one.sign, strength
 
     def stacks_of(classes: list[int]) -> Iterator[tuple[list[Statement], Statement]]:
         for one in (one for number in classes for one in carried.get(number, ())):
@@ -73,7 +73,9 @@ def _repeated(graph: DependencyGraph) -> Iterator[tuple[Statement, Statement]]:
 
 
 def _ends(graph: DependencyGraph, one: Statement) -> tuple[End, ...]:
-    """A statement that is passed down is needed, whatever its other end inherits."""
+    """A statement that is passed down is needed, whatever its other end inherits. So is one with its own numbers."""
+    if one.probability is not None or one.count is not None:
+        return ()
     passed_down = one.heritable and getattr(one, one.stated_on) in graph.children
     return (one.stated_on,) if passed_down else ("cause", "effect")
 

@@ -1,9 +1,11 @@
 """Adding a statement or a concept to an ontology."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
 
 import pyoxigraph
 
+from ontobn.cells.values import name_key
 from ontobn.errors import OntobnError
 from ontobn.extraction.years import earliest_year, year_of_date
 from ontobn.graphs import reachable
@@ -11,14 +13,18 @@ from ontobn.messages import Message, Setting
 from ontobn.ontology.editing import authoring
 from ontobn.ontology.editing.conventions import namespace_for, property_for
 from ontobn.ontology.names import folded
-from ontobn.ontology.records import LEVELS, Concept, End, Statement, lacking
+from ontobn.ontology.records import BOTH_SIGNS, LEVELS, Concept, End, Sign, Statement, lacking
 from ontobn.ontology.syntax.triples import LABEL, SUBCLASS_OF, TYPE, Triples, node, text
 from ontobn.ontology.terms import ONTOBN, XSD
 from ontobn.ontology.vocabulary import Meaning
+from ontobn.reasoning.checks.findings import worded
 from ontobn.reasoning.checks.loops import refuse_new_cycle
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
 
 Texts = str | Iterable[str]
+_BUILT_IN_COLUMNS = {name_key(name) for name in (*Statement._fields, "citation", "origin", "inherited")} - {
+    "remarks"
+}
 
 
 def add_statement(
@@ -31,11 +37,22 @@ def add_statement(
     year: int | None,
     lag: int,
     stated_on: End,
+    sign: Sign | None = None,
+    probability: float | None = None,
+    count: int | None = None,
+    columns: Mapping[str, object] | None = None,
 ) -> Edit:
+    """The edits that an earlier version stored lack the arguments that have defaults."""
     if level not in (None, *LEVELS) or lag not in (0, 1) or stated_on not in ("cause", "effect"):
         raise OntobnError("The level must be 1 to 4, the lag 0 or 1, and stated_on 'cause' or 'effect'.")
     if year is not None and year_of_date(str(year)) != year:
         raise OntobnError(f"{year} is not a year of publication. Give four digits, such as 2015.")
+    if sign not in (None, *BOTH_SIGNS):
+        raise OntobnError(f"The sign must be + (raises) or - (lowers), not {sign!r}.")
+    if probability is not None and not (isinstance(probability, Real) and 0 <= probability <= 1):
+        raise OntobnError(f"The probability must be a number from 0 to 1, not {probability!r}.")
+    if count is not None and not (isinstance(count, Integral) and 0 <= count < 10**18):
+        raise OntobnError(f"The count must be a whole number, 0 or more, not {count!r}.")
     cited = tuple(sorted(_cleaned(citations)))
     hub = ontology.graph
     first, second = hub.names.resolve([cause, effect])
@@ -44,12 +61,25 @@ def add_statement(
             Message(f"'{first.label}' can cause itself only one step later. Add ", Setting("lag", 1), ".")
         )
     new = Statement(first.iri, second.iri, level or hub.scale.strength(1), cited, year, int(lag), stated_on)
+    new = new._replace(
+        remarks=_remarks(columns or {}),
+        sign=sign,
+        probability=None if probability is None else abs(float(probability)),
+        count=None if count is None else int(count),
+    )
     twins = [
         one for one in hub.statements if one[:3] == new[:3] and one.stated_on == stated_on and one.heritable
     ]
     for one in twins:
-        if one.lag == lag and set(cited) <= set(one.citations) and year in (None, one.year):
+        if _says_all(one, new):
             return Edit(hub, hub, already_there=one)
+    for one in twins if count and cited else ():
+        is_same_finding = (one.citations, one.lag, one.remarks) == (cited, lag, new.remarks)
+        if one.count and is_same_finding and {one.sign, sign} != set(BOTH_SIGNS):
+            raise OntobnError(
+                f"Nothing was changed: {worded(hub, one)} has this citation, and the two counts would be added up. "
+                "Remove that statement first."
+            )
     ontology.focus([getattr(new, stated_on)])
     meaning = Meaning(stated_on, new.level)
     property_ = property_for(ontology.triples, ontology.imported.values(), meaning, hub.scale)
@@ -65,6 +95,47 @@ def add_statement(
         )
     refuse_new_cycle(hub, after, [new], heir=getattr(new, stated_on))
     return Edit(hub, after, ontology.named())
+
+
+def columns_of(lines: Iterable[str]) -> dict[str, str]:
+    """
+    >>> columns_of(["species = rat", "", "dose=LD=50"])
+    {'species': 'rat', 'dose': 'LD=50'}
+    """
+    columns: dict[str, str] = {}
+    for line in _cleaned(lines):
+        heading, equals, cell = map(str.strip, line.partition("="))
+        if not equals or heading in columns:
+            raise OntobnError(f"Give each column once, as NAME=TEXT. '{line}' does not fit.")
+        columns[heading] = cell
+    return columns
+
+
+def _says_all(old: Statement, new: Statement) -> bool:
+    """Whether a statement has all that is given of another, of the same link and level."""
+    return (
+        old.lag == new.lag
+        and set(new.citations) <= set(old.citations)
+        and set(new.remarks) <= set(old.remarks)
+        and all(
+            getattr(new, name) in (None, getattr(old, name))
+            for name in ("year", "sign", "probability", "count")
+        )
+    )
+
+
+def _remarks(columns: Mapping[str, object]) -> tuple[str, ...]:
+    """An empty cell gives none, as in a sheet."""
+    remarks = set()
+    for name, cell in columns.items():
+        heading, value = " ".join(name.split()), "" if cell is None else str(cell).strip()
+        if not heading or ": " in heading:
+            raise OntobnError(f"'{name}' cannot head a column. Give a name with no colon.")
+        if name_key(heading) in _BUILT_IN_COLUMNS:
+            raise OntobnError(f"Every statement has the column '{heading}'. Give your own another name.")
+        if value:
+            remarks.add(f"{heading}: {value}")
+    return tuple(sorted(remarks))
 
 
 def add_concept(
@@ -170,7 +241,7 @@ def _describe(ontology: EditedOntology, concept: Concept) -> None:
 def _state(triples: Triples, statement: Statement, property_: str, *, marked: bool) -> None:
     """A bare axiom is `marked` where it would otherwise be read as a copy of an annotated one."""
     authoring.add_statements(triples, [statement], {(statement.stated_on, statement.level): property_})
-    if marked and not (statement.citations or statement.year or statement.lag):
+    if marked and not authoring.statement_notes(statement):
         owner = node(getattr(statement, statement.stated_on))
         mark = node(f"{ONTOBN}uncited"), text("true", f"{XSD}boolean")
         triples.annotate(owner, SUBCLASS_OF, triples.objects(owner, SUBCLASS_OF)[-1], [mark])

@@ -85,7 +85,9 @@ def recorded(edit: "partial[Edit]") -> RecordedEdit:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Statement | Concept):
-        return {key: _plain(one) for key, one in value._asdict().items()}
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: _plain(one) for key, one in value.items()}
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 

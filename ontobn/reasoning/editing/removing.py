@@ -11,7 +11,7 @@ from ontobn.extraction.years import earliest_year
 from ontobn.graphs import reachable
 from ontobn.ontology.editing.removal import notes_on, prune_axioms, remove_class
 from ontobn.ontology.names import folded
-from ontobn.ontology.records import Concept, End, Statement, lacking
+from ontobn.ontology.records import Concept, End, Sign, Statement, lacking
 from ontobn.ontology.syntax.triples import (
     ON_PROPERTY,
     SUBCLASS_OF,
@@ -36,6 +36,7 @@ def remove_statement(
     citation: str | None,
     lag: int | None,
     only: Statement | None,
+    sign: Sign | None = None,
 ) -> Edit:
     hub = ontology.graph
     first, second = hub.names.resolve([cause, effect])
@@ -45,6 +46,7 @@ def remove_statement(
         if one[:2] == (first.iri, second.iri)
         and level in (None, one.level)
         and lag in (None, one.lag)
+        and sign in (None, one.sign)
         and (only is None or only.content == one.content)
     ]
     cited = _citations_meant(chosen, citation or "")
@@ -238,7 +240,7 @@ def _why_absent(hub: DependencyGraph, cause: Concept, effect: Concept) -> str:
     stated = [one for one in hub.statements if one[:2] == (cause.iri, effect.iri)]
     reverse = [one for one in hub.statements if one[:2] == (effect.iri, cause.iri)]
     for statements, head in (
-        (stated, f"No statement {link} has that level, lag and citation. There are:"),
+        (stated, f"No statement {link} has that level, lag, sign and citation. There are:"),
         (_inherited(hub, cause, effect), f"{link} is only inherited. Veto the arc in a recipe, or remove:"),
         (reverse, f"There is no statement {link}, only the reverse:"),
     ):

@@ -10,9 +10,13 @@ from ontobn.ontology.records import Scale, Statement
 from ontobn.reasoning.arc_diff import ArcChange
 from ontobn.reasoning.hub_diff import HubChanges, LinkChange
 from ontobn.reasoning.structure import Support
-from ontobn.reasoning.wording import support_lines
+from ontobn.reasoning.wording import sign_in_words, support_lines
 
 FORMAT = "ontobn-diff/1"
+_STEP_FIELDS = (
+    *("level", "citations", "year", "lag", "inherited"),
+    *("remarks", "sign", "probability", "count", "origins"),
+)
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 
 
@@ -46,9 +50,7 @@ def arc_lines(changes: Sequence[ArcChange], scale: Scale) -> Iterator[str]:
     for change in changes:
         if change.kind == "same":
             continue
-        levels = " to ".join(str(level) for level in (change.old_level, change.new_level) if level)
-        lag = ", one step later" if change.lag else ""
-        yield f"  {_SIGNS[change.kind]} {change.cause.label} -> {change.effect.label} (level {levels}{lag})"
+        yield f"  {_SIGNS[change.kind]} {change.cause.label} -> {change.effect.label} ({_arc_facts(change)})"
         reasons = (
             ("new", change.added),
             ("gone", change.removed),
@@ -57,6 +59,20 @@ def arc_lines(changes: Sequence[ArcChange], scale: Scale) -> Iterator[str]:
         for why, steps in reasons:
             for head, *citations in map(support_lines, steps):
                 yield from (f"      {why}: {head}", *(f"      {line}" for line in citations))
+
+
+def _arc_facts(change: ArcChange) -> str:
+    sides = [
+        side for side in ((change.old_level, change.old_sign), (change.new_level, change.new_sign)) if side[0]
+    ]
+    facts = ["level " + " to ".join(dict.fromkeys(str(level) for level, _ in sides))]
+    if any(sign for _, sign in sides):
+        facts.append(
+            " to ".join(dict.fromkeys(sign_in_words(sign) if sign else "no sign" for _, sign in sides))
+        )
+    if change.lag:
+        facts.append("one step later")
+    return ", ".join(facts)
 
 
 def to_diff_json(hub: HubChanges, arcs: Sequence[ArcChange] | None, scale: Scale) -> str:
@@ -100,7 +116,7 @@ def _arc_fields(arc: ArcChange) -> dict[str, Any]:
 
 def _step_fields(step: Support) -> dict[str, Any]:
     ends = {"cause": step.cause._asdict(), "effect": step.effect._asdict()}
-    return ends | {name: getattr(step, name) for name in ("level", "citations", "year", "lag", "inherited")}
+    return ends | {name: getattr(step, name) for name in _STEP_FIELDS}
 
 
 def _tally(kinds: Sequence[str]) -> str:
@@ -111,6 +127,9 @@ def _tally(kinds: Sequence[str]) -> str:
 def statement_in_words(one: Statement) -> str:
     facts = {
         f"level {one.level}": True,
+        sign_in_words(one.sign or "mixed"): one.sign,
+        f"probability {one.probability}": one.probability is not None,
+        f"count {one.count}": one.count is not None,
         str(one.year): one.year,
         "one step later": one.lag,
         "stated on the cause": one.stated_on == "cause",

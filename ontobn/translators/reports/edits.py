@@ -34,7 +34,8 @@ def edit_lines(edit: Edit) -> Iterator[str]:
 
 
 def _with_citations(hub: DependencyGraph, statement: Statement) -> str:
-    return "\n".join(support_lines(support_of(hub, statement)))
+    remarks = (f"    {' '.join(remark.split())}" for remark in statement.remarks)
+    return "\n".join([*support_lines(support_of(hub, statement)), *remarks])
 
 
 def _axiom_removed(owner: str, predicate: str) -> str:
