@@ -14,6 +14,7 @@ from ontobn.reasoning.recipe import Recipe, Veto
 ORIGINAL = "none"
 """As the `copy`: an offered hub without the visitor's edits."""
 FIRST_VIEW = "Network"
+_NUMBERS = ("min_level", "until", "max_steps")
 _SWITCHES = ("keep_unconnected", "break_cycles", "static")
 _PLACE = {"hub", "copy", "of", "view", "model"}
 _LONGEST = 7000
@@ -34,11 +35,12 @@ def query_of(opened: Opened, recipe: Recipe, view: str, model: str | None) -> st
         "model": model,
     }
     head = urlencode({key: value for key, value in place.items() if value}, safe=":")
-    settings = [(key, value) for key in ("min_level", "until") if (value := getattr(recipe, key))]
+    settings = [(key, value) for key in (*_NUMBERS, "where") if (value := getattr(recipe, key))]
     settings += [(key, 1) for key in _SWITCHES if getattr(recipe, key)]
     settings += [("hidden_causes", recipe.hidden_causes)] * (recipe.hidden_causes != "report")
     settings += [("s", short(iri)) for iri in recipe.select[:_LONGEST]]
     settings += [("category", short(iri)) for iri in recipe.categories]
+    settings += [("avoid", short(iri)) for iri in recipe.avoid]
     settings += [("veto", f"{short(cause)}>{short(effect)}>{why}") for cause, effect, why in recipe.vetoes]
     whole = f"{head}&{urlencode(settings, safe=':')}"
     return whole if settings and len(whole) <= _LONGEST else head
@@ -53,20 +55,28 @@ def recipe_of(query: QueryParams, hub: Hub) -> tuple[Recipe, Sequence[str]]:
     vetoes = [text.split(">", 2) for text in query.getlist("veto")]
     if any(len(parts) != 3 for parts in vetoes):
         raise OntobnError("A veto in the address must have a cause, an effect and a reason.")
-    names = [*query.getlist("s"), *query.getlist("category"), *(end for parts in vetoes for end in parts[:2])]
+    names = [name for key in ("s", "category", "avoid") for name in query.getlist(key)]
+    names += [end for parts in vetoes for end in parts[:2]]
     iris = {name: fits[0].iri for name in names if len(fits := hub.names.candidates(name)) == 1}
     try:
-        level, year = (int(query[key]) if key in query else None for key in ("min_level", "until"))
+        level, year, steps = (int(query[key]) if key in query else None for key in _NUMBERS)
     except ValueError as error:
-        raise OntobnError("The level and the year in the address must be numbers.") from error
+        raise OntobnError("The level, the year and the most steps in the address must be numbers.") from error
+
+    def concepts(key: str) -> tuple[str, ...]:
+        return tuple(sorted({iris[name] for name in query.getlist(key) if name in iris}))
+
     recipe = Recipe(
-        select=tuple(sorted({iris[name] for name in query.getlist("s") if name in iris})),
-        categories=tuple(sorted({iris[name] for name in query.getlist("category") if name in iris})),
+        select=concepts("s"),
+        categories=concepts("category"),
         vetoes=tuple(
             sorted({Veto(iris[a], iris[b], why) for a, b, why in vetoes if a in iris and b in iris})
         ),
         min_level=level,
         until=year,
+        where=query.get("where", "").strip() or None,
+        avoid=concepts("avoid"),
+        max_steps=steps,
         hidden_causes=query.get("hidden_causes", "report"),  # type: ignore[arg-type]
         **{key: query.get(key) == "1" for key in _SWITCHES},  # type: ignore[arg-type]
     )

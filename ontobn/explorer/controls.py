@@ -6,6 +6,9 @@ _CONTROLS = {
     "select": "the ticks in the class tree",
     "min_level": "least evidence",
     "until": "the year",
+    "where": "the condition",
+    "avoid": "“Avoid”",
+    "max_steps": "“Most steps”",
     "static": "“Leave out lagged statements”",
     "lag": "“one time step later”",
     "break_cycles": "“Break cycles”",
@@ -36,6 +39,8 @@ def as_control(setting: Setting) -> str:
         return "a setting that only the command line and Python have"
     if isinstance(value, dict):
         value = " | ".join(f"{key}={own}" for key, own in value.items())
+    elif value and name == "where":
+        value = f"“{value}”"
     return (
         _CONTROLS[name] if value is None or value is True or name == "lag" else f"{_CONTROLS[name]} {value}"
     )

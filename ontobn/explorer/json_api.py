@@ -81,6 +81,8 @@ def mount(app: FastAPI, *, hubs: Mapping[str, Hub], models: Mapping[str, Model])
             vetoes=[(veto.cause, veto.effect, veto.reason) for veto in request.vetoes],
         )
         (content,) = contents_of(skeleton, Path("skeleton.json")).values()
+        if skeleton.notes:
+            content = json.dumps(json.loads(content) | {"notes": skeleton.notes}, ensure_ascii=False)
         return Response(content, media_type="application/json")
 
     @api.post("/query", response_model=forms.Posteriors)

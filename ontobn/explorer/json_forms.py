@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ontobn.cells.expressions import MAX_EXPRESSION
+
 MAX_PLANS = 5_000
 MAX_NAMES = 1_000
 
@@ -11,6 +13,7 @@ Name = Annotated[str, Field(max_length=1_000)]
 Names = Annotated[list[Name], Field(max_length=MAX_NAMES)]
 Value = Name | bool | int | float | None
 Values = Annotated[dict[Name, Value], Field(max_length=MAX_NAMES)]
+Sign = Literal["+", "-", "mixed"]
 Level = Annotated[int, Field(ge=1, le=4)]
 
 
@@ -58,6 +61,12 @@ class ExtractRequest(_Request):
     """Leave out weaker statements. Level 4 is the strongest, unless the hub declares otherwise."""
     until: int | None = None
     """Leave out statements dated after this year."""
+    where: Annotated[str, Field(max_length=MAX_EXPRESSION)] | None = None
+    """Use only statements whose columns meet this condition, such as: count >= 100 and sign = '+'."""
+    avoid: Names = []
+    """Leave out statements on these concepts or their subclasses."""
+    max_steps: Annotated[int, Field(ge=1)] | None = None
+    """Count only paths of up to this many statements."""
     hidden_causes: Literal["report", "keep", "connect"] = "report"
     """List hidden common causes, make nodes of them, or add arcs for them."""
     keep_unconnected: bool = False
@@ -146,6 +155,12 @@ class Support(_Open):
     level: int
     citations: list[str]
     year: int | None
+    sign: Sign | None = None
+    probability: float | None = None
+    count: int | None = None
+    origins: list[str] = []
+    remarks: list[str] = []
+    """The curator's own columns, each as "heading: text"."""
 
 
 class Arc(_Open):
@@ -157,6 +172,8 @@ class Arc(_Open):
     """That of the weakest statement on the strongest path."""
     lag: int
     """1 if the effect is in the next time slice."""
+    sign: Sign | None = None
+    """+ if the cause raises the effect on all paths, and - if it lowers it. Absent if that is not known."""
     support: list[Support]
 
 
@@ -178,6 +195,10 @@ class Skeleton(_Open):
     hidden_causes: list[HiddenCause]
     unconnected: list[str]
     """Selected concepts that were left out for having no arc."""
+    dropped: list[Arc]
+    """The arcs that were taken out to break cycles."""
+    notes: list[str] = []
+    """What the condition may not have meant, such as a text that no statement has. The file lacks this key."""
 
 
 class Posteriors(_Answer):

@@ -1,6 +1,6 @@
 """Tables of plain text, and statements as their rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from nicegui import ui
@@ -25,6 +25,17 @@ def listing(rows: Iterable[Row], columns: Mapping[str, str], *, name: str, page:
         column.update(classes=f"c-{column['name']}", sortable=bool(column["label"]))
     shown.props.update({"aria-label": name, "hide-bottom": len(shown.rows) <= page})
     return shown
+
+
+def without_empty(
+    columns: Mapping[str, str], rows: Sequence[Row], optional: Collection[str]
+) -> dict[str, str]:
+    """The columns, but for those `optional` ones that no row fills."""
+    return {
+        key: heading
+        for key, heading in columns.items()
+        if key not in optional or any(row[key] not in (None, "") for row in rows)
+    }
 
 
 def statement_row(step: Support) -> Row:

@@ -6,15 +6,26 @@ from functools import partial
 from nicegui import ui
 
 from ontobn.api.skeletons import Paths
+from ontobn.cells.expressions import ExpressionError
 from ontobn.errors import OntobnError
 from ontobn.explorer.following import Follower, hub_of
-from ontobn.explorer.listing import STATEMENT_COLUMNS, Row, listing, statement_row
+from ontobn.explorer.listing import STATEMENT_COLUMNS, Row, listing, statement_row, without_empty
+from ontobn.explorer.network.filters import Filters, faulty_condition
 from ontobn.explorer.picker import ConceptPicker
 from ontobn.explorer.visit import DRAWING, Visit
 from ontobn.explorer.widgets import Picture, button, download, empty_state, hint
+from ontobn.ontology.listing import joined_names
 from ontobn.ontology.names import ConceptNameError
-from ontobn.reasoning.wording import counted, filters_in_words
+from ontobn.reasoning.structure import Support
+from ontobn.reasoning.wording import counted, filters_in_words, sign_in_words
 from ontobn.translators.reports.text import paths_lines
+
+_OPTIONAL = {"sign": "Sign", "probability": "Probability", "count": "Count"}
+_COLUMNS = {
+    **{key: STATEMENT_COLUMNS[key] for key in ("cause", "effect", "level")},
+    **_OPTIONAL,
+    **STATEMENT_COLUMNS,
+}
 
 
 def pathways_view(visit: Visit) -> None:
@@ -25,19 +36,21 @@ class _Pathways:
     def __init__(self, visit: Visit) -> None:
         self._visit, self._turn = visit, 0
         with ui.column().classes("c-view"):
-            with ui.row().classes("c-bar"):
+            with ui.row().classes("c-bar") as bar:
                 self._ends = [
                     ConceptPicker(
                         label, partial(hub_of, visit), lambda: visit.recipe.named_nodes
                     ).on_value_change(self._draw)
                     for label in ("Between", "And")
                 ]
+            self._filters = Filters(visit, bar)
             self._body = ui.column().classes("c-view")
         Follower(visit, self._refresh)
 
     async def _refresh(self) -> None:
         for end in self._ends:
             end.suggest()
+        await self._filters.refresh()
         await self._draw()
 
     async def _draw(self) -> None:
@@ -46,12 +59,21 @@ class _Pathways:
         first, second = (end.value for end in self._ends)
 
         def find() -> tuple[Paths, str | None, list[Row]]:
-            paths = hub.paths(first, second, selected=chosen, min_level=recipe.min_level, until=recipe.until)
+            paths = hub.paths(
+                first,
+                second,
+                selected=chosen,
+                min_level=recipe.min_level,
+                until=recipe.until,
+                where=recipe.where,
+                avoid=recipe.avoid,
+                max_steps=recipe.max_steps,
+            )
             place = {node.id: index for index, node in enumerate(paths.nodes)}
             arcs = sorted(paths.arcs, key=lambda arc: (place[arc.cause], place[arc.effect]))
             with DRAWING:
                 svg = paths._repr_svg_()
-            return paths, svg, [statement_row(step) for arc in arcs for step in arc.statements]
+            return paths, svg, [_row(step) for arc in arcs for step in arc.statements]
 
         show: Callable[[], object] = partial(
             empty_state,
@@ -64,6 +86,8 @@ class _Pathways:
                 show = partial(self._show, *await self._visit.run(find))
             except ConceptNameError as error:
                 show = partial(empty_state, "search_off", "Which concept?", self._visit.message(error))
+            except ExpressionError:
+                show = faulty_condition
             except OntobnError as error:
                 show = partial(empty_state, "link_off", "No pathway", self._visit.message(error))
         if turn == self._turn:
@@ -85,7 +109,7 @@ class _Pathways:
                 button(
                     form.upper(), partial(download, self._visit, paths, f"pathways.{form}"), icon="download"
                 )
-        if filters := filters_in_words(paths.recipe):
+        if filters := filters_in_words(paths):
             hint(f"Only statements {filters}.")
         with ui.element().classes("c-route"):
             with ui.column().classes("gap-2"):
@@ -98,8 +122,19 @@ class _Pathways:
                     )
                 else:
                     hint("These paths are too many to draw. The table has them all.")
-            listing(rows, STATEMENT_COLUMNS, name="Statements on the paths")
+            listing(rows, without_empty(_COLUMNS, rows, _OPTIONAL), name="Statements on the paths")
 
     async def _clicked(self, data: dict[str, str]) -> None:
         if data.get("iri") in hub_of(self._visit).concepts:
             await self._visit.select(data["iri"])
+
+
+def _row(step: Support) -> Row:
+    row = statement_row(step)
+    origins = [f"From {joined_names(step.origins, ' and ')}"] if step.origins else []
+    return row | {
+        "sign": sign_in_words(step.sign) if step.sign else "",
+        "probability": step.probability,
+        "count": step.count,
+        "cited": "\n".join([row["cited"], *origins, *step.remarks]),
+    }

@@ -76,7 +76,7 @@ class Visit:
             self.client.run_javascript("history.pushState(null, '')")
         if recipe is None:
             recipe = (await self.run(self.workspace.recent)).get(opened.key, Recipe())
-        asked = {*recipe.select, *recipe.leaves_of, *recipe.categories}
+        asked = {*recipe.select, *recipe.leaves_of, *recipe.categories, *recipe.avoid}
         if lost := sorted(map(local_name, (iri for iri in asked if iri not in opened.hub.concepts))):
             self.tell(
                 f"The recipe has concepts that {opened.name} does not, which are left out: {listed(lost)}"
@@ -87,11 +87,11 @@ class Visit:
         """Show the hub as it is now. A concept that an edit takes from the recipe is back when the edit is undone."""
         self.opened, known = opened, opened.hub.concepts
         if recipe is None:
-            select, categories = (
+            select, categories, avoid = (
                 tuple(sorted({*getattr(self.recipe, key), *getattr(self._lost, key)}))
-                for key in ("select", "categories")
+                for key in ("select", "categories", "avoid")
             )
-            recipe = replace(self.recipe, select=select, categories=categories)
+            recipe = replace(self.recipe, select=select, categories=categories, avoid=avoid)
         self._lost = recipe.with_concepts(lambda iris: (iri for iri in iris if iri not in known))
         self.recipe = recipe.with_concepts(lambda iris: filter(known.__contains__, iris))
         await self.change()

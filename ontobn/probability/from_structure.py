@@ -16,7 +16,7 @@ from ontobn.probability.temporal.slices import (
     later_node,
     node_in,
 )
-from ontobn.reasoning.structure import MAX_TABLE_CELLS, Arc, HiddenCause, Node, Structure
+from ontobn.reasoning.structure import MAX_TABLE_CELLS, Arc, HiddenCause, KnownEvidence, Node, Structure
 from ontobn.reasoning.wording import listed
 
 MAX_NETWORK_CELLS = 4 * MAX_TABLE_CELLS
@@ -156,12 +156,13 @@ def unrolled(structure: Structure) -> Structure:
     return Structure(
         nodes=tuple(_in_slice(node, time) for time in SLICES for node in structure.nodes),
         arcs=tuple(
-            Arc(cause, effect, arc.level, arc.lag, arc.connecting)
+            replace(arc, cause=cause, effect=effect, evidence=KnownEvidence())
             for arc in structure.arcs
             for cause, effect in unrolled_ends(arc, dynamic=True)
         ),
         hidden_causes=_in_each_slice(structure.hidden_causes, structure),
         weak_causes=_in_each_slice(structure.weak_causes, structure),
+        avoided=structure.avoided,
         recipe=structure.recipe,
         scale=structure.scale,
     )

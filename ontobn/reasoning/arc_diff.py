@@ -1,4 +1,4 @@
-"""Which arcs came, went or changed level between two skeletons, and why (dissertation, section 6.3)."""
+"""Which arcs came, went or changed level or sign between two skeletons, and why (dissertation, section 6.3)."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,11 +10,11 @@ from ontobn.reasoning.hub_diff import LinkChange
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.pruning.prune import prune
 from ontobn.reasoning.recipe import Recipe
-from ontobn.reasoning.structure import Arc, Structure, Support, Term
+from ontobn.reasoning.structure import Arc, ArcSign, Structure, Support, Term, pooled_sign
 
 
 class ArcChange(NamedTuple):
-    """An arc with its level before and after; None where it is absent.
+    """An arc with its level and sign before and after; None where it is absent.
 
     `added` and `removed` are the statements behind it that only one side has. If there are none, the
     change lies in the hierarchy or in which concepts are nodes, and `rerouted` holds the path that this
@@ -29,10 +29,12 @@ class ArcChange(NamedTuple):
     added: tuple[Support, ...] = ()
     removed: tuple[Support, ...] = ()
     rerouted: tuple[Support, ...] = ()
+    old_sign: ArcSign | None = None
+    new_sign: ArcSign | None = None
 
     @property
     def kind(self) -> str:
-        if self.old_level == self.new_level:
+        if (self.old_level, self.old_sign) == (self.new_level, self.new_sign):
             return "same"
         return "added" if self.old_level is None else "removed" if self.new_level is None else "changed"
 
@@ -53,7 +55,7 @@ class _Version:
         flow = flow.where(recipe.where)
         strengths = flow.strengths(recipe)
         self.stated = grouped(
-            (one[:6], (one.stated_on, one.heritable))
+            ((*one[:6], one.sign), (one.stated_on, one.heritable))
             for one, kept in zip(flow.graph.statements, strengths, strict=False)
             if kept
         )
@@ -63,7 +65,7 @@ class _Version:
         steps: Iterable[Support] = arc.statements if arc else ()
 
         def lacks(step: Support) -> bool:
-            key = step.cause.iri, step.effect.iri, step.level, step.citations, step.year, step.lag
+            key = step.cause.iri, step.effect.iri, step.level, step.citations, step.year, step.lag, step.sign
             return key not in self.stated or not set(other.stated.get(key, ())) <= set(self.stated[key])
 
         return tuple(filter(lacks, steps))
@@ -79,6 +81,7 @@ def arc_changes(old: tuple[Flow, Recipe], new: tuple[Flow, Recipe]) -> list[ArcC
         was, now = before.arcs.get(key), after.arcs.get(key)
         cause, effect = (Term(iri, labels[iri]) for iri in key[:2])
         change = ArcChange(cause, effect, key[2], was.level if was else None, now.level if now else None)
+        change = change._replace(old_sign=was.sign if was else None, new_sign=now.sign if now else None)
         if change.kind != "same":
             change = change._replace(added=before.lacking(after, now), removed=after.lacking(before, was))
             if not (change.added or change.removed):
@@ -94,4 +97,6 @@ def as_arc_change(link: LinkChange, scale: Scale) -> ArcChange:
         scale.strength(max(scale.strength(one.level) for one in side)) if side else None
         for side in (link.removed, link.added)
     )
-    return ArcChange(link.cause, link.effect, max(one.lag for one in link.removed + link.added), old, new)
+    lag = max(one.lag for one in link.removed + link.added)
+    old_sign, new_sign = pooled_sign(link.removed), pooled_sign(link.added)
+    return ArcChange(link.cause, link.effect, lag, old, new, old_sign=old_sign, new_sign=new_sign)

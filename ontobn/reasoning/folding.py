@@ -15,7 +15,7 @@ from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Scale, Statement
 from ontobn.reasoning.browse import roots
-from ontobn.reasoning.structure import Term
+from ontobn.reasoning.structure import ArcSign, Term, pooled_sign
 from ontobn.runtime import collector_paused
 
 _ROOM = range(4, 301)
@@ -42,13 +42,17 @@ class Spoke(NamedTuple):
 
 
 class Strand(NamedTuple):
-    """The statements from one spoke to another, with the strongest of their levels."""
+    """The statements from one spoke to another, with the strongest of their levels.
+
+    Its `sign` is the one that all its links have, `mixed` if they have both, and otherwise None.
+    """
 
     cause: int
     effect: int
     lag: int
     level: int
     statements: tuple[Statement, ...]
+    sign: ArcSign | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -101,7 +105,7 @@ def folding(graph: DependencyGraph, within: Sequence[str] = (), *, most: int = M
     number = {iri: index for index, iri in enumerate(order)}
     links = grouped(((number[host[one.cause]], number[host[one.effect]], one.lag), one) for one in statements)
     strands = tuple(
-        Strand(*key, max((one.level for one in found), key=graph.scale.strength), tuple(found))
+        Strand(*key, max((one.level for one in found), key=graph.scale.strength), tuple(found), _sign(found))
         for key, found in sorted(links.items())
         if key[0] != key[1]
     )
@@ -141,6 +145,13 @@ def folding(graph: DependencyGraph, within: Sequence[str] = (), *, most: int = M
         elsewhere=len(graph.statements) - len(statements),
         scale=graph.scale,
     )
+
+
+def _sign(statements: Sequence[Statement]) -> ArcSign | None:
+    sign = pooled_sign(statements)
+    if sign in (None, "mixed"):
+        return sign
+    return None if {one[:2] for one in statements} - {one[:2] for one in statements if one.sign} else sign
 
 
 def _homes(graph: DependencyGraph, tops: Iterable[str], taken: Collection[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from ontobn.reasoning.pruning.deduce import in_order, named_nodes
 from ontobn.reasoning.pruning.explain import step_of, support_of
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.pruning.links import Link, links_towards
-from ontobn.reasoning.pruning.prune import frame_of
+from ontobn.reasoning.pruning.prune import avoided_terms, frame_of
 from ontobn.reasoning.pruning.reach import Sweep
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.recipe import Recipe
@@ -62,6 +62,7 @@ def between(flow: Flow, recipe: Recipe, *, selected: Collection[str] = ()) -> Be
     return Between(
         nodes=tuple(nodes[point] for point in order),
         arcs=tuple(in_order(arcs)),
+        avoided=avoided_terms(flow.graph, recipe),
         recipe=recipe,
         scale=flow.graph.scale,
         notes=frame.flow.notes,

@@ -47,7 +47,7 @@ class Support:
     `cause` and `effect` are the concepts that the axiom names. `source` and `target` are the
     ends of the link that it gives here, and differ from those when it is inherited. `rolled_up`
     holds any of these two ends for which a selected ancestor stands. `remarks` are the statement's
-    own, each as `heading: text`; a network file does not keep them.
+    own, each as `heading: text`.
     """
 
     cause: Term
@@ -207,7 +207,8 @@ class Structure:
     the arcs that were taken out to break cycles. `vetoed` holds the arcs that the recipe rejects, and
     `shared` the ids of the nodes that two merged recipes both select. `weak_causes` are the common
     causes of further pairs of nodes, which rest on statements below the recipe's `min_level`. `notes` tell
-    what the recipe's `where` may not have meant; a file does not keep them.
+    what the recipe's `where` may not have meant; a file does not keep them. `avoided` has the labels for
+    the recipe's `avoid`.
     """
 
     nodes: tuple[Node, ...]
@@ -218,6 +219,7 @@ class Structure:
     dropped: tuple[Arc, ...] = ()
     vetoed: tuple[Arc, ...] = ()
     shared: tuple[str, ...] = ()
+    avoided: tuple[Term, ...] = ()
     recipe: Recipe = field(default_factory=Recipe)
     scale: Scale = field(default_factory=Scale)
     notes: tuple[str, ...] = field(default=(), compare=False)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ontobn.ontology.concepts import unlabelled_name
 from ontobn.ontology.listing import joined_names
 from ontobn.reasoning.recipe import Recipe
-from ontobn.reasoning.structure import ArcSign, Support
+from ontobn.reasoning.structure import ArcSign, Structure, Support
 
 
 def counted(number: int, noun: str) -> str:
@@ -24,16 +24,19 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     return joined_names(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def filters_in_words(recipe: Recipe) -> str:
+def filters_in_words(structure: Structure) -> str:
     """
-    >>> filters_in_words(Recipe(min_level=2, until=2015, avoid=("x:hub#Pain",)))
+    >>> recipe = Recipe(min_level=2, until=2015, avoid=("x:hub#Pain",))
+    >>> filters_in_words(Structure(nodes=(), arcs=(), recipe=recipe))
     'at least as strong as level 2, and not dated after 2015, and not about Pain'
     """
+    recipe, labels = structure.recipe, dict(structure.avoided)
+    avoided = sorted(labels.get(iri) or unlabelled_name(iri) for iri in recipe.avoid)
     filters = {
         f"at least as strong as level {recipe.min_level}": recipe.min_level,
         f"not dated after {recipe.until}": recipe.until,
         f"where {recipe.where}": recipe.where,
-        f"not about {listed(list(map(unlabelled_name, recipe.avoid)))}": recipe.avoid,
+        f"not about {listed(avoided)}": recipe.avoid,
         f"on paths of up to {counted(recipe.max_steps or 0, 'step')}": recipe.max_steps,
     }
     return ", and ".join(words for words, holds in filters.items() if holds)

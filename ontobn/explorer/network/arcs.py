@@ -4,12 +4,13 @@ from typing import Any
 
 from nicegui import ui
 
+from ontobn.explorer.listing import without_empty
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import empty_state, hint, table
 from ontobn.ontology.listing import joined_names
 from ontobn.reasoning.pruning.grounds import statements_by_path
 from ontobn.reasoning.structure import Arc, Structure
-from ontobn.reasoning.wording import counted
+from ontobn.reasoning.wording import counted, sign_in_words
 
 _MOST_ARCS = 5000
 _MOST_CITATIONS = 10
@@ -17,6 +18,7 @@ _HEADINGS = {
     "cause": "Cause",
     "effect": "Effect",
     "level": "Level",
+    "sign": "Sign",
     "kind": "Kind",
     "via": "Via",
     "year": "Year",
@@ -37,7 +39,8 @@ async def arcs_view(visit: Visit) -> None:
             if not (skeleton and rows):
                 empty_state("table_rows", "There are no arcs yet", "Select concepts in the Network tab.")
                 return
-            search.bind_value_to(table(rows, _HEADINGS).classes("x-arcs"), "filter")
+            headings = without_empty(_HEADINGS, rows, ["sign"])
+            search.bind_value_to(table(rows, headings).classes("x-arcs"), "filter")
             text = f"{str(skeleton.scale).capitalize()}. The year is the latest on the arc's strongest path."
             if len(skeleton.arcs) > _MOST_ARCS:
                 text += f" These are the first {_MOST_ARCS:,} arcs; the CSV download has all."
@@ -69,6 +72,7 @@ def _rows(structure: Structure) -> list[dict[str, Any]]:
             "cause": structure.titles[arc.cause],
             "effect": structure.titles[arc.effect],
             "level": arc.level,
+            "sign": sign_in_words(arc.sign) if arc.sign else "",
             "kind": _kind(arc),
             "via": joined_names(term.label for term in arc.via),
             "year": max((step.year for step in arc.support if step.year), default=None),

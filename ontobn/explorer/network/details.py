@@ -7,7 +7,7 @@ from functools import partial
 from nicegui import ui
 
 from ontobn.api.hubs import Hub
-from ontobn.explorer.network.selecting import set_category, take_out
+from ontobn.explorer.network.selecting import set_avoided, set_category, take_out
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, heading, hint
 from ontobn.ontology.terms import curie
@@ -17,6 +17,12 @@ from ontobn.reasoning.wording import counted, filters_in_words, listed, support_
 
 _MOST = 8
 _STATEMENTS_AT_ONCE = 30
+_SIGNS = {
+    "+": "Sign: the cause raises the effect.",
+    "-": "Sign: the cause lowers the effect.",
+    "mixed": "Sign: mixed. Some paths or sources raise the effect, and others lower it.",
+    None: "Sign: unknown, since a link on one of its paths has none.",
+}
 
 
 def steps(supports: Iterable[Support]) -> None:
@@ -31,9 +37,9 @@ def steps(supports: Iterable[Support]) -> None:
                 hint(citation.strip())
 
 
-def _paged_steps(supports: Sequence[Support]) -> None:
+def paged_steps(supports: Sequence[Support], *, at_once: int = _STATEMENTS_AT_ONCE) -> None:
     def show(start: int) -> None:
-        end = start + _STATEMENTS_AT_ONCE
+        end = start + at_once
         with box:
             steps(supports[start:end])
             if left := len(supports[end:]):
@@ -44,7 +50,12 @@ def _paged_steps(supports: Sequence[Support]) -> None:
     show(0)
 
 
+def arc_title(structure: Structure, arc: Arc) -> str:
+    return f"{structure.titles[arc.cause]} → {structure.titles[arc.effect]}"
+
+
 def arc_details(
+    visit: Visit,
     structure: Structure,
     arc: Arc,
     on_path: Sequence[Support],
@@ -52,24 +63,28 @@ def arc_details(
     veto: Callable[[], None],
 ) -> None:
     """`on_path` and `others` are from `statements_by_path`."""
-    heading(f"{structure.titles[arc.cause]} → {structure.titles[arc.effect]}")
+    heading(arc_title(structure, arc))
+    if arc.sign or any(step.sign for step in (*on_path, *others)):
+        ui.label(_SIGNS[arc.sign]).classes("text-[13px]")
     if arc.connecting:
         hint("This arc only makes up for a hidden common cause. It is no causal claim.")
     else:
         chain = f"Deduced from a chain of {len(arc.support)} links" if arc.deduced else "Stated"
         if arc.lag:
             chain += ", one time step apart"
-        filters = filters_in_words(structure.recipe)
+        filters = filters_in_words(structure)
         hint(
             f"Level {arc.level} ({structure.scale}). {chain}."
             + (f" Only statements {filters}." if filters else "")
         )
     button("Veto this arc", veto, icon="block").classes("self-start")
-    _paged_steps(on_path)
+    for term in arc.via[:_MOST]:
+        _avoid_button(visit, f"Avoid {term.label}", term.iri)
+    paged_steps(on_path)
     if others:
         heading(f"{counted(len(others), 'more statement')}").classes("mt-2")
         hint("These give the same arc by another path, or through a broader or narrower concept.")
-        _paged_steps(others)
+        paged_steps(others)
 
 
 def node_details(visit: Visit, profile: Profile) -> None:
@@ -98,13 +113,21 @@ def node_details(visit: Visit, profile: Profile) -> None:
         button(label, partial(set_category, visit, concept.iri, not is_category), icon="category").classes(
             "self-start"
         )
+    _avoid_button(visit, "Avoid it and its subclasses" if kinds else "Avoid it", concept.iri)
     additions(visit, "Its causes", [(step.source, f"level {step.level}") for step in profile.causes])
     additions(visit, "Its effects", [(step.target, f"level {step.level}") for step in profile.effects])
 
 
+def _avoid_button(visit: Visit, label: str, iri: str) -> None:
+    if iri in visit.recipe.avoid:
+        button("Stop avoiding it", partial(set_avoided, visit, iri, False), icon="undo").classes("self-start")
+    else:
+        button(label, partial(set_avoided, visit, iri, True), icon="alt_route").classes("self-start")
+
+
 def additions(visit: Visit, title: str, terms: Sequence[tuple[Term, str]]) -> None:
-    """Those that are not selected yet, each with a reason and a button that selects it."""
-    chosen = set(visit.recipe.named_nodes)
+    """Those that are neither selected nor avoided, each with a reason and a button that selects it."""
+    chosen = {*visit.recipe.named_nodes, *visit.recipe.avoid}
     fresh = [(term, reason) for term, reason in dict(terms).items() if term.iri not in chosen]
     if fresh:
         heading(title).classes("mt-2")

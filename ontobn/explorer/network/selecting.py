@@ -17,5 +17,18 @@ async def set_category(visit: Visit, iri: str, on: bool) -> None:
     )
 
 
+async def set_avoided(visit: Visit, iri: str, on: bool) -> None:
+    """An avoided concept can have no arc, so it leaves the selection too."""
+    recipe = visit.recipe
+    if on:
+        await visit.change(
+            avoid=tuple(sorted({*recipe.avoid, iri})),
+            select=_without(recipe.select, iri),
+            categories=_without(recipe.categories, iri),
+        )
+    else:
+        await visit.change(avoid=_without(recipe.avoid, iri))
+
+
 def _without(iris: tuple[str, ...], iri: str) -> tuple[str, ...]:
     return tuple(one for one in iris if one != iri)

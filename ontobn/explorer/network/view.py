@@ -1,15 +1,20 @@
 """The network, between the concepts and the details."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from nicegui import events, ui
 
 from ontobn.api.hubs import Hub
+from ontobn.cells.expressions import ExpressionError
 from ontobn.errors import LimitError
 from ontobn.explorer.network import details
 from ontobn.explorer.network.concepts import Concepts
 from ontobn.explorer.network.downloads import downloads_menu
+from ontobn.explorer.network.dropped import Drop, drop_details, dropped_list, drops, sides_of
+from ontobn.explorer.network.filters import Filters, faulty_condition
 from ontobn.explorer.network.selecting import take_out
 from ontobn.explorer.network.vetoes import VetoForm, veto_list
 from ontobn.explorer.visit import Visit
@@ -18,7 +23,7 @@ from ontobn.reasoning.pruning.cycles import CycleError
 from ontobn.reasoning.pruning.empty import EmptyResultError
 from ontobn.reasoning.pruning.grounds import statements_by_path
 from ontobn.reasoning.pruning.prune import absorbed
-from ontobn.reasoning.structure import Structure, Term
+from ontobn.reasoning.structure import Arc, Structure, Term
 from ontobn.reasoning.wording import counted, listed, weak_causes_title
 
 _HIDDEN = {
@@ -43,7 +48,8 @@ class _NetworkView:
         self._setting = False
         self._until: int | None = None
         self._until_typed: int | None = None
-        self._last_picked: dict[str, str] = {}
+        self._last_picked: object = None
+        self._drops: list[Drop] = []
         self._near: list[tuple[Term, str]] = []
         with ui.element().classes("x-network"):
             with ui.element("section").classes("x-card").style("grid-area: left"):
@@ -61,7 +67,7 @@ class _NetworkView:
         visit.on_change(self.refresh)
 
     def _controls(self) -> None:
-        with ui.row().classes("w-full items-center gap-x-5 gap-y-1"):
+        with ui.row().classes("w-full items-center gap-x-5 gap-y-1") as bar:
             with ui.column().classes("gap-0 w-48"):
                 self._level_text = hint("")
                 self._level = ui.slider(min=1, max=4, value=1, on_change=self._level_moved).classes("px-2")
@@ -74,6 +80,7 @@ class _NetworkView:
                 }
                 ui.separator()
                 self._options |= {key: ui.checkbox(label).props("dense") for key, label in _SWITCHES.items()}
+        self._filters = Filters(self._visit, bar)
         for key, option in self._options.items():
             option.on_value_change(lambda event, key=key: self._set(**{key: event.value}))
 
@@ -111,17 +118,21 @@ class _NetworkView:
         if hub is None:
             return
         self._match_controls(hub)
+        await self._filters.refresh()
         try:
             svg = await visit.run(lambda: drawn(skeleton)) if skeleton else ""
         except LimitError as error:
             svg, fault = "", error
         self._near = await visit.run(lambda: details.neighbours(hub, selected))
+        self._drops = await visit.run(lambda: drops(skeleton)) if skeleton and skeleton.dropped else []
         self._picture.show(svg)
         self._picture.visible, self._instead.visible = bool(svg), not svg
         self._counts.text = _counts(skeleton) if skeleton else ""
         with self._instead.clear():
             if isinstance(fault, CycleError):
                 self._cycle(hub, fault)
+            elif isinstance(fault, ExpressionError):
+                faulty_condition()
             elif isinstance(fault, EmptyResultError):
                 empty_state("link_off", "These give no network", self._visit.message(fault))
             elif fault:
@@ -173,6 +184,8 @@ class _NetworkView:
             if visit.hub:
                 veto_list(visit, visit.hub)
             if skeleton := visit.skeleton:
+                if skeleton.dropped:
+                    dropped_list(visit, skeleton, self._drops, partial(self._drop_picked, skeleton))
                 for title, causes in (
                     ("Hidden common causes", skeleton.hidden_causes),
                     (weak_causes_title(skeleton.recipe), skeleton.weak_causes),
@@ -193,14 +206,29 @@ class _NetworkView:
         on_path, others = await visit.run(lambda: statements_by_path(arc)) if arc else ([], [])
         if skeleton is not visit.skeleton or group is not self._last_picked:
             return
-        with self._side.clear():
-            back = button("Suggestions", self._overview, icon="arrow_back").classes("self-start x-back")
+        with self._details():
             if arc:
-                details.arc_details(skeleton, arc, on_path, others, partial(self._veto.ask, skeleton, arc))
+                details.arc_details(
+                    visit, skeleton, arc, on_path, others, partial(self._veto.ask, skeleton, arc)
+                )
             elif profile:
                 details.node_details(visit, profile)
+
+    async def _drop_picked(self, skeleton: Structure, arc: Arc) -> None:
+        self._last_picked = arc
+        sides = await self._visit.run(partial(sides_of, arc, skeleton))
+        if skeleton is self._visit.skeleton and arc is self._last_picked:
+            with self._details():
+                drop_details(skeleton, sides)
+
+    @contextmanager
+    def _details(self) -> Iterator[None]:
+        """What is made within takes the place of the suggestions."""
+        with self._side.clear():
+            back = button("Suggestions", self._overview, icon="arrow_back").classes("self-start x-back")
+            yield
         # On a phone the details lie below the picture.
-        visit.client.run_javascript(f"getHtmlElement({back.id})?.scrollIntoView({{block: 'nearest'}})")
+        self._visit.client.run_javascript(f"getHtmlElement({back.id})?.scrollIntoView({{block: 'nearest'}})")
 
 
 def _counts(structure: Structure) -> str:
@@ -226,7 +254,4 @@ def _remarks(visit: Visit) -> list[str]:
         remarks.append(
             f"Unconnected, and left out: {listed([node.label for node in skeleton.unconnected], 10)}"
         )
-    if skeleton and skeleton.dropped:
-        arcs = [f"{skeleton.titles[arc.cause]} → {skeleton.titles[arc.effect]}" for arc in skeleton.dropped]
-        remarks.append(f"Dropped to break cycles: {listed(arcs, 20)}")
     return remarks

@@ -21,7 +21,7 @@ from ontobn.reasoning.pruning.hidden import connecting_arcs, covering_causes, ke
 from ontobn.reasoning.pruning.reach import sweeps
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.recipe import Recipe
-from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure
+from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure, Term
 from ontobn.runtime import collector_paused
 
 
@@ -49,6 +49,10 @@ def absorbed(graph: DependencyGraph, recipe: Recipe) -> dict[str, list[str]]:
         for iri in recipe.categories
     }
     return {iri: below for iri, below in found.items() if below}
+
+
+def avoided_terms(graph: DependencyGraph, recipe: Recipe) -> tuple[Term, ...]:
+    return tuple(Term(iri, graph.concepts[iri].label) for iri in recipe.avoid)
 
 
 def frame_of(flow: Flow, recipe: Recipe, *, roll_up: bool = True) -> Frame:
@@ -104,6 +108,7 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
         unconnected=tuple(node for node in ordered if node.id not in linked),
         dropped=tuple(in_order(dropped)),
         vetoed=tuple(vetoed),
+        avoided=avoided_terms(flow.graph, recipe),
         recipe=recipe,
         scale=flow.graph.scale,
         notes=frame.flow.notes,

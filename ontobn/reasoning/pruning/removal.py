@@ -61,6 +61,7 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
         nodes=tuple(node for node in structure.nodes if node.id in staying),
         arcs=tuple(map(restored, result.arcs)),
         recipe=replace(structure.recipe, exclude=tuple(sorted({*structure.recipe.exclude, *gone}))),
+        avoided=structure.avoided,
         hidden_causes=remaining(structure.hidden_causes),
         weak_causes=remaining(structure.weak_causes),
         scale=structure.scale,

@@ -44,6 +44,8 @@ def to_json(structure: Structure) -> str:
     }
     if structure.recipe.min_level or structure.weak_causes:
         parts["weak_causes"] = _listed(_encoded(asdict(cause)) for cause in structure.weak_causes)
+    if structure.avoided:
+        parts["avoided"] = _listed(_encoded(term._asdict()) for term in structure.avoided)
     if structure.dynamic:
         parts["roles"] = _encoded(structure.roles._asdict())
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
@@ -185,6 +187,7 @@ class SavedSkeleton(NamedTuple):
     dropped: tuple[SavedArc, ...] = ()
     vetoed: tuple[SavedArc, ...] = ()
     shared: tuple[str, ...] = ()
+    avoided: tuple[SavedTerm, ...] = ()
     recipe: Recipe = Recipe()
     strongest_level: Literal[1, 4] = 4
 
@@ -229,6 +232,7 @@ def from_saved(saved: SavedSkeleton, file: str | Path, place: str = "") -> Struc
         dropped=_arcs(saved.dropped, known, labels, file, f"{place}dropped"),
         vetoed=_arcs(saved.vetoed, known, labels, file, f"{place}vetoed"),
         shared=saved.shared,
+        avoided=tuple(Term(iri, label) for iri, label in saved.avoided if label),
         recipe=saved.recipe,
         scale=Scale(saved.strongest_level),
     )

@@ -10,10 +10,11 @@ from math import cos, degrees, pi, sin, tan, tau
 
 from ontobn.ontology.expressions import grouped
 from ontobn.reasoning.folding import Folding, Spoke, Strand
-from ontobn.reasoning.wording import counted, listed
-from ontobn.translators.pictures.drawing import INK, MUTED, LineStyle, Tag
+from ontobn.reasoning.wording import counted, listed, sign_in_words
+from ontobn.translators.pictures.drawing import INK, MUTED, BoxStyle, LineStyle, Tag
 from ontobn.translators.pictures.lettering import extent, one_line, wrapped
 from ontobn.translators.pictures.shapes import Curve, Group, Point, Scene, Shape, Text, arrow, straight
+from ontobn.translators.pictures.signs import SIGN_LOOKS, head_keys, signed
 from ontobn.translators.pictures.skeleton import SLATE, VERMILION
 from ontobn.translators.pictures.svg import svg_of
 
@@ -97,6 +98,9 @@ def _strand(
     middle = [*reversed(up[shared:]), up[shared - 1] if shared else 0j, *down[shared:]]
     # Lines leave on one side of a spoke and arrive on the other, so that no arrowhead hides a start.
     leaving, arriving = angles[strand.cause] - 3 / radius, angles[strand.effect] + 3 / radius
+    # Nor should one kind of head hide another, as far as there is room between the spokes.
+    room = tau * radius / max(len(angles), 12) / 2 - 5
+    arriving += {"-": 1, "mixed": 2}.get(strand.sign or "", 0) * min(10, room / 2) / radius
     start, base = rect(radius, leaving), rect(radius - _HEAD, arriving)
     pulled = [
         _TENSION * point + (1 - _TENSION) * (start + (base - start) * at / (len(middle) + 1))
@@ -107,9 +111,13 @@ def _strand(
         f"{cause.label} -> {effect.label}: {counted(len(strand.statements), 'statement')}, "
         f"level {strand.level} at best{', one step later' if strand.lag else ''}"
     )
+    classes = f"strand level-{strand.level}"
+    if strand.sign:
+        tooltip += f", {sign_in_words(strand.sign)}"
+        classes += f" {SIGN_LOOKS[strand.sign].css_class}"
     data = (("from", str(strand.cause)), ("to", str(strand.effect)))
-    tag = Tag(f"strand-{index}", f"strand level-{strand.level}", tooltip, data)
-    style = _STYLES[folding.scale.strength(strand.level)]
+    tag = Tag(f"strand-{index}", classes, tooltip, data)
+    style = signed(_STYLES[folding.scale.strength(strand.level)], strand.sign)
     style = style._replace(color=VERMILION, hollow=True) if strand.lag else style
     return Group(tag, arrow(points, rect(radius, arriving), style), _opacity(folding, strand))
 
@@ -205,14 +213,22 @@ def _cut(label: str, size: float, room: float) -> str:
 
 
 def _legend(folding: Folding, corner: Point) -> Iterator[Shape]:
-    """In the empty corner beside the circle, from the bottom up."""
+    """In the empty corners beneath the circle, from the bottom up: levels on the left, and signs on the right."""
     levels = sorted({strand.level for strand in folding.strands}, key=folding.scale.strength)
     keys = [(f"Level {level}", _STYLES[folding.scale.strength(level)]) for level in levels]
     if any(strand.lag for strand in folding.strands):
         keys.insert(0, ("One step later", _STYLES[4]._replace(color=VERMILION, hollow=True)))
+    yield from _key_rows(keys, corner)
+    if keys:
+        yield Text(corner - 16j * len(keys) + 3j, "Cause → effect", 11, MUTED, centred=False)
+    heads = head_keys({strand.sign for strand in folding.strands}, _STYLES[4])
+    width = 48 + extent([key.text for key in heads], 11)[0]
+    yield from _key_rows([key[:2] for key in reversed(heads)], complex(-corner.real - width, corner.imag))
+
+
+def _key_rows(keys: Sequence[tuple[str, LineStyle | BoxStyle]], corner: Point) -> Iterator[Shape]:
     for row, (text, style) in enumerate(keys):
+        assert isinstance(style, LineStyle)
         at = corner - 16j * row
         yield from arrow(straight(at, at + 34), at + 34 + _HEAD, style)
         yield Text(at + 48 + 4j, text, 11, centred=False)
-    if keys:
-        yield Text(corner - 16j * len(keys) + 3j, "Cause → effect", 11, MUTED, centred=False)

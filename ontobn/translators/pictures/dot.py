@@ -4,6 +4,8 @@ from ontobn.translators.pictures.drawing import INK, Box, BoxStyle, Drawing, Lin
 from ontobn.translators.pictures.lettering import LABEL_SIZE, SMALL_SIZE, label_lines, note_lines, one_line
 
 _LONGEST_TOOLTIP_LINE = 300
+# Filled and hollow. Graphviz has no hollow bar.
+_HEADS = {"arrow": ("normal", "empty"), "bar": ("tee", "tee"), "diamond": ("diamond", "odiamond")}
 
 
 def dot_of(drawing: Drawing) -> str:
@@ -38,7 +40,7 @@ def _edge(line: Line) -> str:
     return (
         f'  "{_escaped(line.tail)}" -> "{_escaped(line.head)}" [label="{label}", color="{style.color}", '
         f"penwidth={style.width:g}, style={_stroke(style)}, "
-        f"arrowhead={'empty' if style.hollow else 'normal'}, {_tag(line.tag)}]"
+        f"arrowhead={_HEADS[style.head][style.hollow]}, {_tag(line.tag)}]"
     )
 
 
@@ -56,6 +58,8 @@ def _stroke(style: BoxStyle | LineStyle) -> str:
 def _look(style: BoxStyle | LineStyle, mark: str) -> str:
     if isinstance(style, BoxStyle):
         return "dashed box" if style.dash else "shaded box"
+    if style.head != "arrow":
+        return f"{mark} and a {style.head} for a head" if mark else f"a {style.head} for a head"
     return mark or f"{_stroke(style)} line{', hollow head' if style.hollow else ''}"
 
 

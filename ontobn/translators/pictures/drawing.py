@@ -1,11 +1,12 @@
 """What a picture shows, with no word of ontologies and no coordinates."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 INK = "#1c2733"
 MUTED = "#56616d"
 PAPER = "#ffffff"
+Head = Literal["arrow", "bar", "diamond"]
 
 
 class BoxStyle(NamedTuple):
@@ -24,6 +25,7 @@ class LineStyle(NamedTuple):
     width: float
     dash: tuple[float, ...] = ()
     hollow: bool = False
+    head: Head = "arrow"
 
 
 class Tag(NamedTuple):

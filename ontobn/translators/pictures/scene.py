@@ -25,6 +25,8 @@ from ontobn.translators.pictures.shapes import (
 _MARGIN = 10.0
 _CELL = 6.0
 _NOTE_INDENT = 8.0
+_LONGEST_SLIM_MARK = 6
+"""One with more letters does not fit into the gap that a line keeps from a box."""
 
 
 def scene_of(drawing: Drawing) -> Scene:
@@ -44,7 +46,7 @@ def scene_of(drawing: Drawing) -> Scene:
         for line in drawing.lines
     ]
     layout = laid_out(sizes, links)
-    routed = list(zip(drawing.lines, layout.routes, _mark_places(layout, drawing.lines), strict=True))
+    routed = list(zip(drawing.lines, layout.routes, _mark_places(layout, drawing.lines, sizes), strict=True))
     groups = [Group(line.tag, arrow(route.points, route.tip, line.style)) for line, route, _ in routed]
     groups += [_lettering(line, route, at) for line, route, at in routed if line.mark or line.note]
     groups += map(_box, drawing.boxes, labels, layout.centres, sizes)
@@ -101,7 +103,7 @@ def _lettering(line: Line, route: Route, mark_at: Point) -> Group:
     return Group(line.tag._replace(id=f"mark-{line.tag.id}", classes="mark"), shapes)
 
 
-def _mark_places(layout: GraphLayout, lines: tuple[Line, ...]) -> list[Point]:
+def _mark_places(layout: GraphLayout, lines: tuple[Line, ...], sizes: list[Point]) -> list[Point]:
     """For each line, a point near its note or its middle that is clear of other lines and lettering."""
     if not layout.routed:
         return [sum(route.points) / len(route.points) for route in layout.routes]
@@ -116,9 +118,12 @@ def _mark_places(layout: GraphLayout, lines: tuple[Line, ...]) -> list[Point]:
                 {_cell(centre + x + y): 3 for x in range(6 - int(half), int(half)) for y in (-5j, 0, 5j)}
             )
     places = []
-    for route, track, own in zip(layout.routes, tracks, crossed, strict=True):
+    for line, route, track, own in zip(lines, layout.routes, tracks, crossed, strict=True):
         goal = track[len(track) // 2] if route.note is None else route.note
-        nearest = sorted(track[2:-2] or track, key=lambda point: abs(point - goal))[:40]
+        free = track[2:-2] or track
+        if len(line.mark) > _LONGEST_SLIM_MARK:
+            free = _clear_of_boxes(free, line.mark, layout.centres, sizes) or free
+        nearest = sorted(free, key=lambda point: abs(point - goal))[:40]
         costs: list[float] = []
         for point in nearest:
             detour = abs(point - goal) / 30
@@ -128,6 +133,18 @@ def _mark_places(layout: GraphLayout, lines: tuple[Line, ...]) -> list[Point]:
         places.append(nearest[costs.index(min(costs))])
         traffic.update(dict.fromkeys(_around(places[-1]), 10))
     return places
+
+
+def _clear_of_boxes(points: list[Point], mark: str, centres: list[Point], sizes: list[Point]) -> list[Point]:
+    own = complex(*extent([mark], SMALL_SIZE))
+    halves = [(centre, (size + own) / 2) for centre, size in zip(centres, sizes, strict=True)]
+    return [
+        point
+        for point in points
+        if not any(
+            abs((point - at).real) < half.real and abs((point - at).imag) < half.imag for at, half in halves
+        )
+    ]
 
 
 def _cell(point: Point) -> tuple[int, int]:

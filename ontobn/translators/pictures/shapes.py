@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from ontobn.translators.pictures.drawing import INK, PAPER, BoxStyle, LineStyle, Tag
+from ontobn.translators.pictures.drawing import INK, PAPER, BoxStyle, Head, LineStyle, Tag
 from ontobn.translators.pictures.lettering import LEADING, SMALL_SIZE, extent
 
 Point = complex  # x + yj, for the arithmetic.
@@ -67,6 +67,12 @@ class Scene(NamedTuple):
 
 
 OUTLINE = 0.8
+# From the end of a line at 0 to its tip at 1. A bar stops short, so that it does not merge with a box's outline.
+_HEADS: dict[Head, tuple[Point, ...]] = {
+    "arrow": (1, 0.36j, -0.36j),
+    "bar": (0.7j, 0.35 + 0.7j, 0.35 - 0.7j, -0.7j),
+    "diamond": (1, 0.45 + 0.34j, -0.1, 0.45 - 0.34j),
+}
 
 
 def text_block(
@@ -81,15 +87,14 @@ def text_block(
 
 
 def head_length(style: LineStyle) -> float:
-    return 5.5 + 1.3 * style.width
+    return (5.5 + 1.3 * style.width) * (1.4 if style.head == "diamond" else 1)
 
 
 def arrow(points: tuple[Point, ...], tip: Point, style: LineStyle) -> list[Shape]:
     """A curve, and an arrowhead from its end to `tip`."""
     base = points[-1]
-    side = (tip - base) * 0.36j
-    head = Polygon((tip, base + side, base - side), PAPER if style.hollow else style.color, style.color)
-    return [Curve(points, style), head]
+    corners = tuple(base + (tip - base) * corner for corner in _HEADS[style.head])
+    return [Curve(points, style), Polygon(corners, PAPER if style.hollow else style.color, style.color)]
 
 
 def straight(start: Point, end: Point) -> tuple[Point, ...]:

@@ -2,9 +2,17 @@
 
 from ontobn.ontology.listing import joined_names
 from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure, Support
-from ontobn.reasoning.wording import counted, filters_in_words, listed, support_lines, weak_causes_title
+from ontobn.reasoning.wording import (
+    counted,
+    filters_in_words,
+    listed,
+    sign_in_words,
+    support_lines,
+    weak_causes_title,
+)
 from ontobn.translators.pictures.drawing import PAPER, Box, BoxStyle, Drawing, Key, Line, LineStyle, Tag
 from ontobn.translators.pictures.lettering import wrapped
+from ontobn.translators.pictures.signs import SIGN_LOOKS, sign_keys, signed
 
 MOST_HIDDEN_CAUSES = 3
 MOST_HIDDEN_ARROWS = 8
@@ -61,7 +69,7 @@ def _box(node: Node, title: str, *, shared: bool) -> Box:
 
 def _line(structure: Structure, arc: Arc, support: tuple[Support, ...], *, notes: bool) -> Line:
     deduced = len(support) > 1
-    marks = [LAG_MARK] if arc.lag else []
+    mark = str(arc.level or "")
     kinds = {"deduced": deduced, "connecting": arc.connecting, "lagged": arc.lag}
     classes = ["arc", *(kind for kind, holds in kinds.items() if holds)]
     title = f"{structure.by_id[arc.cause].label} -> {structure.by_id[arc.effect].label}"
@@ -71,11 +79,15 @@ def _line(structure: Structure, arc: Arc, support: tuple[Support, ...], *, notes
     else:
         weight = WEIGHTS[structure.scale.strength(arc.level)]
         style = LineStyle(BLUE, weight, DASHES) if deduced else LineStyle(SLATE, weight)
-        marks.insert(0, str(arc.level))
         classes.append(f"level-{arc.level}")
         tooltip = [f"{title}: level {arc.level} ({structure.scale})" if arc.level else title]
         tooltip += [line for step in support for line in support_lines(step)]
+    if arc.sign:
+        style, mark = signed(style, arc.sign), mark + SIGN_LOOKS[arc.sign].mark
+        classes.append(SIGN_LOOKS[arc.sign].css_class)
+        tooltip[0] += f", {sign_in_words(arc.sign)}"
     if arc.lag:
+        mark = f"{mark}, {LAG_MARK}" if mark else LAG_MARK
         style = style._replace(color=style.color if arc.connecting else VERMILION, hollow=True)
     if len(tooltip) > MOST_TOOLTIP_LINES:
         tooltip[MOST_TOOLTIP_LINES:] = [f"and {counted(len(tooltip) - MOST_TOOLTIP_LINES, 'more line')}"]
@@ -86,7 +98,7 @@ def _line(structure: Structure, arc: Arc, support: tuple[Support, ...], *, notes
         (("cause", arc.cause), ("effect", arc.effect)),
     )
     note = _via([step.target.label for step in support[:-1]]) if deduced and notes else ""
-    return Line(arc.cause, arc.effect, style, tag, ", ".join(marks), note, loose=bool(arc.lag))
+    return Line(arc.cause, arc.effect, style, tag, mark, note, loose=bool(arc.lag))
 
 
 def _via(labels: list[str]) -> str:
@@ -134,7 +146,8 @@ def _keys(structure: Structure, *, deduced: bool) -> tuple[tuple[Key, ...], ...]
         Key("Effect of a hidden cause", HIDDEN_ARROW): bool(structure.hidden_causes),
     }
     others = tuple(key for key, occurs in kinds.items() if occurs)
-    return tuple(group for group in (levels, others) if group)
+    signs = tuple(sign_keys({arc.sign for arc in structure.arcs}, LineStyle(SLATE, WEIGHTS[2])))
+    return tuple(group for group in (levels, signs, others) if group)
 
 
 def _caption(structure: Structure, *, deduced: int) -> tuple[str, ...]:
@@ -142,7 +155,10 @@ def _caption(structure: Structure, *, deduced: int) -> tuple[str, ...]:
     lines = [counts + (f" ({deduced:,} deduced)." if deduced else ".")]
     if structure.mean_level is not None:
         lines[0] += f" Mean evidence level {structure.mean_level:.2f}; {structure.scale}."
-    if filters := filters_in_words(structure.recipe):
+    unsigned = sum(not (arc.sign or arc.connecting) for arc in structure.arcs)
+    if unsigned and any(arc.sign for arc in structure.arcs):
+        lines.append(f"{counted(unsigned, 'arc')} of unknown sign.")
+    if filters := filters_in_words(structure):
         lines.append(f"Only statements {filters}.")
     if weak := [cause.label for cause in structure.weak_causes]:
         lines.append(f"{weak_causes_title(structure.recipe)}: {listed(weak, most=3)}.")

@@ -42,7 +42,7 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
             ("Input", "Hidden", "Observed", "Forward interface"), structure.roles, strict=True
         ):
             yield f"{title} ({len(ids):,}): {listed(labels(ids), 20) if ids else 'none'}"
-    if filters := filters_in_words(structure.recipe):
+    if filters := filters_in_words(structure):
         yield f"Only statements {filters}."
     yield from (f"Note: {note}" for note in structure.notes)
     if structure.shared:

@@ -111,6 +111,7 @@ def _plain_skeleton(skeleton: Structure) -> dict[str, Any]:
         dropped=(),
         vetoed=(),
         shared=(),
+        avoided=(),
     )
     whole = json.loads(skeleton_json.to_json(lean))
     plain = {key: value for key, value in whole.items() if value and key != "roles"}
