@@ -14,7 +14,7 @@ from ontobn.reasoning.structure import Arc, ArcSign, Structure, Support, Term, p
 
 
 class ArcChange(NamedTuple):
-    """An arc with its level before and after, None where it is absent; and with its signs.
+    """An arc with its level and sign before and after; None where it is absent.
 
     `added` and `removed` are the statements behind it that only one side has. If there are none, the
     change lies in the hierarchy or in which concepts are nodes, and `rerouted` holds the path that this
@@ -102,12 +102,5 @@ def as_arc_change(link: LinkChange, scale: Scale) -> ArcChange:
         for side in (link.removed, link.added)
     )
     lag = max(one.lag for one in link.removed + link.added)
-    return ArcChange(
-        link.cause,
-        link.effect,
-        lag,
-        old,
-        new,
-        old_sign=pooled_sign(link.removed),
-        new_sign=pooled_sign(link.added),
-    )
+    old_sign, new_sign = pooled_sign(link.removed), pooled_sign(link.added)
+    return ArcChange(link.cause, link.effect, lag, old, new, old_sign=old_sign, new_sign=new_sign)
