@@ -2,7 +2,6 @@
 
 import json
 from array import array
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -103,17 +102,16 @@ class StatementTable(Sequence[Statement]):
 
     @cached_property
     def _remarks(self) -> dict[str, Column]:
-        """By how they begin."""
+        """By their heading, with its colon."""
         whole = self.column("remarks")
-        uses = Counter(map(_heading, chain.from_iterable(whole.values)))
-        starts = tuple(f"{heading}: " for heading, _ in uses.most_common(_MOST_HEADINGS))
-        parts = {
-            start: [tuple([one for one in remarks if one.startswith(start)]) for remarks in whole.values]
-            for start in starts
-        }
-        parts[_OTHER_REMARKS] = [
-            tuple([one for one in remarks if not one.startswith(starts)]) for remarks in whole.values
-        ]
+        parts: dict[str, list[tuple[str, ...]]] = {_OTHER_REMARKS: [()] * len(whole.values)}
+        part_of: dict[str, list[tuple[str, ...]]] = {}
+        for place, remarks in enumerate(whole.values):
+            for remark in remarks:
+                if (heading := _heading(remark)) not in part_of:
+                    name = f"{heading}: " if len(parts) <= _MOST_HEADINGS else _OTHER_REMARKS
+                    part_of[heading] = parts[name] = parts.get(name) or [()] * len(whole.values)
+                part_of[heading][place] += (remark,)
         return {name: Column.of(map(part.__getitem__, whole.codes)) for name, part in parts.items()}
 
     @collector_paused()

@@ -120,7 +120,7 @@ class _Operands:
             if all(map(math.isnan, found)):
                 found = days(keys, name)
         except ColumnError as error:
-            raise ExpressionError(self._condition, error.problem) from error
+            raise ExpressionError(self._condition, f"{error.problem} Spell it plainly in the hub.") from error
         if any(keys) and all(map(math.isnan, found)):
             raise ExpressionError(self._condition, f"{name} holds text. Compare it with a text in quotes.")
         return _Numbers(Column(found, column.codes))

@@ -13,7 +13,14 @@ from tests.hubs import arcs_of, hub_of, sketch
 HUB = hub_of(
     [
         Statement(
-            "A", "B", 2, ("One", "Two"), 2001, count=0, sign="+", remarks=("Study size: 1,200", "Kind: RCT")
+            "A",
+            "B",
+            2,
+            ("One", "Two"),
+            2001,
+            count=0,
+            sign="+",
+            remarks=("Study size: 1,200,000", "Kind: RCT"),
         ),
         Statement("B", "C", 3, probability=0.25, remarks=("Study size: 80", "Seen: 2020-03-01", "free text")),
         Statement(
