@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontobn.probability.from_structure import parents_first
-from ontobn.probability.inference.engine import Codes
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.factors import Tables
 
 

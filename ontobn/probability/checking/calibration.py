@@ -11,7 +11,8 @@ from ontobn.errors import OntobnError
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.scores import Checker, Scores, Thresholds, calibrated
 from ontobn.probability.data.cases import Cases
-from ontobn.probability.inference.engine import BLANK, UNSEEN, Engine
+from ontobn.probability.inference.codes import BLANK, UNSEEN
+from ontobn.probability.inference.engine import Engine
 from ontobn.probability.learning.counting import tallied
 from ontobn.probability.learning.estimation import families_of, learn
 from ontobn.probability.sampling import sampled

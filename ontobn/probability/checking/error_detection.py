@@ -21,7 +21,7 @@ from ontobn.probability.data.names import resolved
 from ontobn.probability.data.numbers import rounded
 from ontobn.probability.data.omissions import unused_notes
 from ontobn.probability.data.table import Column, Table
-from ontobn.probability.inference.engine import BLANK
+from ontobn.probability.inference.codes import BLANK
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import progress
 

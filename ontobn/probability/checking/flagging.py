@@ -10,8 +10,8 @@ from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.reasons import Kind, Parameter, Reason
 from ontobn.probability.checking.scores import Checker, Thresholds
 from ontobn.probability.data.encoding import Doubt
+from ontobn.probability.inference.codes import BLANK, UNSEEN
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import BLANK, UNSEEN
 
 Reasons = dict[tuple[Parameter, int], list[Reason]]
 """By parameter and plan, the gravest first."""

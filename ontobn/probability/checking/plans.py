@@ -11,7 +11,7 @@ from ontobn.probability.checking.reasons import Parameter
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.expressions import Expression
-from ontobn.probability.inference.engine import BLANK
+from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 

@@ -7,7 +7,7 @@ import numpy as np
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.evaluation import Prediction, prediction
 from ontobn.probability.data.cases import Cases
-from ontobn.probability.inference.engine import BLANK
+from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.reasoning.wording import counted, listed

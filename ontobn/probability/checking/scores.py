@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.probability.from_structure import parents_first
+from ontobn.probability.inference.codes import UNSEEN, Codes
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import UNSEEN, Codes, Engine
+from ontobn.probability.inference.engine import Engine
 
 _CELLS_AT_ONCE = 1 << 23
 _CUTS = 3

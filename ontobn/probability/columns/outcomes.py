@@ -10,8 +10,8 @@ from ontobn.probability.data.cells import Values
 from ontobn.probability.data.encoding import Doubt, Encoding
 from ontobn.probability.data.numbers import number_text
 from ontobn.probability.data.values import tidy
+from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import BLANK
 
 MOST_VALUES = 200
 """Of each outcome, so many are listed."""

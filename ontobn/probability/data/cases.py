@@ -15,7 +15,7 @@ from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.matching import columns_of
 from ontobn.probability.data.table import Table
 from ontobn.probability.data.values import name_key
-from ontobn.probability.inference.engine import Codes
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.reasoning.wording import counted, listed

@@ -12,8 +12,8 @@ from ontobn.probability.data.intervals import Interval, rounding_gaps
 from ontobn.probability.data.numbers import rounded
 from ontobn.probability.data.ranges import Span
 from ontobn.probability.data.values import key
+from ontobn.probability.inference.codes import BLANK, UNSEEN
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import BLANK, UNSEEN
 from ontobn.probability.sampling import code_type
 
 _YES, _NO = ("yes", "true", "1", "y", "t", "present"), ("no", "false", "0", "n", "f", "absent")

@@ -11,7 +11,7 @@ from ontobn.probability.data.cells import Values
 from ontobn.probability.data.encoding import Doubt, doubt_words, encoding_of
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import resolved
-from ontobn.probability.inference.engine import BLANK, Codes
+from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.network import Network
 from ontobn.reasoning.wording import listed
 

@@ -9,7 +9,7 @@ from ontobn.probability.data.cells import Values
 from ontobn.probability.data.encoding import Encoding
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.units import heading_unit
-from ontobn.probability.inference.engine import BLANK
+from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.sampling import code_type
 
 _MOST_STATES = 1000

@@ -16,8 +16,8 @@ from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.data.states import choose_states, levels_of, suspect_numbers, suspicions
 from ontobn.probability.data.summary import ColumnSummary
 from ontobn.probability.data.values import ColumnError
+from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import BLANK
 from ontobn.probability.network import Variable
 from ontobn.reasoning.wording import counted, listed
 

@@ -9,8 +9,9 @@ import numpy as np
 from ontobn.errors import OntobnError
 from ontobn.probability.data.evidence import Observations
 from ontobn.probability.data.names import Names, resolved
+from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import BLANK, Codes, Engine
+from ontobn.probability.inference.engine import Engine
 from ontobn.probability.inference.queries import posteriors_of
 from ontobn.probability.model import BayesianNetwork
 

@@ -9,8 +9,9 @@ from ontobn.errors import OntobnError
 from ontobn.graphs import reachable
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.evidence import Observations
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import Codes, Engine
+from ontobn.probability.inference.engine import Engine
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable

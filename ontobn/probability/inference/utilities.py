@@ -11,7 +11,7 @@ from ontobn.probability.data.names import resolved
 from ontobn.probability.data.numbers import numbers
 from ontobn.probability.data.table import Table
 from ontobn.probability.data.values import key
-from ontobn.probability.inference.engine import Codes
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.queries import ImpossibleEvidenceError
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.probability.inference.codes import Codes, distinct
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
-from ontobn.probability.inference.engine import Codes, distinct
 from ontobn.probability.learning.smoothing import Counts, summed
 from ontobn.runtime import in_parallel
 

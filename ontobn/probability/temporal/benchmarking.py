@@ -12,8 +12,8 @@ from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names
 from ontobn.probability.data.values import key
+from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import BLANK, Codes
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.comparison import Benchmark, Truth, estimated_mean, performance
 from ontobn.probability.temporal.long_tables import Severity, slice_names, timeline_of, with_timing

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
-from ontobn.probability.inference.engine import BLANK, Codes
 
 Places = NDArray[np.intp]
 

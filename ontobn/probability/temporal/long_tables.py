@@ -14,7 +14,7 @@ from ontobn.probability.data.dates import ORDERS
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.data.table import Table
-from ontobn.probability.inference.engine import Codes
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.slices import completed, folded_in_time, is_later, later_node

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ontobn.errors import LimitError
+from ontobn.probability.inference.batching import chunks
+from ontobn.probability.inference.codes import Codes, observed
 from ontobn.probability.inference.contraction import Array, Contraction
 from ontobn.probability.inference.elimination import Scope
-from ontobn.probability.inference.engine import Codes, chunks, observed
 from ontobn.probability.inference.factors import MAX_CELLS_HELD, Schedule, finding, shares
 from ontobn.probability.temporal.cohort import Belief, Cohort, Places
 from ontobn.probability.temporal.process import Process

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontobn.probability.inference.engine import Codes
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.sampling import code_type, draw, in_drawing_order
 from ontobn.probability.temporal.process import Process
 

@@ -12,7 +12,7 @@ from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.numbers import numbers
 from ontobn.probability.data.table import Table
 from ontobn.probability.data.values import ColumnError, key
-from ontobn.probability.inference.engine import BLANK, Codes
+from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.temporal.cohort import Cohort, Places, starts_of
 from ontobn.probability.temporal.stamps import Clock, lookalikes, moments_of, patients_of
 

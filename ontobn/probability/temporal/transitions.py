@@ -10,9 +10,9 @@ from math import prod
 
 import numpy as np
 
+from ontobn.probability.inference.codes import observed
 from ontobn.probability.inference.contraction import Array, Contraction
 from ontobn.probability.inference.elimination import Scope
-from ontobn.probability.inference.engine import observed
 from ontobn.probability.inference.factors import Rows, Schedule, finding, shares
 from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.passes import Course, axis_marginals, tell_of_slice

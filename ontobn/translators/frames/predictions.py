@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ontobn.errors import OntobnError
-from ontobn.probability.inference.engine import Codes
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.queries import Predictions
 from ontobn.probability.network import Variable
 from ontobn.reasoning.wording import counted

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 import ontobn
-from ontobn.probability.inference import components, contraction, enumeration, planning
-from ontobn.probability.inference import engine as inference
+from ontobn.probability.inference import batching, components, contraction, enumeration, planning
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.sampling import sampled
@@ -17,19 +16,19 @@ from tests.networks import grid, joint, marginal, random_cases, random_network
 def shortcuts(request, monkeypatch):
     """Small networks would never be split, merged, chunked, scaled or multiplied as logarithms."""
     if request.param == "every shortcut":
-        monkeypatch.setattr(inference, "_STEP_WORK", 1)
-        monkeypatch.setattr(inference, "_WORTH_MERGING", 3)
-        monkeypatch.setattr(inference, "_CASES_AT_ONCE", 5)
+        monkeypatch.setattr(batching, "_STEP_WORK", 1)
+        monkeypatch.setattr(batching, "_WORTH_MERGING", 3)
+        monkeypatch.setattr(batching, "_CASES_AT_ONCE", 5)
         monkeypatch.setattr(contraction, "_FLOOR", -1)
         monkeypatch.setattr(planning, "_LONG_PRODUCT", 1)
     if "components" in request.param:
-        monkeypatch.setattr(inference, "_WORTH_COMPONENTS", -1)
-        monkeypatch.setattr(inference, "_MANY_UNOBSERVED", 0)
-        monkeypatch.setattr(inference, "_beats", lambda *_: True)
+        monkeypatch.setattr(batching, "_WORTH_COMPONENTS", -1)
+        monkeypatch.setattr(batching, "_MANY_UNOBSERVED", 0)
+        monkeypatch.setattr(batching, "_beats", lambda *_: True)
         monkeypatch.setattr(enumeration, "_CELLS_AT_ONCE", 50)
     if request.param == "components of both sizes":
         monkeypatch.setattr(components, "MOST_COMBINATIONS", 3)
-        monkeypatch.setattr(inference, "_WORTH_MERGING", 3)
+        monkeypatch.setattr(batching, "_WORTH_MERGING", 3)
 
 
 def test_everything_equals_enumeration(shortcuts):
@@ -179,13 +178,13 @@ def with_blanks(network, count, share):
 
 
 def test_components_of_a_grid_equal_each_case_alone(monkeypatch):
-    monkeypatch.setattr(inference, "_WORTH_COMPONENTS", 0)
-    monkeypatch.setattr(inference, "_beats", lambda *_: True)
+    monkeypatch.setattr(batching, "_WORTH_COMPONENTS", 0)
+    monkeypatch.setattr(batching, "_beats", lambda *_: True)
     engine = Engine(grid(12))
     codes = sampled(engine, 12)
     codes[np.random.default_rng(0).random(codes.shape) < 0.35] = -1
-    small, large = components.Blanks(engine._families, codes, range(144)).components.by_size(np.full(144, 2))
-    assert len(small.cases) and len(large.cases) and engine._if_worth_components(codes, None)
+    small, large = components.Blanks(engine.layout, codes, range(144)).components.by_size(np.full(144, 2))
+    assert len(small.cases) and len(large.cases) and engine.if_worth_components(codes, None)
     targets = range(0, 144, 7)
     found, rest = engine.posteriors(codes, targets), np.array(list(engine.given_the_rest(codes, targets)))
     for case in range(12):

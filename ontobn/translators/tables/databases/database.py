@@ -13,9 +13,9 @@ from ontobn.errors import LimitError
 from ontobn.probability.data.numbers import derived_text
 from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.data.values import headings
+from ontobn.probability.inference.codes import BLANK, distinct
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
-from ontobn.probability.inference.engine import BLANK, distinct
 from ontobn.probability.learning.counting import Tally
 from ontobn.probability.learning.smoothing import Counts
 from ontobn.probability.sampling import code_type
