@@ -17,6 +17,16 @@ from ontobn.probability.inference.engine import Engine
 from tests.networks import grid
 
 _REFUSED = 2
+_GRIDS = [  # The side, the cases, the shares of blank cells and of absent columns, and the jobs that are refused.
+    (30, 2000, 0, 0, ()),
+    (30, 2000, 0.01, 0, ()),
+    (30, 2000, 0.1, 0, ()),
+    (30, 2000, 0.5, 0, ("fit", "flag")),
+    (30, 20, 0.4, 0, ()),
+    (30, 2000, 0, 0.5, ()),
+    (20, 2000, 0.4, 0, ("fit", "flag")),
+    (15, 2000, 0.4, 0, ("fit", "flag")),
+]
 _TEN_MILLION = """import ontobn, sys
 model = ontobn.load_network(sys.argv[1])
 with open(sys.argv[2], "wb") as file:
@@ -186,16 +196,25 @@ def inference(folder: Path) -> Iterator[Row]:
 
 
 def dense(folder: Path) -> Iterator[Row]:
-    """Whole commands. With half of the cells blank, they are refused."""
+    """Whole commands on grids, which answer or are refused."""
     model, cases = folder / "grid.json", folder / "grid.csv"
-    ontobn.convert(grid(30), model)
-    frame = ontobn.sample(model, 2000)
-    for share in (0, 0.01, 0.1, 0.5):
-        blanked(frame, share).to_csv(cases, index=False)
-        for job, suffix in (("fit", ".json"), ("flag", ".csv")):
-            line = (*ONTOBN, job, model, cases, "-o", folder / f"{job}{share}{suffix}")
-            cost = command(*line, repeats=1, exit_code=_REFUSED if share == 0.5 else 0)
-            yield Row(f"`{job}`, a grid of 30 by 30, 2,000 cases, {share:.0%} blank", cost)
+    for side, count, share, absent, refused in _GRIDS:
+        ontobn.convert(grid(side), model, force=True)
+        frame = blanked(ontobn.sample(model, count), share)
+        hidden = frame.columns[:-1][np.random.default_rng(0).random(side * side - 1) < absent]
+        frame.drop(columns=hidden).to_csv(cases, index=False)
+        jobs = {
+            "fit": [*(f"--hidden={name}" for name in hidden), "-o", str(folder / "fitted.json")],
+            "flag": ["-o", str(folder / "flags.csv")],
+            "predict": [f"--target={frame.columns[-1]}", "-o", str(folder / "predictions.csv")],
+        }
+        gaps = f"{absent:.0%} of the columns absent" if absent else f"{share:.0%} blank"
+        for job, options in jobs.items():
+            cost = command(
+                *ONTOBN, job, model, cases, *options, repeats=1, exit_code=_REFUSED * (job in refused)
+            )
+            outcome = ", refused" if job in refused else ""
+            yield Row(f"`{job}`, a grid of {side} by {side}, {count:,} cases, {gaps}{outcome}", cost)
 
 
 def rows(folder: Path) -> Iterator[Row]:

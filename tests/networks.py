@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import ontobn
 from ontobn.probability.network import Network, Variable
 
 
@@ -34,6 +35,11 @@ def random_cases(network, count, seed):
     codes = np.array([rng.integers(0, len(one.states), count) for one in network.variables], np.int8)
     codes[rng.random(codes.shape) < rng.choice([0, 0.4, 1], (len(codes), 1))] = -1
     return codes
+
+
+def with_blanks(network, count, share):
+    frame = ontobn.sample(network, count)
+    return frame.mask(np.random.default_rng(0).random(frame.shape) < share)
 
 
 def joint(network, case=None):

@@ -19,8 +19,13 @@ from ontobn.api.cases import (
 from ontobn.errors import OntobnError
 from ontobn.files import format_suffix
 from ontobn.messages import Message, Setting
-from ontobn.probability.checking.calibration import ThresholdOptions, calibration_for
-from ontobn.probability.checking.error_detection import ERROR_RATE, with_known_errors, with_planted_errors
+from ontobn.probability.checking.calibration import ThresholdOptions, calibrating
+from ontobn.probability.checking.error_detection import (
+    ERROR_RATE,
+    detection_seconds,
+    with_known_errors,
+    with_planted_errors,
+)
 from ontobn.probability.checking.evaluation import Metrics
 from ontobn.probability.checking.explanations import check_plans
 from ontobn.probability.checking.plans import Plans, plans_of
@@ -134,13 +139,16 @@ def evaluate(
     plans = _read_plans(model, data, given, mapping)
     if not plans.cases.table.rows:
         raise OntobnError(f"{plans.cases.table.title} has no rows.")
-    calibration = calibration_for(plans, _threshold_options(plans, threshold, false_alarms, held_out))
-    if errors is None:
-        rate = ERROR_RATE if rate is None else rate
-        found = with_planted_errors(plans, calibration.thresholds, chosen, rate, moved, seed)
-    else:
-        known = open_table(errors, ["row", "variable", "severity", "kind"])
-        found = with_known_errors(plans, calibration.thresholds, known, seed)
+    options = _threshold_options(plans, threshold, false_alarms, held_out)
+    with calibrating(
+        plans, options, lambda: detection_seconds(plans, chosen, planting=errors is None)
+    ) as calibration:
+        if errors is None:
+            rate = ERROR_RATE if rate is None else rate
+            found = with_planted_errors(plans, calibration.thresholds, chosen, rate, moved, seed)
+        else:
+            known = open_table(errors, ["row", "variable", "severity", "kind"])
+            found = with_known_errors(plans, calibration.thresholds, known, seed)
     notes = [*plans.cases.notes, *calibration.notes, *found.notes]
     return Evaluation(detection_method(plans, calibration, found), found.cells, found.plans, {}, tuple(notes))
 

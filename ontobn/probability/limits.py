@@ -1,12 +1,46 @@
-"""The limit on the size of a result."""
+"""The limits on the size of a result, and on the time of a job."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from ontobn.errors import LimitError
 
 MAX_RESULT_CELLS = 1 << 29
+MAX_SECONDS, SECONDS_PER_CELL = 300, 2e-4
+"""A job may take the longer of these, so that no table is refused for its length alone."""
+
+_in_job = ContextVar("in_job", default=False)
 
 
 def check_result(cells: int) -> None:
     if cells > MAX_RESULT_CELLS:
         raise LimitError(
             "The result", limit=MAX_RESULT_CELLS, unit="values", way_out="Take fewer cases at a time."
+        )
+
+
+@contextmanager
+def time_limited(job: str, seconds: Callable[[], float], cells: int, way_out: str) -> Iterator[None]:
+    """Refuse a job on a table of so many `cells` if its estimated `seconds` are too many.
+
+    The estimate covers the whole job, so a job within it is not estimated again, nor refused halfway.
+    """
+    if not _in_job.get():
+        check_time(job, seconds(), cells, way_out)
+    token = _in_job.set(True)
+    try:
+        yield
+    finally:
+        _in_job.reset(token)
+
+
+def check_time(job: str, seconds: float, cells: int, way_out: str) -> None:
+    if seconds > (limit := max(MAX_SECONDS, round(cells * SECONDS_PER_CELL))):
+        rounded = float(f"{seconds:.2g}")
+        raise LimitError(
+            f"{job}, at an estimated {max(rounded, limit + 1):,.0f} seconds,",
+            limit=limit,
+            unit="seconds",
+            way_out=way_out,
         )

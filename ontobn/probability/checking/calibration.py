@@ -1,7 +1,8 @@
 """Setting the thresholds of a plan check: fixed, or calibrated on held-out or synthetic plans."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
 from typing import NamedTuple
 
@@ -9,12 +10,13 @@ import numpy as np
 
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.plans import Plans
-from ontobn.probability.checking.scores import Checker, Scores, Thresholds, calibrated
+from ontobn.probability.checking.scores import CHECKING, Checker, Scores, Thresholds, calibrated
 from ontobn.probability.data.cases import Cases
-from ontobn.probability.inference.codes import BLANK, UNSEEN
-from ontobn.probability.inference.engine import Engine
+from ontobn.probability.inference.codes import BLANK, UNSEEN, Codes
+from ontobn.probability.inference.engine import FEWER_BLANKS, Engine
 from ontobn.probability.learning.counting import tallied
 from ontobn.probability.learning.estimation import families_of, learn
+from ontobn.probability.limits import time_limited
 from ontobn.probability.sampling import sampled
 
 FALSE_ALARMS = 0.05
@@ -55,20 +57,37 @@ class Calibration(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def calibration_for(plans: Plans, options: ThresholdOptions) -> Calibration:
+@contextmanager
+def calibrating(
+    plans: Plans, options: ThresholdOptions, seconds: Callable[[], float]
+) -> Iterator[Calibration]:
+    """The thresholds for a job, which is refused first if it would take too long with its own `seconds`."""
+    pending = _pending(plans, options)
+    cells = plans.cases.codes.size + (options.held_out.codes.size if options.held_out else 0)
+    with time_limited(CHECKING, lambda: pending.seconds() + seconds(), cells, FEWER_BLANKS):
+        yield pending.run()
+
+
+class _Pending(NamedTuple):
+    seconds: Callable[[], float]
+    run: Callable[[], Calibration]
+
+
+def _pending(plans: Plans, options: ThresholdOptions) -> _Pending:
     threshold, rate, held_out = options
     if threshold is not None:
         if not 0 <= threshold <= 1:
             raise OntobnError(f"The threshold is a probability from 0 to 1, not {threshold:g}.")
         cells = np.full(len(plans.checker.checked), threshold)
-        return Calibration(Thresholds(cells, _PLAN_THRESHOLD if threshold else 0.0), Basis.FIXED, threshold)
+        fixed = Calibration(Thresholds(cells, _PLAN_THRESHOLD if threshold else 0.0), Basis.FIXED, threshold)
+        return _Pending(lambda: 0.0, lambda: fixed)
     rate = FALSE_ALARMS if rate is None else rate
     if not 0 < rate < 1:
         raise OntobnError(f"The false-alarm rate is a share between 0 and 1, such as 0.05, not {rate:g}.")
     return _on_synthetic(plans, rate) if held_out is None else _on_held_out(plans, held_out, rate)
 
 
-def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> Calibration:
+def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> _Pending:
     codes = held_out.codes[:, (held_out.codes != BLANK).any(axis=0)]
     checker, count = plans.checker, codes.shape[1]
     if lacking := [name for name in plans.cases.columns if name not in held_out.columns]:
@@ -80,27 +99,46 @@ def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> Calibration:
     unread = [place for name, place in checker.engine.index.items() if name not in plans.cases.columns]
     codes[unread] = BLANK
     notes = [f"In the held-out plans: {note}" for note in held_out.binding.notes()]
-    return Calibration(calibrated(checker.scores(codes), rate), Basis.HELD_OUT, rate, count, notes)
+    return _Pending(
+        lambda: checker.seconds(codes),
+        lambda: Calibration(calibrated(checker.scores(codes), rate), Basis.HELD_OUT, rate, count, notes),
+    )
 
 
-def _on_synthetic(plans: Plans, rate: float) -> Calibration:
+def _on_synthetic(plans: Plans, rate: float) -> _Pending:
     checker, cache = plans.checker, plans.model.threshold_cache
     request = tuple(checker.checked), tuple(checker.given), rate
     count = _synthetic_cases(len(checker.checked), rate)
-    if (limits := cache.get(request)) is None:
-        with _calibrating:  # Requests that come together wait for one calibration.
-            if (limits := cache.get(request)) is None:
-                if len(cache) >= _MOST_CACHED:
-                    cache.clear()
-                limits = cache[request] = synthetic_thresholds(
-                    checker, count, rate, learnt_from=plans.model.learnt_from
-                )
-    return Calibration(limits, Basis.SYNTHETIC, rate, count)
+
+    def seconds() -> float:
+        if request in cache:
+            return 0.0
+        models = 1 + _ROUNDS if plans.model.learnt_from in _WORTH_IT else 1
+        return models * checker.seconds(_synthetic_plans(checker, count))
+
+    def run() -> Calibration:
+        if (limits := cache.get(request)) is None:
+            with _calibrating:  # Requests that come together wait for one calibration.
+                if (limits := cache.get(request)) is None:
+                    if len(cache) >= _MOST_CACHED:
+                        cache.clear()
+                    limits = cache[request] = synthetic_thresholds(
+                        checker, count, rate, learnt_from=plans.model.learnt_from
+                    )
+        return Calibration(limits, Basis.SYNTHETIC, rate, count)
+
+    return _Pending(seconds, run)
 
 
 def _synthetic_cases(variables: int, rate: float) -> int:
     """Enough for some twenty false alarms on each variable, as far as that stays quick."""
     return max(_SYNTHETIC_CASES, min(int(20 * variables / rate), 2_000_000 // variables))
+
+
+def _synthetic_plans(checker: Checker, count: int) -> Codes:
+    cases = sampled(checker.engine, count)
+    cases[sorted(set(range(len(cases))) - {*checker.checked, *checker.given})] = BLANK
+    return cases
 
 
 def synthetic_thresholds(checker: Checker, count: int, rate: float, *, learnt_from: int = 0) -> Thresholds:
@@ -111,9 +149,7 @@ def synthetic_thresholds(checker: Checker, count: int, rate: float, *, learnt_fr
     The lower of the two thresholds counts.
     """
     engine, network = checker.engine, checker.engine.network
-    unobserved = sorted(set(range(len(engine.sizes))) - {*checker.checked, *checker.given})
-    cases = sampled(engine, count)
-    cases[unobserved] = BLANK
+    cases = _synthetic_plans(checker, count)
     own = calibrated(checker.scores(cases), rate)
     if learnt_from not in _WORTH_IT:
         return own

@@ -52,6 +52,20 @@ class _Levels(NamedTuple):
     plans: Trials
 
 
+def detection_seconds(plans: Plans, kinds: Sequence[str], *, planting: bool) -> float:
+    """An estimate for either way to measure."""
+    checker, codes = plans.checker, plans.cases.codes
+    priors = checker.engine.seconds_for_posteriors(np.full_like(codes[:, :1], BLANK), checker.checked)
+    if not planting:
+        return priors + checker.seconds(codes)
+    return len(set(kinds or KINDS)) * (priors + checker.seconds(codes[:, _repeated_rows(plans)]))
+
+
+def _repeated_rows(plans: Plans) -> NDArray[np.intp]:
+    count = plans.cases.table.rows
+    return np.tile(np.arange(count), max(1, round(_PLANS_WANTED / count)))
+
+
 def with_planted_errors(
     plans: Plans, limits: Thresholds, kinds: Sequence[str], rate: float, moved: Sequence[int], seed: int
 ) -> ErrorDetection:
@@ -63,9 +77,7 @@ def with_planted_errors(
     if unchecked := [one for one in moved if one not in plans.checker.checked]:
         name = plans.model.variables[unchecked[0]].id
         raise OntobnError(f"{name} is given or has no column, so it cannot be part of the prescription.")
-    count = plans.cases.table.rows
-    copies = max(1, round(_PLANS_WANTED / count))
-    rows = np.tile(np.arange(count), copies)
+    rows = _repeated_rows(plans)
     groups = {}
     for place, (kind, words) in enumerate(KINDS.items()):
         if not kinds or kind in kinds:
@@ -81,7 +93,7 @@ def with_planted_errors(
     detections = _detections(
         {"all": _pooled(groups), **groups} if len(groups) > 1 else {"all": groups.popitem()[1]}, seed
     )
-    return ErrorDetection(*detections, rate=rate, copies=copies)
+    return ErrorDetection(*detections, rate=rate, copies=len(rows) // plans.cases.table.rows)
 
 
 def _pooled(groups: dict[str, _Levels]) -> _Levels:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontobn.probability.checking.calibration import Calibration, ThresholdOptions, calibration_for
+from ontobn.probability.checking.calibration import Calibration, ThresholdOptions, calibrating
 from ontobn.probability.checking.flagging import Flags, flags_of
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.reasons import Kind, Parameter
@@ -16,6 +16,8 @@ from ontobn.probability.data.ranges import Span
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import collector_paused, progress
 
+_WITH_EXPLANATIONS = 1.5
+"""About so many times as long as the scores alone."""
 _MOST_EXPECTED = 3
 _WORTH_NAMING = 0.05
 
@@ -43,7 +45,14 @@ class CheckResult(NamedTuple):
 
 @collector_paused()
 def check_plans(plans: Plans, options: ThresholdOptions) -> CheckResult:
-    calibration = calibration_for(plans, options)
+    def seconds() -> float:
+        return _WITH_EXPLANATIONS * plans.checker.seconds(plans.cases.codes)
+
+    with calibrating(plans, options, seconds) as calibration:
+        return _checked(plans, calibration)
+
+
+def _checked(plans: Plans, calibration: Calibration) -> CheckResult:
     progress.info("Checking %s", counted(plans.cases.table.rows, "plan"))
     flags = flags_of(plans, calibration.thresholds)
     groups = defaultdict(list)
@@ -51,7 +60,8 @@ def check_plans(plans: Plans, options: ThresholdOptions) -> CheckResult:
         if parameter.variable is not None and parameter.variable in plans.checker.checked:
             groups[parameter.variable, why[0].kind is Kind.WHOLE_PLAN].append(case)
     explanations = {}
-    for (variable, whole_plan), own in groups.items():
+    for done, ((variable, whole_plan), own) in enumerate(groups.items()):
+        progress.info("Explaining the flags: %s of %s variables", f"{done:,}", f"{len(groups):,}")
         parameter = plans.parameter(variable)
         for case, explanation in zip(own, _explained(plans, variable, own, whole_plan), strict=True):
             explanations[parameter, case] = explanation

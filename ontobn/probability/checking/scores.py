@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from ontobn.probability.from_structure import parents_first
 from ontobn.probability.inference.codes import UNSEEN, Codes
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.inference.engine import Engine
+from ontobn.probability.inference.engine import FEWER_BLANKS, Engine
+from ontobn.probability.limits import time_limited
 
+CHECKING = "Checking these cases"
 _CELLS_AT_ONCE = 1 << 23
 _CUTS = 3
 _NEVER_FLAGGED = 0.25
@@ -43,10 +45,37 @@ class Checker:
     def scores(self, codes: Codes) -> Scores:
         return Scores(self.probabilities(codes), self.plan_scores(codes)[0])
 
+    def seconds(self, codes: Codes) -> float:
+        """An estimate for `scores`."""
+        posteriors, seconds = self.engine.seconds_for_posteriors, self._seconds_for_cells(codes)
+        if cuts := self.cuts():
+            seconds += posteriors(codes)
+            # The cuts differ in a few variables, so one stands for all.
+            seconds += len(cuts) * sum(posteriors(side) for side in self._sides(codes, cuts[0]))
+        return seconds
+
+    def _seconds_for_cells(self, codes: Codes) -> float:
+        parts = max(1, -(-codes.shape[1] // self._cases_at_once))
+        estimate = self.engine.seconds_for_posteriors if self.given else self.engine.seconds_given_the_rest
+        sample = codes[:, ::parts]
+        return parts * estimate(_only(sample, self.given) if self.given else sample, self.checked)
+
+    @property
+    def _cases_at_once(self) -> int:
+        return max(1, _CELLS_AT_ONCE // sum(self.engine.sizes))
+
+    def _sides(self, codes: Codes, findings: Sequence[int]) -> Iterator[Codes]:
+        yield _only(codes, findings)
+        yield _only(codes, [variable for variable in self.checked if variable not in findings])
+
     def probabilities(self, codes: Codes) -> Array:
         """That of each recorded value. It is 0 for a value never seen, or where the other values are impossible."""
+        with time_limited(CHECKING, lambda: self._seconds_for_cells(codes), codes.size, FEWER_BLANKS):
+            return self._probabilities(codes)
+
+    def _probabilities(self, codes: Codes) -> Array:
         found = np.empty((len(self.checked), codes.shape[1]))
-        step = max(1, _CELLS_AT_ONCE // sum(self.engine.sizes))
+        step = self._cases_at_once
         for start in range(0, codes.shape[1], step):
             part = codes[:, start : start + step]
             cases = np.arange(part.shape[1])
@@ -79,9 +108,8 @@ class Checker:
             together = self.engine.posteriors(codes).log_likelihood
             ratios = []
             for findings in cuts:
-                rest = [variable for variable in self.checked if variable not in findings]
                 apart = sum(
-                    self.engine.posteriors(_only(codes, side)).log_likelihood for side in (findings, rest)
+                    self.engine.posteriors(side).log_likelihood for side in self._sides(codes, findings)
                 )
                 with np.errstate(invalid="ignore"):
                     ratios.append(np.nan_to_num(together - apart, nan=-np.inf, neginf=-np.inf))

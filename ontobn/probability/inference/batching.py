@@ -1,5 +1,6 @@
 """Dividing cases into batches, so that those of a batch share one plan."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -7,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.errors import LimitError
 from ontobn.graphs import reachable
 from ontobn.probability.inference.codes import Codes, distinct, observed
 from ontobn.probability.inference.components import TABLE_WORK, Blanks, Components, Cost, Families
@@ -30,14 +30,22 @@ _MANY_UNOBSERVED = 120
 """So it does if more variables than this have blanks, since their plan takes long to make."""
 _BLANK_WORK = 8 * _STEP_WORK
 """That of planning for one variable with blanks."""
+_LINKED_WORK = 3 * _STEP_WORK
+"""That of planning and running for one blank in a large component."""
 _CELL_WORK = 20
 """That of finding the components, for each cell of the table."""
-FEW_PATTERNS = 50
-"""Cases with no more different sets of blanks can have a plan for each."""
-MAX_LINKED_BLANKS, MAX_LINKED_IN_EM = 20_000, 1_000
-"""In the large components of a dense network. EM goes over them in each of its passes."""
-_BEYOND_SPLITTING = MAX_CLIQUE_CELLS << 6
-"""To bring a larger clique within the limit, a batch would be split until nearly each case had its own plan."""
+_QUIET_SECONDS = 0.5
+
+Group = tuple[Schedule, NDArray[np.intp] | slice]
+"""A plan, and the cases that it is for."""
+
+
+class Part(NamedTuple):
+    """Some `cases`, by place, with their own `codes`. Their plan can follow the `order` of an earlier one."""
+
+    cases: NDArray[np.intp]
+    codes: Codes
+    order: Scope | None = None
 
 
 class Batch(NamedTuple):
@@ -82,6 +90,11 @@ class Batcher(Tables):
         families = (self.families[one] for one in (variable, *self.children[variable]))
         return sorted(set().union(*families) - {variable})
 
+    def is_shielded(self, codes: Codes, variable: int) -> NDArray[np.bool_]:
+        """Which cases observe a variable's whole blanket."""
+        shielded: NDArray[np.bool_] = codes[self.blanket(variable)].min(axis=0, initial=0) >= 0
+        return shielded
+
     def if_worth_components(self, codes: Codes, targets: Scope | None) -> Blanks | None:
         seen, fixed, partly = observed(codes)
         if not partly:
@@ -97,9 +110,6 @@ class Batcher(Tables):
         plan = self._schedule(fixed, partly, targets, None, None).plan
         if plan.work <= _WORTH_COMPONENTS:
             return None
-        self._check_linked(
-            codes, blanks().cost, plan, MAX_LINKED_IN_EM if targets is None else MAX_LINKED_BLANKS
-        )
         return blanks() if _beats(blanks().cost, plan, count) else None
 
     def if_worth_components_around(self, codes: Codes, targets: Sequence[int]) -> Blanks | None:
@@ -108,49 +118,28 @@ class Batcher(Tables):
             return None
         _, fixed, partly = observed(codes)
         blanks = Blanks(self.layout, codes, self.above({*fixed, *partly, *targets}))
-        cost = Cost(0, 0)
-        for own in map(blanks.cost_around, targets):
-            cost = Cost(cost.work + own.work, cost.blanks + own.blanks)
-            if cost.blanks > MAX_LINKED_BLANKS:
-                break
+        each = list(map(blanks.cost_around, targets))
+        cost = Cost(sum(one.work for one in each), sum(one.blanks for one in each))
         if _is_below(cost, len(targets) * unobserved * _BLANK_WORK):
             return blanks  # Merely to plan for each target would take longer.
         plan = self._schedule(fixed, partly, (), None, None).plan
-        self._check_linked(codes, cost, plan, MAX_LINKED_BLANKS)
         return blanks if _beats(cost, plan, len(targets) * codes.shape[1]) else None
 
-    def _check_linked(self, codes: Codes, cost: Cost, plan: Plan, limit: int) -> None:
-        """Refuse cases for which neither their components nor one plan will do."""
-        is_dense = cost.blanks > limit and plan.cells[plan.largest] > _BEYOND_SPLITTING
-        if is_dense and np.unique(np.packbits(codes < 0, axis=0), axis=1).shape[1] > FEW_PATTERNS:
-            raise LimitError(
-                f"Inference around {self._named(plan.scopes[plan.largest])}",
-                limit=limit,
-                unit="blanks in large connected groups",
-                way_out="Leave out the cases with the most blanks, or some arcs.",
-            )
+    def component_schedule(self, blanks: Blanks, free: frozenset[int], targets: Scope | None) -> Schedule:
+        """`targets` are as in `_new_schedule`."""
+        tables = {one for own in free for one in (own, *self.children[own]) if blanks.takes_part[one]}
+        asked = free.intersection(targets or ())
+        if targets is not None:
+            tables = self.above((tables - free) | asked, within=free)
+        fixed = frozenset(one for table in tables for one in self.families[table]) - free
+        keep = tuple(asked) if len(asked) == 1 else ()
+        schedule = self.scheduled(tables, fixed, asked - set(keep), keep=keep)
+        self.check_size(schedule.plan)
+        return schedule
 
-    def scheduled_components(
-        self, blanks: Blanks, large: Components, targets: Scope | None
-    ) -> Iterator[tuple[Schedule, NDArray[np.intp]]]:
-        """A plan for each different component, and its cases. `targets` are as in `_new_schedule`."""
+    def component_groups(self, blanks: Blanks, large: Components, targets: Scope | None) -> Iterator[Group]:
         for free, cases in large.by_variables():
-            tables = {one for own in free for one in (own, *self.children[own]) if blanks.takes_part[one]}
-            asked = free.intersection(targets or ())
-            if targets is not None:
-                tables = self.above((tables - free) | asked, within=free)
-            fixed = frozenset(one for table in tables for one in self.families[table]) - free
-            keep = tuple(asked) if len(asked) == 1 else ()
-            schedule = self.scheduled(tables, fixed, asked - set(keep), keep=keep)
-            self.check_size(schedule.plan)
-            yield schedule, cases
-
-    def component_batches(
-        self, codes: Codes, schedules: Iterable[tuple[Schedule, NDArray[np.intp]]]
-    ) -> Iterator[Batch]:
-        for schedule, cases in schedules:
-            for batch in self._chunked(schedule, codes[:, cases]):
-                yield batch._replace(cases=cases[batch.cases])
+            yield self.component_schedule(blanks, free, targets), cases
 
     def above(self, variables: Iterable[int], within: frozenset[int] | None = None) -> set[int]:
         """Some variables and their ancestors."""
@@ -161,37 +150,51 @@ class Batcher(Tables):
             )
         )
 
-    def batches(self, codes: Codes, targets: Scope | None, around: int | None) -> Iterator[Batch]:
-        total, done = codes.shape[1], 0
-        pending: list[tuple[Any, Codes, Scope | None]] = [(None, codes, None)] if total else []
+    def groups(self, codes: Codes, targets: Scope | None, around: int | None = None) -> Iterator[Group]:
+        """All cases, split until no further split pays."""
+        pending = [Part(np.arange(codes.shape[1]), codes)] if codes.shape[1] else []
         while pending:
-            places, part, order = pending.pop()
-            count = part.shape[1]
-            seen, fixed, partly = observed(part)
-            schedule = self._schedule(fixed, partly, targets, around, order)
-            plan = schedule.plan
-            if (split := self._best_split(plan, partly, seen)) is not None:
-                places = np.arange(count) if places is None else places
-                reuse = tuple(plan.order) if plan.work < 100 * _STEP_WORK else None
-                pending += [
-                    (places[half], part[:, half], reuse) for half in (part[split] < 0, part[split] >= 0)
-                ]
-                continue
+            part = pending.pop()
+            schedule, halves = self.divided(part, targets, around)
+            pending += halves
+            if not halves:
+                yield schedule, slice(None) if part.codes is codes else part.cases
+
+    def divided(self, part: Part, targets: Scope | None, around: int | None) -> tuple[Schedule, list[Part]]:
+        """The plan for some cases, and their two halves if a plan for each of those is cheaper."""
+        seen, fixed, partly = observed(part.codes)
+        schedule = self._schedule(fixed, partly, targets, around, part.order)
+        plan = schedule.plan
+        if (split := self._best_split(plan, partly, seen)) is None:
             self.check_size(plan)
-            for batch in self._chunked(schedule, part):
-                yield batch if places is None else batch._replace(cases=places[batch.cases])
+            return schedule, []
+        order = tuple(plan.order) if plan.work < 100 * _STEP_WORK else None
+        blank = part.codes[split] < 0
+        return schedule, [Part(part.cases[half], part.codes[:, half], order) for half in (blank, ~blank)]
+
+    def batches(self, codes: Codes, groups: Iterable[Group], total: int) -> Iterator[Batch]:
+        """The groups, which have `total` cases together, in pieces that run at once."""
+        done, told = 0, time.monotonic()
+        for schedule, cases in groups:
+            for batch in self._chunked(schedule, codes[:, cases]):
+                yield batch if isinstance(cases, slice) else batch._replace(cases=cases[batch.cases])
                 done += batch.codes.shape[1] if batch.copies is None else len(batch.copies)
-                if total * plan.work > 1e9:
-                    progress.info("Inference: %s of %s cases", f"{done:,}", f"{total:,}")
+                if time.monotonic() - told > _QUIET_SECONDS:
+                    progress.info("Inference: %s of %s cases or groups of blanks", f"{done:,}", f"{total:,}")
+                    told = time.monotonic()
+
+    def merged(self, schedule: Schedule, codes: Codes) -> tuple[NDArray[np.intp], NDArray[np.intp]] | None:
+        """The cases that are `distinct` for a plan, if it pays to look for them."""
+        if schedule.plan.work <= _WORTH_MERGING or codes.shape[1] == 1:
+            return None
+        return distinct(codes[sorted({one for table in schedule.tables for one in self.families[table]})])
 
     def _chunked(self, schedule: Schedule, codes: Codes) -> Iterator[Batch]:
         cells = schedule.plan.cells_per_case
-        if schedule.plan.work <= _WORTH_MERGING or codes.shape[1] == 1:
+        if not (merged := self.merged(schedule, codes)):
             yield from (Batch(chunk, schedule, codes[:, chunk]) for chunk in chunks(codes.shape[1], cells))
             return
-        first, copies = distinct(
-            codes[sorted({one for table in schedule.tables for one in self.families[table]})]
-        )
+        first, copies = merged
         by_copy = np.argsort(copies, kind="stable")
         starts = np.searchsorted(copies[by_copy], np.arange(len(first) + 1))
         for chunk in chunks(len(first), cells):
@@ -203,8 +206,7 @@ class Batcher(Tables):
         best = max(savings, key=savings.__getitem__, default=None)
         if best is None or not savings[best]:
             return None
-        is_hopeless = plan.cells[plan.largest] > MAX_CLIQUE_CELLS
-        return best if is_hopeless or savings[best] > _STEP_WORK * len(plan.steps) else None
+        return best if _is_hopeless(plan) or savings[best] > _STEP_WORK * len(plan.steps) else None
 
     def _new_shielded(self, target: int) -> Schedule:
         return self.scheduled(
@@ -243,17 +245,25 @@ class Batcher(Tables):
         return self.scheduled(tables, fixed, partly | (asked - set(keep)), keep=keep, order=order)
 
 
+def _is_hopeless(plan: Plan) -> bool:
+    return plan.cells[plan.largest] > MAX_CLIQUE_CELLS
+
+
 def _beats(cost: Cost, plan: Plan, runs: int) -> bool:
-    """Whether components are much cheaper than so many runs of a plan."""
-    return _is_below(cost, runs * plan.work / 4)
+    """Whether components are cheaper than so many runs of a plan."""
+    return _is_hopeless(plan) or _is_below(cost, runs * plan.work)
 
 
 def _is_below(cost: Cost, work: float) -> bool:
-    return cost.blanks <= MAX_LINKED_BLANKS and cost.work + cost.blanks * _BLANK_WORK < work
+    return cost.work + cost.blanks * _LINKED_WORK < work
+
+
+def cases_at_once(cells_per_case: int) -> int:
+    """As many as stay near the processor. Large tensors go alone, as plain matrix products."""
+    size = _CELLS_AT_ONCE // max(1, cells_per_case)
+    return min(_CASES_AT_ONCE, max(size, 32)) if size >= 8 else 1
 
 
 def chunks(count: int, cells_per_case: int) -> Iterator[slice]:
-    """As many cases at a time as stay near the processor. Large tensors go alone, as plain matrix products."""
-    size = _CELLS_AT_ONCE // max(1, cells_per_case)
-    size = min(_CASES_AT_ONCE, max(size, 32)) if size >= 8 else 1
+    size = cases_at_once(cells_per_case)
     return (slice(start, min(count, start + size)) for start in range(0, count, size))

@@ -25,3 +25,10 @@ def distinct(codes: Codes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     keys = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
     _, first, copies = np.unique(keys, return_index=True, return_inverse=True)
     return first, copies
+
+
+def without(codes: Codes, variable: int, cases: NDArray[np.intp]) -> Codes:
+    """Some cases, with one variable made blank."""
+    rest = codes[:, cases]
+    rest[variable] = BLANK
+    return rest

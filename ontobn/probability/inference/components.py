@@ -18,6 +18,8 @@ MOST_COMBINATIONS = 1 << 12
 """A component whose states combine in no more ways is small, and is enumerated."""
 TABLE_WORK, _COMBINATION_WORK = 200, 10
 """To enumerate a table takes as long as so many multiplications, and so many more for each combination."""
+_LISTING_WORK = 200
+"""That of listing one blank of a large component."""
 
 
 class Families:
@@ -49,7 +51,7 @@ class Families:
 
 
 class Cost(NamedTuple):
-    """The `work` of the small components, in multiplications, and the `blanks` in the different large ones."""
+    """The `work` that needs no plan, in multiplications, and the `blanks` in the different large components."""
 
     work: float
     blanks: int
@@ -200,4 +202,7 @@ def _cost(sums: NDArray[Any]) -> Cost:
     bits, tables, lengths, marks = sums.T
     large = _is_large(bits)
     work = (TABLE_WORK + _COMBINATION_WORK * 2 ** bits[~large]) * tables[~large]
-    return Cost(float(work.sum()), int(lengths[large][np.unique(marks[large], return_index=True)[1]].sum()))
+    listing = _LISTING_WORK * lengths[large].sum()
+    return Cost(
+        float(work.sum() + listing), int(lengths[large][np.unique(marks[large], return_index=True)[1]].sum())
+    )

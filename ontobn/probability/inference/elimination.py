@@ -7,7 +7,7 @@ from math import inf, prod
 Scope = tuple[int, ...]
 
 _MANY_NEIGHBOURS = 40
-_WORTH_A_SECOND_TRY = 50_000
+WORTH_A_SECOND_TRY = 50_000
 
 
 def elimination_order(scopes: Iterable[Scope], sizes: Sequence[int], keep: Collection[int] = ()) -> list[int]:
@@ -23,7 +23,7 @@ def elimination_order(scopes: Iterable[Scope], sizes: Sequence[int], keep: Colle
     for variable, others in neighbours.items():
         others.discard(variable)
     best = _greedy(neighbours, sizes, keep, "weighted fill")
-    if best[0] > _WORTH_A_SECOND_TRY:
+    if best[0] > WORTH_A_SECOND_TRY:
         best = min(best, *(_greedy(neighbours, sizes, keep, measure) for measure in ("fill", "cells")))
     return best[1]
 

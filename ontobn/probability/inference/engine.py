@@ -6,13 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobn.probability.inference.batching import Batch, Batcher, chunks
-from ontobn.probability.inference.codes import BLANK, Codes
+from ontobn.probability.inference.codes import Codes, without
 from ontobn.probability.inference.components import Blanks
 from ontobn.probability.inference.contraction import Array, Contraction
+from ontobn.probability.inference.costs import Estimator
+from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.enumeration import add_counts, add_posteriors, enumerated
 from ontobn.probability.inference.factors import finding, shares
 from ontobn.probability.learning.smoothing import summed
+from ontobn.probability.limits import check_time, time_limited
 from ontobn.runtime import progress
+
+FEWER_BLANKS = "Take fewer cases at a time, leave out those with the most blanks, or add the missing columns."
 
 
 class Inference(NamedTuple):
@@ -27,13 +32,29 @@ class Engine(Batcher):
 
     def posteriors(self, codes: Codes, targets: Sequence[int] = ()) -> Inference:
         """Each target's distribution in each case, given all that the case observes."""
+        blanks = self.if_worth_components(codes, tuple(targets))
+        if codes.shape[1] == 1:  # The limit on cliques bounds its time.
+            return self._posteriors(codes, tuple(targets), blanks)
+
+        def seconds() -> float:
+            return sum(Estimator(self).of_cases(codes, tuple(targets), blanks))
+
+        with time_limited("Inference", seconds, codes.size, FEWER_BLANKS):
+            return self._posteriors(codes, tuple(targets), blanks)
+
+    def seconds_for_posteriors(self, codes: Codes, targets: Sequence[int] = ()) -> float:
+        blanks = self.if_worth_components(codes, tuple(targets))
+        return sum(Estimator(self).of_cases(codes, tuple(targets), blanks))
+
+    def _posteriors(self, codes: Codes, targets: Scope, blanks: Blanks | None) -> Inference:
         count = codes.shape[1]
         found = Inference([np.empty((self.sizes[target], count)) for target in targets], np.zeros(count))
-        batches = self.batches(codes, tuple(targets), None)
-        if blanks := self.if_worth_components(codes, tuple(targets)):
+        if blanks:
             small, large = blanks.components.by_size(self.layout.sizes)
-            batches = self.component_batches(codes, self.scheduled_components(blanks, large, tuple(targets)))
+            batches = self.batches(codes, self.component_groups(blanks, large, targets), len(large.cases))
             add_posteriors(blanks, small, self.logs, targets, *found)
+        else:
+            batches = self.batches(codes, self.groups(codes, targets), count)
         for batch in batches:
             cases, schedule, part, _ = batch
             single = len(schedule.plan.scopes[-1]) == 1
@@ -55,6 +76,10 @@ class Engine(Batcher):
                 marginals[:, impossible] = np.nan
         return found
 
+    def seconds_given_the_rest(self, codes: Codes, targets: Sequence[int]) -> float:
+        blanks = self.if_worth_components_around(codes, targets)
+        return sum(Estimator(self).of_each_given_the_rest(codes, targets, blanks))
+
     def given_the_rest(self, codes: Codes, targets: Sequence[int]) -> Iterator[Array]:
         """Each target's distribution in each case, given all its other values: (states, cases).
 
@@ -67,7 +92,7 @@ class Engine(Batcher):
             found = self._given_the_rest(codes, target, blanks)
             # In a batch, a blank that other cases have a value for can tie the target to what does not bear on it.
             if len(lost := np.flatnonzero(np.isnan(found[0]))):
-                lost = lost[codes[:, lost][self.blanket(target)].min(axis=0, initial=0) < 0]
+                lost = lost[~self.is_shielded(codes[:, lost], target)]
                 different, copies = np.unique(codes[:, lost], axis=1, return_inverse=True)
                 alone = [self._given_the_rest(case[:, None], target, None) for case in different.T]
                 found[:, lost] = np.hstack([found[:, :0], *alone])[:, copies.ravel()]
@@ -75,7 +100,7 @@ class Engine(Batcher):
 
     def _given_the_rest(self, codes: Codes, target: int, blanks: Blanks | None) -> Array:
         blanket = self.blanket(target)
-        shielded = codes[blanket].min(axis=0, initial=0) >= 0
+        shielded = self.is_shielded(codes, target)
         places, exposed = np.flatnonzero(shielded), np.flatnonzero(~shielded)
         result = np.empty((self.sizes[target], codes.shape[1]))
         schedule = self.shielded(target)
@@ -91,26 +116,42 @@ class Engine(Batcher):
             for some in enumerated(blanks, small, self.logs):
                 for _, own, marginals in some.marginals(np.arange(len(codes)) == target):
                     result[:, own] = shares(marginals)
-            batches = self.component_batches(codes, self.scheduled_components(blanks, large, (target,)))
+            batches = self.batches(codes, self.component_groups(blanks, large, (target,)), len(large.cases))
         else:
-            rest = codes[:, exposed]
-            rest[target] = BLANK
+            rest = without(codes, target, exposed)
             batches = (
-                one._replace(cases=exposed[one.cases]) for one in self.batches(rest, (target,), target)
+                one._replace(cases=exposed[one.cases])
+                for one in self.batches(rest, self.groups(rest, (target,), target), len(exposed))
             )
         for batch in batches:
             result[:, batch.cases] = batch.spread(shares(self.forward(batch.schedule, batch.codes).result))
         return result
 
-    def expectation(self, codes: Codes, weights: Array) -> Callable[[], tuple[list[Array], Array]]:
-        """For each pass of EM: the cases expected in each cell of each table, and each case's log-likelihood."""
-        if not (blanks := self.if_worth_components(codes, None)):
-            return lambda: self._expected_counts(self.batches(codes, None, None), weights)
+    def expectation(
+        self, codes: Codes, weights: Array, passes: int = 1
+    ) -> Callable[[], tuple[list[Array], Array]]:
+        """For each pass of EM: the cases expected in each cell of each table, and each case's log-likelihood.
+
+        It is refused if so many `passes` would take too long.
+        """
+        blanks = self.if_worth_components(codes, None)
+        planning, running = Estimator(self).of_cases(codes, None, blanks)
+        check_time(
+            "Learning from the rows with blanks",
+            planning + passes * running,
+            codes.size,
+            "Leave out the rows with the most blanks, the nodes that have few values or none, or some arcs.",
+        )
+        if not blanks:
+            groups = list(self.groups(codes, None))
+            return lambda: self._expected_counts(self.batches(codes, groups, len(weights)), weights)
         small, large = blanks.components.by_size(self.layout.sizes)
-        schedules = list(self.scheduled_components(blanks, large, None))
+        groups = list(self.component_groups(blanks, large, None))
 
         def expected(weights: Array = weights) -> tuple[list[Array], Array]:
-            counts, likelihoods = self._expected_counts(self.component_batches(codes, schedules), weights)
+            counts, likelihoods = self._expected_counts(
+                self.batches(codes, groups, len(large.cases)), weights
+            )
             add_counts(blanks, small, self.logs, weights, counts, likelihoods)
             possible = np.isfinite(
                 likelihoods

@@ -18,6 +18,8 @@ from ontobn.runtime import progress
 MAX_PASSES = 500
 _TOLERANCE = 1e-7
 """EM stops when a pass gains less than this log-likelihood for each case."""
+_USUAL_PASSES = 50
+"""With scattered blanks, EM takes 10 to 90 passes. If no case observes a table, it tends to take all that it may."""
 _STARTS, _TRIAL_PASSES = 4, 12
 _LARGE_TABLE, _NEGLIGIBLE = 10_000, 1e-4
 
@@ -55,7 +57,11 @@ def learn(
         whole = codes[list(family)].min(axis=0) >= 0
         partly.append(counted([codes[variable, whole] for variable in family], shape, weights[whole]))
     engine = Engine(_with_tables(network, [np.ones(shape) for shape in shapes_of(network)]))
-    expected = engine.expectation(codes, weights)
+    is_blind = any(
+        not len(one.cells) + len(other.cells) for one, other in zip(tally.complete, partly, strict=True)
+    )
+    passes = _STARTS * _TRIAL_PASSES + MAX_PASSES if is_blind else _USUAL_PASSES
+    expected = engine.expectation(codes, weights, passes)
 
     def expect(tables: Sequence[Array]) -> tuple[list[Array], float]:
         engine.set_tables(tables)

@@ -9,7 +9,7 @@ from ontobn.probability.inference import batching, components, contraction, enum
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.sampling import sampled
-from tests.networks import grid, joint, marginal, random_cases, random_network
+from tests.networks import grid, joint, marginal, random_cases, random_network, with_blanks
 
 
 @pytest.fixture(params=["as it is", "every shortcut", "small components", "components of both sizes"])
@@ -172,11 +172,6 @@ def test_samples_follow_the_joint():
     assert not found[whole.ravel() == 0].any()
 
 
-def with_blanks(network, count, share):
-    frame = ontobn.sample(network, count)
-    return frame.mask(np.random.default_rng(0).random(frame.shape) < share)
-
-
 def test_components_of_a_grid_equal_each_case_alone(monkeypatch):
     monkeypatch.setattr(batching, "_WORTH_COMPONENTS", 0)
     monkeypatch.setattr(batching, "_beats", lambda *_: True)
@@ -194,15 +189,11 @@ def test_components_of_a_grid_equal_each_case_alone(monkeypatch):
         np.testing.assert_allclose(rest[..., [case]], list(engine.given_the_rest(codes[:, [case]], targets)))
 
 
-def test_a_grid_of_30_by_30_answers_with_few_blanks_and_is_refused_with_many():
+def test_a_grid_of_30_by_30_answers_with_few_blanks():
     network = grid(30)
     few = with_blanks(network, 40, 0.05)
     assert ontobn.fit(network, few, prior=1).summary.incomplete == 40
     assert ontobn.probabilities(network, few)[few.columns].notna().equals(few.notna())
-    many = with_blanks(network, 400, 0.6)
-    for call in (ontobn.fit, ontobn.probabilities):
-        with pytest.raises(ontobn.LimitError, match="blanks in large connected groups"):
-            call(network, many)
 
 
 @pytest.mark.parametrize("others", [0, 3, 125])
