@@ -19,7 +19,10 @@ from ontobn.probability.inference.contraction import Array
 
 _WEIGHTS = np.geomspace(0.03, 3000, 11)[:, None, None]
 _DISCOUNTS = np.array([0.0, 0.25, 0.5, 0.75, 0.9])[:, None]
+_PENALTIES = 1e-3 * (np.abs(np.log(_WEIGHTS[..., 0])) + _DISCOUNTS[:, 0])
+"""Where the data cannot tell, the mildest choice wins."""
 _CELLS_SCORED = 4000
+_SMALL_KEYS = 4096
 _POWERS = (1.0, 0.5)
 _SPARSE = 0.05
 """The share of cases that must be new in a known row. A table with fewer, such as one that does arithmetic, leans
@@ -122,11 +125,23 @@ def normalised(counts: Array) -> Array:
 
 def chosen_levels(seen: Counts, shape: tuple[int, ...]) -> tuple[Level, ...]:
     """Add the parents one by one, the most telling first, each with the leaning that best predicts unseen cases."""
-    rows = np.unique(seen.cells // shape[-1], return_inverse=True)[1]
+    rows = _ranked(seen.cells // shape[-1])[1]
     novel = (seen.counts == 1) & (summed(rows, seen.counts)[rows] > 1)
     sparse = len(shape) > 1 and novel.sum() > _SPARSE * seen.counts.sum()
     trials = (_levels(seen, shape, power) for power in (_POWERS if sparse else _POWERS[:1]))
     return max(trials, key=lambda trial: trial[0])[1]
+
+
+def _ranked(keys: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The different keys in order, and each key's place among them. Small keys need no sorting.
+
+    >>> [part.tolist() for part in _ranked(np.array([7, 2, 7]))]
+    [[2, 7], [1, 0, 1]]
+    """
+    if keys.max(initial=0) > _SMALL_KEYS + len(keys):
+        return np.unique(keys, return_inverse=True)
+    (held,) = np.bincount(keys).nonzero()
+    return held, held.searchsorted(keys)
 
 
 def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, tuple[Level, ...]]:
@@ -141,18 +156,16 @@ def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, 
     ) -> tuple[float, Level, NDArray[np.intp], Array]:
         counts = seen.counts**power
         if axis is not None:
-            rows = np.unique(rows * shape[axis] + parents[axis], return_inverse=True)[1]
-        _, first, cells = np.unique(rows * shape[-1] + own, return_index=True, return_inverse=True)
+            rows = _ranked(rows * shape[axis] + parents[axis])[1]
+        held, cells = _ranked(rows * shape[-1] + own)
         in_cell = np.bincount(cells, counts)[cells[scored]] - 1
         in_row = np.bincount(rows, counts)[rows[scored]] - 1
-        occupied = np.bincount(rows[first])[rows[scored]] - (in_cell == 0)
+        occupied = np.bincount(held // shape[-1])[rows[scored]] - (in_cell == 0)
         held_out = (in_cell - np.minimum(_DISCOUNTS, in_cell) + (weights + _DISCOUNTS * occupied) * below) / (
             in_row + weights
         )
-        scores = np.round(np.log(held_out) @ counts[scored], 6)
-        # Where the data cannot tell, the mildest choice wins.
-        scores -= 1e-3 * (np.abs(np.log(weights[..., 0])) + _DISCOUNTS[:, 0])
-        at, step = np.unravel_index(scores.argmax(), scores.shape)
+        scores = (np.log(held_out) @ counts[scored]).round(6) - _PENALTIES[: len(weights)]
+        at, step = divmod(int(scores.argmax()), len(_DISCOUNTS))
         level = Level(axis, float(f"{weights[at, 0, 0]:.3g}"), float(_DISCOUNTS[step, 0]), power)
         return float(scores[at, step]), level, rows, held_out[at, step]
 
