@@ -1,7 +1,7 @@
 """What every network format needs of a variable: states and a table, real or placeholder."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf, prod
 from typing import TYPE_CHECKING
@@ -59,7 +59,7 @@ class FilledTable:
         size = self.shape[-1]
         if self.variable.table is None:
             return [separator.join([number(1 / size)] * size)] * self.row_count
-        cells = map(repr, (self.variable.table + 0.0).ravel().tolist())  # As `number` does.
+        cells = iter(numbers(self.variable.table.ravel().tolist()))
         return list(map(separator.join, zip(*[cells] * size, strict=True)))
 
     def counts(self) -> list[str]:
@@ -67,16 +67,20 @@ class FilledTable:
         if self.variable.table is None:
             return ["0"] * self.row_count
         experience = self.variable.experience
-        return [] if experience is None else list(map(number, experience.ravel().tolist()))
+        return [] if experience is None else numbers(experience.ravel().tolist())
+
+
+def numbers(values: Iterable[float]) -> list[str]:
+    """For each, the shortest text that reads back as the same number.
+
+    >>> numbers([1 / 3, 1e-12, -0.0])
+    ['0.3333333333333333', '1e-12', '0.0']
+    """
+    return [repr(value + 0.0) for value in values]
 
 
 def number(value: float) -> str:
-    """The shortest text that reads back as the same number.
-
-    >>> number(1 / 3), number(1e-12), number(-0.0)
-    ('0.3333333333333333', '1e-12', '0.0')
-    """
-    return repr(value + 0.0)
+    return numbers([value])[0]
 
 
 def tables_of(network: Network) -> list[FilledTable]:
