@@ -117,6 +117,8 @@ class Batcher(Tables):
         if unobserved <= _MANY_UNOBSERVED:
             return None
         _, fixed, partly = observed(codes)
+        if not partly:  # Then all cases have the same components, and one plan serves them.
+            return None
         blanks = Blanks(self.layout, codes, self.above({*fixed, *partly, *targets}))
         each = list(map(blanks.cost_around, targets))
         cost = Cost(sum(one.work for one in each), sum(one.blanks for one in each))

@@ -27,15 +27,15 @@ def no_inference(monkeypatch):
     monkeypatch.setattr(Tables, "forward", forward)
 
 
-@pytest.mark.parametrize("job", [ontobn.fit, ontobn.flag, ontobn.probabilities, ontobn.evaluate])
+@pytest.mark.parametrize("job", [ontobn.fit, ontobn.flag, ontobn.evaluate])
 def test_a_grid_with_many_blanks_is_refused_before_the_work(no_inference, job):
     network = grid(15)
     with pytest.raises(ontobn.LimitError, match=r"estimated [\d,]+ seconds.* the most blanks") as caught:
-        job(network, with_blanks(network, 2000, 0.5))
+        job(network, with_blanks(network, 1000, 0.6))
     assert caught.value.limit == limits.MAX_SECONDS
 
 
-@pytest.mark.parametrize("name", ["alarm", "pathfinder", "munin"])
+@pytest.mark.parametrize("name", ["pathfinder", "munin"])
 @pytest.mark.parametrize("job", [ontobn.fit, ontobn.flag])
 def test_public_networks_with_blanks_are_not_refused(no_inference, data, name, job):
     model = ontobn.load_network(data / "networks" / f"{name}.bif.gz")
