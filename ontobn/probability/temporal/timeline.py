@@ -12,7 +12,7 @@ from ontobn.messages import Message, Setting
 from ontobn.probability.data.intervals import intervals
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.table import Table
-from ontobn.probability.inference.engine import BLANK, Codes
+from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.temporal.cohort import Cohort, Places, starts_of
 from ontobn.probability.temporal.stamps import Clock, lookalikes, moments_of, patients_of
 

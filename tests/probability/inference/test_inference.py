@@ -5,31 +5,30 @@ import pandas as pd
 import pytest
 
 import ontobn
-from ontobn.probability.inference import components, contraction, enumeration, planning
-from ontobn.probability.inference import engine as inference
+from ontobn.probability.inference import batching, components, contraction, enumeration, planning
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.sampling import sampled
-from tests.networks import grid, joint, marginal, random_cases, random_network
+from tests.networks import grid, joint, marginal, random_cases, random_network, with_blanks
 
 
 @pytest.fixture(params=["as it is", "every shortcut", "small components", "components of both sizes"])
 def shortcuts(request, monkeypatch):
     """Small networks would never be split, merged, chunked, scaled or multiplied as logarithms."""
     if request.param == "every shortcut":
-        monkeypatch.setattr(inference, "_STEP_WORK", 1)
-        monkeypatch.setattr(inference, "_WORTH_MERGING", 3)
-        monkeypatch.setattr(inference, "_CASES_AT_ONCE", 5)
+        monkeypatch.setattr(batching, "_STEP_WORK", 1)
+        monkeypatch.setattr(batching, "_WORTH_MERGING", 3)
+        monkeypatch.setattr(batching, "_CASES_AT_ONCE", 5)
         monkeypatch.setattr(contraction, "_FLOOR", -1)
         monkeypatch.setattr(planning, "_LONG_PRODUCT", 1)
     if "components" in request.param:
-        monkeypatch.setattr(inference, "_WORTH_COMPONENTS", -1)
-        monkeypatch.setattr(inference, "_MANY_UNOBSERVED", 0)
-        monkeypatch.setattr(inference, "_beats", lambda *_: True)
+        monkeypatch.setattr(batching, "_WORTH_COMPONENTS", -1)
+        monkeypatch.setattr(batching, "_MANY_UNOBSERVED", 0)
+        monkeypatch.setattr(batching, "_beats", lambda *_: True)
         monkeypatch.setattr(enumeration, "_CELLS_AT_ONCE", 50)
     if request.param == "components of both sizes":
         monkeypatch.setattr(components, "MOST_COMBINATIONS", 3)
-        monkeypatch.setattr(inference, "_WORTH_MERGING", 3)
+        monkeypatch.setattr(batching, "_WORTH_MERGING", 3)
 
 
 def test_everything_equals_enumeration(shortcuts):
@@ -173,19 +172,14 @@ def test_samples_follow_the_joint():
     assert not found[whole.ravel() == 0].any()
 
 
-def with_blanks(network, count, share):
-    frame = ontobn.sample(network, count)
-    return frame.mask(np.random.default_rng(0).random(frame.shape) < share)
-
-
 def test_components_of_a_grid_equal_each_case_alone(monkeypatch):
-    monkeypatch.setattr(inference, "_WORTH_COMPONENTS", 0)
-    monkeypatch.setattr(inference, "_beats", lambda *_: True)
+    monkeypatch.setattr(batching, "_WORTH_COMPONENTS", 0)
+    monkeypatch.setattr(batching, "_beats", lambda *_: True)
     engine = Engine(grid(12))
     codes = sampled(engine, 12)
     codes[np.random.default_rng(0).random(codes.shape) < 0.35] = -1
-    small, large = components.Blanks(engine._families, codes, range(144)).components.by_size(np.full(144, 2))
-    assert len(small.cases) and len(large.cases) and engine._if_worth_components(codes, None)
+    small, large = components.Blanks(engine.layout, codes, range(144)).components.by_size(np.full(144, 2))
+    assert len(small.cases) and len(large.cases) and engine.if_worth_components(codes, None)
     targets = range(0, 144, 7)
     found, rest = engine.posteriors(codes, targets), np.array(list(engine.given_the_rest(codes, targets)))
     for case in range(12):
@@ -195,15 +189,11 @@ def test_components_of_a_grid_equal_each_case_alone(monkeypatch):
         np.testing.assert_allclose(rest[..., [case]], list(engine.given_the_rest(codes[:, [case]], targets)))
 
 
-def test_a_grid_of_30_by_30_answers_with_few_blanks_and_is_refused_with_many():
+def test_a_grid_of_30_by_30_answers_with_few_blanks():
     network = grid(30)
     few = with_blanks(network, 40, 0.05)
     assert ontobn.fit(network, few, prior=1).summary.incomplete == 40
     assert ontobn.probabilities(network, few)[few.columns].notna().equals(few.notna())
-    many = with_blanks(network, 400, 0.6)
-    for call in (ontobn.fit, ontobn.probabilities):
-        with pytest.raises(ontobn.LimitError, match="blanks in large connected groups"):
-            call(network, many)
 
 
 @pytest.mark.parametrize("others", [0, 3, 125])
