@@ -8,7 +8,12 @@ from benchmarks.harness import ONTOBN, Cost, Row, command
 from benchmarks.terminology_files import write_hub, write_terminology
 
 _LOAD = "import sys, pyoxigraph; pyoxigraph.Store().load(path=sys.argv[1], format=pyoxigraph.RdfFormat.{})"
-_SYNTAXES = {".owl": ("RDF/XML", "RDF_XML"), ".ttl": ("Turtle", "TURTLE"), ".obo": ("OBO", None)}
+_SYNTAXES = {
+    ".owl": ("RDF/XML", "RDF_XML"),
+    ".ttl": ("Turtle", "TURTLE"),
+    ".obo": ("OBO", None),
+    ".json": ("OBO Graphs JSON", None),
+}
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -16,7 +21,7 @@ def rows(folder: Path) -> Iterator[Row]:
         for suffix, (title, form) in _SYNTAXES.items():
             (own := folder / f"{size}{suffix}").mkdir()
             terms = write_terminology(own / f"syn{suffix}", size)
-            if form:  # pyoxigraph reads no OBO, so there its time for Turtle stands in.
+            if form:  # pyoxigraph reads neither form of OBO, so there its time for Turtle stands in.
                 peer = (
                     f"pyoxigraph, {title}",
                     command(sys.executable, "-c", _LOAD.format(form), terms, repeats=1),

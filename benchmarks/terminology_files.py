@@ -1,5 +1,6 @@
 """A synthetic terminology, annotated as OBO ontologies are, and a small hub that imports it."""
 
+import json
 import random
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,9 +47,10 @@ def terms(size: int) -> Iterator[Term]:
 
 
 def write_terminology(path: Path, size: int) -> Path:
-    """In RDF/XML, Turtle or OBO, as the suffix says."""
+    """In RDF/XML, Turtle, OBO or OBO Graphs JSON, as the suffix says."""
     with path.open("w", encoding="utf-8") as stream:
-        stream.writelines({".owl": _rdfxml, ".ttl": _turtle, ".obo": _obo}[path.suffix](terms(size)))
+        write = {".owl": _rdfxml, ".ttl": _turtle, ".obo": _obo, ".json": _obo_graphs}[path.suffix]
+        stream.writelines(write(terms(size)))
     return path
 
 
@@ -113,3 +115,18 @@ def _obo(found: Iterator[Term]) -> Iterator[str]:
         yield from (f'synonym: "{text}" EXACT []\n' for text in one.synonyms)
         yield from (f"xref: {text}\n" for text in one.xrefs)
         yield from (f"is_a: {up.replace('_', ':')}\n" for up in one.parents)
+
+
+def _obo_graphs(found: Iterator[Term]) -> Iterator[str]:
+    edges = []
+    yield f'{{"graphs": [{{"id": "{OBO}syn.owl", "nodes": [\n'
+    for number, one in enumerate(found):
+        meta = {
+            "definition": {"val": one.definition, "xrefs": one.xrefs[:1]},
+            "synonyms": [{"pred": "hasExactSynonym", "val": text} for text in one.synonyms],
+            "xrefs": [{"val": text} for text in one.xrefs],
+        }
+        yield ",\n" if number else ""
+        yield json.dumps({"id": OBO + one.id, "lbl": one.label, "type": "CLASS", "meta": meta})
+        edges += [json.dumps({"sub": OBO + one.id, "pred": "is_a", "obj": OBO + up}) for up in one.parents]
+    yield '], "edges": [\n' + ",\n".join(edges) + "]}]}\n"

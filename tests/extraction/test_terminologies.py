@@ -138,7 +138,7 @@ def test_every_syntax_in_small_parts(syntax, file, monkeypatch):
     assert all_of(indexed(path)) == all_of(read_whole(path))
 
 
-@pytest.mark.parametrize("suffix", [".owl", ".ttl", ".obo"])
+@pytest.mark.parametrize("suffix", [".owl", ".ttl", ".obo", ".json"])
 def test_a_gzipped_file_with_crlf_is_read_in_parts_by_other_processes(
     suffix, tmp_path, monkeypatch, never_whole
 ):
@@ -150,7 +150,8 @@ def test_a_gzipped_file_with_crlf_is_read_in_parts_by_other_processes(
 
 
 @pytest.mark.parametrize(
-    "name", ["ROO.owl", "ogms.obo.gz", "taxrank.obo", "oeo-sector.omn", "vast-ontology.owx"]
+    "name",
+    ["ROO.owl", "ogms.obo.gz", "taxrank.obo", "oeo-sector.omn", "vast-ontology.owx"],
 )
 def test_real_files(name, data, monkeypatch):
     monkeypatch.setattr(parts, "PART", 150_000)

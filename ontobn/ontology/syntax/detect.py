@@ -1,16 +1,21 @@
 """Telling an ontology's syntax from its content, since a `.owl` file can hold any."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from ontobn.errors import FileError
+from ontobn.ontology.syntax.json_stream import JsonStream
 
-Syntax = Literal["rdfxml", "owlxml", "turtle", "ntriples", "jsonld", "functional", "manchester", "obo"]
+Syntax = Literal[
+    "rdfxml", "owlxml", "turtle", "ntriples", "jsonld", "functional", "manchester", "obo", "obographs"
+]
 
 BASE = "https://ontobn.invalid/"
 """The base of relative IRIs in a file that sets none, so that triples never depend on its path."""
 
+JSON_LD_KEY = re.compile(rb'"@(?:context|id|graph)"')
 _COMMENTS = re.compile(rb"(?:\s+|[#!][^\n]*)*+")
 _XML_PROLOG = re.compile(
     rb"""(?:\s+|<\?.*?\?>|<!--.*?-->
@@ -49,13 +54,41 @@ def detect_syntax(data: bytes, name: str | Path) -> Syntax:
         return "owlxml"
     if re.compile(rb"<[?!]|<[\w:.-]+\s").match(data, start):
         return "rdfxml"
+    if is_obo_graphs(data):
+        return "obographs"
     for syntax, opening in _OPENINGS.items():
         if re.compile(opening).match(data, start):
             return syntax
     raise FileError(
         name,
-        "this is not an ontology in RDF/XML, OWL/XML, Turtle, N-Triples, JSON-LD, functional, "
-        "Manchester or OBO syntax. If it is a network, it is no hub: convert, fit or import it.",
+        "this is not an ontology in RDF/XML, OWL/XML, Turtle, N-Triples, JSON-LD, OBO Graphs JSON, "
+        "functional, Manchester or OBO syntax. If it is a network, it is no hub: convert, fit or import it.",
+    )
+
+
+def is_obo_graphs(data: bytes) -> bool:
+    """Whether a document, or its start, is a JSON object with the key `graphs`. One further in does not count.
+
+    >>> is_obo_graphs(b'{"meta": {}, "graphs": [{"nod'), is_obo_graphs(b'{"states": {"graphs": []}}')
+    (True, False)
+    """
+    if not re.match(rb"\s*\{", data) or (place := data.find(b'"graphs"')) < 0:
+        return False
+    # If the first mention is further in, any later one may be the key.
+    for end in (place + 1000, len(data)):
+        stream = JsonStream(iter([data[:end].decode(errors="replace")]))
+        with suppress(ValueError):
+            for key in stream.members():
+                if key == "graphs":
+                    return True
+                stream.value()
+    return False
+
+
+def is_other_json(name: str, data: bytes) -> bool:
+    """Whether a `.json` file, or its start, is no ontology. Networks and reports have that suffix too."""
+    return name.lower().removesuffix(".gz").endswith(".json") and not (
+        JSON_LD_KEY.search(data) or is_obo_graphs(data.removeprefix(b"\xef\xbb\xbf"))
     )
 
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from itertools import compress
 from operator import attrgetter
@@ -18,7 +18,7 @@ from ontobn.errors import FileError, LimitError, OntobnError
 from ontobn.files import MemoryFile, check_streamable, read_stored, stream_of, streamed_text, unpacked
 from ontobn.messages import Message, Setting
 from ontobn.ontology.syntax.catalog import is_file, local_path, read_catalog
-from ontobn.ontology.syntax.detect import BASE
+from ontobn.ontology.syntax.detect import BASE, is_other_json
 from ontobn.ontology.syntax.prefixes import declared_prefixes
 from ontobn.ontology.terms import OWL, RDF
 
@@ -39,7 +39,7 @@ _READ_AT_ONCE = 4 << 20
 MAX_DOCUMENTS = 1_000
 
 _TYPE = f"{RDF}type"
-SUFFIXES = (".owl", ".rdf", ".ttl", ".owx", ".ofn", ".omn", ".obo", ".nt", ".jsonld", ".xml")
+SUFFIXES = (".owl", ".rdf", ".ttl", ".owx", ".ofn", ".omn", ".obo", ".nt", ".jsonld", ".xml", ".json")
 _SUFFIX = re.compile(rf"(?:{'|'.join(map(re.escape, SUFFIXES))})?(?:\.gz)?$")
 
 
@@ -333,10 +333,19 @@ class _Search:
         for name in dict.fromkeys([segment, *(stem + suffix for suffix in SUFFIXES)]):
             for path in filter(is_file, (folder / name, folder / f"{name}.gz")):
                 document = self.read(path)
+                if name != segment and _is_other_json(document):
+                    continue
                 # Where the name could mean two ontologies, the file must say that it is this one.
                 taken = document in self.documents and not iri.startswith("file:")
                 if not (namesake or taken) or is_named(document, iri):
                     yield document
+
+
+def _is_other_json(document: Document) -> bool:
+    """One that is not in UTF-8 is for the parser to judge."""
+    with suppress(UnicodeError):
+        return is_other_json(document.name, next(document.texts(), "").encode())
+    return False
 
 
 def _last_segment(iri: str) -> str:

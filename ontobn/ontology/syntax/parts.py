@@ -4,12 +4,15 @@ Each part has the document's head. The cuts are made where writers usually end a
 such as a quoted text, leaves a part that cannot be read; the document must then be read whole.
 """
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ontobn.ontology.syntax.detect import detect_syntax
+from ontobn.ontology.syntax.json_stream import JsonStream
+from ontobn.ontology.syntax.obographs import AXIOMS
 
 Texts = Callable[[], Iterator[str]]
 """Gives a document's text from its start, in pieces."""
@@ -53,6 +56,8 @@ def parts_of(texts: Texts, name: str) -> Iterator[Part]:
             return _obo_parts(texts)
         case "functional":
             return (Part(text, number) for number, text in enumerate(_functional_parts(texts())))
+        case "obographs":
+            return (Part(text, number) for number, text in enumerate(_graph_parts(texts())))
         case _:
             raise IndivisibleError
 
@@ -93,6 +98,54 @@ def _functional_parts(texts: Iterator[str]) -> Iterator[str]:
     first = next(parts)
     prefixes = "".join(re.findall(r"(?m)^Prefix\(.*\n", first.partition("\nOntology(")[0] + "\n"))
     return _framed(chain([first], parts), f"{prefixes}Ontology(", ")")
+
+
+def _graph_parts(texts: Iterator[str]) -> Iterator[str]:
+    """Of a document that has nothing but one graph."""
+    stream = JsonStream(texts)
+    try:
+        for place, key in enumerate(stream.members()):
+            if place or key != "graphs":
+                raise IndivisibleError
+            number = -1
+            for number, _ in enumerate(stream.items()):
+                if number:
+                    raise IndivisibleError
+                yield from ('{"graphs": [{' + members + "}]}" for members in _graph_members(stream))
+        if stream.peek() or number < 0:
+            raise IndivisibleError
+    except ValueError as error:
+        raise IndivisibleError from error
+
+
+def _graph_members(stream: JsonStream) -> Iterator[str]:
+    """Each run of axioms also has the types of the nodes that are no classes, so the nodes must come first."""
+    header, keys, classes, others = [], set[str](), set[str](), list[Any]()
+    for key in stream.members():
+        if key in keys or key == "@context" or (key == "nodes" and not keys.isdisjoint(AXIOMS)):
+            raise IndivisibleError
+        keys.add(key)
+        if key not in ("nodes", *AXIOMS) or stream.peek() != "[":
+            header.append(f"{json.dumps(key)}: {stream.value()[1]}")
+            continue
+        opening = '"nodes": [' if key == "nodes" else f'"nodes": {json.dumps(others)}, "{key}": ['
+        run, size = [], 0
+        for _ in stream.items():
+            value, text = stream.value()
+            if key == "nodes" and isinstance(value, dict):
+                if value.get("type") == "CLASS":
+                    classes.add(str(value.get("id")))
+                else:
+                    others.append({name: value.get(name) for name in ("id", "type", "propertyType")})
+            run.append(text)
+            if (size := size + len(text)) > max(PART, len(opening)):
+                yield f"{opening}{','.join(run)}]"
+                run, size = [], 0
+        if run:
+            yield f"{opening}{','.join(run)}]"
+        if any(str(one["id"]) in classes for one in others):
+            raise IndivisibleError
+    yield ", ".join(header)
 
 
 def _framed(parts: Iterator[str], opening: str, closing: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The bytes of an ontology, in any of eight syntaxes, as triples."""
+"""The bytes of an ontology, in any of nine syntaxes, as triples."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat
 from ontobn.decoding import document_text
 from ontobn.errors import FileError
 from ontobn.ontology.syntax import nesting, safe_xml
-from ontobn.ontology.syntax.detect import BASE, Syntax, detect_syntax
+from ontobn.ontology.syntax.detect import BASE, JSON_LD_KEY, Syntax, detect_syntax
 from ontobn.ontology.terms import PREFIXES
 
 __all__ = ["BASE", "Syntax", "detect_syntax", "parse", "parse_text"]
@@ -58,9 +58,18 @@ def parse_text(text: str, name: str | Path) -> list[Quad]:
             return _read(data, RdfFormat.TURTLE, syntax, name)
         case "jsonld":
             nesting.check_json(data, name)
-            if not re.search(rb'"@(?:context|id|graph)"', data):
-                raise FileError(name, "this is JSON, but not an ontology in JSON-LD.")
+            if not JSON_LD_KEY.search(data):
+                raise FileError(
+                    name,
+                    "this is JSON, but not an ontology in JSON-LD or OBO Graphs JSON. "
+                    "If it is a network, it is no hub: convert, fit or import it.",
+                )
             return _converted(text, syntax, name)
+        case "obographs":
+            from ontobn.ontology.syntax.obographs import quads_of_graphs
+
+            nesting.check_json(data, name)
+            return quads_of_graphs(text, name)
         case "owlxml":
             from ontobn.ontology.syntax.owlxml import as_functional
 

@@ -3,6 +3,7 @@
 Terms are spelt as in N-Triples: `<iri>`, `_:label` or `"text"`.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
@@ -15,10 +16,20 @@ from ontobn.ontology.terms import OWL, RDF, RDFS
 Pair = tuple[str, str]
 """A predicate and an object."""
 Triple = tuple[str, str, str]
+_UNFIT = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 
 
 def node(iri: str) -> str:
     return f"<{iri}>"
+
+
+def in_turtle(iri: str) -> str:
+    r"""Real files hold IRIs that are not quite valid.
+
+    >>> print(in_turtle("x:a>b"))
+    <x:a\u003Eb>
+    """
+    return "<" + _UNFIT.sub(lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
 
 
 def text(value: str, datatype: str | None = None) -> str:

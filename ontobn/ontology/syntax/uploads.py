@@ -12,6 +12,7 @@ from ontobn.files import MAX_BYTES, MemoryFile, format_suffix, plain_name
 from ontobn.graphs import reachable
 from ontobn.ontology.listing import joined_names
 from ontobn.ontology.syntax.catalog import CATALOG, catalog_in, path_in
+from ontobn.ontology.syntax.detect import is_other_json
 from ontobn.ontology.syntax.imports import (
     MAX_DOCUMENTS,
     SUFFIXES,
@@ -159,8 +160,10 @@ def _is_hidden(path: Path) -> bool:
 
 
 def _is_stray(file: MemoryFile) -> bool:
-    """Empty, or XML of another kind. A damaged ontology is not passed over, since it may be the hub."""
+    """Empty, or XML or JSON of another kind. A damaged ontology is not passed over, since it may be the hub."""
     is_xml = file.name.lower().endswith(".xml")
+    if not file.name.endswith(".gz") and is_other_json(file.name, file.stored):
+        return True
     return not file.stored or (
         is_xml and b"w3.org/1999/02/22-rdf" not in file.stored and b"w3.org/2002/07/owl" not in file.stored
     )

@@ -1,7 +1,6 @@
 """What the index keeps of some of a terminology's triples."""
 
 import json
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +15,7 @@ from ontobn.ontology.names import lookup_keys
 from ontobn.ontology.records import Scale
 from ontobn.ontology.syntax.parts import Part
 from ontobn.ontology.syntax.reading import parse_text
+from ontobn.ontology.syntax.triples import in_turtle
 from ontobn.ontology.terminology.obo_terms import Form, OboTerms
 from ontobn.ontology.terms import OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS
 from ontobn.ontology.vocabulary import built_in, meanings_of
@@ -39,7 +39,6 @@ _ROLES = {
 _OF_ANY_NODE = {"link", "onProperty", "outline", "mention"}
 _SPECIAL = {"label", "type", "parent", "deprecated", "id"}
 _OUTLINED_TYPES = {OWL + name for name in ("Ontology", "ObjectProperty", "AnnotationProperty")}
-_UNFIT = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _BUILT_IN = built_in(Scale())
 encoded = json.JSONEncoder(separators=(",", ":"), check_circular=False, ensure_ascii=False).encode
 
@@ -161,15 +160,6 @@ class _Roles(dict[NamedNode, str | None]):
 
 def _role_of(predicate: str) -> str | None:
     return _ROLES.get(predicate) or concepts.key_of(predicate)
-
-
-def in_turtle(iri: str) -> str:
-    r"""Real files hold IRIs that are not quite valid.
-
-    >>> print(in_turtle("x:a>b"))
-    <x:a\u003Eb>
-    """
-    return "<" + _UNFIT.sub(lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
 
 
 def _note(digest: Digest, role: str, quad: Quad, scope: int) -> None:

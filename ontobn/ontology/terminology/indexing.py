@@ -20,7 +20,8 @@ from ontobn.ontology.expressions import LINKS, Expressions, grouped
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.syntax.parts import IndivisibleError, Part, parts_of
 from ontobn.ontology.syntax.prefixes import declared_prefixes
-from ontobn.ontology.terminology.digesting import Digest, digest_of, digest_of_part, encoded, in_turtle
+from ontobn.ontology.syntax.triples import in_turtle
+from ontobn.ontology.terminology.digesting import Digest, digest_of, digest_of_part, encoded
 from ontobn.ontology.terminology.index import INDEXES, TABLES, Summary
 from ontobn.ontology.terminology.obo_terms import Form
 from ontobn.runtime import WORKERS, progress

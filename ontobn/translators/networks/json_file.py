@@ -23,5 +23,9 @@ def from_any_json(data: bytes, file: str | Path) -> ParsedNetwork:
         return model_json.from_plain(values, file)
     if re.fullmatch(r"ontobn-(model|skeleton)/\d+", str(found)):
         raise FileError(file, f'format is "{found}", which a newer ontobn wrote. Upgrade ontobn to read it.')
+    if "graphs" in values:
+        raise FileError(
+            file, "this is an ontology in OBO Graphs JSON, not a network. Give it as a hub, and extract one."
+        )
     known = f'"{model_json.FORMAT}" or "{skeleton_json.FORMAT}"'
     raise FileError(file, f"format must be {known}. Give a file that ontobn saved.")

@@ -10,6 +10,7 @@ from ontobn.errors import FileError
 from ontobn.extraction.files import ExtractionOptions, graph_of_documents, remember_graph
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.files import format_suffix, read_stored, unpacked, write_whole
+from ontobn.messages import Message, Setting
 from ontobn.ontology.editing.patching.patch import patched
 from ontobn.ontology.syntax.detect import Syntax, detect_syntax
 from ontobn.ontology.syntax.imports import Document
@@ -69,6 +70,11 @@ def _rewritten(ontology: EditedOntology, target: Path, *, in_place: bool) -> tup
     text = checksums.without_checksum(ontology.root.text().encode(), format_suffix(path))
     own = detect_syntax(text, path)
     syntax = own if keeps_syntax(path, target, in_place=in_place) else syntax_for(target)
+    if syntax == "obographs":
+        way_out = Message(
+            "Write the edited ontology in another syntax, as with ", Setting("output", "hub.ttl"), "."
+        )
+        raise FileError(path, Message("is OBO Graphs JSON, which ontobn reads but does not write. ", way_out))
     if syntax == own and own in HORNED_FORMATS:
         data = patched(text.decode(), ontology.original, triples, own, target, prefixes=prefixes).encode()
     else:
