@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from ontobn.api.hubs import Hub, Named, OntologySource, Selection, Source, as_hub, load
+from ontobn.api.hubs import (
+    Hub,
+    Named,
+    OntologySource,
+    Selection,
+    Source,
+    as_hub,
+    documents_of,
+    hub_path,
+    is_endpoint,
+    load,
+)
 from ontobn.api.skeletons import Saved, read_recipes
 from ontobn.errors import OntobnError
+from ontobn.extraction.defined_terms import DefinedTerms, defined_terms, terms_of_documents, terms_of_imports
 from ontobn.extraction.files import InconsistentOntologyError
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.files import as_path, format_suffix
@@ -41,6 +53,7 @@ from ontobn.translators.outputs.checksums import with_checksum
 from ontobn.translators.reports import audits, diffs
 from ontobn.translators.reports.checks import finding_lines, to_findings_json
 from ontobn.translators.reports.imports import import_notes
+from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 
 if TYPE_CHECKING:
     from ontobn.api.cases import ModelSource
@@ -91,9 +104,15 @@ class Findings:
 
 @collector_paused()
 def check(
-    hub: DependencyGraph | OntologySource, *, skip: str | Iterable[str] = (), reason: bool = False
+    hub: DependencyGraph | OntologySource,
+    *,
+    skip: str | Iterable[str] = (),
+    reason: bool = False,
+    terms: Hub | OntologySource | Sequence[Hub | OntologySource] = (),
 ) -> Findings:
     """Run the checks of docs/checks.md on a hub, or on what `load` takes. `reason` adds a reasoner's.
+
+    Identifiers are looked up in the terminologies that the hub imports, and in any further `terms`.
 
     >>> check("example:radonc", skip=["cycle", "opposite-directions"]).fails()
     False
@@ -107,7 +126,22 @@ def check(
         raise OntobnError("A loaded hub cannot be reasoned over. Give its file, or load it with reason=True.")
     skipped = (skip,) if isinstance(skip, str) else tuple(sorted(set(skip)))
     progress.info("Checking")
-    return Findings(tuple(run_checks(hub, skip=skipped)), skipped)
+    known = [*terms_of_imports(hub, hub._imports if isinstance(hub, Hub) else ())]
+    for source in terms if isinstance(terms, Sequence) and not isinstance(terms, str) else [terms]:
+        known += _terms_of(source)
+    return Findings(tuple(run_checks(hub, skip=skipped, terms=known)), skipped)
+
+
+def _terms_of(source: Hub | OntologySource) -> list[DefinedTerms]:
+    """A file gives those of its imports too, as far as they are at hand."""
+    is_file = isinstance(source, str | os.PathLike) and not is_endpoint(source)
+    if is_file and format_suffix(path := hub_path(source)) not in SHEET_SUFFIXES:  # type: ignore[arg-type]
+        found = list(terms_of_documents(documents_of(path, "skip").documents))
+    else:
+        found = list(defined_terms(as_hub(source)))
+    if not found:
+        raise OntobnError(Message("One of the ", Setting("terms"), " declares no class. Give a terminology."))
+    return found
 
 
 @dataclass(frozen=True, repr=False)

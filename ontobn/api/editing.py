@@ -20,8 +20,9 @@ from ontobn.api.hubs import (
     is_own_file,
 )
 from ontobn.api.saving import save
-from ontobn.api.working_copies import WorkingCopy, applied_to_copy, graph_of
+from ontobn.api.working_copies import WorkingCopy, applied_to_copy
 from ontobn.errors import FileError, OntobnError
+from ontobn.extraction.files import graph_of
 from ontobn.files import (
     check_target,
     format_suffix,

@@ -13,6 +13,7 @@ from ontobn.api.skeletons import Paths, Saved, Skeleton, listed_recipes, read_re
 from ontobn.decoding import decoded
 from ontobn.errors import OntobnError
 from ontobn.examples import example_hub
+from ontobn.extraction.defined_terms import unindexed_imports
 from ontobn.extraction.files import ExtractionOptions, closure_of, graph_of_documents, graph_of_file
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.files import MemoryFile, as_file, as_path, format_suffix, read_bytes
@@ -21,7 +22,7 @@ from ontobn.ontology.names import Match
 from ontobn.ontology.objects import OntologyObject, closure_of_object, is_ontology_object, to_owlready2
 from ontobn.ontology.records import Concept
 from ontobn.ontology.syntax.catalog import path_in
-from ontobn.ontology.syntax.imports import Closure, Imports
+from ontobn.ontology.syntax.imports import Closure, Document, Imports
 from ontobn.reasoning import browse
 from ontobn.reasoning.own_part import flow_covering, own_part
 from ontobn.reasoning.paths import between
@@ -63,6 +64,8 @@ class Hub(DependencyGraph):
     doubts: tuple[str, ...] = ()
     """For a hub from a sheet: the pairs of names that may be one concept, misspelt."""
     _imported: bool = False
+    _imports: tuple[Document, ...] = ()
+    """Those that are not indexed, in which `check` looks up identifiers."""
 
     @classmethod
     def of(cls, graph: DependencyGraph, **more: Any) -> Self:
@@ -286,6 +289,7 @@ def load(
         if reason or imports == "fetch":
             both = Message(Setting("reason", True), " and ", Setting("imports", "fetch"))
             raise OntobnError(Message(both, " work on files only, not on an endpoint."))
+        documents = ()
         graph, skipped = graph_of_endpoint(
             str(source), options, graphs=names, timeout=timeout, skip_imports=imports == "skip"
         )
@@ -295,8 +299,10 @@ def load(
             raise OntobnError(Message(both, " are for ontologies, not for a statement sheet."))
         return read_sheet(path)
     else:
-        graph, skipped = graph_of_file(path, imports, options)
-    return Hub.of(graph, skipped_imports=skipped, doubts=tuple(notes))
+        graph, (documents, skipped) = graph_of_file(path, imports, options)
+    return Hub.of(
+        graph, skipped_imports=skipped, doubts=tuple(notes), _imports=unindexed_imports(graph, documents)
+    )
 
 
 def read_sheet(

@@ -7,7 +7,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 from urllib.parse import urlsplit
 
 from ontobn.api.hubs import Hub, OntologySource, Source, as_hub, hub_path, is_endpoint, is_own_file
@@ -89,7 +89,7 @@ def origin_name(source: object) -> str:
     return hub_path(source).name if is_own_file(source) else str(source).lower()
 
 
-def _named(given: object) -> list[tuple[str, Mergeable]]:
+def _named(given: Any) -> list[tuple[str, Mergeable]]:
     if isinstance(given, Mapping):
         return list(given.items())
     if isinstance(given, list | tuple):

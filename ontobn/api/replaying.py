@@ -12,8 +12,9 @@ from ontobn.api.hubs import (
     hub_path,
     is_own_file,
 )
-from ontobn.api.working_copies import WorkingCopy, applied_to_copy, copy_of, graph_of
+from ontobn.api.working_copies import WorkingCopy, applied_to_copy, copy_of
 from ontobn.errors import OntobnError
+from ontobn.extraction.files import graph_of
 from ontobn.files import (
     format_suffix,
 )

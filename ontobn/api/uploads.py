@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ontobn.api.hubs import Hub, read_sheet
 from ontobn.errors import OntobnError
+from ontobn.extraction.defined_terms import unindexed_imports
 from ontobn.extraction.files import ExtractionOptions, graph_of_documents
 from ontobn.files import MemoryFile, format_suffix
 from ontobn.ontology.syntax.imports import Document
@@ -58,4 +59,5 @@ def _is_of_concepts(file: MemoryFile) -> bool:
 
 
 def hub_of(documents: Sequence[Document], skipped_imports: tuple[str, ...]) -> Hub:
-    return Hub.of(graph_of_documents(documents, ExtractionOptions()), skipped_imports=skipped_imports)
+    graph = graph_of_documents(documents, ExtractionOptions())
+    return Hub.of(graph, skipped_imports=skipped_imports, _imports=unindexed_imports(graph, documents))

@@ -15,7 +15,7 @@ from ontobn.api.hubs import (
     hub_path,
     is_endpoint,
 )
-from ontobn.extraction.files import ExtractionOptions, cached_graph, closure_of, graph_of_documents
+from ontobn.extraction.files import closure_of, graph_of
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.files import (
     MemoryFile,
@@ -107,11 +107,6 @@ def copy_of(documents: Sequence[Document], path: Path, hub: Hub, graph: Dependen
     return WorkingCopy(hub=hub, name=name, data=data, imports=imports, _loaded=Loaded(data, imports, graph))
 
 
-def graph_of(documents: Sequence[Document]) -> DependencyGraph:
-    """What is not from a file leaves nothing in the cache."""
-    return (cached_graph if documents[0].path else graph_of_documents)(documents, ExtractionOptions())
-
-
 def applied_to_copy(asked: RecordedEdit, copy: WorkingCopy) -> Change:
     name, skipped = Path(copy.name), copy.hub.skipped_imports
     with guarded_edit(name):
@@ -124,7 +119,11 @@ def applied_to_copy(asked: RecordedEdit, copy: WorkingCopy) -> Change:
         if not (edit := asked.make(ontology)):
             return change_of(edit, None, skipped)
         data, graph, _, is_ours = edited_document(ontology, edit, name, in_place=True)
-        hub = graph if isinstance(graph, Hub) else Hub.of(graph, skipped_imports=skipped)
+        hub = (
+            graph
+            if isinstance(graph, Hub)
+            else Hub.of(graph, skipped_imports=skipped, _imports=copy.hub._imports)
+        )
         copy.data, copy.hub, copy._loaded = data, hub, Loaded(data, copy.imports, hub, is_ours)
         change = change_of(edit, name, skipped)
         copy.edits += (asked.with_outcome(edit, change.summary),)

@@ -51,6 +51,8 @@ from ontobn.translators.workspace_folder import (
 MOST_UNDONE = 10
 """Each step keeps a whole document."""
 _LONGEST_NAME = 120
+_NO_NEWER_FIELDS = ", sign=None, probability=None, count=None, origins=()"
+"""Left out of a hub's digest, so that a copy which an earlier version kept still fits its hub."""
 
 _loaded: WeakValueDictionary[object, Hub] = WeakValueDictionary()
 """By the digests of their files, for as long as anything holds them."""
@@ -372,8 +374,9 @@ def _origin(hub: Hub, source: Source) -> Origin:
     concepts = (
         hub.concepts.makeup if isinstance(hub.concepts, LayeredConcepts) else sorted(hub.concepts.items())
     )
-    rest = hub.statements, hub.scale, len(hub.concepts)
-    return Origin(_source_key(source), f"{_digest(repr(rest))} {_digest(repr(concepts))}")
+    statements = tuple(one._replace(origins=()) if one.origins else one for one in hub.statements)
+    rest = repr((statements, hub.scale, len(hub.concepts))).replace(_NO_NEWER_FIELDS, "")
+    return Origin(_source_key(source), f"{_digest(rest)} {_digest(repr(concepts))}")
 
 
 def _source_key(source: Source) -> str:

@@ -289,13 +289,17 @@ def check(
     skip: Annotated[
         list[str] | None, Option(metavar="CHECK", help="Leave out a check; repeat for more.")
     ] = None,
+    terms: Annotated[
+        list[Path] | None,
+        Option(metavar="ONTOLOGY", help="Look up identifiers in this too; repeat for more."),
+    ] = None,
     force: Force = False,
 ) -> None:
     """Look for cycles, lost axioms, missing citations and other faults."""
     try:
-        findings = ontobn.check(load(source), skip=skip or ())
+        findings = ontobn.check(load(source), skip=skip or (), terms=terms or ())
     except ontobn.InconsistentOntologyError as error:
-        findings = ontobn.check(error.graph, skip=skip or ())
+        findings = ontobn.check(error.graph, skip=skip or (), terms=terms or ())
     write(findings, outputs, force=force)
     if as_json:
         from ontobn.api.saving import contents_of

@@ -11,7 +11,7 @@ from starlette.datastructures import QueryParams
 from ontobn.api.workspaces import Workspace
 from ontobn.explorer.address import FIRST_VIEW, ORIGINAL, has_recipe, recipe_of
 from ontobn.explorer.bundle import bundle_view
-from ontobn.explorer.curation import compare_view, curation_view
+from ontobn.explorer.curation import compare_view, curation_view, merge_view
 from ontobn.explorer.models.view import models_view
 from ontobn.explorer.network.arcs import arcs_view
 from ontobn.explorer.network.view import network_view
@@ -31,6 +31,7 @@ VIEWS: dict[str, Callable[[Visit], Any]] = {
     "Whole hub": bundle_view,
     "Curate": curation_view,
     "Compare": compare_view,
+    "Merge": merge_view,
     "Models": models_view,
     "Workspace": workspace_view,
 }

@@ -7,6 +7,7 @@ from pathlib import Path
 from ontobn.api.changes import Change
 from ontobn.api.hubs import Hub, hub_path, is_endpoint
 from ontobn.api.saving import contents_of
+from ontobn.api.uploads import load_files
 from ontobn.api.working_copies import WorkingCopy
 from ontobn.api.workspaces import Workspace
 from ontobn.errors import OntobnError
@@ -59,6 +60,12 @@ class Shelf:
     def kept(self, entry: str | Entry) -> Opened:
         found = self._workspace[entry]
         return Opened(self._workspace.hub(found), self.offered_name(found), found)
+
+    def added(self, hub: Hub, name: str) -> Opened:
+        """A hub that has no file yet. What is kept is what its file gives."""
+        ((path, content),) = contents_of(hub, Path("hub.ttl")).items()
+        upload = load_files(MemoryFile(path.name, content))
+        return self.kept(self._workspace.add_hub(upload, name))
 
     def by_key(self, key: str) -> Opened | None:
         if key in self._offer.sources:

@@ -68,10 +68,15 @@ def closure_of(path: Path, imports: Imports, *, indexed: bool = True) -> Closure
 @collector_paused()
 def graph_of_file(
     path: Path, imports: Imports, options: ExtractionOptions
-) -> tuple[DependencyGraph, tuple[str, ...]]:
-    """The graph, and the IRIs of the imports that were skipped."""
-    documents, skipped = closure_of(path, imports, indexed=options.allow_indexes)
-    return cached_graph(documents, options), skipped
+) -> tuple[DependencyGraph, Closure]:
+    """The graph, and the documents that it is of."""
+    closure = closure_of(path, imports, indexed=options.allow_indexes)
+    return cached_graph(closure.documents, options), closure
+
+
+def graph_of(documents: Sequence[Document]) -> DependencyGraph:
+    """What is not from a file leaves nothing in the cache."""
+    return (cached_graph if documents[0].path else graph_of_documents)(documents, _BUILT_IN)
 
 
 def cached_graph(documents: Sequence[Document], options: ExtractionOptions) -> DependencyGraph:

@@ -13,7 +13,7 @@ from ontobn.errors import OntobnError
 from ontobn.explorer.curation.findings import show_findings
 from ontobn.explorer.curation.forms import concept_form, removal_form, statement_form
 from ontobn.explorer.following import Follower, hub_of
-from ontobn.explorer.listing import STATEMENT_COLUMNS, listing, statement_row
+from ontobn.explorer.listing import STATEMENT_COLUMNS, listing, statement_row, without_empty
 from ontobn.explorer.shelf import Edit, Opened
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, confirmed, download, hint
@@ -21,6 +21,7 @@ from ontobn.ontology.names import folded
 from ontobn.ontology.records import Statement
 from ontobn.reasoning.checks.findings import support_of
 from ontobn.reasoning.wording import counted
+from ontobn.translators.reports.diffs import sign_and_numbers
 
 _MOST = 200
 _REMOVE = """
@@ -121,8 +122,11 @@ class _Desk:
             more = f", of which the first {_MOST} are listed" if len(found) > _MOST else ""
             hint(f"{counted(len(found), 'statement')}{more}; {hub.scale}.")
             if found:
-                rows = (statement_row(support_of(hub, one)) for one in found[:_MOST])
-                table = listing(rows, STATEMENT_COLUMNS | {"remove": ""}, name="Statements", page=5)
+                rows = [
+                    statement_row(support_of(hub, one)) | {"more": _details(one)} for one in found[:_MOST]
+                ]
+                columns = without_empty(STATEMENT_COLUMNS | {"more": "Details", "remove": ""}, rows, ["more"])
+                table = listing(rows, columns, name="Statements", page=5)
                 table.add_slot("body-cell-remove", _REMOVE)
                 table.on("remove", partial(self._remove, found))
 
@@ -216,6 +220,10 @@ def _tabbed(
     return made
 
 
+def _details(one: Statement) -> str:
+    return "\n".join([*sign_and_numbers(one), *one.remarks, *(f"from {origin}" for origin in one.origins)])
+
+
 def _matching(hub: Hub, text: str, original: Hub) -> list[Statement]:
     """The statements with all the words of a text; the visitor's own come first."""
     words, old = folded(text).split(), set(original.statements)
@@ -224,7 +232,7 @@ def _matching(hub: Hub, text: str, original: Hub) -> list[Statement]:
         return f"{hub.concepts[one.cause].label} {hub.concepts[one.effect].label}".casefold()
 
     def fits(one: Statement) -> bool:
-        whole = folded(" ".join([labels(one), *one.citations]))
+        whole = folded(" ".join([labels(one), *one.citations, *one.remarks, *one.origins]))
         return all(word in whole for word in words)
 
     return sorted(

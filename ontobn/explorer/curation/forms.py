@@ -18,7 +18,7 @@ from ontobn.reasoning.wording import counted
 
 Apply = Callable[[Edit], Awaitable[bool]]
 _FIELD = "outlined dense"
-_SIGNS = {"": "Not stated", "+": "Raises (+)", "-": "Lowers (−)"}
+_SIGNS = {"": "None", "+": "Raises", "-": "Lowers"}
 
 
 def statement_form(

@@ -107,6 +107,12 @@ class Terminology:
         """All that it says anything of."""
         return {iri for (iri,) in self._rows("SELECT iri FROM said")}
 
+    def sample(self) -> list[str]:
+        """A few hundred of those, from all through the document."""
+        rows = list(range(0, self.summary.rows, self.summary.rows // 200 + 1))
+        query = "SELECT iri FROM said WHERE row IN (SELECT value FROM json_each(?))"
+        return [iri for (iri,) in self._rows(query, json.dumps(rows))]
+
     def everything(self) -> Iterator[tuple[str, Description]]:
         for start in range(0, self.summary.rows, 10_000):
             rows = self._rows("SELECT iri, description FROM said WHERE row >= ? LIMIT 10000", start)

@@ -3,31 +3,27 @@
 import json
 import sqlite3
 import sys
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor
 from contextlib import closing
-from itertools import chain, islice
-from multiprocessing import current_process
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pyoxigraph import Literal, Quad
 
-from ontobn.errors import FileError, LimitError, OntobnError
+from ontobn.errors import FileError, LimitError
 from ontobn.ontology.concepts import DECLARED, NOT_CONCEPTS, USED, subsumptions, unranked
 from ontobn.ontology.expressions import LINKS, Expressions, grouped
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.syntax.parts import IndivisibleError, Part, parts_of
 from ontobn.ontology.syntax.prefixes import declared_prefixes
 from ontobn.ontology.syntax.triples import in_turtle
+from ontobn.ontology.syntax.workers import read_parts
 from ontobn.ontology.terminology.digesting import Digest, digest_of, digest_of_part, encoded
 from ontobn.ontology.terminology.index import INDEXES, TABLES, Summary
 from ontobn.ontology.terminology.obo_terms import Form
-from ontobn.runtime import WORKERS, progress
+from ontobn.runtime import progress
 
-FEW_PARTS = 8
-"""Fewer do not repay other processes."""
 _QUADS = 50_000
 _SETS = (
     *("classes", "unplaced", "undeclared", "referenced", "deprecated"),
@@ -56,35 +52,15 @@ def write_index(document: Document, path: Path) -> None:
 
 
 def _digests(parts: Iterator[Part], name: str) -> Generator[Digest, None, None]:
-    """The first part comes at once, since it most often shows if the document has statements."""
-    known: set[Form] = set()
+    known: list[Form] = []  # Unlike a set, it may grow while another thread sends it to a worker.
+    with closing(read_parts(partial(_digest_knowing, known), parts, name)) as digests:
+        for digest in digests:
+            known += set(digest.forms).difference(known)
+            yield digest
 
-    def noted(digest: Digest) -> Digest:
-        known.update(digest.forms)
-        return digest
 
-    yield noted(digest_of_part(next(parts), name))
-    ahead = list(islice(parts, FEW_PARTS))
-    if len(ahead) < FEW_PARTS or WORKERS == 1 or current_process().daemon:  # A daemon may start no process.
-        yield from (noted(digest_of_part(part, name, known)) for part in chain(ahead, parts))
-        return
-    # Unlike the standard library's, these processes neither copy ours nor run the user's script again.
-    from loky import ProcessPoolExecutor
-
-    pool, waiting = ProcessPoolExecutor(min(WORKERS, 4)), deque[Any]()
-    try:
-        for part in chain(ahead, parts):
-            waiting.append(pool.submit(digest_of_part, part, name, frozenset(known)))
-            if len(waiting) > FEW_PARTS:
-                yield noted(waiting.popleft().result())
-        while waiting:
-            yield waiting.popleft().result()
-    except BrokenExecutor as error:
-        raise OntobnError(f"A process that read {name} was killed. Is there too little memory?") from error
-    finally:
-        for future in waiting:
-            future.cancel()
-        pool.shutdown()
+def _digest_knowing(known: Sequence[Form], part: Part, name: str) -> Digest:
+    return digest_of_part(part, name, frozenset(known))
 
 
 def _digests_of_whole(quads: Sequence[Quad]) -> Iterator[Digest]:

@@ -1,9 +1,11 @@
 """The checks by name and grade, and those that take only a few lines."""
 
 import difflib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 
 from ontobn.errors import OntobnError
+from ontobn.extraction.defined_terms import DefinedTerms
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.lookalikes import lookalikes
@@ -11,7 +13,8 @@ from ontobn.ontology.names import folded
 from ontobn.ontology.records import ProblemKind
 from ontobn.ontology.terms import curie
 from ontobn.reasoning.checks.disagreements import opposite_directions, opposite_signs
-from ontobn.reasoning.checks.findings import Fault, Finding, Grade, linked, worded
+from ontobn.reasoning.checks.findings import Fault, Finding, Grade, linked, own_concepts, worded
+from ontobn.reasoning.checks.identifiers import obsolete_identifiers, unknown_identifiers
 from ontobn.reasoning.checks.inherited import already_inherited
 from ontobn.reasoning.checks.loops import beneath_each_other, cycles
 from ontobn.reasoning.own_part import imported_layers
@@ -76,7 +79,7 @@ def _undeclared(graph: DependencyGraph) -> Iterator[Fault]:
 
 
 def _doubled_labels(graph: DependencyGraph) -> Iterator[Fault]:
-    groups = grouped((folded(graph.concepts[iri].label), iri) for iri in _own(graph))
+    groups = grouped((folded(graph.concepts[iri].label), iri) for iri in own_concepts(graph))
     layers = imported_layers(graph)
     for iris in groups.values() if layers is None else sorted(map(layers.labelled, groups)):
         if len(iris) > 1:
@@ -94,7 +97,7 @@ def _no_definition(graph: DependencyGraph) -> Iterator[Fault]:
 
 
 def _beneath_each_other(graph: DependencyGraph) -> Iterator[Fault]:
-    for iris in beneath_each_other(graph, _own(graph)):
+    for iris in beneath_each_other(graph, own_concepts(graph)):
         names = listed([f"'{graph.concepts[iri].label}'" for iri in iris])
         yield iris, f"{names} lie beneath each other. Unless they are equivalent, remove a parent."
 
@@ -109,12 +112,6 @@ def _lookalike_names(graph: DependencyGraph) -> Iterator[Fault]:
             yield pair, f"'{first}' and '{second}' look like one concept misspelt. If so, merge them."
 
 
-def _own(graph: DependencyGraph) -> Collection[str]:
-    """The concepts to find fault with. Those that only an imported terminology speaks of are not the curator's."""
-    layers = imported_layers(graph)
-    return graph.concepts.keys() if layers is None else layers.own_iris
-
-
 CHECKS: dict[str, tuple[Grade, Check]] = {
     "inconsistent": ("error", _problems("inconsistent")),
     "unsatisfiable": ("error", _problems("unsatisfiable")),
@@ -125,6 +122,8 @@ CHECKS: dict[str, tuple[Grade, Check]] = {
     "deprecated-concept": ("error", _problems("deprecated-concept")),
     "no-statements": ("error", _no_statements),
     "undeclared-concept": ("warning", _undeclared),
+    "unknown-identifier": ("warning", unknown_identifiers),
+    "obsolete-identifier": ("warning", obsolete_identifiers),
     "unused-rule": ("warning", _problems("unused-rule")),
     "self-link": ("warning", _self_links),
     "opposite-signs": ("warning", opposite_signs),
@@ -139,15 +138,20 @@ CHECKS: dict[str, tuple[Grade, Check]] = {
 }
 
 
-def run_checks(graph: DependencyGraph, *, skip: Collection[str] = ()) -> list[Finding]:
-    """All findings, the gravest first."""
+def run_checks(
+    graph: DependencyGraph, *, skip: Collection[str] = (), terms: Sequence[DefinedTerms] = ()
+) -> list[Finding]:
+    """All findings, the gravest first. Identifiers are looked up in the `terms`."""
     for name in skip:
         if name not in CHECKS:
             near = "".join(f" Did you mean '{one}'?" for one in difflib.get_close_matches(name, CHECKS, 1))
             raise OntobnError(f"No check is called '{name}'.{near} The checks are: {', '.join(CHECKS)}.")
+    with_terms: dict[Check, Check] = {
+        check: partial(check, terms=terms) for check in (unknown_identifiers, obsolete_identifiers)
+    }
     return [
         Finding(name, grade, *fault)
         for name, (grade, check) in CHECKS.items()
         if name not in skip
-        for fault in check(graph)
+        for fault in with_terms.get(check, check)(graph)
     ]

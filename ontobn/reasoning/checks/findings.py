@@ -1,9 +1,11 @@
 """What a check finds."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.ontology.records import Statement
+from ontobn.reasoning.own_part import imported_layers
 from ontobn.reasoning.structure import Support, Term
 from ontobn.reasoning.wording import support_lines
 
@@ -26,6 +28,12 @@ class Finding(NamedTuple):
 def linked(graph: DependencyGraph) -> set[str]:
     """The concepts that take part in a statement."""
     return {iri for one in graph.statements for iri in one[:2]}
+
+
+def own_concepts(graph: DependencyGraph) -> Collection[str]:
+    """The concepts to find fault with. Those that only an imported terminology speaks of are not the curator's."""
+    layers = imported_layers(graph)
+    return graph.concepts.keys() if layers is None else layers.own_iris
 
 
 def support_of(graph: DependencyGraph, statement: Statement, link: tuple[str, str] | None = None) -> Support:

@@ -84,8 +84,8 @@ def add_statement(
     meaning = Meaning(stated_on, new.level)
     property_ = property_for(ontology.triples, ontology.imported.values(), meaning, hub.scale)
     _state(ontology.triples, new, property_, marked=bool(twins))
-    # A citation completes a bare statement, but a lagged statement must not take its place.
-    bare = Statement(*new[:3], stated_on=stated_on)
+    # An annotation completes a bare statement, but a lagged statement must not take its place.
+    bare = _bare(new)
     if lag and not lacking([bare], twins):
         _state(ontology.triples, bare, property_, marked=True)
     after = ontology.outcome()
@@ -241,10 +241,15 @@ def _describe(ontology: EditedOntology, concept: Concept) -> None:
 def _state(triples: Triples, statement: Statement, property_: str, *, marked: bool) -> None:
     """A bare axiom is `marked` where it would otherwise be read as a copy of an annotated one."""
     authoring.add_statements(triples, [statement], {(statement.stated_on, statement.level): property_})
-    if marked and not authoring.statement_notes(statement):
+    if marked and statement == _bare(statement):
         owner = node(getattr(statement, statement.stated_on))
         mark = node(f"{ONTOBN}uncited"), text("true", f"{XSD}boolean")
         triples.annotate(owner, SUBCLASS_OF, triples.objects(owner, SUBCLASS_OF)[-1], [mark])
+
+
+def _bare(statement: Statement) -> Statement:
+    """With no annotation."""
+    return Statement(*statement[:3], stated_on=statement.stated_on)
 
 
 def _cleaned(texts: Texts) -> tuple[str, ...]:

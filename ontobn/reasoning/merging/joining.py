@@ -19,6 +19,8 @@ from ontobn.reasoning.wording import listed
 
 Pair = tuple[str, str]
 Ground = Literal["decision", "identifier", "label", "synonym", "spelling"]
+_CLASSIFICATIONS = "icd"
+"""Their codes are for groups: right and left atrial isomerism are both Q20.6. So one joins only with a name."""
 _CROWD = 3
 """A name that more concepts of one hub have is too vague for an offer."""
 
@@ -58,18 +60,31 @@ class Joining:
                 "These cannot all be the same, since that would join two concepts of one hub, or two that are to "
                 f"stay apart: {listed([f'{one.first} = {one.second}' for one in unfit])}."
             )
-        refused = [one for matches in self._by_identifier() for one in self._join(matches)]
+        *steps, grouping = self._by_identifier()
+        steps[-1] += filter(self.shares_a_name, grouping)
+        refused = [one for matches in steps for one in self._join(matches)]
         offers: dict[frozenset[str], Match] = {}
-        for one in (*refused, *self._by_name()):
+        for one in (*refused, *sorted(grouping), *self._by_name()):
             if self._can_join(one):
                 offers.setdefault(frozenset(map(self.iri, one[:2])), one)
-        self.offers = sorted(offers.values())
+        self.offers = list(offers.values())
 
     def iri(self, old: str) -> str:
         """The one that a concept has after joining."""
         while old in self._leaders:
             old = self._leaders[old]
         return old
+
+    def shares_a_name(self, match: Match) -> bool:
+        first, second = (
+            {
+                folded(name)
+                for one in (hub.concepts[iri] for hub in self._hubs if iri in hub.concepts)
+                for name in (one.label, *one.other_labels, *one.synonyms)
+            }
+            for iri in match[:2]
+        )
+        return not first.isdisjoint(second)
 
     def _can_join(self, match: Match) -> bool:
         return not self._bits[self.iri(match.first)] & self._bits[self.iri(match.second)]
@@ -90,7 +105,8 @@ class Joining:
         return [one for one in fitting if one[:2] not in taken]
 
     def _by_identifier(self) -> list[list[Match]]:
-        """An xref that spells out an IRI, as those of an earlier merge do; one that names an IRI; a shared one."""
+        """By an xref that spells out an IRI, as those of an earlier merge do; by one that names an IRI; by a shared
+        one; and by a shared code of a classification."""
         owners = grouped((identifier_of_iri(iri), iri) for iri in sorted(self._bits))
         holders: dict[Identifier, dict[str, str]] = defaultdict(dict)
         vague: dict[Identifier, str] = {}
@@ -109,14 +125,16 @@ class Joining:
         named = [
             _match(*pair, "identifier", pair[0]) for iris in owners.values() for pair in combinations(iris, 2)
         ]
-        shared = []
+        shared: list[Match] = []
+        grouping: list[Match] = []
         for key, xrefs in holders.items():
             if key in vague:
                 continue
             named += [_match(a, b, "identifier", xrefs[a]) for a, b in product(xrefs, owners.get(key, ()))]
             # Were its owner in a hub with a holder, they would be two concepts of one hub that have it.
             if not any(self._bits[a] & self._bits[b] for a, b in product(xrefs, owners.get(key, ()))):
-                shared += [
+                step = grouping if key.source.startswith(_CLASSIFICATIONS) else shared
+                step += [
                     _match(a, b, "identifier", min(xrefs[a], xrefs[b])) for a, b in combinations(xrefs, 2)
                 ]
         self.ambiguous = sorted(
@@ -124,7 +142,7 @@ class Joining:
             for key, xref in vague.items()
             if not reduce(int.__and__, (self._bits[iri] for iri in (*holders[key], *owners.get(key, ()))))
         )
-        return [exact, named, shared]
+        return [exact, named, shared, grouping]
 
     def _by_name(self) -> Iterator[Match]:
         labelled: dict[str, set[str]] = defaultdict(set)
@@ -170,7 +188,8 @@ def _xref_uses(hub: DependencyGraph, hubs: Sequence[DependencyGraph]) -> Iterato
     disputed = hub.prefixes.keys() - agreed.keys()
     for concept in hub.concepts.values():
         for xref in concept.xrefs:
-            if key := identifier_of_xref(xref):
+            is_iri = any(xref in one.concepts for one in hubs)
+            if key := identifier_of_iri(xref) if is_iri else identifier_of_xref(xref):
                 keys = set() if xref.partition(":")[0] in disputed else {key}
                 if iri := expanded(xref, prefixes):
                     keys.add(identifier_of_iri(iri))

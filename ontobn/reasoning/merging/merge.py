@@ -21,15 +21,17 @@ class Account:
     """What a merge did. `statements` has the number in each hub, and `labels` the label of each IRI in a match.
 
     Concepts were joined because they had the `same_iri`, of which some were `minted` from the same name, or by one
-    of the `joins`. `offers` may be one concept, and those `declined` are not. An `ambiguous` identifier joined
-    nothing, since several concepts of one hub have it. The levels of the `rescaled` hubs were turned round.
-    `left_out` counts the concepts of each hub's large terminologies that nothing bears on.
+    of the `joins`. Those that are `unlike` have an identifier but no name in common. `offers` may be one concept,
+    and those `declined` are not. An `ambiguous` identifier joined nothing, since several concepts of one hub have it.
+    The levels of the `rescaled` hubs were turned round. `left_out` counts the concepts of each hub's large
+    terminologies that nothing bears on.
     """
 
     statements: Mapping[str, int]
     same_iri: int
     minted: tuple[str, ...]
     joins: tuple[Match, ...]
+    unlike: tuple[Match, ...]
     offers: tuple[Match, ...]
     declined: tuple[Match, ...]
     labels: Mapping[str, str]
@@ -77,6 +79,11 @@ def merged(
         same_iri=len(shared),
         minted=tuple(min(uses[iri]) for iri in shared if iri.startswith(DEFAULT_BASE)),
         joins=tuple(sorted(joining.joins)),
+        unlike=tuple(
+            one
+            for one in sorted(joining.joins)
+            if one.ground == "identifier" and not joining.shares_a_name(one)
+        ),
         offers=tuple(joining.offers),
         declined=tuple(Match(*pair, "decision") for pair in declined),
         labels={iri: _concept(parts, iri).label for match in matches for iri in match[:2]},

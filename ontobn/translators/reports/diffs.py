@@ -124,12 +124,20 @@ def _tally(kinds: Sequence[str]) -> str:
     return ", ".join(f"{counts[kind]:,} {kind}" for kind in _SIGNS)
 
 
+def sign_and_numbers(one: Statement) -> Iterator[str]:
+    """A probability is not rounded, so that any change of it shows."""
+    if one.sign:
+        yield sign_in_words(one.sign)
+    if one.probability is not None:
+        yield f"probability {one.probability}"
+    if one.count is not None:
+        yield f"count {one.count}"
+
+
 def statement_in_words(one: Statement) -> str:
     facts = {
         f"level {one.level}": True,
-        sign_in_words(one.sign or "mixed"): one.sign,
-        f"probability {one.probability}": one.probability is not None,
-        f"count {one.count}": one.count is not None,
+        **dict.fromkeys(sign_and_numbers(one), True),
         str(one.year): one.year,
         "one step later": one.lag,
         "stated on the cause": one.stated_on == "cause",

@@ -38,19 +38,28 @@ def merge_notes(account: Account) -> Iterator[str]:
 
 def merge_lines(account: Account, *, most: int) -> Iterator[str]:
     yield from merge_notes(account)
-    offers = [
-        f"{account.labels[one.first]} = {account.labels[one.second]} ({why(one)})"
-        for one in account.offers[:most]
-    ]
-    yield from _section("Not joined, but perhaps the same", offers, len(account.offers))
+    for title, matches in (
+        ("Joined, though no name is the same", account.unlike),
+        ("Not joined, but perhaps the same", account.offers),
+    ):
+        pairs = [
+            f"{account.labels[one.first]} = {account.labels[one.second]} ({why(one)})"
+            for one in matches[:most]
+        ]
+        yield from _section(title, pairs, len(matches))
     for kind, messages in grouped((one.kind, one.message) for one in account.conflicts).items():
         yield from _section(f"Conflict: {kind}", messages[:most], len(messages))
+
+
+def matches_to_review(account: Account) -> list[Match]:
+    """Those that most need a look come first."""
+    return list(dict.fromkeys((*account.unlike, *account.offers, *account.declined, *account.joins)))
 
 
 def why(match: Match) -> str:
     return {
         "decision": "decided",
-        "identifier": f"both are {curie(match.shared)}",
+        "identifier": f"both have {curie(match.shared)}",
         "label": "the same label",
         "synonym": f"the synonym '{match.shared}'",
         "spelling": "spelt alike",
@@ -66,7 +75,7 @@ def to_merge_json(account: Account) -> str:
         ]
 
     document = {"format": "ontobn-merge/1", **vars(account)}
-    document |= {name: matches(getattr(account, name)) for name in ("joins", "offers", "declined")}
+    document |= {name: matches(getattr(account, name)) for name in ("joins", "unlike", "offers", "declined")}
     document["conflicts"] = [one._asdict() for one in account.conflicts]
     del document["labels"]
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
@@ -76,12 +85,14 @@ def to_review_sheet(account: Account) -> str:
     """Only a person's answers stand under `accept`, so a blank row goes on as it would with no sheet."""
     from ontobn.translators.tables.writing import to_delimited
 
-    def row(one: Match, state: str, answer: str) -> tuple[str, ...]:
+    joined = set(account.joins)
+
+    def row(one: Match) -> tuple[str, ...]:
+        answer = "" if one.ground != "decision" else "yes" if one in joined else "no"
+        state = "joined" if one in joined else "not joined"
         return account.labels[one.first], account.labels[one.second], f"{state}: {why(one)}", answer, *one[:2]
 
-    rows = [row(one, "offered", "") for one in account.offers]
-    rows += [row(one, "kept apart", "no") for one in account.declined]
-    rows += [row(one, "joined", "yes" if one.ground == "decision" else "") for one in account.joins]
+    rows = list(map(row, matches_to_review(account)))
     return to_delimited(_COLUMNS, rows)
 
 

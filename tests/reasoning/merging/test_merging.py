@@ -62,6 +62,12 @@ def test_a_curie_names_an_iri():
     assert not joined(terms("a:/", {"p": "urn:one#"}, x="p:1"), terms("b:/", {"p": "urn:two#"}, y="p:1"))
 
 
+def test_a_decision_holds_in_a_later_merge():
+    first, second = terms("urn:a#", x=""), terms("urn:terms.html#", unknown="")
+    merged = ontobn.merge(first, second, same=[(*first.concepts, *second.concepts)])
+    assert ontobn.merge(merged, second).concepts == merged.concepts
+
+
 def test_what_several_concepts_of_a_hub_share_identifies_nothing():
     hubs = (
         terms("a:/", x="ICD10:C61", y="ICD10:C61"),
@@ -70,6 +76,15 @@ def test_what_several_concepts_of_a_hub_share_identifies_nothing():
     )
     report = ontobn.merge(*hubs).report
     assert (report.joins, report.ambiguous) == ((), ("ICD10:C61",))
+
+
+def test_a_code_for_a_group_of_diseases_joins_only_with_a_name():
+    def hub(iri, label):
+        return Hub(concepts={iri: Concept(iri, label, xrefs=("ICD10:Q20.6",))}, statements=())
+
+    assert joined(hub("a:/x", "Right isomerism"), hub("b:/x", "right isomerism"))
+    report = ontobn.merge(hub("a:/x", "Right isomerism"), hub("b:/x", "Left isomerism")).report
+    assert (report.joins, len(report.offers)) == ((), 1)
 
 
 def test_a_chain_never_joins_two_concepts_of_a_hub():
@@ -98,6 +113,7 @@ def test_joined_concepts_pool_all_that_is_said_of_them():
         remarks=("other states: mild; bad",),
     )
     assert kinds(merged) == ["states"]
+    assert "no name is the same (1)\n  Ache = Pain (both have M:1)" in str(merged.report)
 
 
 def test_equal_statements_pool_their_citations_within_a_year():

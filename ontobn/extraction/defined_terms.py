@@ -1,0 +1,69 @@
+"""Which identifiers a terminology defines."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from ontobn.extraction.files import graph_of
+from ontobn.extraction.graph import DependencyGraph, layered_graph
+from ontobn.ontology.cross_references import Identifier, identifier_of_iri
+from ontobn.ontology.editing.authoring import DEFAULT_BASE
+from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.terminology.layers import LayeredConcepts
+
+_graphs: WeakKeyDictionary[Document, DependencyGraph] = WeakKeyDictionary()
+"""The explorer checks after each edit, and the imports stay the same."""
+
+
+class DefinedTerms(NamedTuple):
+    """A terminology's `graph`. The IRI of a code of its `source` is that code after the `stem`."""
+
+    source: str
+    stem: str
+    graph: DependencyGraph
+
+
+def defined_terms(graph: DependencyGraph) -> Iterator[DefinedTerms]:
+    """Those of the source that most of its classes have. Of any other it has only borrowed a few terms."""
+    undeclared = () if graph.terminologies else set(graph.undeclared)
+    iris: Iterable[str] = (
+        (iri for one in graph.terminologies for iri in one.sample())
+        if graph.terminologies
+        else (iri for iri in (*graph.concepts, *graph.deprecated) if iri not in undeclared)
+    )
+    keys = ((identifier_of_iri(iri), iri) for iri in iris)
+    for (source, stem), _ in Counter(
+        (key.source, iri.removesuffix(key.code)) for key, iri in keys
+    ).most_common(1):
+        yield DefinedTerms(source, stem, graph)
+
+
+def terms_of_documents(documents: Iterable[Document]) -> Iterator[DefinedTerms]:
+    """Each is read alone, or a class that only a hub declares would pass for one of its terms."""
+    for document in documents:
+        if document not in _graphs:
+            _graphs[document] = graph_of([document])
+        yield from defined_terms(_graphs[document])
+
+
+def terms_of_imports(hub: DependencyGraph, unindexed: Sequence[Document]) -> Iterator[DefinedTerms]:
+    """An import that is a part of the hub, by its statements or its namespace, defines nothing."""
+    indexed = [
+        terms
+        for one in hub.terminologies
+        if one.is_imported
+        for terms in defined_terms(layered_graph(LayeredConcepts({}, [one], ()), statements=()))
+    ]
+    for terms in (*indexed, *terms_of_documents(unindexed)):
+        is_part = terms.graph.statements or terms.stem in (DEFAULT_BASE, hub.prefixes.get(""))
+        if Identifier(terms.source, "").is_curie or not is_part:
+            yield terms
+
+
+def unindexed_imports(graph: DependencyGraph, documents: Sequence[Document]) -> tuple[Document, ...]:
+    """Of a hub's documents. They come without their triples, which a hub should not hold on to."""
+    indexed = {one.digest for one in graph.terminologies}
+    return tuple(
+        Document(one.name, one.path, one.stored) for one in documents[1:] if one.digest not in indexed
+    )
