@@ -75,7 +75,7 @@ def read_notes(annotations: Iterable[tuple[str, str, bool]]) -> Notes:
     >>> notes.citations, notes.year
     (('An example (2007)',), 2007)
     """
-    said: dict[str | None, list[str]] = {}
+    said: dict[str, list[str]] = {}
     for iri, value, is_text in annotations:
         said.setdefault(role_of(iri, is_text), []).append(value.strip())
     faults, single = [], {}
@@ -109,8 +109,8 @@ def _ordered(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1024)
-def role_of(iri: str, is_text: bool) -> str | None:
-    """What an annotation by a property tells of its axiom, if anything."""
+def role_of(iri: str, is_text: bool) -> str:
+    """What an annotation by a property tells of its axiom. Empty if nothing."""
     if iri in _DATES:
         return "date"
     if iri in _OWN:
@@ -118,7 +118,7 @@ def role_of(iri: str, is_text: bool) -> str | None:
     if local_name(iri).lower() == "lag":
         return "lag"
     if iri.startswith((ONTOBN, OWL, RDF)) or iri in _BOOKKEEPING:
-        return None
+        return ""
     if iri == f"{RDFS}comment":
         return "comment"
-    return "source" if is_text or _SOURCE_NAME.search(local_name(iri)) else None
+    return "source" if is_text or _SOURCE_NAME.search(local_name(iri)) else ""

@@ -69,8 +69,11 @@ class Statement(NamedTuple):
 
 def lacking(statements: Iterable[Statement], others: Iterable[Statement]) -> list[Statement]:
     """Those of some statements that the others do not make, wherever either came from."""
-    made = {one.content for one in others}
-    return [one for one in statements if one.content not in made]
+    exact = set(others)
+    rest = [one for one in statements if one not in exact]
+    causes = {one.cause for one in rest}  # Most often there are few, among very many.
+    made = {one.content for one in exact if one.cause in causes}
+    return [one for one in rest if one.content not in made]
 
 
 class Problem(NamedTuple):

@@ -20,7 +20,7 @@ _PROLOGUE = "".join(f"PREFIX {prefix}: <{namespace}>\n" for prefix, namespace in
 _AT_ONCE = 998
 """Values in one INSERT. Older releases of SQLite take no more."""
 # Every built-in pattern names its predicate, so one sorted table does the work of owlready2's table and three indexes.
-# Blank nodes are numbered downwards, so most rows come in this order.
+# Blank nodes are numbered downwards, so most rows come in this order. A join needs a subject on one side to be quick.
 _BY_PREDICATE = """
     DROP TABLE objs;
     CREATE TABLE objs (c INTEGER, s INTEGER, p INTEGER, o INTEGER, PRIMARY KEY (p, s DESC, o DESC)) WITHOUT ROWID;

@@ -1,7 +1,6 @@
 """A hub as sheets or as an ontology, which holds its concepts, hierarchy and statements and no other axioms."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from ontobn.extraction import terminologies
@@ -58,14 +57,12 @@ def remember_written(hub: DependencyGraph, contents: Mapping[Path, bytes]) -> No
     for path, data in contents.items():
         is_plain_rdf = SYNTAX_OF_SUFFIX.get(path.suffix.lower()) in ("rdfxml", "turtle", "ntriples")
         if is_plain_rdf and len(data) > terminologies.LARGE and (graph := as_read(hub, prefixes_of(data))):
-            document = Document(
-                str(path), path, data, known_imports=lambda _: (), known_names=partial(_names, hub)
-            )
-            remember_graph([document], ExtractionOptions(), graph)
+            remember_graph([_document(path, data, commonest_base(hub.concepts))], ExtractionOptions(), graph)
 
 
-def _names(hub: DependencyGraph, _digest: str) -> list[str]:
-    return [ontology_iri(commonest_base(hub.concepts))]
+def _document(path: Path, data: bytes, base: str) -> Document:
+    """One that we wrote, and so need not parse for its imports and its name."""
+    return Document(str(path), path, data, lambda _: (), lambda _: [ontology_iri(base)])
 
 
 def triples_of(hub: DependencyGraph) -> Triples:

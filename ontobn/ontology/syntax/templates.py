@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
 from ontobn.ontology.syntax.detect import Syntax
 from ontobn.ontology.syntax.triples import TYPE, Pair, Triple, quads_of, value_of
@@ -18,7 +17,7 @@ _SLOT = re.compile(r'(?:[<"]~:|_:slot)(\d{9})(?:~[>"])?')
 _SLOT_SPELT = re.compile(r'(?:[<>"]~:|slot)(\d{9})(?:~[<>"])?')
 _BARE_NUMBER = re.compile(rf'"(?:(\d+)"\^\^<{XSD}integer>|([\d.]+e[+-]\d+)"\^\^<{XSD}double>)')
 
-Template = tuple[str, Callable[[Sequence[str]], Any]]
+Template = tuple[str, Callable[[Sequence[str]], tuple[str, ...]]]
 """A `text` and an `order`, to be filled as `text % order(values)`. That takes half the time of `str.format`."""
 
 
@@ -28,7 +27,7 @@ class Templates:
     def __init__(self, syntax: Syntax, name: Path, prefixes: Mapping[str, str]) -> None:
         self._syntax, self._name, self._prefixes = syntax, name, prefixes
         stub = self._document([(slot("<", 0), TYPE, TYPE)])
-        self.header = stub[: stub.rfind("\n", 0, stub.index("~:")) + 1]
+        self.header = stub[: stub.rfind("\n", 0, stub.rindex("~:")) + 1]
         self.footer = "</rdf:RDF>\n" if syntax == "rdfxml" else ""
         self._iris: dict[str, str] = {}
         self._shapes: dict[tuple[object, ...], Template] = {}
@@ -73,11 +72,9 @@ class Templates:
             return term
         if number := _BARE_NUMBER.fullmatch(term):
             return number[1] or number[2]
-        return (
-            "true"
-            if term == f'"true"^^<{XSD}boolean>'
-            else term.removesuffix(tail[2:]) + self.spelt(tail[2:])
-        )
+        if term == f'"true"^^<{XSD}boolean>':
+            return "true"
+        return term.removesuffix(tail[2:]) + self.spelt(tail[2:])
 
     def _body(self, triples: Iterable[Triple]) -> str:
         return self._document(triples).removeprefix(self.header).removesuffix(self.footer)
