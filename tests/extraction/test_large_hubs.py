@@ -169,3 +169,9 @@ def test_a_file_that_is_cut_short_is_refused(all_are_cut, tmp_path):
     path.write_bytes(data[: data.rindex(b"\t<owl:Class ")])
     with pytest.raises(ontobn.FileError, match="cut short"):
         ontobn.load(path)
+
+
+def test_a_hub_that_is_too_large_to_hold_can_be_built_again(tmp_path, monkeypatch):
+    (path,) = ontobn.save(sketch("A>B"), tmp_path / "hub.owl")
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    assert ontobn.save(sketch("A>B B>C"), path) == [path]

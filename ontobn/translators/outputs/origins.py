@@ -42,10 +42,13 @@ def _by_checksum(path: Path) -> Origin | None:
         head = stream.read(_GLANCE)
         end = checksums.end_of(stream, suffix)
         stream.seek(max(0, end - _GLANCE))
-        if not (checksums.checksum_in(head + stream.read(_GLANCE)) or layouts.kinds_of_opening(head)):
-            return None
-    content = read_bytes(path)
-    if not (found := checksums.checksum_in(content)):
+        found = checksums.checksum_in(head + stream.read(_GLANCE))
+    if not (found or layouts.kinds_of_opening(head)):
+        return None
+    content = b""
+    if not found or found.value:  # A hub's mark has no value, and the hub may be too large to read whole.
+        found = checksums.checksum_in(content := read_bytes(path))
+    if not found:
         return None
     if found.value:
         intact = checksums.is_intact(content, suffix)
