@@ -1,3 +1,6 @@
+from .api.building import BuiltHub as BuiltHub
+from .api.building import build as build
+from .api.building import build_files as build_files
 from .api.column_matching import ColumnMatch as ColumnMatch
 from .api.column_matching import match_columns as match_columns
 from .api.curation import Audit as Audit
@@ -89,6 +92,7 @@ from .translators.networks.common.declarations import UnsupportedNodeError as Un
 from .translators.networks.losses import LossWarning as LossWarning
 from .translators.networks.notes import Note as Note
 from .translators.tables.rows import SheetError as SheetError
+from .translators.tables.sheets.build_report import BuildReport as BuildReport
 from .translators.workspace_folder import Entry as Entry
 
 __version__: str

@@ -60,7 +60,7 @@ class Hub(DependencyGraph):
 
     skipped_imports: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
-    """For a hub from a sheet: the pairs of names that may be one concept, misspelt."""
+    """For a hub from a sheet: notes on what was left out or may be misread, such as misspelt names."""
     _imported: bool = False
 
     @classmethod
@@ -294,7 +294,7 @@ def read_sheet(
     """
     from ontobn.translators.tables.sheets.hub_files import graph_of_sheet
 
-    graph, doubts = graph_of_sheet(
+    graph, doubts, _ = graph_of_sheet(
         as_file(sheet), concepts=None if concepts is None else as_file(concepts), base=base
     )
     return Hub.of(graph, doubts=doubts)

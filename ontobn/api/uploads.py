@@ -31,9 +31,9 @@ def load_files(files: MemoryFile | Iterable[MemoryFile], *, skip_imports: bool =
         (documents, skipped), catalogs, unused = gather_upload(given, skip_imports=skip_imports)
         used = tuple(MemoryFile(one.name, one.stored) for one in documents)
         return UploadedHub(hub_of(documents, skipped), used, catalogs, unused)
-    first, *rest = sheets = tuple(sorted(given, key=_is_of_concepts))
+    first, *rest = sheets = tuple(sorted(given, key=is_of_concepts))
     if rest and not (
-        len(rest) == 1 and all(map(is_sheet, sheets)) and _is_of_concepts(rest[0]) > _is_of_concepts(first)
+        len(rest) == 1 and all(map(is_sheet, sheets)) and is_of_concepts(rest[0]) > is_of_concepts(first)
     ):
         raise OntobnError(
             "Give a sheet of statements alone, or with one sheet that has 'concepts' in its name."
@@ -53,7 +53,7 @@ def is_sheet(file: MemoryFile) -> bool:
     return format_suffix(Path(file.name)) in SHEET_SUFFIXES
 
 
-def _is_of_concepts(file: MemoryFile) -> bool:
+def is_of_concepts(file: MemoryFile) -> bool:
     return "concept" in file.name.lower()
 
 

@@ -19,6 +19,7 @@ from ontobn.cli.options import (
     Selected,
     SkipImports,
     Until,
+    check_outputs,
     import_policy,
     loads_hubs,
     note_doubts,
@@ -27,6 +28,7 @@ from ontobn.cli.options import (
     write,
 )
 from ontobn.files import check_target, locked
+from ontobn.translators.outputs import kinds
 
 if TYPE_CHECKING:
     from ontobn import Hub
@@ -58,20 +60,46 @@ def _size(hub: "Hub") -> str:
 
 @app.command()
 def build(
-    sheet: Annotated[Path, Argument(metavar="SHEET", help="A sheet of statements: .csv, .tsv or .xlsx.")],
+    table: Annotated[
+        Path, Argument(metavar="TABLE", help="A sheet of statements, or any table of links with --mapping.")
+    ],
     output: HubOutput,
+    mapping: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="What the table's columns and values mean.")
+    ] = None,
+    terms: Annotated[
+        list[str] | None,
+        Option(metavar="ONTOLOGY", help="An ontology to ground names and identifiers in; repeat for more."),
+    ] = None,
     concepts: Annotated[
         Path | None,
         Option(metavar="FILE", help="A sheet of concepts, if not NAME.concepts.csv or a worksheet."),
     ] = None,
     base: Annotated[str | None, Option(metavar="IRI", help="The start of new concepts' IRIs.")] = None,
+    report: Annotated[
+        Path | None,
+        Option(metavar="FILE.csv", help="Write the whole of each list that the summary shortens."),
+    ] = None,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
     force: Force = False,
 ) -> None:
-    """Make an ontology from a spreadsheet."""
-    hub = ontobn.read_sheet(sheet, concepts=concepts, base=base)
+    """Make an ontology from a spreadsheet, or from another's table of links."""
+    if report and report.resolve() == output.resolve():
+        raise ontobn.OntobnError("Give the hub and the report different names.")
+    imports = import_policy(fetch_imports, skip_imports)
+    hub = ontobn.build(
+        table, mapping=mapping, terms=terms or (), concepts=concepts, base=base, imports=imports
+    )
+    note_skipped(hub.skipped_imports)
     note_doubts(hub)
+    reports = [report] if report else []
+    check_outputs(reports, hub.report.SUFFIXES, kinds.BUILD_REPORT, force=force)
     _write_hub(hub, [output], force=force)
-    console.show(_size(hub))
+    write(hub.report, reports, force=force)
+    console.show(f"{_size(hub)}\n{hub.report}")
+    if not report and hub.report.is_abridged:
+        console.note("Note: --report FILE.csv writes these lists whole.")
 
 
 @app.command()

@@ -18,6 +18,7 @@ from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 
 HUB_SUFFIXES = tuple(dict.fromkeys((*Hub.SUFFIXES, *SUFFIXES, *SHEET_SUFFIXES, ".zip")))
 _ONTOLOGY_SUFFIXES = (*SUFFIXES, ".zip")
+_TABLE_SUFFIXES = (*SHEET_SUFFIXES, ".txt", ".tab", ".sif", ".hpoa", ".toml", *_ONTOLOGY_SUFFIXES)
 _ABOUT = {"example:radonc": "Radiation oncology", "example:vap": "Ventilator pneumonia, over time"}
 _MOST_LISTED = 6
 
@@ -35,6 +36,10 @@ class HubChoice(ui.dialog):
                 visit, "Upload an ontology or sheet", HUB_SUFFIXES, partial(self._read, convert=False)
             )
             hint("Choose it together with its imports, or zip their folder. It is kept in your workspace.")
+            upload_many(visit, "Build from a table", _TABLE_SUFFIXES, self._build)
+            hint(
+                "Choose it with its mapping (.toml), the files that this names, and any ontologies of terms."
+            )
             upload_many(
                 visit, "Convert a Disease Ontology", _ONTOLOGY_SUFFIXES, partial(self._read, convert=True)
             )
@@ -109,13 +114,12 @@ class HubChoice(ui.dialog):
         self.outcome.clear()
         try:
             upload, account = await visit.task(read)
-            opened = await visit.run(lambda: visit.shelf.kept(visit.workspace.add_hub(upload)))
+            opened = await self._keep(upload)
         except UnresolvedImportError as error:
             self._ask_for_imports(error, files, convert=convert)
             return
         except Exception as error:
-            with self.outcome:
-                ui.label(visit.message(error)).classes("x-fault").props("role=alert")
+            self._refuse(error)
             return
         await self._chosen(opened)
         with self.outcome:
@@ -132,6 +136,37 @@ class HubChoice(ui.dialog):
                 button("Download the report", report, icon="download")
         if not (upload.unused or account):
             self.close()
+
+    async def _build(self, files: list[MemoryFile]) -> None:
+        """The files may lie in several folders, so more can be added after a refusal."""
+        visit = self._visit
+
+        async def with_more(more: list[MemoryFile]) -> None:
+            await self._build(list({one.name: one for one in (*files, *more)}.values()))
+
+        self.outcome.clear()
+        try:
+            upload, report = await visit.task(lambda: ontobn.build_files(files))
+            opened = await self._keep(upload)
+        except Exception as error:
+            self._refuse(error)
+            with self.outcome:
+                upload_many(visit, "Add or replace files", _TABLE_SUFFIXES, with_more)
+            return
+        summary = await visit.run(lambda: str(report))
+        await self._chosen(opened)
+        with self.outcome:
+            hint("\n".join([summary, *upload.hub.doubts[:_MOST_LISTED]])).classes("x-lines")
+            whole = partial(download, visit, lambda: report.to_csv().encode(), "build.csv")
+            button("Download the report", whole, icon="download")
+
+    async def _keep(self, upload: ontobn.UploadedHub) -> Opened:
+        visit = self._visit
+        return await visit.run(lambda: visit.shelf.kept(visit.workspace.add_hub(upload)))
+
+    def _refuse(self, error: Exception) -> None:
+        with self.outcome:
+            ui.label(self._visit.message(error)).classes("x-fault x-lines").props("role=alert")
 
     def _ask_for_imports(
         self, error: UnresolvedImportError, files: list[MemoryFile], *, convert: bool

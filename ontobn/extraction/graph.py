@@ -10,7 +10,7 @@ from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import Names
 from ontobn.ontology.records import Concept, Problem, Scale, Statement
 from ontobn.ontology.terminology.index import Terminology
-from ontobn.ontology.terminology.layers import Children, Deprecated, LayeredConcepts, Undeclared
+from ontobn.ontology.terminology.layers import Children, Deprecated, LayeredConcepts, Replacements, Undeclared
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -30,6 +30,8 @@ class DependencyGraph:
     deprecated: Mapping[str, str] = field(default_factory=dict)
     prefixes: Mapping[str, str] = field(default_factory=dict)
     undeclared: Collection[str] = ()
+    replacements: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a retired class, the IRIs or CURIEs of those that replace it."""
 
     @property
     def terminologies(self) -> Sequence[Terminology]:
@@ -55,13 +57,21 @@ class DependencyGraph:
 def layered_graph(layers: LayeredConcepts, **rest: Any) -> DependencyGraph:
     """With no terminology, all its concepts are put together at once."""
     deprecated = Deprecated(layers)
+    replacements = Replacements(layers, deprecated)
     if layers.terminologies:
-        return DependencyGraph(concepts=layers, deprecated=deprecated, undeclared=Undeclared(layers), **rest)
+        return DependencyGraph(
+            concepts=layers,
+            deprecated=deprecated,
+            undeclared=Undeclared(layers),
+            replacements=replacements,
+            **rest,
+        )
     own, properties = layers.own, layers.annotation_properties
     iris = sorted(iri for iri, said in own.items() if is_concept(iri, said))
     return DependencyGraph(
         concepts={iri: concept_of(iri, own[iri], own.get, properties) for iri in iris},
         deprecated=dict(deprecated),
+        replacements=dict(replacements),
         undeclared=tuple(iri for iri in iris if not has_mark(own[iri], DECLARED)),
         **rest,
     )

@@ -30,6 +30,7 @@ def packed(graph: DependencyGraph) -> dict[str, Any]:
     concepts["parents"] = [[number[iri] for iri in parents] for parents in concepts["parents"]]
     for end in ("cause", "effect"):
         statements[end] = [number[iri] for iri in statements[end]]
+    rest["replacements"] = graph.replacements
     return rest | {"concepts": concepts, "deprecated": graph.deprecated, "undeclared": graph.undeclared}
 
 
@@ -58,6 +59,7 @@ def unpacked(data: dict[str, Any], terminologies: Sequence[Terminology] = ()) ->
     return DependencyGraph(
         concepts=dict(zip(iris, map(Concept._make, zip(*concepts.values(), strict=True)), strict=True)),
         deprecated=data["deprecated"],
+        replacements=data["replacements"],
         undeclared=tuple(data["undeclared"]),
         **rest,
     )

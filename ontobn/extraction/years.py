@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _YEAR = r"(1[89]\d\d|20\d\d)"
+_FOUR_DIGITS = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _NOT_YEARS = re.compile(
     r"""
       (?<![\w.-])(?:[a-z][\w.-]{0,40}:(?=[^\s\d]|\d+[^\s\d;,.)]|\d{5})|www\.|10\.\d{4,9}/)\S+  # links, CURIEs
@@ -42,6 +43,8 @@ def publication_year(citation: str) -> int | None:
     >>> publication_year("Urology 12.3 (2007): 1995-2003"), publication_year("PMID:20031999")
     (2007, None)
     """
+    if not _FOUR_DIGITS.search(citation):  # Mined tables cite millions of identifiers.
+        return None
     text = _NOT_YEARS.sub(" ", citation)
     text = _RANGE.sub(" ", _DAY_FIRST.sub(r"\1", _ISO_DATE.sub(r"\1", _FUSED.sub(r" \1", text))))
     return min(filter(None, map(_year_of_work, _NEXT_WORK.split(text))), default=None)

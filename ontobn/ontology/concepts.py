@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from ontobn.ontology.expressions import Expressions
 from ontobn.ontology.listing import split_states
 from ontobn.ontology.records import Concept
-from ontobn.ontology.terms import OBO, OBO_IN_OWL, ONTOBN, OWL, RDFS, SKOS, local_name, squeezed
+from ontobn.ontology.terms import DCTERMS, OBO, OBO_IN_OWL, ONTOBN, OWL, RDFS, SKOS, local_name, squeezed
 
 if TYPE_CHECKING:
     from ontobn.ontology.store import Resource, Store
@@ -36,6 +36,8 @@ _KEYS = {
     **dict.fromkeys(SYNONYMS, "synonym"),
     **dict.fromkeys(XREFS, "xref"),
     **dict.fromkeys(DEFINITIONS, "definition"),
+    f"{OBO}IAO_0100001": "replacement",
+    f"{DCTERMS}isReplacedBy": "replacement",
     **{ONTOBN + name: name for name in ("states", "remark", "nodeId")},
 }
 

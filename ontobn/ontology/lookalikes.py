@@ -1,10 +1,10 @@
 """Names that look like one name misspelt."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import chain, combinations, islice
 
+from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import folded
 
 _SHORTEST_WORD = 5
@@ -22,14 +22,21 @@ def lookalikes(names: Iterable[str]) -> list[tuple[str, str]]:
     >>> lookalikes(["Xerostomia", "Xerostomai", "T Stage", "N Stage", "T-Stage", "Dose 10", "Dose 11"])
     [('T Stage', 'T-Stage'), ('Xerostomai', 'Xerostomia')]
     """
-    meetings = defaultdict(list)
-    for name in sorted(set(names)):
-        for key in set(_keys(folded(name))):
-            meetings[key].append(name)
-    groups = (group for group in meetings.values() if 1 < len(group) <= _CROWD)
-    return sorted(
-        {pair for group in groups for pair in combinations(group, 2) if folded(pair[0]) != folded(pair[1])}
-    )
+    wholes = ((next(_keys(folded(name))), name) for name in set(names))
+    by_length = grouped((len(whole), (whole, name)) for whole, name in wholes)
+    pairs: set[tuple[str, str]] = set()
+    for length in {
+        *by_length,
+        *(length - 1 for length in by_length),
+    }:  # One length at a time, to spare memory.
+        longer = by_length.get(length + 1, ())
+        cut = ((key, name) for _, name in longer for key in islice(_keys(folded(name)), 1, None))
+        first: dict[str, str] = {}
+        keys = chain(by_length.get(length, ()), cut)
+        for key, others in grouped(pair for pair in keys if first.setdefault(*pair) != pair[1]).items():
+            if len(group := {first[key], *others}) <= _CROWD:
+                pairs.update(combinations(sorted(group), 2))
+    return sorted(pair for pair in pairs if folded(pair[0]) != folded(pair[1]))
 
 
 def _keys(name: str) -> Iterator[str]:

@@ -19,7 +19,7 @@ from ontobn.ontology.terms import OBO, PREFIXES, curie, local_name
 from ontobn.runtime import collector_paused
 
 _COMMON_WORD = 1000
-_IRIS, _LABELS, _XREFS = 0, 2, 4
+_IRIS, _LABELS, _SYNONYMS, _XREFS = 0, 2, 3, 4
 """Places among the tiers."""
 _Row = tuple[str, str, Concept]
 """A name, folded and as it is, with its concept."""
@@ -146,7 +146,7 @@ class Names:
 
     def candidates(self, name: str) -> list[Concept]:
         """The concepts that a name fits, by the first kind of name that fits any."""
-        iris = self._as_iris(name)
+        iris = self.iris_for(name)
         if exact := [self._concepts[iri] for iri in iris if iri in self._concepts]:
             return exact[:1]
         key = folded(name)
@@ -163,6 +163,16 @@ class Names:
         labelled = [one for one in self._fitting(_LABELS, folded(name)) if folded(one.label) == folded(name)]
         is_doubled = len(found) == 1 and found[0] in labelled and not self._spelt(name)
         return list(dict.fromkeys(labelled)) if is_doubled else found
+
+    def called(self, name: str) -> list[Concept]:
+        """All the concepts with this label or exact synonym, in any letter case."""
+        return [one for tier in (_LABELS, _SYNONYMS) for one in self._fitting(tier, folded(name))]
+
+    def citing(self, code: str) -> list[Concept]:
+        """The concepts with this CURIE or IRI as a cross-reference."""
+        found = self._fitting(_XREFS, _xref_keys(code)[0])
+        # Of an IRI that is no OBO term's, the key has only the end, which many terminologies may share.
+        return found if ":" in _compact(code) else [one for one in found if code in one.xrefs]
 
     def name_of(self, concept: Concept) -> str:
         """The most readable name that picks out this concept alone: its label, or else an identifier."""
@@ -260,7 +270,8 @@ class Names:
                 )
         return self._indexes[tier]
 
-    def _as_iris(self, name: str) -> list[str]:
+    def iris_for(self, name: str) -> list[str]:
+        """The IRIs that an IRI or a CURIE may stand for."""
         name = name.strip().removeprefix("<").removesuffix(">")
         prefix, colon, local = name.partition(":")
         if not colon:
@@ -271,7 +282,7 @@ class Names:
     def _fault(self, name: str, matches: list[Concept]) -> BadName:
         if matches:
             return BadName(name, tuple(matches), ambiguous=True)
-        keys = {folded(name), folded(f"obsolete {name}"), *map(folded, self._as_iris(name))}
+        keys = {folded(name), folded(f"obsolete {name}"), *map(folded, self.iris_for(name))}
         retired = any(
             not keys.isdisjoint(map(folded, (iri, local_name(iri), label)))
             for iri, label in self._deprecated.items()

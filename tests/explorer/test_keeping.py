@@ -373,6 +373,20 @@ def test_a_recipe_whose_hub_is_gone_changes_nothing_and_clear_can_be_taken_back(
     expect(page.locator(".node", has_text="Gleason")).to_be_visible()
 
 
+def test_a_table_is_opened_with_its_mapping_and_kept(page, file):
+    mapping = "columns = {cause = 'A', effect = 'B'}\nnames = {file = 'n.tsv', id = 'id', name = 'name'}"
+    start(page, "Curate")
+    open_hub(
+        page, [file("A\tB\nE:1\tE:2\n", "links.txt"), file(mapping, "m.toml")], label="Build from a table"
+    )
+    expect(page.get_by_role("alert").filter(has_text="n.tsv")).to_be_visible()
+    upload(page, "Add or replace files", file("id\tname\n1\tAsh\n", "n.tsv"))
+    expect(page.get_by_text("1 row read: 1 statement")).to_be_visible()
+    assert b"no name,E:2" in downloaded(page, page.get_by_role("button", name="Download the report"))
+    page.reload()
+    expect(hub_button(page)).to_contain_text("links-hub.csv")
+
+
 def test_a_doubled_label_and_a_file_of_another_kind_are_named(page, turtle, file):
     start(page, "Curate")
     open_hub(page, file("", "scan.dcm"))

@@ -223,6 +223,25 @@ class Deprecated(Mapping[str, str]):
         return dict, (list(self.items()),)
 
 
+class Replacements(Mapping[str, list[str]]):
+    """What replaces each retired class, of those that say so."""
+
+    def __init__(self, concepts: LayeredConcepts, deprecated: Deprecated) -> None:
+        self._concepts, self._deprecated = concepts, deprecated
+
+    def __getitem__(self, iri: str) -> list[str]:
+        return sorted((self._concepts.describe(iri) or {})["replacement"])
+
+    def __iter__(self) -> Iterator[str]:
+        return filter(self.__contains__, self._deprecated)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (list(self.items()),)
+
+
 class Undeclared(Collection[str]):
     def __init__(self, concepts: LayeredConcepts) -> None:
         self._concepts = concepts

@@ -17,6 +17,7 @@ HUB = "hub"
 IMPORTED = "imported network"
 TEMPLATE = "blank sheet"
 HUBS = (HUB, IMPORTED, TEMPLATE)
+BUILD_REPORT = "build report"
 EDITED = "edited"
 """Any ontology of ours, once `add` or `remove` has changed it in place."""
 EDITED_COPY = "edited copy"

@@ -1,6 +1,6 @@
 """Reading a filled-in sheet. Rows are matched by their keys alone, so they may come in any order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ def read_answer_sheet(data: bytes, name: str | Path, network: Network) -> Answer
     return sheet
 
 
-def _gates(rows: Sequence[Row], name: str | Path, network: Network) -> dict[str, Gate]:
+def _gates(rows: Iterable[Row], name: str | Path, network: Network) -> dict[str, Gate]:
     """A gate that does not fit the network is left out here, and its row is then listed as a stranger."""
     gates: dict[str, Gate] = {}
     variables = {composed(one.id): one for one in network.variables}

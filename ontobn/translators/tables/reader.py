@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ontobn.translators.tables.delimited import Unclosed, text_grids
 from ontobn.translators.tables.grid import Grid, Line, Uncomputed
 
 TITLE_ROWS = 50
+_BATCH = 250
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Fit = Callable[[Sequence[str]], tuple[int, int]]
@@ -46,9 +47,21 @@ class TableReader:
 
     def rows(self) -> Iterator[Line]:
         """Those that hold data."""
-        for number, cells in self.grid.lines():
-            if number > self.header_line and self.admits(number, cells):
-                yield number, cells
+        return chain.from_iterable(self.batches())
+
+    def batches(self) -> Iterator[list[Line]]:
+        """As `rows`, some at a time. Only those that may be no data are looked at one by one."""
+        lines = dropwhile(lambda line: line[0] <= self.header_line, self.grid.lines())
+        while batch := list(islice(lines, _BATCH)):
+            rows = [cells for _, cells in batch]
+            starts = {cells[0] if cells else "" for cells in rows}
+            if isinstance(rows[-1], Unclosed) or "\n" in "".join(map("".join, rows)):
+                doubtful = starts
+            else:
+                doubtful = {one for one in starts if not one.strip() or spelling(one) in self._named}
+            if doubtful:
+                batch = [line for line in batch if "".join(line[1][:1]) not in doubtful or self.admits(*line)]
+            yield batch
 
     def admits(self, number: int, cells: Sequence[str]) -> bool:
         """Whether a row holds data. If not, `omissions` says what it is."""

@@ -1,20 +1,25 @@
-"""Rows with named columns, found beneath any title rows."""
+"""Rows with named columns, found beneath any title rows and kept by column."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import count
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import count, repeat
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
 from ontobn.errors import FileError
-from ontobn.probability.data.omissions import Omissions, unused_notes
+from ontobn.probability.data.omissions import Omissions, RowKind, unused_notes
 from ontobn.translators.tables.cells import from_cell
-from ontobn.translators.tables.grid import column_letters
+from ontobn.translators.tables.grid import Line, column_letters
 from ontobn.translators.tables.reader import TableReader, find_header, grids_of
 
 _FAULTS_SHOWN = 200
+
+Value = TypeVar("Value", bound=Hashable)
+Record = TypeVar("Record", bound=tuple[object, ...])
+Result = TypeVar("Result")
 
 
 class Columns(NamedTuple):
@@ -63,24 +68,55 @@ class SheetError(FileError):
         super().__init__(path, "\n".join(["these rows need mending:", *lines]))
 
 
-class Rows(list[Row]):
-    """The rows of a sheet, and its `worksheet` if it has one. `omissions` has all else that its file holds."""
+@dataclass(frozen=True)
+class Rows:
+    """The rows of a sheet, and its `worksheet` if it has one. `omissions` has all else that its file holds.
 
-    def __init__(
-        self, rows: Iterable[Row] = (), omissions: Omissions | None = None, worksheet: str = ""
-    ) -> None:
-        super().__init__(rows)
-        self.omissions = omissions or Omissions()
-        self.worksheet = worksheet
+    `columns` has the cells under each of the file's headings, and `numbers` the line of each row. `faults` tells, by
+    line, what is wrong with a row's layout.
+    """
+
+    columns: Mapping[str, list[str]] = field(default_factory=dict)
+    numbers: Sequence[int] = ()
+    faults: Mapping[int, str] = field(default_factory=dict)
+    omissions: Omissions = field(default_factory=Omissions)
+    worksheet: str = ""
+    known: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __iter__(self) -> Iterator[Row]:
+        blank = dict.fromkeys(self.known, "")
+        for number, *cells in zip(self.numbers, *self.columns.values(), strict=True):
+            yield Row(number, blank | dict(zip(self.columns, cells, strict=True)), self.faults.get(number))
+
+    def column(self, heading: str) -> list[str]:
+        """Empty cells, if the file lacks it."""
+        return self.columns.get(heading) or [""] * len(self)
 
     def notes(self, *, used: Collection[str] | None = None, worksheets: Collection[str] = ()) -> list[str]:
         """What is left out, but for some `worksheets`; and unless all are, the filled columns that are not `used`."""
         others = [title for title in self.omissions.worksheets if title not in worksheets]
         notes = replace(self.omissions, worksheets=others).notes(empty=False)
         if used is not None:
-            filled = dict.fromkeys(key for row in self for key, cell in row.cells.items() if cell)
-            notes += unused_notes([key for key in filled if key not in used])
+            notes += unused_notes(
+                [key for key, cells in self.columns.items() if key not in used and any(cells)]
+            )
         return notes
+
+
+def per_value(function: Callable[[Value], Result], values: Sequence[Value]) -> list[Result]:
+    """As `map`, with one call for each distinct value. Equal values share their result, which saves memory too."""
+    results = {value: function(value) for value in dict.fromkeys(values)}
+    if len(results) == 1:
+        return [*results.values()] * len(values)
+    return list(map(results.__getitem__, values))
+
+
+def records(kind: type[Record], columns: Iterable[Iterable[object]]) -> list[Record]:
+    """Named tuples from a column for each field, in a third of the time that `_make` takes."""
+    return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))
 
 
 def read_rows(data: bytes, name: str | Path, columns: Columns) -> Rows:
@@ -101,8 +137,8 @@ def find_rows(
     known = columns.known
 
     def fit(cells: Sequence[str]) -> tuple[int, int]:
-        header = set(_named(cells, columns))
-        is_other = unless and set(unless.required) <= set(_named(cells, unless))
+        header = set(known_names(cells, columns))
+        is_other = unless and set(unless.required) <= set(known_names(cells, unless))
         is_unsplit = len(cells) == 1 and re.search(r"[,;\t|]", cells[0])
         if is_other or is_unsplit or not set(columns.required) <= header:
             return 0, 0
@@ -111,14 +147,19 @@ def find_rows(
     reader = find_header(grids_of(data, name), name, fit)
     if reader is None or not fit(reader.header)[0]:
         return None
-    header = _named(reader.header, columns)
+    header = known_names(reader.header, columns)
+    refuse_doubled(header, known, name, reader.header_line)
+    return replace(rows_beneath(reader, header), known=known)
+
+
+def refuse_doubled(header: Sequence[str], known: Iterable[str], name: str | Path, line: int) -> None:
     if doubled := [column for column in known if header.count(column) > 1]:
-        raise FileError(name, f"two columns mean '{doubled[0]}'. Keep one.", line=reader.header_line)
-    return Rows(_rows(reader, header, dict.fromkeys(known, "")), reader.omissions, reader.grid.worksheet)
+        raise FileError(name, f"two columns mean '{doubled[0]}'. Keep one.", line=line)
 
 
-def _named(cells: Sequence[str], columns: Columns) -> list[str]:
-    spellings, plain = _spellings(columns), list(map(_plain, cells))
+def known_names(cells: Sequence[str], columns: Columns) -> list[str]:
+    """Headings, with each that means a known column spelt as that is."""
+    spellings, plain = _spellings(columns), list(map(plain_heading, cells))
     if set(columns.required).isdisjoint(map(spellings.get, plain)):
         others = next((names for names in columns.stand_ins if set(names) <= set(plain)), ())
         spellings.update(zip(others, columns.required, strict=False))
@@ -127,12 +168,63 @@ def _named(cells: Sequence[str], columns: Columns) -> list[str]:
 
 def _spellings(columns: Columns) -> dict[str, str]:
     return {
-        _plain(key): column
+        plain_heading(key): column
         for key, column in (*columns.aliases.items(), *((one, one) for one in columns.known))
     }
 
 
-def _rows(reader: TableReader, header: list[str], blank: dict[str, str]) -> Iterator[Row]:
+def rows_beneath(reader: TableReader, headings: Sequence[str]) -> Rows:
+    """A reader's rows, with these headings in place of its header's."""
+    header = _distinct(headings)
+    width = len(header)
+    columns: list[list[str]] = [[] for _ in header]
+    numbers: list[int] = []
+    faults: dict[int, str] = {}
+    seen: list[dict[str, str]] = [{} for _ in header]
+    for batch in filter(None, map(partial(_data_lines, reader), reader.batches())):
+        for number, cells in batch:
+            if len(cells) != width:
+                if extra := next(filter(None, map(str.strip, cells[width:])), None):
+                    faults[number] = (
+                        f"'{extra}' lies beyond the last column. Put text with a separator in quotes."
+                    )
+                cells[width:] = [""] * (width - len(cells))
+        numbers += [number for number, _ in batch]
+        for place, part in enumerate(zip(*[cells for _, cells in batch], strict=True)):
+            columns[place] += _texts(part, seen[place])
+    margin = next(place for place, key in enumerate(header) if key)  # It may hold row numbers.
+    reader.omissions.headless.update(column_letters(place) for place in range(margin) if any(columns[place]))
+    for key, column in zip(header[margin:], columns[margin:], strict=True):
+        for number, cell in () if key else zip(numbers, column, strict=True):
+            if cell:
+                faults.setdefault(number, f"'{cell}' lies in a column with no heading. Give it one.")
+    named = {key: column for key, column in zip(header, columns, strict=True) if key}
+    return Rows(named, numbers, faults, reader.omissions, reader.grid.worksheet)
+
+
+def _texts(cells: Sequence[str], seen: dict[str, str]) -> Iterable[str]:
+    """What some cells say. Equal ones share the text that was `seen` first."""
+    if not (whole := "".join(cells)):
+        return cells
+    texts = list(map(str.strip, cells))
+    if "'" in whole:
+        texts = list(map(from_cell, texts))
+    return map(seen.setdefault, texts, texts)
+
+
+def _data_lines(reader: TableReader, lines: list[Line]) -> list[Line]:
+    if reader.header[0].startswith("# "):  # As in CTD's files, whose header is one of their comments.
+        comments = {number for number, cells in lines if cells[0].startswith("#") and not any(cells[1:])}
+        reader.omissions.set_aside(RowKind.REMARK, comments)
+        lines = [line for line in lines if line[0] not in comments]
+    if reader.grid.worksheet:
+        lines = [(number, list(map(reader.computed, cells))) for number, cells in lines]
+    return lines
+
+
+def _distinct(headings: Sequence[str]) -> list[str]:
+    """The copies of a heading are numbered, and empty ones at the end are dropped."""
+    header = list(headings)
     while header and not header[-1]:
         header.pop()
     copies: dict[str, Iterator[int]] = {}
@@ -140,30 +232,9 @@ def _rows(reader: TableReader, header: list[str], blank: dict[str, str]) -> Iter
         while key and header[place] in copies:
             header[place] = f"{key} {next(copies[key])}"
         copies[header[place]] = count(2)
-    margin = next(place for place, key in enumerate(header) if key)  # It may hold row numbers.
-    gaps = [place for place in range(margin, len(header)) if not header[place]]
-    for number, cells in reader.rows():
-        if reader.grid.worksheet:
-            cells = list(map(reader.computed, cells))
-        values = blank.copy()
-        values.update(zip(header, map(str.strip, cells), strict=False))
-        values.pop("", None)
-        if "'" in "".join(cells):
-            values = {key: from_cell(value) for key, value in values.items()}
-        if len(cells) <= len(header) and not (margin or gaps):
-            yield Row(number, values)
-            continue
-        for place, cell in enumerate(cells[:margin]):
-            if cell.strip():
-                reader.omissions.headless.add(column_letters(place))
-        fault = None
-        if extra := [cell.strip() for cell in cells[len(header) :] if cell.strip()]:
-            fault = f"'{extra[0]}' lies beyond the last column. Put text with a separator in quotes."
-        elif stray := [cells[gap].strip() for gap in gaps if gap < len(cells) and cells[gap].strip()]:
-            fault = f"'{stray[0]}' lies in a column with no heading. Give it one."
-        yield Row(number, values, fault)
+    return header
 
 
-def _plain(heading: str) -> str:
+def plain_heading(heading: str) -> str:
     """Without case, separators, and any hint in brackets: `Level (1-4)` is `level`."""
     return re.sub(r"\(.*\)|[\W_]", "", normalize("NFKC", heading[:300])).lower()

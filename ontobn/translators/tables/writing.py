@@ -14,6 +14,12 @@ MAX_ROWS = 1 << 20
 MAX_CELL_TEXT = (1 << 15) - 1
 
 
+class Verbatim(str):
+    """A text of our own that is known to be no formula, and so needs no apostrophe."""
+
+    __slots__ = ()
+
+
 class Worksheet(NamedTuple):
     """`hints` are shown when a column's cell is entered, and `choices` are offered there."""
 
@@ -28,7 +34,10 @@ def to_delimited(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, separ
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
     writer.writerow(map(to_cell, header))
-    writer.writerows([to_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer.writerows(
+        [to_cell(cell) if isinstance(cell, str) and type(cell) is not Verbatim else cell for cell in row]
+        for row in rows
+    )
     return stream.getvalue()
 
 

@@ -1,17 +1,22 @@
 """The statements behind an arc, from the arc's rows in a sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ontobn.extraction.years import earliest_year
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Scale
 from ontobn.reasoning.structure import Arc, KnownEvidence, Support, Term
-from ontobn.translators.tables.sheets.hub_cells import Cells
-from ontobn.translators.tables.sheets.hub_reading import level_in, year_in
+from ontobn.translators.tables.sheets.hub_values import level_in, year_in
 
 
-def evidence_of(arc: Arc, ends: tuple[Term, Term], rows: Sequence[Cells], scale: Scale) -> KnownEvidence:
+class ArcRow(NamedTuple):
+    cells: Mapping[str, str]
+    citations: tuple[str, ...]
+
+
+def evidence_of(arc: Arc, ends: tuple[Term, Term], rows: Sequence[ArcRow], scale: Scale) -> KnownEvidence:
     """The strongest path, and the statements between the arc's own ends.
 
     A row is one of the latter, unless it names another statement, as `to_arc_csv` does.
@@ -30,7 +35,9 @@ def evidence_of(arc: Arc, ends: tuple[Term, Term], rows: Sequence[Cells], scale:
     ]
     if any(row.cells["statement_cause"] for row in rows):
         strongest = [
-            step for step, row in zip(steps, rows, strict=True) if row.plain("on_strongest_path") == "true"
+            step
+            for step, row in zip(steps, rows, strict=True)
+            if row.cells["on_strongest_path"].lower() == "true"
         ]
     elif any(step.citations or step.year for step in steps):
         strongest = [step for step in steps if step.level == (arc.level or scale.strength(1))]
@@ -44,14 +51,13 @@ def evidence_of(arc: Arc, ends: tuple[Term, Term], rows: Sequence[Cells], scale:
     return KnownEvidence(tuple(path), tuple(dict.fromkeys([*direct, *indirect])))
 
 
-def _statement(row: Cells, ends: tuple[Term, Term], scale: Scale) -> Support:
-    cells = row.cells
+def _statement(row: ArcRow, ends: tuple[Term, Term], scale: Scale) -> Support:
+    cells, citations = row
     if cells["statement_cause"]:
         ends = (
             Term(cells["statement_cause_iri"], cells["statement_cause"]),
             Term(cells["statement_effect_iri"], cells["statement_effect"]),
         )
-    citations = row.numbered("citation")
     level = level_in(cells["statement_level"] or cells["level"]) or scale.strength(1)
     return Support(*ends, *ends, level, citations, year_in(cells["year"]) or earliest_year(citations))
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
@@ -14,16 +14,16 @@ from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept, Scale
 from ontobn.reasoning.structure import Arc, Node, Structure, Term
 from ontobn.reasoning.wording import listed
-from ontobn.translators.networks.arc_list.evidence import evidence_of
+from ontobn.translators.networks.arc_list.evidence import ArcRow, evidence_of
 from ontobn.translators.networks.arc_list.write import WRITTEN_COLUMNS
 from ontobn.translators.networks.common.structures import parsed_structure
 from ontobn.translators.networks.notes import Note, ParsedNetwork
-from ontobn.translators.tables.rows import Columns, Row, RowFault, SheetError, read_rows
-from ontobn.translators.tables.sheets.hub_cells import Cells, misspelt_columns
-from ontobn.translators.tables.sheets.hub_columns import CONCEPTS, STATEMENTS
-from ontobn.translators.tables.sheets.hub_concepts import Register
+from ontobn.translators.tables.rows import Columns, Row, RowFault, Rows, SheetError, per_value, read_rows
+from ontobn.translators.tables.sheets.hub_cells import Sheet, is_numbered
+from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
 from ontobn.translators.tables.sheets.hub_files import concept_notes, find_concept_rows
-from ontobn.translators.tables.sheets.hub_reading import level_in
+from ontobn.translators.tables.sheets.hub_values import level_in
+from ontobn.translators.tables.sheets.register import Register
 from ontobn.translators.tables.sheets.slips import is_blank
 
 _CHOICES = {
@@ -55,39 +55,39 @@ def from_arc_list(data: bytes, file: str | Path) -> ParsedNetwork:
     >>> from_arc_list(b"cause,effect\\nRain,Wet grass\\n", "a.csv").network.arcs
     (('Rain', 'Wet grass'),)
     """
-    register = Register(DEFAULT_BASE)
     where, concepts = find_concept_rows(data, Path(file), None)
-    if faults := register.declare(concepts) + misspelt_columns(concepts, CONCEPTS):
-        raise SheetError(file, [fault._replace(sheet=where) for fault in faults])
-    sheet = read_rows(data, file, _COLUMNS)
-    rows = list(map(_tidied, sheet))
+    register = Register(concepts, DEFAULT_BASE)
+    if register.faults:
+        raise SheetError(file, [fault._replace(sheet=where) for fault in register.faults])
+    table = _tidied(read_rows(data, file, _COLUMNS))
+    rows = list(table)
     if faults := [RowFault(row.number, fault) for row in rows for fault in _faults(row)]:
         raise SheetError(file, faults)
-    scale = Scale(1 if any(row.cells["strongest_level"] == "1" for row in rows) else 4)
-    nodes: dict[str | Concept, Node] = {}
-    links: dict[tuple[Node, Node, int], list[Cells]] = defaultdict(list)
-    lines: dict[str, int] = {}
+    scale = Scale(1 if "1" in table.column("strongest_level") else 4)
     # Only a list that we wrote has both these columns, and its names need no doubting.
-    read = [
-        Cells(row, _COLUMNS, as_is=bool(row.cells["cause_label"] and row.cells["connecting"])) for row in rows
-    ]
-    for row in read:
-        row.check_ends(register.is_declared if register else lambda _: False)
-        cause, effect = (_node(row, end, nodes, register) for end in ("cause", "effect"))
-        lines.setdefault(effect.id, row.row.number)
-        links[cause, effect, int(row.cells["lag"] or 0)].append(row)
+    ours = [place for place, row in enumerate(rows) if row.cells["cause_label"] and row.cells["connecting"]]
+    sheet = Sheet(table, _COLUMNS, as_is=ours)
+    numbered = [key for key in table.columns if is_numbered(key, "citation", _COLUMNS)]
+    sheet.refuse_errors([*_COLUMNS.known, *numbered])
+    sheet.check_ends(table.column("cause"), table.column("effect"), register.is_declared)
+    declared = {
+        end: register.declared([row.cells[f"{end}_label"] or row.cells[end] for row in rows], sheet, end)
+        for end in ("cause", "effect")
+    }
+    nodes: dict[str | Concept, Node] = {}
+    links: dict[tuple[Node, Node, int], list[ArcRow]] = defaultdict(list)
+    lines: dict[str, int] = {}
+    for place, (row, citations) in enumerate(zip(rows, sheet.numbered("citation"), strict=True)):
+        fail = partial(sheet.fail, place)
+        cause, effect = (_node(row, end, declared[end][place], nodes, fail) for end in declared)
+        lines.setdefault(effect.id, row.number)
+        links[cause, effect, int(row.cells["lag"] or 0)].append(ArcRow(row.cells, citations))
+    if sheet.faults:
+        raise SheetError(file, sheet.faults)
     arcs = tuple(_arc(*link, stating, scale) for link, stating in links.items())
-    if faults := [fault for row in read for fault in row.faults]:
-        raise SheetError(file, faults)
     notes = list(_alike(node.id for key, node in nodes.items() if isinstance(key, str)))
-    numbered = [
-        key
-        for row in sheet[:1]
-        for key in row.cells
-        if re.fullmatch(r"(?i)(citation|reference)s?[ _]?\d+", key)
-    ]
     used = {*_COLUMNS.known, *numbered, *WRITTEN_COLUMNS}
-    notes += [Note("left-out", said) for said in sheet.notes(used=used, worksheets=[concepts.worksheet])]
+    notes += [Note("left-out", said) for said in table.notes(used=used, worksheets=[concepts.worksheet])]
     if beneath := [key.label for key in nodes if isinstance(key, Concept) and key.parents]:
         said = (
             f"Nothing is inherited from the parents of {listed(beneath)}. For that, extract a skeleton first."
@@ -103,25 +103,26 @@ def from_arc_list(data: bytes, file: str | Path) -> ParsedNetwork:
     return parsed_structure(structure, file, notes=notes, lines=lines)
 
 
-def _node(row: Cells, end: str, nodes: dict[str | Concept, Node], register: Register) -> Node:
+def _node(
+    row: Row, end: str, concept: Concept | None, nodes: dict[str | Concept, Node], fail: Callable[[str], None]
+) -> Node:
     """The node at one end of a row, which is added to `nodes` if it is new. A concept's names are one node."""
     name, states = row.cells[end], tuple(split_values(row.cells[f"{end}_states"]))
     new = Node(name, "", row.cells[f"{end}_label"] or name, states=states)
-    concept = register.declared(new.label, row, end)
     if concept:
         if states and concept.states not in ((), states):
-            row.fail(f"the sheet of concepts gives {name} other states.")
+            fail(f"the sheet of concepts gives {name} other states.")
         synonyms = (*concept.other_labels, *concept.synonyms)
         new = Node(
             concept.node_id or name, "", concept.label, states=states or concept.states, synonyms=synonyms
         )
     node = nodes.setdefault(concept or name, new)
     if new.states != node.states:
-        row.fail(f"an earlier row gives {name} other states.")
+        fail(f"an earlier row gives {name} other states.")
     return node
 
 
-def _arc(cause: Node, effect: Node, lag: int, rows: list[Cells], scale: Scale) -> Arc:
+def _arc(cause: Node, effect: Node, lag: int, rows: list[ArcRow], scale: Scale) -> Arc:
     best = max(
         rows, key=lambda row: scale.strength(int(row.cells["level"])) if row.cells["level"] else 0
     ).cells
@@ -137,13 +138,16 @@ def _is_derived(row: Row) -> bool:
     )
 
 
-def _tidied(row: Row) -> Row:
+def _tidied(rows: Rows) -> Rows:
     """Spreadsheets put no-break spaces and line breaks in names, and decimals on whole numbers."""
-    names = {end: re.sub(r"\s", " ", normalize("NFC", row.cells[end])) for end in ("cause", "effect")}
-    return row._replace(cells=row.cells | names | {key: _choice(key, row.cells[key]) for key in _CHOICES})
+    names = {
+        end: per_value(lambda name: re.sub(r"\s", " ", normalize("NFC", name)), rows.column(end))
+        for end in ("cause", "effect")
+    }
+    choices = {key: per_value(partial(_choice, key), rows.column(key)) for key in _CHOICES}
+    return replace(rows, columns={**rows.columns, **names, **choices})
 
 
-@lru_cache(maxsize=256)
 def _choice(column: str, cell: str) -> str:
     choice = "" if is_blank(cell) else re.sub(r"(?<=\d)([.,]0+)?(e\+?0+)?$", "", cell.lower())
     return str(level_in(choice) or choice) if column == "level" else choice

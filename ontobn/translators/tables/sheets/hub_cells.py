@@ -1,121 +1,172 @@
-"""The values in one row of a hub's sheets."""
+"""The cells of one of a hub's sheets, read by column, so that each distinct value is checked once."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from itertools import compress, count, filterfalse
 
-from ontobn.translators.tables.rows import Columns, Row, RowFault
+from ontobn.translators.tables.rows import Columns, Result, RowFault, Rows, per_value
 from ontobn.translators.tables.sheets import slips
+from ontobn.translators.tables.sheets.hub_values import FLAGS
 
-_YES, _NO = {"1", "1.0", "1,0", "yes", "true", "y", "x"}, {"0", "0.0", "0,0", "no", "false", "n"}
+OWN = "own: "
+"""In front of a heading, it says that the column is the curator's own, whatever it is called."""
 _OR_KEEP = "If it is meant, say yes in a column take_as_is."
 
 
-class Cells:
-    """Reads one row, and collects all that is wrong with it. A row that is taken `as_is` has no slips."""
+class Sheet:
+    """Collects all that is wrong with some rows. Those that are taken `as_is`, given by place, have no slips.
 
-    def __init__(self, row: Row, columns: Columns, *, as_is: bool = False) -> None:
-        self.row = row
-        self._aliases = columns.aliases
-        self.cells = row.cells
-        self.faults = [RowFault(row.number, row.fault)] if row.fault else []
-        known = len(columns.required) + len(columns.optional)
-        self._further: list[tuple[str, str]] = []
-        if len(row.cells) > known:
-            self._further = [(key, value) for key, value in islice(row.cells.items(), known, None) if value]
-        self.as_is = as_is
-        if row.cells["take_as_is"]:
-            self.as_is |= self.flag("take_as_is", False)
-        if slips.may_hold_error("\n".join(row.cells.values())):
-            self._refuse_errors(islice(row.cells.items(), known))
+    `own` has the filled columns that are not known, until they are taken from it.
+    """
 
-    def _refuse_errors(self, cells: Iterable[tuple[str, str]]) -> None:
-        for column, value in cells:
-            if value and slips.is_error(value) and not self.as_is:
-                self.fail(
-                    f"the spreadsheet has put the error '{value}' under {column}. Type the value, or clear the cell."
-                )
+    def __init__(self, rows: Rows, columns: Columns, *, as_is: Iterable[int] = ()) -> None:
+        self.rows, self._columns = rows, columns
+        self.faults = [RowFault(*fault) for fault in rows.faults.items()]
+        self.own = {
+            key: cells for key, cells in rows.columns.items() if key not in columns.known and any(cells)
+        }
+        self.as_is: set[int] = set()
+        self.as_is = {*as_is, *compress(count(), self.flags("take_as_is", default=False))}
 
-    def refuse_converted(self, text: str, role: str, *, dates: bool = True) -> None:
-        """Refuse text that a spreadsheet has made a number or a date of."""
-        if not self.as_is and (slips.ROUNDED_NUMBER.fullmatch(text) or (dates and slips.is_date(text))):
-            self.fail(
-                f"the spreadsheet has turned the {role} into '{text}'. Format the column as text, and type it "
-                f"again. {_OR_KEEP}"
-            )
+    def fail(self, place: int, message: str) -> None:
+        self.faults.append(RowFault(self.rows.numbers[place], message))
 
-    def check_ends(self, is_declared: Callable[[str], bool]) -> None:
+    def refuse(
+        self, cells: Sequence[str], fault_of: Callable[[str], str | None], *, slip: bool = False
+    ) -> None:
+        """Fail each row whose cell is filled and has a fault. A `slip` is none in a row that is taken as it is."""
+        faults = {cell: fault for cell in set(cells) if cell and (fault := fault_of(cell))}
+        for place in places_of(cells, faults):
+            if not (slip and place in self.as_is):
+                self.fail(place, faults[cells[place]])
+
+    def cleared(self, cells: list[str], is_nothing: Callable[[str], bool] = slips.is_blank) -> list[str]:
+        """Without the marks that people put for nothing, but in the rows that are taken as they are."""
+        if not (marks := set(filter(is_nothing, set(cells) - {""}))):
+            return cells
+        return ["" if cell in marks and place not in self.as_is else cell for place, cell in enumerate(cells)]
+
+    def texts(self, column: str) -> list[str]:
+        """As they are written, and empty where there is a mark for nothing that cannot be a word."""
+        return self.cleared(
+            self.rows.column(column), lambda cell: slips.is_blank(cell) and not cell.isalpha()
+        )
+
+    def values(
+        self, column: str, value_in: Callable[[str], Result | None], default: Result, wanted: str
+    ) -> list[Result]:
+        """What the cells say in lower case. If `value_in` gives None, the fault says what is `wanted`."""
+
+        cells = self.rows.columns.get(column, [])
+        read = {
+            cell: value_in(cell.lower()) if cell and not slips.is_blank(cell) else default
+            for cell in set(cells)
+        }
+        unread = {cell for cell, value in read.items() if value is None}
+        for place in places_of(cells, unread):
+            if place in self.as_is or not slips.is_error(cells[place]):  # `refuse_errors` names the others.
+                self.fail(place, f"the {column} is '{cells[place]}', but must {wanted}.")
+        values = {cell: default if value is None else value for cell, value in read.items()}
+        return list(map(values.__getitem__, cells)) or [default] * len(self.rows)
+
+    def flags(self, column: str, *, default: bool) -> list[bool]:
+        return self.values(column, FLAGS.get, default, "be yes or no")
+
+    def numbered(self, column: str) -> list[tuple[str, ...]]:
+        """Each row's values of `citation`, `citation 2` and so on, under any of the column's names."""
+        more = [self.own.pop(key) for key in list(self.own) if is_numbered(key, column, self._columns)]
+        return gathered([self.cleared(cells) for cells in (self.rows.column(column), *more)])
+
+    def remarks(self) -> list[tuple[str, ...]]:
+        """Each row's cells in the own columns that are left, as `heading: text`."""
+
+        def headed(heading: str, cells: list[str]) -> list[str]:
+            heading = heading.removeprefix(OWN).replace(": ", " ")
+            return per_value(lambda cell: cell and f"{heading}: {cell}", cells)
+
+        return gathered([headed(*column) for column in self.own.items()]) or [()] * len(self.rows)
+
+    def refuse_errors(self, columns: Iterable[str] | None = None) -> None:
+        """Refuse what a spreadsheet wrote in place of a value, in some columns or in all."""
+        for column in self.rows.columns if columns is None else columns:
+            if slips.may_hold_error("\n".join(cells := self.rows.column(column))):
+                said = "the spreadsheet has put the error '{}' under {}. Type the value, or clear the cell."
+                faults = {cell: said.format(cell, column) for cell in set(cells) if slips.is_error(cell)}
+                self.refuse(cells, faults.get, slip=True)
+
+    def refuse_misspelt_columns(self) -> None:
+        self.faults += misspelt_columns(self.rows, self._columns)
+
+    def check_ends(self, causes: list[str], effects: list[str], is_declared: Callable[[str], bool]) -> None:
         """Refuse a cause or an effect that is no name, unless the sheet of concepts has it."""
-        if self.as_is:
-            return
-        cause, effect = self.cells["cause"], self.cells["effect"]
-        for role, name in (("cause", cause), ("effect", effect)):
-            if slips.is_odd(name) and not is_declared(name):
-                self.refuse_converted(name, role)
-                if slips.is_blank_name(name):
-                    self.fail(f"the {role} is missing: '{name}' is no name. {_OR_KEEP}")
-        if slips.is_total(cause, effect) and not is_declared(effect):
-            self.fail(f"'{cause}' and '{effect}' look like a total, not a link. Delete the row. {_OR_KEEP}")
-
-    def fail(self, message: str) -> None:
-        self.faults.append(RowFault(self.row.number, message))
-
-    def plain(self, column: str) -> str:
-        """In lower case, and empty if it holds one of the marks that people use for nothing."""
-        value = self.cells[column]
-        if not value or slips.is_blank(value) or (slips.is_error(value) and not self.as_is):
-            return ""  # An error has been refused already.
-        return value.lower()
-
-    def text(self, column: str) -> str:
-        """As it is written, and empty if it holds a mark for nothing that cannot be a word."""
-        value = self.cells[column]
-        return "" if value and not (self.as_is or value.isalpha()) and slips.is_blank(value) else value
-
-    def flag(self, column: str, default: bool) -> bool:
-        value = self.plain(column)
-        if value and value not in _YES | _NO:
-            self.fail(
-                f"{column} is '{self.cells[column]}', but must be {'0 or 1' if column == 'lag' else 'yes or no'}."
-            )
-        return value in _YES if value else default
-
-    def numbered(self, column: str) -> tuple[str, ...]:
-        """The values of `citation`, `citation 2` and so on, under any of the column's names."""
-        first = self.cells[column]
-        if not self._further:
-            return (first,) if self._is_filled(first) else ()
-        names = "|".join([column, *(alias for alias, key in self._aliases.items() if key == column)])
-        more = dict(pair for pair in self._further if re.fullmatch(rf"(?i)(?:{names})[ _]?\d+", pair[0]))
-        self._further = [pair for pair in self._further if pair[0] not in more]
-        self._refuse_errors(more.items())
-        return ordered(filter(self._is_filled, (first, *more.values())))
-
-    def _is_filled(self, value: str) -> bool:
-        return bool(value) and (self.as_is or not slips.is_blank(value))
-
-    def remarks(self) -> tuple[str, ...]:
-        if not self._further:
-            return ()
-        self._refuse_errors(self._further)
-        return ordered(f"{key.replace(': ', ' ')}: {value}" for key, value in self._further)
+        names = set(filterfalse(is_declared, {*causes, *effects}))
+        odd = set(filter(slips.is_odd, names))
+        for role, cells in (("cause", causes), ("effect", effects)) if odd else ():
+            self.refuse(cells, {name: _no_name(name, role) for name in odd}.get, slip=True)
+        for place in places_of(effects, {name for name in names if slips.is_figure(name)}):
+            cause, effect = causes[place], effects[place]
+            if place not in self.as_is and slips.is_total(cause, effect):
+                said = f"'{cause}' and '{effect}' look like a total, not a link. Delete the row. {_OR_KEEP}"
+                self.fail(place, said)
 
 
-def misspelt_columns(rows: Sequence[Row], columns: Columns) -> list[RowFault]:
+def conversion_fault(text: str, role: str) -> str | None:
+    """The fault of a text that a spreadsheet has made a number or a date of."""
+    return (
+        conversion_message(text, role)
+        if slips.ROUNDED_NUMBER.fullmatch(text) or slips.is_date(text)
+        else None
+    )
+
+
+def conversion_message(text: str, role: str) -> str:
+    return (
+        f"the spreadsheet has turned the {role} into '{text}'. Format the column as text, and type it "
+        f"again. {_OR_KEEP}"
+    )
+
+
+def _no_name(name: str, role: str) -> str | None:
+    if slips.is_blank_name(name):
+        return f"the {role} is missing: '{name}' is no name. {_OR_KEEP}"
+    return conversion_fault(name, role)
+
+
+def is_numbered(heading: str, column: str, columns: Columns) -> bool:
+    names = "|".join([column, *(alias for alias, key in columns.aliases.items() if key == column)])
+    return bool(re.fullmatch(rf"(?i)(?:{names})[ _]?\d+", heading))
+
+
+def misspelt_columns(rows: Rows, columns: Columns) -> list[RowFault]:
     """A column of the user's own is only a remark, so a misspelt `level` would make every statement the weakest."""
-    known = (*columns.required, *columns.optional)
-    unused = [key for key in columns.optional if not any(row.cells[key] for row in rows)]
-    own: dict[str, int] = {}
-    for row in (row for row in rows if len(row.cells) > len(known)):
-        for key, value in islice(row.cells.items(), len(known), None):
-            if value and not key[-1].isdigit():
-                own.setdefault(key, row.number)
+    unused = [key for key in columns.optional if not any(rows.columns.get(key, ()))]
     return [
-        RowFault(number, f"the column '{key}' looks like '{near[0]}'. Name it so, or less like it.")
-        for key, number in own.items()
-        if (near := get_close_matches(key.lower(), unused, n=1, cutoff=0.8))
+        RowFault(
+            next(compress(rows.numbers, cells)),
+            f"the column '{key}' looks like '{near}'. Name it so, or less like it.",
+        )
+        for key, cells in rows.columns.items()
+        if key not in columns.known and any(cells) and (near := resembled(key, unused))
     ]
+
+
+def resembled(heading: str, names: Iterable[str]) -> str | None:
+    """The name that a heading may be a misspelling of."""
+    if heading[-1:].isdigit() or heading.startswith(OWN):
+        return None
+    return next(iter(get_close_matches(heading.lower(), list(names), n=1, cutoff=0.8)), None)
+
+
+def places_of(cells: Sequence[object], wanted: Collection[object]) -> list[int]:
+    return list(compress(count(), map(wanted.__contains__, cells))) if wanted else []
+
+
+def gathered(columns: Sequence[list[str]]) -> list[tuple[str, ...]]:
+    """The filled cells of each row, in sorted order."""
+    if len(columns) == 1:
+        return [(cell,) if cell else () for cell in columns[0]]
+    return per_value(ordered, list(zip(*columns, strict=True)))
 
 
 def ordered(values: Iterable[str]) -> tuple[str, ...]:

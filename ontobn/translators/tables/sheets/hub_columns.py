@@ -29,6 +29,8 @@ CONCEPTS = Columns(
         "synonym": "synonyms",
     },
 )
+FURTHER = ("sign", "probability", "count", "origin")
+"""Columns of statements that a curator may have had for another purpose, so they count only if their values fit."""
 XREF_PREFIXES = {"ncit": "NCIT", "snomed": "SNOMEDCT", "icd10": "ICD10"}
 
 STATEMENT_HINTS = {
@@ -39,6 +41,9 @@ STATEMENT_HINTS = {
     "year": "Leave empty to take it from the citation.",
     "lag": "1 if the effect follows one time step later.",
     "stated_on": "Whose subclasses inherit the statement: those of the effect (the default) or of the cause.",
+    "sign": "+ if the cause raises the effect, - if it lowers it.",
+    "probability": "That the cause, when present, brings the effect about: from 0 to 1.",
+    "count": "The number of supporting observations.",
 }
 CONCEPT_HINTS = {
     "concept": "The name. A concept needs a row here only if you have more to say of it.",

@@ -1,132 +1,163 @@
 """From a sheet of statements, and perhaps one of concepts, to a dependency graph."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from operator import itemgetter
-from typing import Any, NamedTuple
+from itertools import chain, compress, count
+from operator import eq
+from typing import NamedTuple
 
-from ontobn.extraction.graph import DependencyGraph, statement_order
-from ontobn.extraction.years import earliest_year, year_of_date
+from ontobn.extraction.graph import DependencyGraph
+from ontobn.extraction.years import earliest_year
+from ontobn.ontology.grounding import Grounding, Terms, ground
 from ontobn.ontology.listing import joined_names
-from ontobn.ontology.records import End, Scale, Statement
-from ontobn.translators.tables.rows import Row, RowFault
-from ontobn.translators.tables.sheets.hub_cells import Cells, misspelt_columns
-from ontobn.translators.tables.sheets.hub_columns import CONCEPTS, STATEMENTS
-from ontobn.translators.tables.sheets.hub_concepts import Register
+from ontobn.ontology.records import Scale, Statement
+from ontobn.translators.tables.rows import RowFault, Rows, per_value, records
+from ontobn.translators.tables.sheets import slips
+from ontobn.translators.tables.sheets.further_columns import take_further_columns
+from ontobn.translators.tables.sheets.hub_cells import OWN, Sheet, conversion_message, ordered
+from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
+from ontobn.translators.tables.sheets.hub_values import FLAGS, level_in, year_in
+from ontobn.translators.tables.sheets.register import Register
+from ontobn.translators.tables.sheets.repeats import pooled
 
-_LEVEL = re.compile(r"(?:level|depends ?on)?\s*(?:([1-4])(?:[.,]0+)?(?:e\+0+)?|(i{1,3}|iv))")
-
-
-class _Settings(NamedTuple):
-    """What a row says in the columns that have few different values."""
-
-    level: int
-    year: int | None
-    lag: int
-    stated_on: End
-    heritable: bool
+ENDS = STATEMENTS.required
 
 
-_setting_cells = itemgetter("level", "year", "lag", "stated_on", "inherited", "take_as_is")
+@dataclass(frozen=True)
+class Mapped:
+    """What a mapping adds to the rows of a table.
+
+    `identifiers` has a column for each end that is given so, and `names` the names of each identifier. `meant`
+    are the columns that the mapping names. `citations_in` reads a cell of citations that is not to be taken as it is.
+    """
+
+    identifiers: Mapping[str, list[str]] = field(default_factory=dict)
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    meant: Collection[str] = ()
+    citations_in: Callable[[str], Iterable[str]] | None = None
+    keep_loops: bool = False
 
 
 class SheetGraph(NamedTuple):
-    """The graph is of use only if there are no faults. `doubts` tell of what may be misread."""
+    """The graph is of use only if there are no faults.
+
+    `notes` tell of what may be misread, and `lookalikes` of names that may be misspelt. `repeats` pairs the line
+    of each row that equals an earlier one with the line of that.
+    """
 
     graph: DependencyGraph
     statement_faults: list[RowFault]
     concept_faults: list[RowFault]
-    doubts: list[str]
+    notes: list[str]
+    lookalikes: list[str]
+    repeats: list[tuple[int, int]]
+    groundings: Sequence[Grounding]
 
 
-def graph_of_rows(statement_rows: Sequence[Row], concept_rows: Sequence[Row], *, base: str) -> SheetGraph:
-    register = Register(base)
-    concept_faults = register.declare(concept_rows) + misspelt_columns(concept_rows, CONCEPTS)
-    faults = misspelt_columns(statement_rows, STATEMENTS)
-    scales = {
-        Cells(row, STATEMENTS).plain("strongest_level")
-        for row in statement_rows
-        if row.cells["strongest_level"]
-    } - {""}
-    if scales not in (set(), {"1"}, {"4"}):
-        faults.append(
-            RowFault(statement_rows[0].number, "strongest_level must be either 1 or 4 in all rows.")
-        )
-    scale = Scale(1 if scales == {"1"} else 4)
-    statements: dict[Statement, None] = {}  # A sheet is often nearly in order, and then sorts faster.
-    known: dict[tuple[str, ...], _Settings] = {}
-    for row in (Cells(row, STATEMENTS) for row in statement_rows):
-        statements[_statement(row, register, scale, known)] = None
-        faults += row.faults
-    concept_faults += register.stray_rows()
-    graph = DependencyGraph(
-        concepts=register.concepts(), statements=tuple(sorted(statements, key=statement_order)), scale=scale
+def graph_of_rows(
+    rows: Rows, concept_rows: Rows, *, base: str, mapped: Mapped | None = None, terms: Sequence[Terms] = ()
+) -> SheetGraph:
+    register, sheet = Register(concept_rows, base), Sheet(rows, STATEMENTS)
+    sheet.refuse_errors()
+    if mapped is None:  # Other people's headings cannot be mended, and a mapping says what they mean.
+        sheet.refuse_misspelt_columns()
+    scale = _scale(sheet)
+    causes, effects = _ends(sheet, register, mapped or Mapped())
+    lags = sheet.values("lag", lambda cell: int(FLAGS[cell]) if cell in FLAGS else None, 0, "be 0 or 1")
+    if not (mapped and mapped.keep_loops):
+        way_out = " To keep all such rows, put keep_loops = true in the mapping." if mapped else ""
+        for place in compress(count(), map(eq, causes, effects)):
+            if causes[place] and not (
+                lags[place] or place in sheet.as_is or causes[place] in register.classes
+            ):
+                name = rows.columns["cause"][place]
+                said = f"'{name}' is its own cause. If it depends on its own past, give it lag 1.{way_out}"
+                sheet.fail(place, said)
+    concepts, groundings = register.concepts(), list[Grounding]()
+    if terms and not (sheet.faults or register.faults):
+        concepts, groundings = ground(concepts, terms, base=base)
+        moved = {one.concept.iri: one.terms[0].iri for one in groundings if one.is_grounded}
+        causes, effects = ([moved.get(iri, iri) for iri in iris] for iris in (causes, effects))
+    citations = _citations(sheet, mapped.citations_in if mapped else None)
+    further, notes = take_further_columns(sheet, meant=mapped.meant if mapped else ())
+    columns = (
+        causes,
+        effects,
+        sheet.values("level", level_in, scale.strength(1), "be 1, 2, 3 or 4"),
+        citations,
+        _years(sheet, citations),
+        lags,
+        sheet.values("stated_on", {end: end for end in ENDS}.get, "effect", "be 'cause' or 'effect'"),
+        sheet.flags("inherited", default=True),
+        sheet.remarks(),
+        *further,
     )
-    return SheetGraph(graph, faults, concept_faults, [*_idle_columns(statement_rows), *register.doubts()])
+    faults, concept_faults = sheet.faults, register.faults + register.stray_rows()
+    statements, repeats = ((), []) if faults else pooled(records(Statement, columns), rows.numbers, concepts)
+    return SheetGraph(
+        DependencyGraph(concepts=concepts, statements=statements, scale=scale),
+        faults,
+        concept_faults,
+        [*_idle_columns(sheet, any(citations), is_mapped=mapped is not None), *notes],
+        [] if faults else register.doubts(),
+        repeats,
+        groundings,
+    )
 
 
-def _idle_columns(rows: Sequence[Row]) -> list[str]:
+def _scale(sheet: Sheet) -> Scale:
+    ends = set(sheet.values("strongest_level", level_in, 0, "be 1 or 4")) - {0}
+    if ends not in (set(), {1}, {4}):
+        sheet.fail(0, "strongest_level must be either 1 or 4 in all rows.")
+    return Scale(1 if ends == {1} else 4)
+
+
+def _ends(sheet: Sheet, register: Register, mapped: Mapped) -> list[list[str]]:
+    """The IRIs of the causes and of the effects. An identifier outranks a name."""
+    identified = register.identify(mapped.names) if mapped.names else {}
+    names = {end: sheet.rows.column(end) for end in ENDS}
+    if not mapped.identifiers:
+        sheet.check_ends(names["cause"], names["effect"], register.is_declared)
+        return [register.iris_of(names[end], range(len(sheet.rows)), sheet, end) for end in ENDS]
+    codes = {end: mapped.identifiers.get(end) or [""] * len(sheet.rows) for end in ENDS}
+    causes, effects = (
+        [code or name for code, name in zip(codes[end], names[end], strict=True)] for end in ENDS
+    )
+    sheet.check_ends(causes, effects, register.is_declared)
+    columns = [[identified.get(code, "") for code in codes[end]] for end in ENDS]
+    for end, iris in zip(ENDS, columns, strict=True):
+        places = [place for place, iri in enumerate(iris) if not iri]
+        found = register.iris_of([names[end][place] for place in places], places, sheet, end)
+        for place, iri in zip(places, found, strict=True):
+            iris[place] = iri
+    return columns
+
+
+def _citations(sheet: Sheet, citations_in: Callable[[str], Iterable[str]] | None) -> list[tuple[str, ...]]:
+    citations = sheet.numbered("citation")
+    if citations_in:
+        citations = per_value(lambda cells: ordered(chain(*map(citations_in, cells))), citations)
+    rounded = set(filter(slips.ROUNDED_NUMBER.fullmatch, chain.from_iterable(citations)))
+    for place, cited in enumerate(citations) if rounded else ():
+        for text in ordered(rounded.intersection(cited)) if place not in sheet.as_is else ():
+            sheet.fail(place, conversion_message(text, "citation"))
+    return citations
+
+
+def _years(sheet: Sheet, citations: Sequence[tuple[str, ...]]) -> list[int | None]:
+    years = sheet.values("year", year_in, 0, "have four digits, as in 2007")
+    cited_in = lru_cache(1 << 16)(earliest_year)
+    return [year or cited_in(cited) for cited, year in zip(citations, years, strict=True)]
+
+
+def _idle_columns(sheet: Sheet, is_cited: bool, *, is_mapped: bool) -> list[str]:
     """Levels or citations may be under a heading that we do not know, such as `Grade` or `Source`."""
-    lacking = [key for key in ("level", "citation") if not any(row.cells[key] for row in rows)]
-    known = {*STATEMENTS.required, *STATEMENTS.optional}
-    own = (
-        sorted({key for row in rows for key in row.cells.keys() - known if row.cells[key]}) if lacking else []
-    )
-    said = f"No row has a {' or '.join(lacking)}, and these columns are kept only as remarks: {joined_names(own)}."
-    return [f"{said} If one is meant as such, rename it."] if own else []
-
-
-@lru_cache(maxsize=256)
-def level_in(cell: str) -> int | None:
-    """
-    >>> level_in("level 2"), level_in("iii"), level_in("high")
-    (2, 3, None)
-    """
-    if not (match := _LEVEL.fullmatch(cell)):
-        return None
-    return int(match[1]) if match[1] else ["i", "ii", "iii", "iv"].index(match[2]) + 1
-
-
-@lru_cache(maxsize=1024)
-def year_in(cell: str) -> int | None:
-    """A spreadsheet may have given it a thousands mark."""
-    return year_of_date(re.sub(r"^(\d)[., ](\d{3})$", r"\1\2", cell))
-
-
-def _statement(
-    row: Cells, register: Register, scale: Scale, known: dict[tuple[str, ...], _Settings]
-) -> Statement:
-    """`known` has the settings of earlier faultless rows, by their cells."""
-    cells = row.cells
-    row.check_ends(register.is_declared)
-    cause, effect = (
-        register.iri_of(cells["cause"], row, "cause"),
-        register.iri_of(cells["effect"], row, "effect"),
-    )
-    citations = row.numbered("citation")
-    for citation in citations:
-        row.refuse_converted(citation, "citation", dates=False)
-    if not (settings := known.get(key := _setting_cells(cells))):
-        settings = _settings(row, scale)
-        if not row.faults:
-            known[key] = settings
-    level, year, lag, stated_on, heritable = settings
-    if cause and cause == effect and not (lag or row.as_is) and cause not in register.classes:
-        row.fail(f"'{cells['cause']}' is its own cause. If it depends on its own past, give it lag 1.")
-    year = year or earliest_year(citations)
-    return Statement(cause, effect, level, citations, year, lag, stated_on, heritable, row.remarks())
-
-
-def _settings(row: Cells, scale: Scale) -> _Settings:
-    level = level_in(written := row.plain("level"))
-    if level is None and written:
-        row.fail(f"the level is '{row.cells['level']}', but must be 1, 2, 3 or 4.")
-    year = year_in(written := row.plain("year"))
-    if written and (year is None or not 1000 <= year <= 2200):
-        row.fail(f"the year is '{row.cells['year']}', but must have four digits, as in 2007.")
-    lag = row.flag("lag", False)
-    stated_on: Any = row.plain("stated_on") or "effect"
-    if stated_on not in ("cause", "effect"):
-        row.fail(f"stated_on is '{row.cells['stated_on']}', but must be 'cause' or 'effect'.")
-    return _Settings(level or scale.strength(1), year, int(lag), stated_on, row.flag("inherited", True))
+    filled = {"level": any(sheet.rows.column("level")), "citation": is_cited}
+    lacking = [key for key, is_filled in filled.items() if not is_filled]
+    if not (lacking and sheet.own):
+        return []
+    own = joined_names(sorted(key.removeprefix(OWN) for key in sheet.own))
+    way_out = "name it in the mapping" if is_mapped else "rename it"
+    said = f"No row has a {' or '.join(lacking)}, and these columns are kept only as remarks: {own}."
+    return [f"{said} If one is meant as such, {way_out}."]

@@ -1,25 +1,31 @@
 """From a dependency graph to its sheets of statements and concepts."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.ontology.editing.authoring import DEFAULT_BASE, iri_for
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.names import folded
-from ontobn.ontology.records import LEVELS, Concept
+from ontobn.ontology.records import LEVELS, Concept, Scale, Statement
+from ontobn.translators.tables.rows import Columns, known_names, per_value, plain_heading
+from ontobn.translators.tables.sheets.further_columns import ANY_ORIGIN, heading_of, reading_of
+from ontobn.translators.tables.sheets.hub_cells import OWN, is_numbered, places_of, resembled
 from ontobn.translators.tables.sheets.hub_columns import (
     CONCEPT_HINTS,
     CONCEPTS,
+    FURTHER,
     STATEMENT_HINTS,
     STATEMENTS,
     XREF_PREFIXES,
 )
-from ontobn.translators.tables.sheets.slips import NO_CONCEPT, is_odd
-from ontobn.translators.tables.writing import Cell, Worksheet
+from ontobn.translators.tables.sheets.slips import NO_CONCEPT, is_error, is_odd
+from ontobn.translators.tables.writing import Cell, Verbatim, Worksheet
 
 _ALWAYS = 7
 """So many of a sheet's first columns are written even if they are empty."""
+_Cells = dict[str, Sequence[Cell]]
 
 
 def worksheets_of(graph: DependencyGraph) -> tuple[Worksheet, Worksheet]:
@@ -31,40 +37,48 @@ def worksheets_of(graph: DependencyGraph) -> tuple[Worksheet, Worksheet]:
         else iri
         for iri, concept in graph.concepts.items()
     }
-    statements = [
-        {
-            "cause": names[one.cause],
-            "effect": names[one.effect],
-            "level": one.level,
-            **_numbered("citation", one.citations),
-            "year": one.year,
-            "lag": one.lag or None,
-            "stated_on": "cause" if one.stated_on == "cause" else None,
-            "inherited": None if one.heritable else "no",
-            "strongest_level": 1 if graph.scale.strongest == 1 else None,
-            "take_as_is": "yes" if one.cause == one.effect and not one.lag else None,
-            **_remarks(one.remarks),
-        }
-        for one in sorted(
-            graph.statements, key=lambda one: (names[one.cause].casefold(), names[one.effect].casefold())
-        )
-    ]
+    statements = sorted(
+        graph.statements, key=lambda one: (names[one.cause].casefold(), names[one.effect].casefold())
+    )
     ordered = sorted(graph.concepts.values(), key=lambda concept: concept.label.casefold())
-    concepts = [_concept_cells(concept, names) for concept in ordered]
+    rows = [_concept_cells(concept, names) for concept in ordered]
+    concepts: _Cells = {key: [row[key] for row in rows] for key in CONCEPTS.known if key != "definition"}
+    concepts |= _numbered("definition", [concept.definitions for concept in ordered])
     choices: dict[str, Sequence[Cell]] = {"level": LEVELS, "lag": (0, 1), "stated_on": ("effect", "cause")}
     return (
         Worksheet(
             "statements",
-            *_table(statements, STATEMENTS.required + STATEMENTS.optional),
+            *_table(_statement_columns(statements, names, graph.scale), statements, STATEMENTS, _ALWAYS),
             STATEMENT_HINTS,
             choices,
         ),
-        Worksheet(
-            "concepts",
-            *_table(concepts, CONCEPTS.required + CONCEPTS.optional, always=_ALWAYS + 1),
-            CONCEPT_HINTS,
-        ),
+        Worksheet("concepts", *_table(concepts, ordered, CONCEPTS, _ALWAYS + 1), CONCEPT_HINTS),
     )
+
+
+def _statement_columns(statements: Sequence[Statement], names: Mapping[str, str], scale: Scale) -> _Cells:
+    origins = per_value(joined_values, [one.origins for one in statements])
+    return {
+        "cause": [names[one.cause] for one in statements],
+        "effect": [names[one.effect] for one in statements],
+        "level": [one.level for one in statements],
+        **_numbered("citation", [one.citations for one in statements]),
+        "year": [one.year for one in statements],
+        "lag": [one.lag or None for one in statements],
+        "stated_on": ["cause" if one.stated_on == "cause" else None for one in statements],
+        "inherited": [None if one.heritable else "no" for one in statements],
+        "strongest_level": [1 if scale.strongest == 1 else None] * len(statements),
+        "take_as_is": ["yes" if one.cause == one.effect and not one.lag else None for one in statements],
+        "sign": per_value(lambda sign: sign and Verbatim(sign), [one.sign for one in statements]),
+        "probability": per_value(_exact, [one.probability for one in statements]),
+        "count": per_value(_exact, [one.count for one in statements]),
+        ANY_ORIGIN if reading_of("origin", "origin", origins).misfits else "origin": origins,
+    }
+
+
+def _exact(number: float | None) -> Cell:
+    """As text, if it has more digits than a spreadsheet keeps."""
+    return number if number is None or float(f"{number:.15g}") == number < 1e15 else repr(number)
 
 
 def _concept_cells(concept: Concept, names: Mapping[str, str]) -> dict[str, Cell]:
@@ -79,7 +93,6 @@ def _concept_cells(concept: Concept, names: Mapping[str, str]) -> dict[str, Cell
     return {
         "concept": concept.label,
         "parents": joined_values(names[iri] for iri in concept.parents),
-        **_numbered("definition", concept.definitions),
         "synonyms": joined_values(concept.synonyms),
         "states": joined_values(concept.states),
         **{column: joined_values(values) for column, values in codes.items()},
@@ -87,16 +100,20 @@ def _concept_cells(concept: Concept, names: Mapping[str, str]) -> dict[str, Cell
         "node_id": concept.node_id,
         "iri": None if concept.iri == iri_for(concept.label, DEFAULT_BASE) else concept.iri,
         "take_as_is": "yes" if len(concept.states) == 1 or NO_CONCEPT.fullmatch(concept.label) else None,
-        **_remarks(concept.remarks),
     }
 
 
-def _numbered(column: str, values: Sequence[str]) -> dict[str, Cell]:
-    return {f"{column} {number}" if number > 1 else column: value for number, value in enumerate(values, 1)}
+def _numbered(column: str, values: Sequence[Sequence[str]]) -> _Cells:
+    return {
+        f"{column} {place + 1}" if place else column: [
+            some[place] if place < len(some) else None for some in values
+        ]
+        for place in range(max(map(len, values), default=0) or 1)
+    }
 
 
-def _remarks(remarks: Iterable[str]) -> dict[str, Cell]:
-    cells: dict[str, Cell] = {}
+def _remarks(remarks: Iterable[str]) -> dict[str, str]:
+    cells: dict[str, str] = {}
     for remark in remarks:
         heading, colon, value = remark.partition(": ")
         heading, value = (heading, value) if colon else ("remark", remark)
@@ -104,18 +121,42 @@ def _remarks(remarks: Iterable[str]) -> dict[str, Cell]:
     return cells
 
 
-def _has_odd_text(row: Mapping[str, Cell]) -> bool:
-    return any(is_odd(cell) for cell in row.values() if isinstance(cell, str))
+def _own_columns(records: Sequence[Statement | Concept], columns: Columns, filled: Collection[str]) -> _Cells:
+    """One that would be read as something else, or be refused as misspelt, is marked as the curator's own."""
+    rows = per_value(_remarks, [one.remarks for one in records])
+    headings = sorted(set(chain.from_iterable(rows)))
+    unused = [key for key in columns.optional if key not in filled]
+    numbered = "citation" if columns is STATEMENTS else "definition"
+
+    def is_mistaken(heading: str, cells: list[str]) -> bool:
+        if columns is STATEMENTS and (name := plain_heading(heading)) in FURTHER:
+            return name in map(plain_heading, filled) or (
+                heading_of(name, headings) == heading and not reading_of(name, heading, cells).misfits
+            )
+        is_known = known_names([heading], columns)[0] in columns.known
+        return is_known or is_numbered(heading, numbered, columns) or bool(resembled(heading, unused))
+
+    own = {heading: [row.get(heading, "") for row in rows] for heading in headings}
+    return {OWN + key if is_mistaken(key, cells) else key: cells for key, cells in own.items()}
 
 
 def _table(
-    rows: Sequence[Mapping[str, Cell]], known: Sequence[str], *, always: int = _ALWAYS
-) -> tuple[list[str], list[list[Cell]]]:
-    rows = [{**row, "take_as_is": "yes"} if _has_odd_text(row) else row for row in rows]
-    used = dict.fromkeys(key for row in rows for key, cell in row.items() if cell)
+    cells: _Cells, records: Sequence[Statement | Concept], columns: Columns, always: int
+) -> tuple[list[str], list[tuple[Cell, ...]]]:
+    """The header and the rows. A row with a text that would be taken for a slip says that it is meant."""
+    filled = {key: column for key, column in cells.items() if set(column) - {None, ""}}
+    own = _own_columns(records, columns, filled)
+    as_is = list(cells["take_as_is"])
+    for key, column in (filled | own).items():
+        is_slip = is_error if key in own or plain_heading(key) in FURTHER else is_odd
+        for place in places_of(column, {one for one in set(column) if isinstance(one, str) and is_slip(one)}):
+            as_is[place] = "yes"
+    cells = {**cells, **own, "take_as_is": as_is}
+    used = {*filled, *own, *(["take_as_is"] if any(as_is) else [])}
+    known = (*columns.known, *((*FURTHER, ANY_ORIGIN) if columns is STATEMENTS else ()))
     header = [
         *known[:always],
         *(key for key in known[always:] if key in used),
-        *sorted(used.keys() - set(known)),
+        *sorted(used.difference(known)),
     ]
-    return header, [[row.get(key) for key in header] for row in rows]
+    return header, list(zip(*(cells[key] for key in header), strict=True))

@@ -1,7 +1,6 @@
 """What stands in a sheet's cells but is not meant: blank marks, a spreadsheet's errors and dates, and totals."""
 
 import re
-from functools import lru_cache
 
 from ontobn.probability.data.values import is_blank_mark, key
 
@@ -40,7 +39,6 @@ def is_error(text: str) -> bool:
     return is_blank_mark(key(text)) or (text == text.upper() and bool(_FURTHER_ERRORS.fullmatch(text)))
 
 
-@lru_cache(maxsize=1 << 14)
 def is_blank(text: str) -> bool:
     """Whether a level, year, citation or code is one of the marks that people put for nothing."""
     if len(text) > len("not available.") or text[-1:].isdigit():
@@ -69,16 +67,19 @@ def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
 
+def is_figure(text: str) -> bool:
+    return bool(_FIGURE.fullmatch(text))
+
+
 def is_total(cause: str, effect: str) -> bool:
     """Whether two cells are a word such as Total and its number."""
-    if not _FIGURE.fullmatch(effect) or _FIGURE.fullmatch(cause):
+    if not is_figure(effect) or is_figure(cause):
         return False
     from ontobn.translators.tables.totals import is_summary_label  # It needs numpy, which few sheets do.
 
     return is_summary_label(cause)
 
 
-@lru_cache(maxsize=1 << 17)
 def is_odd(text: str) -> bool:
     """Whether some cell with this text would not be read as it stands, unless its row says `take_as_is`."""
     return bool(text) and (
