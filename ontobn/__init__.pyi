@@ -1,6 +1,7 @@
 from .api.building import BuiltHub as BuiltHub
 from .api.building import build as build
 from .api.building import build_files as build_files
+from .api.changes import Change as Change
 from .api.column_matching import ColumnMatch as ColumnMatch
 from .api.column_matching import match_columns as match_columns
 from .api.curation import Audit as Audit
@@ -15,13 +16,10 @@ from .api.curation import import_network as import_network
 from .api.disease_ontology import Conversion as Conversion
 from .api.disease_ontology import convert_do as convert_do
 from .api.disease_ontology import convert_files as convert_files
-from .api.editing import Change as Change
-from .api.editing import WorkingCopy as WorkingCopy
 from .api.editing import add_concept as add_concept
 from .api.editing import add_statement as add_statement
 from .api.editing import remove_concept as remove_concept
 from .api.editing import remove_statement as remove_statement
-from .api.editing import working_copy as working_copy
 from .api.editing import write_template as write_template
 from .api.elicitation import Elicited as Elicited
 from .api.elicitation import Questionnaire as Questionnaire
@@ -58,7 +56,10 @@ from .api.skeletons import Paths as Paths
 from .api.skeletons import Skeleton as Skeleton
 from .api.uploads import UploadedHub as UploadedHub
 from .api.uploads import load_files as load_files
+from .api.working_copies import WorkingCopy as WorkingCopy
+from .api.working_copies import working_copy as working_copy
 from .api.workspaces import Workspace as Workspace
+from .cells.values import ColumnError as ColumnError
 from .errors import FileError as FileError
 from .errors import LimitError as LimitError
 from .errors import OntobnError as OntobnError
@@ -73,7 +74,6 @@ from .ontology.reasoner import ReasonerError as ReasonerError
 from .ontology.records import Concept as Concept
 from .ontology.records import Statement as Statement
 from .ontology.syntax.imports import UnresolvedImportError as UnresolvedImportError
-from .probability.data.values import ColumnError as ColumnError
 from .probability.inference.queries import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .probability.learning.fitting import MissingColumnsError as MissingColumnsError
 from .probability.network import Variable as Variable

@@ -13,12 +13,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from weakref import WeakValueDictionary
 
-from ontobn.api.editing import Change, Loaded, WorkingCopy, save_edits, working_copy
+from ontobn.api.changes import Change
 from ontobn.api.hubs import Hub, Source, hub_path, is_own_file
 from ontobn.api.models import Model, load_network
+from ontobn.api.replaying import save_edits
 from ontobn.api.saving import contents_of
 from ontobn.api.skeletons import Skeleton, read_recipes
 from ontobn.api.uploads import UploadedHub, hub_in, hub_of, is_sheet
+from ontobn.api.working_copies import Loaded, WorkingCopy, working_copy
 from ontobn.errors import FileError, OntobnError, OverwriteError, Refusal
 from ontobn.files import (
     MemoryFile,
@@ -197,8 +199,10 @@ class Workspace:
     def copies_of(self, source: Source, hub: Hub | None = None) -> list[Entry]:
         """The edited copies of a source, the latest first. With `hub`, only those taken while it gave that hub."""
         found = [one for one in self.entries() if one.edits and self.is_copy_of(one, source)]
-        wanted = _origin(hub, source) if hub and found else None
-        return [one for one in found if wanted in (None, one.origin)]
+        if hub is None or not found:
+            return found
+        content = _origin(hub, source).content
+        return [one for one in found if self._was_taken_of(one, hub, content)]
 
     def is_copy_of(self, entry: Entry, source: Source) -> bool:
         return entry.origin is not None and entry.origin.source == _source_key(source)
@@ -241,6 +245,13 @@ class Workspace:
 
     def note_recent(self, hub: str, recipe: Recipe) -> None:
         self._folder.note_recent(hub, recipe)
+
+    def _was_taken_of(self, entry: Entry, hub: Hub, content: str) -> bool:
+        """The digest of the concepts depends on which imports were indexed. If only it differs, they are compared."""
+        then = entry.origin.content if entry.origin else ""
+        if then == content or then.split()[:1] != content.split()[:1]:
+            return then == content
+        return self._hub(entry, entry.files).concepts == hub.concepts
 
     def _of_kind(self, entry: str | Entry, kind: Kind) -> Entry:
         if (found := self[entry]).kind != kind:
@@ -361,7 +372,8 @@ def _origin(hub: Hub, source: Source) -> Origin:
     concepts = (
         hub.concepts.makeup if isinstance(hub.concepts, LayeredConcepts) else sorted(hub.concepts.items())
     )
-    return Origin(_source_key(source), _digest(repr((concepts, hub.statements, hub.scale))))
+    rest = hub.statements, hub.scale, len(hub.concepts)
+    return Origin(_source_key(source), f"{_digest(repr(rest))} {_digest(repr(concepts))}")
 
 
 def _source_key(source: Source) -> str:

@@ -1,20 +1,22 @@
 """What the index keeps of some of a terminology's triples."""
 
 import json
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
 
 from ontobn.ontology import concepts
-from ontobn.ontology.concepts import DEPRECATED, MARKS_OF_TYPES, OBSOLETE, Description
+from ontobn.ontology.concepts import DECLARED, DEPRECATED, MARKS_OF_TYPES, OBSOLETE, Description
 from ontobn.ontology.expressions import LINKS
+from ontobn.ontology.lookalikes import halves
 from ontobn.ontology.names import lookup_keys
 from ontobn.ontology.records import Scale
 from ontobn.ontology.syntax.parts import Part
 from ontobn.ontology.syntax.reading import parse_text
+from ontobn.ontology.syntax.triples import in_turtle
+from ontobn.ontology.terminology.obo_terms import Form, OboTerms
 from ontobn.ontology.terms import OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS
 from ontobn.ontology.vocabulary import built_in, meanings_of
 from ontobn.runtime import collector_paused
@@ -37,7 +39,6 @@ _ROLES = {
 _OF_ANY_NODE = {"link", "onProperty", "outline", "mention"}
 _SPECIAL = {"label", "type", "parent", "deprecated", "id"}
 _OUTLINED_TYPES = {OWL + name for name in ("Ontology", "ObjectProperty", "AnnotationProperty")}
-_UNFIT = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _BUILT_IN = built_in(Scale())
 encoded = json.JSONEncoder(separators=(",", ":"), check_circular=False, ensure_ascii=False).encode
 
@@ -48,18 +49,24 @@ class HasStatementsError(Exception):
 
 @dataclass
 class Digest:
-    """`tables` has the descriptions, lookup keys and parents of some `rows`, each as one JSON text.
+    """`tables` has the descriptions, lookup keys, halves of labels and parents of some `rows`, each as one JSON text.
 
     The `outline` has what bears on other documents, as Turtle, about the `outlined`.
     `links` are of class expressions, in which a
     blank node starts with `_:`. `unplaced` are the parents that are not among these `classes`. `restricted` are the
     properties of restrictions, with "" for an unnamed one, and `mentioned` the IRIs that axioms name.
+
+    OBO declares each class that an axiom names. These are `referenced`, so that the index need not have a row for
+    each use. `forms` are those of the OBO lines whose properties this digest is the first to tell.
     """
 
     rows: int = 0
     tables: tuple[str, ...] = ()
     classes: set[str] = field(default_factory=set)
     unplaced: set[str] = field(default_factory=set)
+    undeclared: set[str] = field(default_factory=set)
+    referenced: set[str] = field(default_factory=set)
+    forms: set[Form] = field(default_factory=set)
     deprecated: set[str] = field(default_factory=set)
     predicates: set[str] = field(default_factory=set)
     restricted: set[str] = field(default_factory=set)
@@ -72,22 +79,39 @@ class Digest:
         rows = list(described.items())
         parents = [said.get("parent", ()) for _, said in rows]
         self.rows = len(rows)
-        self.tables = encoded(rows), encoded([lookup_keys(*row) for row in rows]), encoded(parents)
+        keys = [lookup_keys(*row) for row in rows]
+        spellings = [[half for label in concepts.labels_in(*row) for half in halves(label)] for row in rows]
+        self.tables = tuple(map(encoded, (rows, keys, spellings, parents)))
         self.classes = {iri for iri, said in rows if "is" in said or "parent" in said}
         self.unplaced = set().union(*parents) - self.classes
+        self.undeclared = {iri for iri in self.classes if DECLARED not in described[iri].get("is", ())}
         self.deprecated = {iri for iri, said in rows if DEPRECATED in said.get("is", ())}
         return self
 
 
 @collector_paused()
-def digest_of_part(part: Part, name: str) -> Digest:
-    return digest_of(parse_text(part.text, name), part.scope)
+def digest_of_part(part: Part, name: str, known: Collection[Form] = ()) -> Digest:
+    """`known` are the `forms` of earlier digests."""
+    if part.stanzas is None:
+        return digest_of(parse_text(part.text, name), part.scope)
+    terms = OboTerms(part.text, part.stanzas, name, known=known, is_kept=_role_of)
+    quads = parse_text("\n".join([part.text, *terms.rest]), name) if terms.rest or not known else ()
+    digest = digest_of(quads, part.scope, terms.described)
+    digest.referenced, digest.forms = terms.referenced - terms.described.keys(), terms.forms
+    return digest
 
 
-def digest_of(quads: Iterable[Quad], scope: int = 0) -> Digest:
-    digest, roles, described = Digest(), _Roles(), dict[str, Description]()
+def digest_of(
+    quads: Iterable[Quad], scope: int = 0, described: dict[str, Description] | None = None
+) -> Digest:
+    """The triples add to what is `described` already."""
+    digest, roles, described = Digest(), _Roles(), described or {}
     last, said = None, Description()
     for quad in quads:
+        target: Any = quad.object
+        if type(target) is Triple:  # The store that takes the outline refuses it, as in any document.
+            digest.outline.add(f"{quad.triple} .\n")
+            continue
         if (key := roles[quad.predicate]) is None:
             continue
         if key in _OF_ANY_NODE:
@@ -95,7 +119,6 @@ def digest_of(quads: Iterable[Quad], scope: int = 0) -> Digest:
             continue
         if type(subject := quad.subject) is not NamedNode:
             continue
-        target: Any = quad.object
         if type(target) is not Literal and type(target) is not NamedNode:
             if key == "parent":
                 _note(digest, "link", quad, scope)
@@ -131,17 +154,12 @@ class _Roles(dict[NamedNode, str | None]):
 
     def __missing__(self, predicate: NamedNode) -> str | None:
         _refuse_dependency(predicate.value)
-        role = self[predicate] = _ROLES.get(predicate.value) or concepts.key_of(predicate.value)
+        role = self[predicate] = _role_of(predicate.value)
         return role
 
 
-def in_turtle(iri: str) -> str:
-    r"""Real files hold IRIs that are not quite valid.
-
-    >>> print(in_turtle("x:a>b"))
-    <x:a\u003Eb>
-    """
-    return "<" + _UNFIT.sub(lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
+def _role_of(predicate: str) -> str | None:
+    return _ROLES.get(predicate) or concepts.key_of(predicate)
 
 
 def _note(digest: Digest, role: str, quad: Quad, scope: int) -> None:
