@@ -24,7 +24,8 @@ class Account:
     of the `joins`. Those that are `unlike` have an identifier but no name in common. `offers` may be one concept,
     and those `declined` are not. An `ambiguous` identifier joined nothing, since several concepts of one hub have it.
     The levels of the `rescaled` hubs were turned round. `left_out` counts the concepts of each hub's large
-    terminologies that nothing bears on.
+    terminologies that nothing bears on. `counted_once` is the number of statements with a count that were
+    taken for copies of another hub's.
     """
 
     statements: Mapping[str, int]
@@ -37,6 +38,7 @@ class Account:
     labels: Mapping[str, str]
     ambiguous: tuple[str, ...]
     conflicts: tuple[Conflict, ...]
+    counted_once: int
     rescaled: tuple[str, ...]
     left_out: Mapping[str, int]
 
@@ -102,6 +104,7 @@ def merged(
                 if joining.iri(iri) in concepts
             ),
         ),
+        counted_once=sum(map(_counted, hubs.values())) - _counted(graph),
         rescaled=tuple(name for name, hub in hubs.items() if hub.statements and hub.scale != scale),
         left_out={
             name: more
@@ -148,6 +151,10 @@ def _without_needless_unions(statements: Iterable[Statement]) -> list[Statement]
             for one, union in covered.items()
         ),
     ]
+
+
+def _counted(hub: DependencyGraph) -> int:
+    return sum(one.count is not None for one in hub.statements)
 
 
 def _concept(hubs: Mapping[str, DependencyGraph], iri: str) -> Concept:

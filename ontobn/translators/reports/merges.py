@@ -30,6 +30,11 @@ def merge_notes(account: Account) -> Iterator[str]:
         )
     if account.ambiguous:
         yield f"These join nothing, since several concepts of one hub have them: {listed(account.ambiguous, 5)}."
+    if account.counted_once:
+        yield (
+            f"Not added up: the counts of {counted(account.counted_once, 'statement')} that another hub has too, "
+            "with the same count, citations and columns."
+        )
     for name in account.rescaled:
         yield f"The levels of {name} were turned round, since there level 1 is the strongest."
     for name, number in account.left_out.items():

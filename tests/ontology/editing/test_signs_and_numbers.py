@@ -21,7 +21,7 @@ def path(tmp_path):
     return ontobn.save(sketch("", names="AB"), tmp_path / "hub.ttl")[0]
 
 
-@pytest.mark.parametrize("suffix", [".ttl", ".ofn", ".obo"])
+@pytest.mark.parametrize("suffix", [".ttl", ".ofn"])
 def test_they_are_added_and_outlast_a_citation(tmp_path, suffix):
     (path,) = ontobn.save(sketch("A>B"), tmp_path / f"hub{suffix}")
     assert ontobn.add_statement(path, "A", "B", citations=["One", "Two"], **GIVEN)

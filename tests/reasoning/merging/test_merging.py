@@ -149,6 +149,12 @@ def test_a_conflict_is_listed_once_and_loses_nothing(first, second, kind):
     assert not kinds(ontobn.merge(merged, first))
 
 
+def test_counts_are_added_up_but_never_doubled():
+    first, second = (hub_of([link(citations=(text,), count=5)]) for text in ("One", "Two"))
+    again = ontobn.merge(ontobn.merge(first, second), first)
+    assert (again.extract(["A", "B"]).arcs[0].support[0].count, again.report.counted_once) == (10, 1)
+
+
 def test_a_concept_that_another_hub_has_made_obsolete_stays(turtle):
     merged = ontobn.merge(sketch("A>B"), turtle(":A a owl:Class ; owl:deprecated true ."))
     assert (kinds(merged), len(merged.statements)) == (["obsolete"], 1)
