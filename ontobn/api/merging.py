@@ -18,6 +18,7 @@ from ontobn.reasoning.merging.joining import Pair
 from ontobn.reasoning.merging.merge import Account, merged
 from ontobn.reasoning.own_part import own_part
 from ontobn.runtime import collector_paused, progress
+from ontobn.translators.outputs import kinds
 from ontobn.translators.reports.merges import merge_lines, to_merge_json, to_review_sheet
 
 Mergeable: TypeAlias = "Hub | OntologySource"
@@ -44,6 +45,10 @@ class MergedHub(Hub):
     """A hub, with the `report` of the merge that made it."""
 
     report: MergeReport
+
+    @property
+    def _kind(self) -> str:
+        return kinds.MERGED
 
 
 @collector_paused()

@@ -29,9 +29,9 @@ def statement_form(
         level = ui.select({}, label="Evidence").props(_FIELD).classes("grow")
         year = ui.input("Year").props(f"{_FIELD} mask=#### inputmode=numeric").classes("w-24")
     with ui.row().classes("w-full no-wrap gap-2"):
-        sign = ui.select(_SIGNS, value="", label="Sign").props(_FIELD).classes("grow")
-        probability = ui.input("Probability").props(f"{_FIELD} inputmode=decimal").classes("w-28")
-        count = ui.input("Count").props(f"{_FIELD} inputmode=numeric").classes("w-24")
+        sign = ui.select(_SIGNS, value="", label="Sign").props(_FIELD).style("flex: 1 0 118px")
+        probability = ui.input("Probability").props(f"{_FIELD} inputmode=decimal").style("flex: 1 1 104px")
+        count = ui.input("Count").props(f"{_FIELD} inputmode=numeric").style("flex: 1 1 76px")
     citations = ui.textarea("Citations, one to a line").props(f"{_FIELD} autogrow").classes("w-full")
     columns = ui.textarea("Own columns, as name = text").props(f"{_FIELD} autogrow").classes("w-full")
     lag = ui.checkbox("The effect comes one time step later").props("dense")

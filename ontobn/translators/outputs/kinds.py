@@ -15,8 +15,9 @@ NETWORKS = (SKELETON, PATHS, FITTED, ELICITED, MODEL)
 
 HUB = "hub"
 IMPORTED = "imported network"
+MERGED = "merged hub"
 TEMPLATE = "blank sheet"
-HUBS = (HUB, IMPORTED, TEMPLATE)
+HUBS = (HUB, IMPORTED, MERGED, TEMPLATE)
 BUILD_REPORT = "build report"
 EDITED = "edited"
 """Any ontology of ours, once `add` or `remove` has changed it in place."""

@@ -195,7 +195,7 @@ def test_the_command_offers_names_and_takes_decisions(run, tmp_path, monkeypatch
     (tmp_path / "b.csv").write_text("cause,effect\ndose,Pain\nXerostomias,Pain\n")
     for name, code in ("a", "C1"), ("b", "C2"):
         (tmp_path / f"{name}.concepts.csv").write_text(f"concept,ncit\nDose,{code}\n")
-    command = "merge", "a.csv", "b.csv", "-o", "both.ttl", "--force"
+    command = "merge", "a.csv", "b.csv", "-o", "both.ttl"
     outcome = run(*command, "--report", "review.csv", "--report", "report.json")
     assert "1 only have the same name" in outcome.out
     assert "Xerostomia = Xerostomias (spelt alike)" in outcome.out
