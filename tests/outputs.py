@@ -100,7 +100,9 @@ JOBS = {
         "audit @hub.csv --hub @hub.csv -o", "--hub @less.csv", ".json .csv", lambda: ontobn.audit("less.csv", "hub.csv")
     ),
     "build": Job("build @hub.csv -o", "--base urn:other#", ONTOLOGIES, lambda: ontobn.load("less.csv")),
-    "merge": Job("merge @less.csv example:vap -o", "@hub.csv", ".ttl", lambda: ontobn.merge("less.csv", "example:radonc")),
+    "merge": Job(
+        "merge @less.csv example:vap -o", "@hub.csv", ".ttl", lambda: ontobn.merge("less.csv", "example:radonc")
+    ),
     "sheet": Job("sheet @hub.ttl -o", "--vocabulary @reversed.csv", ".csv .tsv .xlsx", lambda: ontobn.load("less.csv")),
     "import": Job("import @hub.csv -o", "--level 3", ".owl .csv .xlsx", lambda: ontobn.import_network("less.csv")),
     "add": Job("add @hub.ttl --concept D -o", "--concept E", ".ttl .owl .ofn .jsonld"),

@@ -13,8 +13,13 @@ from ontobn.api.skeletons import Paths, Saved, Skeleton, listed_recipes, read_re
 from ontobn.decoding import decoded
 from ontobn.errors import OntobnError
 from ontobn.examples import example_hub
-from ontobn.extraction.defined_terms import unindexed_imports
-from ontobn.extraction.files import ExtractionOptions, closure_of, graph_of_documents, graph_of_file
+from ontobn.extraction.files import (
+    ExtractionOptions,
+    closure_of,
+    graph_of_documents,
+    graph_of_file,
+    unindexed_imports,
+)
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.files import MemoryFile, as_file, as_path, format_suffix, read_bytes
 from ontobn.messages import Message, Setting

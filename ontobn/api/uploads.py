@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ontobn.api.hubs import Hub, read_sheet
 from ontobn.errors import OntobnError
-from ontobn.extraction.defined_terms import unindexed_imports
-from ontobn.extraction.files import ExtractionOptions, graph_of_documents
+from ontobn.extraction.files import ExtractionOptions, graph_of_documents, unindexed_imports
 from ontobn.files import MemoryFile, format_suffix
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.syntax.uploads import gather_upload

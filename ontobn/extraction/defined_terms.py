@@ -59,11 +59,3 @@ def terms_of_imports(hub: DependencyGraph, unindexed: Sequence[Document]) -> Ite
         is_part = terms.graph.statements or terms.stem in (DEFAULT_BASE, hub.prefixes.get(""))
         if Identifier(terms.source, "").is_curie or not is_part:
             yield terms
-
-
-def unindexed_imports(graph: DependencyGraph, documents: Sequence[Document]) -> tuple[Document, ...]:
-    """Of a hub's documents. They come without their triples, which a hub should not hold on to."""
-    indexed = {one.digest for one in graph.terminologies}
-    return tuple(
-        Document(one.name, one.path, one.stored) for one in documents[1:] if one.digest not in indexed
-    )

@@ -74,6 +74,14 @@ def graph_of_file(
     return cached_graph(closure.documents, options), closure
 
 
+def unindexed_imports(graph: DependencyGraph, documents: Sequence[Document]) -> tuple[Document, ...]:
+    """Of a hub's documents. They come without their triples, which a hub should not hold on to."""
+    indexed = {one.digest for one in graph.terminologies}
+    return tuple(
+        Document(one.name, one.path, one.stored) for one in documents[1:] if one.digest not in indexed
+    )
+
+
 def graph_of(documents: Sequence[Document]) -> DependencyGraph:
     """What is not from a file leaves nothing in the cache."""
     return (cached_graph if documents[0].path else graph_of_documents)(documents, _BUILT_IN)
