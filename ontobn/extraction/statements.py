@@ -122,7 +122,7 @@ class StatementReader:
 
     def _statement(self, claim: Claim, notes: Notes) -> Statement | None:
         owner, iri, filler, heritable = claim
-        stated_on, level, except_under = self.meanings[iri]
+        stated_on, level, except_under, *_ = self.meanings[iri]
         if filler.startswith(except_under):
             return None
         fault = notes.fault

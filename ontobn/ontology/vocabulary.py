@@ -1,9 +1,9 @@
 """Which properties state a dependency, in which direction, and how strongly."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from ontobn.ontology.records import LEVELS, End, Scale
+from ontobn.ontology.records import LEVELS, End, Scale, Sign
 from ontobn.ontology.relations import (
     CAUSAL_BRANCH,
     INHERITANCE_PATTERNS,
@@ -17,12 +17,15 @@ from ontobn.ontology.terms import OBO, local_name, squeezed
 class Meaning(NamedTuple):
     """What `X property some Y` says. X is the effect or the cause, as `stated_on` tells.
 
-    Fillers whose IRI starts with one of `except_under` give no statement.
+    Fillers whose IRI starts with one of `except_under` give no statement. If `is_plain`, the triple
+    `X property Y` says the same.
     """
 
     stated_on: End
     level: int
     except_under: tuple[str, ...] = ()
+    sign: Sign | Literal[""] = ""
+    is_plain: bool = False
 
     def inverse(self) -> "Meaning":
         return self._replace(stated_on="cause" if self.stated_on == "effect" else "effect")
@@ -40,9 +43,19 @@ class Rule(NamedTuple):
     property: str
     stated_on: End | None
     level: int | None = None
+    sign: Sign | None = None
 
     def meaning(self, scale: Scale) -> Meaning:
-        return Meaning(self.stated_on, self.level or scale.strength(1)) if self.stated_on else IGNORED
+        if not self.stated_on:
+            return IGNORED
+        return Meaning(self.stated_on, self.level or scale.strength(1), sign=self.sign or "", is_plain=True)
+
+
+def plain_properties(meanings: Mapping[Any, Iterable[Meaning]]) -> set[str]:
+    """The IRIs of those whose plain triples are statements."""
+    return {
+        iri for iri, found in meanings.items() if isinstance(iri, str) and any(one.is_plain for one in found)
+    }
 
 
 class Vocabulary(NamedTuple):
@@ -93,7 +106,7 @@ def meanings_of(
 
     >>> broader = {"x:worsens": [("x:causalFactorOf3", False)]}
     >>> meanings_of("x:worsens", built_in(Scale()), labels={}, broader=broader)
-    {Meaning(stated_on='cause', level=3, except_under=())}
+    {Meaning(stated_on='cause', level=3, except_under=(), sign='', is_plain=False)}
     """
 
     def listed(candidate: str | int) -> set[Meaning]:

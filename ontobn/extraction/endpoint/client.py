@@ -7,6 +7,7 @@ import urllib.request
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
+from copy import copy
 from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException
@@ -18,6 +19,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
 from ontobn.errors import LimitError, OntobnError
+from ontobn.extraction.endpoint import virtuoso
 from ontobn.extraction.endpoint.access import (
     HOW_TO_SIGN_IN,
     EndpointError,
@@ -27,6 +29,7 @@ from ontobn.extraction.endpoint.access import (
     shown,
     without_secrets,
 )
+from ontobn.ontology.concepts import is_true
 from ontobn.runtime import progress
 
 MAX_REPLY_BYTES = 1 << 28
@@ -47,7 +50,10 @@ class _Reply(NamedTuple):
 
 
 class Client:
-    """Asks an endpoint about the merge of `graphs`, or else about its default graph."""
+    """Asks an endpoint about the merge of `graphs`, or else about its default graph.
+
+    Making one asks the endpoint whether it `is_virtuoso`.
+    """
 
     def __init__(self, url: str, *, graphs: Sequence[str], timeout: float) -> None:
         if not 0 < timeout < TIMEOUT_MAX:
@@ -69,11 +75,23 @@ class Client:
         self._opener.add_handler(urllib.request.ProxyHandler({} if is_loopback(host) else None))
         self._opener.add_handler(urllib.request.HTTPHandler())
         self._opener.add_handler(urllib.request.HTTPSHandler())
+        self._lasting_blanks: dict[str, BlankNode] = defaultdict(BlankNode)
+        self.is_virtuoso = False
+        answers = self.select(virtuoso.PROBE, ["answer"])
+        self.is_virtuoso = any(answer is not None and is_true(answer.value) for (answer,) in answers)
+
+    def within(self, graphs: Sequence[str]) -> "Client":
+        """A client of the same endpoint, for other graphs."""
+        other = copy(self)
+        other._graphs = list(graphs)
+        return other
 
     def select(self, query: str, variables: Sequence[str]) -> list[Row]:
-        """The rows of one reply, which may be cut short. No two replies share a blank node."""
+        """The rows of one reply, which may be cut short. Only Virtuoso's replies share blank nodes."""
+        if self.is_virtuoso and not self._graphs:
+            query = virtuoso.WITHOUT_SYSTEM_GRAPHS + query
         reply = self._answer(query)
-        blanks: dict[str, BlankNode] = defaultdict(BlankNode)
+        blanks = self._lasting_blanks if self.is_virtuoso else defaultdict(BlankNode)
         try:
             return [
                 tuple([_term(row[name], blanks) if name in row else None for name in variables])
@@ -208,10 +226,10 @@ def _asked_pause(headers: Message) -> float | None:
 
 def _term(cell: Mapping[str, str], blanks: Mapping[str, BlankNode]) -> Term:
     kind, value = cell["type"], cell["value"]
+    if kind == "bnode" or (kind == "uri" and value.startswith(virtuoso.BLANK)):
+        return blanks[value]
     if kind == "uri":
         return NamedNode(value)  # Validated, and so safe to put in a later query.
-    if kind == "bnode":
-        return blanks[value]
     if language := cell.get("xml:lang"):
         return Literal(value, language=language)
     return Literal(value, datatype=NamedNode(cell["datatype"]) if "datatype" in cell else None)

@@ -1,34 +1,31 @@
 """Copying from an endpoint the triples that the dependency graph is made of, and no instance data."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
-from urllib.parse import unquote
+from typing import NamedTuple
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad
 
 from ontobn.extraction.endpoint import tables
 from ontobn.extraction.endpoint.access import EndpointError
+from ontobn.extraction.endpoint.axioms import read_axioms, read_reifications, read_triples
+from ontobn.extraction.endpoint.census import Counts, census_queries, counts_in, differences
 from ontobn.extraction.endpoint.client import Client
 from ontobn.extraction.endpoint.paging import Reader, consistently
+from ontobn.extraction.endpoint.virtuoso import SYSTEM_GRAPHS
 from ontobn.extraction.properties import read_meanings, read_scale
 from ontobn.messages import Message, Setting
 from ontobn.ontology.concepts import DEFINITIONS, LABELS, SYNONYMS, XREFS, read_labels
-from ontobn.ontology.expressions import grouped
 from ontobn.ontology.store import Store
 from ontobn.ontology.terms import ONTOBN, OWL, RDF, RDFS
-from ontobn.ontology.vocabulary import Rule
+from ontobn.ontology.vocabulary import Meaning, Rule, plain_properties
 from ontobn.runtime import collector_paused
 
 BATCH = 2000
 """The most IRIs that one query lists."""
 
 _TYPE = NamedNode(f"{RDF}type")
-_ON_PROPERTY, _SOME, _SOURCE, _RELATION, _TARGET = (
-    NamedNode(OWL + name)
-    for name in ("onProperty", "someValuesFrom", "annotatedSource", "annotatedProperty", "annotatedTarget")
-)
 _PROPERTY_LINKS = {f"{RDFS}subPropertyOf", f"{OWL}equivalentProperty", f"{OWL}inverseOf"}
 
 
@@ -51,125 +48,95 @@ def mirror(
     """All that `construct` reads of the hub at `url`, or an error; never a part of it.
 
     `timeout` bounds each request, in seconds. `rules` tell which further properties are dependencies,
-    so that their plain assertions are reported. `also` names further IRIs whose labels are wanted.
+    so that their plain triples come too. `also` names further IRIs whose labels are wanted.
     """
     client = Client(url, graphs=graphs, timeout=timeout)
     for chosen in [[graph] for graph in graphs] or [[]]:
-        _require_triples(url, chosen, timeout)
-    quads = consistently(client, partial(_copy, rules=rules, also=set(also)))
+        _require_triples(client, chosen)
+    quads, faults = consistently(client, partial(_checked_copy, rules=rules, also=set(also)))
+    if faults:
+        reason = "; ".join(faults[:3])
+        raise EndpointError(url, f"{reason}. Statements could be lost. Load the hub from a file instead.")
     present = _instances(quads, f"{OWL}Ontology") | _objects(quads, f"{OWL}versionIRI")
     return Mirror(quads, tuple(sorted(_objects(quads, f"{OWL}imports") - present)))
 
 
-def _require_triples(url: str, graphs: Sequence[str], timeout: float) -> None:
+def _require_triples(client: Client, graphs: Sequence[str]) -> None:
     """A misspelt graph reads as an empty one, which would lose its statements unnoticed."""
-    if Client(url, graphs=graphs, timeout=timeout).select("SELECT ?p { ?s ?p ?o } LIMIT 1", ["p"]):
+    if client.within(graphs).select("SELECT ?p { ?s ?p ?o } LIMIT 1", ["p"]):
         return
-    rows = Client(url, graphs=(), timeout=timeout).select(f"{tables.GRAPHS.select} LIMIT 21", ["g"])
-    names = sorted(name.value for (name,) in rows if name is not None)
+    rows = client.within(()).select(f"{tables.GRAPHS.select} LIMIT {21 + len(SYSTEM_GRAPHS)}", ["g"])
+    names = sorted({name.value for (name,) in rows if name is not None} - set(SYSTEM_GRAPHS))
     choice = Message(
         "Choose with ",
         Setting("graphs"),
         f" among: {', '.join(names[:20])}{' and more' if names[20:] else ''}",
     )
     which = f"the graph {graphs[0]} is empty or missing" if graphs else "its default graph is empty"
-    raise EndpointError(url, Message(f"{which}. ", choice if names else "It shows no named graphs."))
+    raise EndpointError(client.url, Message(f"{which}. ", choice if names else "It shows no named graphs."))
 
 
-def _copy(reader: Reader, *, rules: Sequence[Rule], also: set[str]) -> list[Quad]:
-    predicates = {name.value for (name,) in reader.rows(tables.PREDICATES) if name is not None}
-    quads = [*_triples(reader.rows(tables.STRUCTURE)), *_restrictions(reader), *_expressions(reader)]
+def _checked_copy(reader: Reader, *, rules: Sequence[Rule], also: set[str]) -> tuple[list[Quad], list[str]]:
+    """The triples, and the ways in which they differ from what the endpoint counts."""
+    quads, meanings = _copy(reader, rules=rules, also=also)
+    queries = list(census_queries(meanings, plain_properties(meanings)))
+    there: Counts = Counter()
+    for what, query in queries:
+        there += counts_in(what, reader.rows(query))
+    return quads, list(differences(quads, queries, there, paged=reader.may_repeat_blanks))
+
+
+def _copy(
+    reader: Reader, *, rules: Sequence[Rule], also: set[str]
+) -> tuple[list[Quad], dict[str, set[Meaning]]]:
+    """The triples, and the meanings of the dependency properties."""
+    listings = [tables.PREDICATES, tables.REIFIED_PREDICATES] if rules else [tables.PREDICATES]
+    predicates = {name.value for table in listings for (name,) in reader.rows(table) if name is not None}
+    quads = [*read_triples(reader, tables.STRUCTURE), *read_axioms(reader)]
     custom = _instances(quads, f"{OWL}AnnotationProperty")
     describing = {*LABELS, *SYNONYMS, *XREFS, *DEFINITIONS, *(custom & predicates)}
-    described = {quad.subject.value for quad in quads if quad.predicate == _TYPE}  # type: ignore[union-attr]
-    quads += _triples(reader.rows(tables.descriptions(describing)))
+    described = _instances(quads, *tables.DECLARING)
+    quads += read_triples(reader, tables.descriptions(describing))
 
     def describe(iris: set[str]) -> None:
         fresh = sorted(iris - described)
         described.update(fresh)
         for start in range(0, len(fresh), BATCH):
-            quads.extend(_triples(reader.rows(tables.descriptions(describing, fresh[start : start + BATCH]))))
+            quads.extend(read_triples(reader, tables.descriptions(describing, fresh[start : start + BATCH])))
 
     describe(predicates | also | _mentioned(quad for quad in quads if quad.predicate.value not in describing))
+    meanings = _dependencies(quads, predicates, rules)
     own = {iri for iri in predicates if iri.startswith(ONTOBN)}
-    asserted = {f"{OWL}imports", *own, *_dependencies(quads, predicates, rules)}
-    assertions = list(_triples(reader.rows(tables.assertions(asserted))))
+    assertions = read_triples(
+        reader, tables.assertions({f"{OWL}imports", *own, *(predicates & meanings.keys())})
+    )
+    if plain := plain_properties(meanings):
+        assertions += read_reifications(reader, plain)
     describe(_mentioned(assertions))
-    return quads + assertions
+    return quads + assertions, meanings
 
 
-def _triples(rows: Iterable[Any]) -> Iterator[Quad]:
-    for subject, predicate, value in rows:
-        yield Quad(
-            BlankNode() if subject is None else subject, predicate, BlankNode() if value is None else value
-        )
-
-
-def _restrictions(reader: Reader) -> Iterator[Quad]:
-    """The axioms `class subClassOf property some filler`, and their annotations, as triples again."""
-    nodes: dict[tuple[Any, Any, int], BlankNode] = defaultdict(BlankNode)
-    rows: list[Any] = reader.rows(tables.RESTRICTIONS)
-    for owner, relation, name, filler, copies in rows:
-        yield from (
-            Quad(owner, relation, nodes[name, filler, copy]) for copy in range(min(int(copies.value), 1000))
-        )
-    annotated: list[Any] = reader.rows(tables.ANNOTATED)
-    for owner, relation, name, filler, _, size, notes in annotated:
-        axiom = BlankNode()
-        yield Quad(axiom, _SOURCE, owner)
-        yield Quad(axiom, _RELATION, relation)
-        yield Quad(axiom, _TARGET, nodes[name, filler, 0])
-        if notes is None or size is None or str(len(notes.value) + 1) != size.value:
-            raise EndpointError(
-                reader.client.url, f"it cuts the citations of {owner} short. Load a file instead."
-            )
-        for note in notes.value.split():
-            if note != "-":  # Stands for owl:annotatedProperty, so that an axiom with no notes has a row.
-                yield from _annotation(axiom, *map(unquote, note.split(":")))
-    for (name, filler, _), node in nodes.items():
-        yield Quad(node, _ON_PROPERTY, name)
-        yield Quad(node, _SOME, filler)
-
-
-def _annotation(axiom: BlankNode, key: str, kind: str, value: str) -> Iterator[Quad]:
-    """The value of a blank node is its label."""
-    if kind != "blank":
-        yield Quad(axiom, NamedNode(key), NamedNode(value) if kind == "iri" else Literal(value))
-        return
-    yield Quad(axiom, NamedNode(key), source := BlankNode())
-    if value:
-        yield Quad(source, NamedNode(f"{RDFS}label"), Literal(value))
-
-
-def _expressions(reader: Reader) -> Iterator[Quad]:
-    rows: list[Any] = reader.rows(tables.EXPRESSIONS)
-    marked = [(start.value == "yes", Quad(*triple)) for _, _, start, *triple in rows]
-    parts: dict[Any, list[Quad]] = grouped((quad.subject, quad) for is_start, quad in marked if not is_start)
-    pending = [quad for is_start, quad in marked if is_start]
-    while pending:
-        yield (quad := pending.pop())
-        pending += parts.pop(quad.object, ())
-
-
-def _dependencies(quads: Sequence[Quad], predicates: set[str], rules: Sequence[Rule]) -> set[str]:
-    """Those of the predicates that state a dependency, by the same logic as for a file."""
+def _dependencies(
+    quads: Sequence[Quad], predicates: set[str], rules: Sequence[Rule]
+) -> dict[str, set[Meaning]]:
+    """Those of the predicates and restricted properties that state a dependency, by the same logic as for a file."""
     links = [quad for quad in quads if quad.predicate.value in _PROPERTY_LINKS]
-    named = {NamedNode(iri) for iri in predicates | _mentioned(links)}
-    labels = [quad for quad in quads if quad.subject in named and quad.predicate.value in LABELS]
+    used = predicates | _objects(quads, f"{OWL}onProperty")
+    named = used | _mentioned(links)
+    labels = [quad for quad in quads if quad.predicate.value in LABELS and quad.subject.value in named]  # type: ignore[union-attr]
     with Store([links + labels]) as store:
-        meanings, _ = read_meanings(
-            store, read_scale(store), read_labels(store), rules=rules, also=predicates
-        )
-    return predicates & meanings.keys()
+        meanings, _ = read_meanings(store, read_scale(store), read_labels(store), rules=rules, also=used)
+    return {iri: meanings[iri] for iri in used if iri in meanings}
 
 
 def _mentioned(quads: Iterable[Quad]) -> set[str]:
     return {end.value for quad in quads for end in (quad.subject, quad.object) if type(end) is NamedNode}
 
 
-def _instances(quads: Iterable[Quad], kind: str) -> set[str]:
-    node = NamedNode(kind)
-    return _mentioned(quad for quad in quads if quad.predicate == _TYPE and quad.object == node) - {kind}
+def _instances(quads: Iterable[Quad], *kinds: str) -> set[str]:
+    nodes = set(map(NamedNode, kinds))
+    found = (quad.subject for quad in quads if quad.predicate == _TYPE and quad.object in nodes)
+    return {subject.value for subject in found if isinstance(subject, NamedNode)}
 
 
 def _objects(quads: Iterable[Quad], predicate: str) -> set[str]:

@@ -7,7 +7,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
+from pyoxigraph import Literal
+
 from ontobn.errors import LimitError
+from ontobn.extraction.endpoint import virtuoso
 from ontobn.extraction.endpoint.access import EndpointError, shown
 from ontobn.extraction.endpoint.client import Client, Row
 from ontobn.ontology.terms import XSD
@@ -26,6 +29,7 @@ class PagedQuery(NamedTuple):
     """A SELECT query that gives `columns`. Rows that agree on `together` come in one reply.
 
     `checked` are the columns that are the same in each evaluation. Both default to all the columns.
+    `values` are those that may hold literals as they were stored.
     """
 
     subject: str
@@ -34,6 +38,7 @@ class PagedQuery(NamedTuple):
     prologue: str
     together: Sequence[str] = ()
     checked: Sequence[str] = ()
+    values: Sequence[str] = ()
 
 
 class _Tally(NamedTuple):
@@ -55,7 +60,8 @@ class Reader:
 
     def __init__(self, client: Client) -> None:
         self.client = client
-        self.has_paged = False
+        self.may_repeat_blanks = False
+        """Whether one blank node may have come as several, in different pages."""
         self._tallies: list[tuple[PagedQuery, _Tally]] = []
 
     def rows(self, table: PagedQuery) -> list[Row]:
@@ -83,14 +89,14 @@ class Reader:
                 raise _Inconsistent(table.subject)
 
     def _in_pages(self, table: PagedQuery, *, total: int, cap: int) -> list[Row]:
-        self.has_paged = True
+        self.may_repeat_blanks = not self.client.is_virtuoso
         pages = 3 * total // (2 * cap) + 1
         pending = list(pairwise(_HASHES * step // pages for step in range(pages + 1)))
         rows: list[Row] = []
         while pending and len(rows) <= total:
             low, high = pending.pop()
             within = (
-                f"BIND (MD5({_text(table.together or table.columns)}) AS ?ontobn_hash) "
+                f"BIND (MD5({self._text(table.together or table.columns)}) AS ?ontobn_hash) "
                 f'FILTER (?ontobn_hash >= "{low:012x}" && ?ontobn_hash < "{high - 1:012x}g")'
             )
             page = self._page(table, within)
@@ -113,11 +119,14 @@ class Reader:
 
     def _page(self, table: PagedQuery, within: str) -> list[Row]:
         columns = " ".join(f"?{name}" for name in table.columns)
+        texts = {f"ontobn_text_{name}": name for name in table.values if self.client.is_virtuoso}
+        columns += "".join(f" ({virtuoso.full_text(name)} AS ?{text})" for text, name in texts.items())
         query = f"{table.prologue}\nSELECT {columns} {{ {{ {table.select} }} {within} }} LIMIT {PAGE_ROWS}"
-        return self.client.select(query, table.columns)
+        rows = self.client.select(query, [*table.columns, *texts])
+        return [_restored(row, table) for row in rows] if texts else rows
 
     def _tally(self, table: PagedQuery, within: str = "") -> _Tally:
-        number = "0" if within else hash_number(_text(table.checked or table.columns))
+        number = "0" if within else hash_number(self._text(table.checked or table.columns))
         reply = self.client.select(
             f"{table.prologue}\nSELECT (COUNT(*) AS ?ontobn_rows) (SUM({number}) AS ?ontobn_sum) "
             f"{{ {{ {table.select} }} {within} }}",
@@ -126,7 +135,15 @@ class Reader:
         match [[cell.value for cell in row if cell is not None] for row in reply]:
             case [[rows, checksum]] if rows.isdecimal():
                 return _Tally(int(rows), checksum)
+            case [["0"]]:  # Virtuoso leaves a sum of nothing unbound.
+                return _Tally(0, "0")
         raise EndpointError(self.client.url, f"it does not count {table.subject}. SPARQL 1.1 is needed.")
+
+    def _text(self, columns: Sequence[str]) -> str:
+        """SPARQL for a row as text, without blank nodes whose names differ from reply to reply."""
+        cell = "STR(?{0})" if self.client.is_virtuoso else 'IF(isBlank(?{0}), "", STR(?{0}))'
+        cells = (f'COALESCE({cell.format(name)}, ""), " ", COALESCE(LANG(?{name}), "")' for name in columns)
+        return f"CONCAT({', '.join(cells)})"
 
 
 def consistently(client: Client, read: Callable[[Reader], Result]) -> Result:
@@ -147,10 +164,11 @@ def consistently(client: Client, read: Callable[[Reader], Result]) -> Result:
     )
 
 
-def _text(columns: Sequence[str]) -> str:
-    """SPARQL for a row as text, without blank nodes, whose names differ from reply to reply."""
-    cells = (
-        f'COALESCE(IF(isBlank(?{name}), "", STR(?{name})), ""), " ", COALESCE(LANG(?{name}), "")'
-        for name in columns
-    )
-    return f"CONCAT({', '.join(cells)})"
+def _restored(row: Row, table: PagedQuery) -> Row:
+    """A row of Virtuoso's, without the full texts of its values that follow its columns."""
+    cells = list(row[: len(table.columns)])
+    for name, text in zip(table.values, row[len(cells) :], strict=True):
+        place = table.columns.index(name)
+        if isinstance(value := cells[place], Literal) and text is not None:
+            cells[place] = virtuoso.restored(value, text.value)
+    return tuple(cells)

@@ -36,13 +36,12 @@ def run_construct(url: str, query: str, *, graphs: Sequence[str] = (), timeout: 
     names = names or ["ontobn_unbound"]
     columns = " ".join(f"?{name}" for name in names)
     # DISTINCT goes outside, as it would change what the query's own LIMIT counts.
-    table = PagedQuery(
-        "the query's results", names, f"SELECT DISTINCT {columns} {{ SELECT {columns} {body}\n}}", prologue
-    )
+    select = f"SELECT DISTINCT {columns} {{ SELECT {columns} {body}\n}}"
+    table = PagedQuery("the query's results", names, select, prologue, values=names)
 
     def read(reader: Reader) -> list[Row]:
         rows = reader.rows(table)
-        if reader.has_paged and any(type(cell) is BlankNode for row in rows for cell in row):
+        if reader.may_repeat_blanks and any(type(cell) is BlankNode for row in rows for cell in row):
             raise EndpointError(
                 url,
                 "the results take several replies, and hold blank nodes that cannot be matched between "

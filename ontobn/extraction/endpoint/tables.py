@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pyoxigraph import NamedNode
 
 from ontobn.extraction.endpoint.paging import PagedQuery, hash_number
-from ontobn.extraction.patterns import ANNOTATED_AXIOM, RESTRICTION
+from ontobn.extraction.patterns import ANNOTATED_AXIOM, REIFICATIONS, RESTRICTION
 from ontobn.ontology.concepts import LABELS, NOT_CONCEPTS
 from ontobn.ontology.terms import PREFIXES
 
@@ -15,6 +15,8 @@ _TYPES = (
     "owl:Class rdfs:Class owl:DeprecatedClass owl:Ontology owl:AnnotationProperty owl:ObjectProperty "
     "owl:DatatypeProperty rdf:Property"
 )
+DECLARING = [PREFIXES[prefix] + name for prefix, name in (kind.split(":") for kind in _TYPES.split())]
+"""The types whose instances `descriptions` covers by itself."""
 # From an expression to its parts, and from one expression or property to another.
 _PARTS = (
     "owl:onProperty owl:someValuesFrom owl:allValuesFrom owl:onClass owl:intersectionOf owl:unionOf "
@@ -26,6 +28,9 @@ _VALUES = "owl:minQualifiedCardinality owl:qualifiedCardinality owl:deprecated o
 _PART = f"({_PARTS.replace(' ', '|')})"
 _KINDS = "owl:onProperty|owl:intersectionOf|owl:unionOf|owl:complementOf|owl:inverseOf"
 _LABELS = ", ".join(f"<{iri}>" for iri in sorted(LABELS))
+_REIFYING = (
+    "rdf:subject, rdf:predicate, rdf:object, owl:annotatedSource, owl:annotatedProperty, owl:annotatedTarget"
+)
 _TRIPLE = ("s", "p", "o")
 _OF_CONCEPT = f"isIRI(?class) && ?class NOT IN ({', '.join(f'<{iri}>' for iri in sorted(NOT_CONCEPTS))})"
 _IS_PLAIN = f"FILTER ({_OF_CONCEPT} && isIRI(?property) && isIRI(?filler))"
@@ -38,14 +43,19 @@ _PLAIN_ANNOTATED = f"{ANNOTATED_AXIOM} {RESTRICTION.replace('?restriction', '?ex
 
 def _distinct(subject: str, columns: Sequence[str], pattern: str) -> PagedQuery:
     select = f"SELECT DISTINCT {' '.join(f'?{name}' for name in columns)} {{ {pattern} }}"
-    return PagedQuery(subject, columns, select, PROLOGUE)
+    return PagedQuery(subject, columns, select, PROLOGUE, values=["o"] if "o" in columns else [])
 
 
-def _listed(iris: Iterable[str]) -> str:
-    return " ".join(str(NamedNode(iri)) for iri in sorted(iris))
+def listed(iris: Iterable[str], separator: str = " ") -> str:
+    return separator.join(str(NamedNode(iri)) for iri in sorted(iris))
 
 
 PREDICATES = _distinct("the properties", ["p"], "?s ?p ?o")
+REIFIED_PREDICATES = _distinct(
+    "the reified properties",
+    ["p"],
+    "{ ?s rdf:predicate ?p } UNION { ?s owl:annotatedProperty ?p } FILTER isIRI(?p)",
+)
 GRAPHS = _distinct("the names of graphs", ["g"], "GRAPH ?g { ?s ?p ?o } FILTER isIRI(?g)")
 
 STRUCTURE = _distinct(
@@ -67,27 +77,41 @@ RESTRICTIONS = PagedQuery(
     PROLOGUE,
 )
 
-# One row for each owl:Axiom. Its notes are in no fixed order, so their `digest` stands for them.
-ANNOTATED = PagedQuery(
-    "the citations",
-    ("class", "relation", "property", "filler", "digest", "size", "notes"),
-    f"""
-    SELECT {_CLAIM} (SUM({hash_number("?note")}) AS ?digest) (SUM(STRLEN(?note) + 1) AS ?size)
+
+def _with_notes(subject: str, columns: Sequence[str], pattern: str) -> PagedQuery:
+    """One row for each `?axiom`. Its notes are in no fixed order, so their `digest` stands for them."""
+    claim = " ".join(f"?{name}" for name in columns)
+    select = f"""
+    SELECT {claim} (SUM({hash_number("?note")}) AS ?digest) (SUM(STRLEN(?note) + 1) AS ?size)
         (GROUP_CONCAT(?note; SEPARATOR=" ") AS ?notes)
-    {{ SELECT DISTINCT ?axiom {_CLAIM} ?note {{
-        {{ {_PLAIN_ANNOTATED} }}
+    {{ SELECT DISTINCT ?axiom {claim} ?note {{
+        {{ {pattern} }}
         ?axiom ?key ?value .
-        FILTER (?key NOT IN (rdf:type, owl:annotatedSource, owl:annotatedTarget))
         OPTIONAL {{ ?value ?labelled ?label FILTER (isBlank(?value) && ?labelled IN ({_LABELS})) }}
-        BIND (IF(?key = owl:annotatedProperty, "-", CONCAT(ENCODE_FOR_URI(STR(?key)),
+        BIND (IF(?key IN (rdf:type, {_REIFYING}), "-", CONCAT(ENCODE_FOR_URI(STR(?key)),
             IF(isIRI(?value), ":iri:", IF(isBlank(?value), ":blank:", ":text:")),
             ENCODE_FOR_URI(STR(IF(isBlank(?value), COALESCE(?label, ""), ?value))))) AS ?note)
-    }} }} GROUP BY ?axiom {_CLAIM}
-    """,
-    PROLOGUE,
-    together=("class", "relation", "property", "filler", "digest"),
-    checked=("class", "relation", "property", "filler", "digest"),
-)
+    }} }} GROUP BY ?axiom {claim}
+    """
+    lasting = (*columns, "digest")
+    return PagedQuery(
+        subject, (*lasting, "size", "notes"), select, PROLOGUE, together=lasting, checked=lasting
+    )
+
+
+ANNOTATED = _with_notes("the citations", ("class", "relation", "property", "filler"), _PLAIN_ANNOTATED)
+
+
+def reifications(properties: Iterable[str]) -> PagedQuery:
+    """What is said of the triples of some properties."""
+    names = listed(properties)
+    forms = (
+        f"{{ VALUES ?p {{ {names} }} ?axiom <{predicate}> ?p . "
+        f"OPTIONAL {{ ?axiom <{subject}> ?s }} OPTIONAL {{ ?axiom <{value}> ?o }} }}"
+        for subject, predicate, value in REIFICATIONS
+    )
+    return _with_notes("the reified triples", _TRIPLE, " UNION ".join(forms))
+
 
 # The edges `?top ?link ?root` at which the other expressions start.
 _OF_NAMED = f"""
@@ -151,8 +175,8 @@ def descriptions(properties: Iterable[str], subjects: Iterable[str] | None = Non
     if subjects is None:
         chosen = f"{{ SELECT DISTINCT ?s {{ VALUES ?type {{ {_TYPES} }} ?s a ?type }} }}"
     else:
-        chosen = f"VALUES ?s {{ {_listed(subjects)} }}"
-    wanted = _listed(properties).replace(" ", ", ")
+        chosen = f"VALUES ?s {{ {listed(subjects)} }}"
+    wanted = listed(properties, ", ")
     return _distinct(
         "the labels", _TRIPLE, f"{chosen} ?s ?p ?o FILTER (?p IN ({wanted}) && isIRI(?s) && !isBlank(?o))"
     )
@@ -164,7 +188,41 @@ def assertions(properties: Iterable[str]) -> PagedQuery:
         "the plain assertions",
         _TRIPLE,
         f"""
-        VALUES ?p {{ {_listed(properties)} }} ?left ?p ?right .
+        VALUES ?p {{ {listed(properties)} }} ?left ?p ?right .
         BIND (IF(isBlank(?left), ?unbound, ?left) AS ?s) BIND (IF(isBlank(?right), ?unbound, ?right) AS ?o)
         """,
     )
+
+
+# Where blank nodes keep their names, axioms come triple by triple. Virtuoso needs that: on the paths in
+# EXPRESSIONS it fails, or silently stops at a list.
+_LINKS = f"{_PARTS} {_RELATIONS} {_VALUES}".replace(" ", ", ")
+UNNAMED_PARTS = _distinct(
+    "the parts of axioms",
+    _TRIPLE,
+    f"""
+    ?s ?p ?o
+    FILTER (?p IN ({_LINKS}) && (isBlank(?s) || isBlank(?o)) && (?p != rdf:first || !isLiteral(?o)))
+    """,
+)
+OTHER_HOLDERS = _distinct(
+    "the other uses of expressions",
+    _TRIPLE,
+    f"""
+    ?o ?kind ?any . ?s ?p ?o
+    FILTER (?kind IN ({_KINDS.replace("|", ", ")}, rdf:first) && isBlank(?o) && ?p NOT IN ({_LINKS}))
+    """,
+)
+
+
+def notes_on(properties: Iterable[str]) -> list[PagedQuery]:
+    """The axioms and reifications about some properties, and the labels of their unnamed sources."""
+    about = f"""
+        ?axiom ?reifying ?property
+        FILTER (?reifying IN (rdf:predicate, owl:annotatedProperty) && ?property IN ({listed(properties, ", ")}))
+    """
+    sources = f"{about} ?axiom ?key ?s . ?s ?p ?o FILTER (isBlank(?s) && ?p IN ({_LABELS}))"
+    return [
+        _distinct("the citations", _TRIPLE, about.replace("?axiom", "?s") + "?s ?p ?o"),
+        _distinct("the labels of sources", _TRIPLE, sources),
+    ]

@@ -19,6 +19,10 @@ DEPENDS = some(":dependsOn2", ":Y")
 ONLY = "[ owl:onProperty :dependsOn2 ; owl:allValuesFrom :Y ]"
 EITHER = f"[ owl:unionOf ({DEPENDS} {some(':dependsOn', ':Z')}) ]"
 ON_X = "[] owl:annotatedSource :X ; owl:annotatedProperty rdfs:subClassOf ; owl:annotatedTarget _:r"
+MEASURES = (
+    "ontobn:sign '-' ; ontobn:probability 1.23456789e-1 ; ontobn:count 12345678901 ; "
+    "ontobn:origin 'a.csv', 'b.owl' ; ontobn:remark 'Species: rat', 'Dose: 5 µg'"
+)
 SHAPES = [
     f":X rdfs:subClassOf {DEPENDS} , :K . :X rdfs:label 'Ex'@en , 'Iks'@de . :Y oboInOwl:hasDbXref '007' .",
     f":X rdfs:subClassOf {some(':p', ':Y')} . :p rdfs:subPropertyOf :q . :q rdfs:label 'depends on 3' .",
@@ -50,9 +54,18 @@ SHAPES = [
     cited(DEPENDS, ":X", "dcterms:source 'A'", "owl:equivalentClass"),
     f":X rdfs:subClassOf _:r . _:r owl:onProperty :dependsOn ; owl:someValuesFrom :Y . {ON_X} ; :note 'A' .",
     f":X rdfs:subClassOf _:r . _:r owl:onProperty :dependsOn ; owl:allValuesFrom :Y . {ON_X} ; :note 'A' .",
-    f":X rdfs:subClassOf {some(':dependsOn', ':Y')} ."
+    f":X rdfs:subClassOf {some(':dependsOn', ':Y')} . "
     + cited(":X", some(":dependsOn", ":Y"), "ontobn:lag 1"),
+    cited(":X", DEPENDS, MEASURES) + cited(":X", EITHER, MEASURES),
+    cited(
+        ":X", DEPENDS, "ontobn:probability '0.3'^^xsd:float ; dcterms:date '2007'^^xsd:gYear ; :blind true"
+    ),
+    cited(":X", DEPENDS, "ontobn:probability 1e-12 ; ontobn:count 0 ; dcterms:date '2007-03-04'^^xsd:date"),
 ]
+ALL_SHAPES = "\n".join(
+    shape.replace(":X", f":X{n}").replace(":Y", f":Y{n}").replace("_:r", f"_:r{n}")
+    for n, shape in enumerate(SHAPES)
+)
 
 
 def graph_of(quads, **options):
@@ -86,12 +99,8 @@ def test_each_shape_of_axiom(serve, body):
 
 
 def test_all_shapes_behind_a_cap():
-    body = "\n".join(
-        shape.replace(":X", f":X{n}").replace(":Y", f":Y{n}").replace("_:r", f"_:r{n}")
-        for n, shape in enumerate(SHAPES)
-    )
-    with Mock(body, cap=40) as server:
-        assert graph_of(mirror(server.url).quads) == from_text(body)
+    with Mock(ALL_SHAPES, cap=40) as server:
+        assert graph_of(mirror(server.url).quads) == from_text(ALL_SHAPES)
 
 
 def test_the_example_hub(serve):
