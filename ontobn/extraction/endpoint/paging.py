@@ -135,8 +135,8 @@ class Reader:
         match [[cell.value for cell in row if cell is not None] for row in reply]:
             case [[rows, checksum]] if rows.isdecimal():
                 return _Tally(int(rows), checksum)
-            case [["0"]]:  # Virtuoso leaves a sum of nothing unbound.
-                return _Tally(0, "0")
+            case [[rows]] if rows == "0" or (within and rows.isdecimal()):
+                return _Tally(int(rows), "0")  # Virtuoso leaves a sum of nothing, or of a constant, unbound.
         raise EndpointError(self.client.url, f"it does not count {table.subject}. SPARQL 1.1 is needed.")
 
     def _text(self, columns: Sequence[str]) -> str:
