@@ -33,6 +33,15 @@ def cited(owner, expression, notes, relation="rdfs:subClassOf"):
     )
 
 
+def reified(triple, notes, *, form="rdf", name="[]"):
+    """Notes on a triple, which is not itself asserted."""
+    keys = {
+        "rdf": ("rdf:subject", "rdf:predicate", "rdf:object"),
+        "owl": ("owl:annotatedSource", "owl:annotatedProperty", "owl:annotatedTarget"),
+    }[form]
+    return f"{name} {' ; '.join(map(' '.join, zip(keys, triple.split(), strict=True)))} ; {notes} .\n"
+
+
 def hub_of(statements, parents=(), names=(), scale=4):
     """A hub from statements and (child, parent) pairs over short names."""
     above = {name: set() for name in names}

@@ -15,7 +15,7 @@ from ontobn.errors import OntobnError
 from ontobn.examples import example_hub
 from ontobn.extraction.files import ExtractionOptions, closure_of, graph_of_documents, graph_of_file
 from ontobn.extraction.graph import DependencyGraph
-from ontobn.files import MemoryFile, as_file, as_path, format_suffix, read_bytes
+from ontobn.files import MemoryFile, as_file, as_path, format_suffix, path_of, read_bytes
 from ontobn.messages import Message, Setting
 from ontobn.ontology.names import Match
 from ontobn.ontology.objects import OntologyObject, closure_of_object, is_ontology_object, to_owlready2
@@ -257,7 +257,7 @@ def load(
     """
     if imports not in get_args(Imports):
         raise OntobnError(f"imports must be 'local', 'fetch' or 'skip', not {imports!r}.")
-    options, notes = _options(vocabulary, query, reason)
+    options, notes = extraction_options(vocabulary, query, reason=reason)
     names = [graphs] if isinstance(graphs, str) else list(graphs)
     if names and not is_endpoint(source):
         raise OntobnError(Message(Setting("graphs"), " is for an endpoint only, not for a file."))
@@ -329,16 +329,17 @@ def hub_path(source: Source) -> Path:
     return example_hub(source)
 
 
-def _options(
-    vocabulary: Source | None, query: Source | None, reason: bool
+def extraction_options(
+    vocabulary: Source | MemoryFile | None, query: Source | MemoryFile | None, *, reason: bool = False
 ) -> tuple[ExtractionOptions, list[str]]:
+    """With notes on what the vocabulary holds besides."""
     notes: list[str] = []
-    options = ExtractionOptions(reason=True) if reason else ExtractionOptions()
+    options = ExtractionOptions(reason=bool(reason))
     if vocabulary is not None:
         from ontobn.translators.tables.sheets.vocabulary import read_rules
 
-        rules, notes = read_rules(read_bytes(Path(vocabulary)), Path(vocabulary))
+        rules, notes = read_rules(read_bytes(file := as_file(vocabulary)), path_of(file))
         options = options._replace(rules=tuple(rules))
     if query is not None:
-        options = options._replace(query=decoded(read_bytes(Path(query)), Path(query)))
+        options = options._replace(query=decoded(read_bytes(file := as_file(query)), path_of(file)))
     return options, notes

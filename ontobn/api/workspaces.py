@@ -100,7 +100,7 @@ class Workspace:
 
     def add_hub(self, upload: UploadedHub, name: str | None = None) -> Entry:
         """Keep what `load_files` gave. The same files, unedited, are kept once."""
-        hub, files, catalogs, _ = upload
+        hub, files, catalogs, *_ = upload
         entry = self._add("hub", name or files[0].name, files, catalogs, skipped_imports=hub.skipped_imports)
         _hold(entry.files, hub)
         return entry

@@ -103,10 +103,13 @@ def _open_hub(
     skip_imports: SkipImports = False,
     vocabulary: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A sheet that gives further properties a direction and level."),
+        Option(metavar="FILE", help="A sheet that gives further properties a direction, level and sign."),
     ] = None,
     query: Annotated[
-        Path | None, Option(metavar="FILE", help="A CONSTRUCT query for dependencies of other shapes.")
+        Path | None,
+        Option(
+            metavar="FILE", help="A CONSTRUCT query for dependencies of other shapes, and their concepts."
+        ),
     ] = None,
     reason: Annotated[
         bool, Option("--reason", help="Check consistency and infer subclasses with HermiT. Needs Java.")

@@ -7,6 +7,7 @@ from nicegui import ui
 
 import ontobn
 from ontobn.api.hubs import Hub
+from ontobn.api.uploads import QUERY_SUFFIXES
 from ontobn.explorer.shelf import Opened
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, heading, hint, upload_many
@@ -31,10 +32,10 @@ class HubChoice(ui.dialog):
             heading("Open a hub")
             self._hubs = ui.column().classes("w-full gap-1")
             ui.separator()
-            upload_many(
-                visit, "Upload an ontology or sheet", HUB_SUFFIXES, partial(self._read, convert=False)
-            )
+            suffixes = (*HUB_SUFFIXES, *QUERY_SUFFIXES)
+            upload_many(visit, "Upload an ontology or sheet", suffixes, partial(self._read, convert=False))
             hint("Choose it together with its imports, or zip their folder. It is kept in your workspace.")
+            hint("For other RDF, choose a vocabulary sheet or a .rq query along with it.")
             upload_many(
                 visit, "Convert a Disease Ontology", _ONTOLOGY_SUFFIXES, partial(self._read, convert=True)
             )
@@ -124,13 +125,17 @@ class HubChoice(ui.dialog):
                     f"{opened.name} is open. It does not import these files, so nothing in them is used: "
                     f"{listed(upload.unused)}."
                 ).classes("x-fault").props("role=alert")
+            for note in upload.notes[:_MOST_LISTED]:
+                ui.label(note).classes("x-fault").props("role=alert")
+            if unlisted := upload.notes[_MOST_LISTED:]:
+                hint(f"And {len(unlisted):,} more such notes.")
             if account:
                 hint(str(account)).classes("x-lines")
                 report = partial(
                     download, visit, lambda: to_report_csv(account.rows).encode(), "conversion.csv"
                 )
                 button("Download the report", report, icon="download")
-        if not (upload.unused or account):
+        if not (upload.unused or upload.notes or account):
             self.close()
 
     def _ask_for_imports(

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ontobn.extraction.years import earliest_year, year_of_date
 from ontobn.ontology.records import Sign
+from ontobn.ontology.store import Resource, Store
 from ontobn.ontology.terms import DC, DCTERMS, OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS, local_name
 
 _OWN = {ONTOBN + name: name for name in ("remark", "sign", "probability", "count", "origin")}
@@ -16,7 +17,7 @@ _WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,18})(?:\.0*)?", re.ASCII)
 _DATES = {f"{DCTERMS}date", f"{DC}date", f"{DCTERMS}issued"}
 # A link is a citation only under a property with such a name; elsewhere it is a term, such as a type of evidence.
 _SOURCE_NAME = re.compile(
-    "cit|source|ref|comment|derived|definedby|seealso|doi|url|pmid|IAO_0000119", re.IGNORECASE
+    "cit|source|publication|ref|comment|derived|definedby|seealso|doi|url|pmid|IAO_0000119", re.IGNORECASE
 )
 # Who edited the axiom, and when, says nothing of its evidence.
 _BOOKKEEPING = {
@@ -35,7 +36,7 @@ class Annotation(NamedTuple):
 
 
 class Notes(NamedTuple):
-    """`fault` tells why the annotations cannot be read, if so."""
+    """`fault` tells why the annotations cannot be read, if so. Only a reified triple has its own `level`."""
 
     citations: tuple[str, ...] = ()
     year: int | None = None
@@ -46,6 +47,7 @@ class Notes(NamedTuple):
     count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
     origins: tuple[str, ...] = ()
     fault: str | None = None
+    level: int | None = None
 
 
 def _probability(text: str) -> float | None:
@@ -63,6 +65,23 @@ _SINGLE_VALUES: dict[str, tuple[Callable[[str], Any], str]] = {
     "count": (_count, "one whole number, 0 or more"),
 }
 """For each, what reads its text or gives None, and what it must be."""
+
+
+def annotations_of(
+    store: Store, axioms: Collection[Resource], labels: Mapping[Resource, list[str]]
+) -> Iterator[tuple[Resource, Annotation]]:
+    for iri in store.predicates:
+        if _role(iri, True):
+            for axiom, text, _ in store.literals(iri):
+                if axiom in axioms:
+                    yield axiom, Annotation(iri, text, True)
+        if _role(iri, False):
+            for axiom, value in store.links(iri):
+                if axiom in axioms:
+                    name = (
+                        value if isinstance(value, str) else labels.get(value, ["A source with no label"])[0]
+                    )
+                    yield axiom, Annotation(iri, name, False)
 
 
 def read_notes(annotations: Iterable[Annotation]) -> Notes:

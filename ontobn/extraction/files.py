@@ -113,13 +113,13 @@ def construction_of(
             (one.outline if one in indexed else one).triples if isinstance(one, Document) else one
             for one in sources
         ]
-        with Store(triples, whole=options.query is not None) as store:
+        with Store(triples, whole=options.query is not None or bool(options.rules)) as store:
             progress.info("Finding its dependencies")
-            constructed = []
+            constructed = None
             if options.query is not None:
-                from ontobn.extraction.queries import claims_of, run_locally, with_prefixes
+                from ontobn.extraction.queries import read_constructed, run_locally, with_prefixes
 
-                constructed = claims_of(run_locally(store, with_prefixes(options.query, prefixes)))
+                constructed = read_constructed(run_locally(store, with_prefixes(options.query, prefixes)))
             try:
                 return Construction(
                     store,

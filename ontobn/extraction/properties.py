@@ -84,7 +84,14 @@ def read_meanings(
     problems += _near_misses(unread, labels)
     meaningless = [iri for iri in used if isinstance(iri, str) and not meanings[iri] and iri not in by_iri]
     problems += _namesakes(meaningless, _dependency_names(store, vocabulary, labels, broader))
-    return {iri: found for iri, found in meanings.items() if found}, problems
+    return {iri: _agreeing_in_sign(found) for iri, found in meanings.items() if found}, problems
+
+
+def _agreeing_in_sign(meanings: set[Meaning]) -> set[Meaning]:
+    """A property beneath both a raising and a lowering one has no sign."""
+    signs = {one.sign for one in meanings} - {""}
+    sign = signs.pop() if len(signs) == 1 else ""
+    return {one._replace(sign=sign) for one in meanings}
 
 
 def _dependency_names(

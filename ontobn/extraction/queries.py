@@ -1,18 +1,20 @@
 """A user's own CONSTRUCT query, for dependencies in shapes that are not built in."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from rdflib import RDF, BNode, Graph, Literal, URIRef
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 from rdflib.plugins.sparql import prepareQuery
 from rdflib.plugins.sparql.parser import expandUnicodeEscapes
 
 from ontobn.errors import OntobnError
-from ontobn.extraction.annotations import Annotation, Notes, read_notes
-from ontobn.extraction.statements import Claim
-from ontobn.ontology.store import Store
-from ontobn.ontology.terms import PREFIXES
+from ontobn.extraction.patterns import REIFICATIONS
+from ontobn.extraction.triples import Triple, described_triples, reified_properties, text_of
+from ontobn.ontology.concepts import Description, Labels, key_of, read_descriptions
+from ontobn.ontology.expressions import Expressions
+from ontobn.ontology.store import Resource, Store
+from ontobn.ontology.terms import OWL, PREFIXES, RDF, RDFS
 
 _NOT_KEYWORDS = re.compile(
     r"""<[^<>\s]*>|\"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*"""
@@ -37,32 +39,49 @@ def with_prefixes(query: str, prefixes: Mapping[str, str]) -> str:
     return whole
 
 
-def run_locally(store: Store, query: str) -> Graph:
+def run_locally(store: Store, query: str) -> list[Quad]:
     try:
-        return store.world.as_rdflib_graph().query(query).graph  # type: ignore[no-any-return]
+        graph = store.world.as_rdflib_graph().query(query).graph
+        return list(parse(graph.serialize(format="nt"), RdfFormat.N_TRIPLES, lenient=True))
     except Exception as error:
         raise OntobnError(f"The query failed: {error}") from error
 
 
-def claims_of(graph: Graph) -> list[tuple[Claim, Notes]]:
-    """Each constructed triple as `subject property some object`, with the notes of any `rdf:Statement` on it."""
-    described = set(graph.subjects(RDF.predicate))
-    noted: list[tuple[tuple[Any, Any, Any], Notes]] = [
-        (
-            (graph.value(note, RDF.subject), graph.value(note, RDF.predicate), graph.value(note, RDF.object)),
-            read_notes(_annotations(graph.predicate_objects(note))),
-        )
-        for note in described
-    ]
-    cited = {triple for triple, _ in noted}
-    noted += [(triple, Notes()) for triple in graph if triple[0] not in described and triple not in cited]
-    if faulty := [triple for triple, _ in noted if not all(isinstance(term, URIRef) for term in triple)]:
-        shown = min(
-            " ".join("[]" if isinstance(term, BNode) else str(term) for term in triple) for triple in faulty
-        )
-        raise OntobnError(f"The query constructs '{shown}', but a dependency must link two IRIs.")
-    return [((str(owner), str(name), str(filler), True), notes) for (owner, name, filler), notes in noted]
+class Constructed(NamedTuple):
+    """What a query gives: dependencies, and what it says of concepts."""
+
+    triples: list[Triple]
+    descriptions: dict[Resource, Description]
+
+    @property
+    def iris(self) -> set[str]:
+        ends = (end for one in self.triples for end in one[:3])
+        return {iri for iri in (*ends, *self.descriptions) if isinstance(iri, str)}
 
 
-def _annotations(pairs: Iterable[tuple[Any, Any]]) -> list[Annotation]:
-    return [Annotation(str(key), str(value), isinstance(value, Literal)) for key, value in pairs]
+def read_constructed(quads: Sequence[Quad]) -> Constructed:
+    """Any triple that describes neither a concept nor a reified triple must be a dependency."""
+    reifying = {predicate for _, predicate, _ in REIFICATIONS}
+    notes = {
+        quad.subject for quad in quads if quad.predicate.value in reifying and type(quad.object) is NamedNode
+    }
+    properties = {
+        quad.predicate.value for quad in quads if quad.subject not in notes and not _describes(quad)
+    }
+    with Store([quads]) as store:
+        descriptions = read_descriptions(store, Expressions(store.links))
+        properties |= {iri for _, iri in reified_properties(store)}
+        triples = described_triples(store, properties, Labels(descriptions.get))
+    if faulty := [" ".join(map(text_of, one[:3])) for one in triples if not one.claim()]:
+        raise OntobnError(
+            f"The query constructs '{min(faulty)}', but a dependency must link two IRIs. "
+            "Besides those, it may construct labels, synonyms, definitions, cross-references and parents."
+        )
+    return Constructed(triples, {iri: said for iri, said in descriptions.items() if isinstance(iri, str)})
+
+
+def _describes(quad: Quad) -> bool:
+    iri = quad.predicate.value
+    if iri == f"{RDFS}subClassOf":
+        return type(quad.object) is NamedNode
+    return iri in (f"{RDF}type", f"{OWL}deprecated") or key_of(iri) not in (None, iri)

@@ -33,7 +33,7 @@ class StatementReader:
         labels: Mapping[Resource, list[str]],
         deprecated: Collection[str],
         scale: Scale,
-        constructed: Iterable[tuple[Claim, Notes]] = (),
+        triples: Iterable[tuple[Claim, Notes]] = (),
     ) -> None:
         self._store = store
         self._expressions = expressions
@@ -48,13 +48,14 @@ class StatementReader:
         self._reached: set[Resource] = set()
         self.problems: set[Problem] = set()
 
-        claims = [*self._noted_claims(), *constructed]
+        claims = list(self._noted_claims())
         self.claims = {claim for claim, _ in claims}
+        claims += [one for one in triples if one[1] != Notes() or one[0] not in self.claims]
+        self.claims |= {claim for claim, _ in claims}
         found = {statement for claim, notes in claims if (statement := self._statement(claim, notes))}
         # "A or B" adds nothing to an equally supported "A".
         self.statements = {one for one in found if one.heritable or one._replace(heritable=True) not in found}
         self._report_unreached()
-        self._report_plain_triples()
 
     def _noted_claims(self) -> Iterator[tuple[Claim, Notes]]:
         """An annotated axiom's target may be a copy of the expression, so the two are matched by what they claim."""
@@ -122,7 +123,7 @@ class StatementReader:
 
     def _statement(self, claim: Claim, notes: Notes) -> Statement | None:
         owner, iri, filler, heritable = claim
-        stated_on, level, except_under, *_ = self.meanings[iri]
+        stated_on, level, except_under, sign, _ = self.meanings[iri]
         if filler.startswith(except_under):
             return None
         fault = notes.fault
@@ -136,7 +137,8 @@ class StatementReader:
             self._report(owner, iri, f"some {self._name(filler)}", fault, kind)
             return None
         cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
-        citations, year, lag, *rest, _ = notes
+        citations, year, lag, *rest, _, _ = notes._replace(sign=notes.sign or sign or None)
+        level = notes.level or level
         return Statement(cause, effect, level, citations, year, lag, stated_on, heritable, *rest)  # type: ignore[arg-type]
 
     def _report_unreached(self) -> None:
@@ -163,14 +165,6 @@ class StatementReader:
                 form, why = "only, value or with a count", _ONLY_SOME
             for owner in owners or [""]:
                 self._report(owner, iri, form, why)
-
-    def _report_plain_triples(self) -> None:
-        for iri in self._store.predicates & self.meanings.keys():
-            for owner, filler in {row[:2] for row in (*self._store.links(iri), *self._store.texts(iri))}:
-                if (owner, iri, filler, True) in self.claims:
-                    continue
-                why = "it is a plain assertion; write it as 'SubClassOf: property some Class'"
-                self._report(owner if isinstance(owner, str) else "", iri, self._name(filler), why)
 
     def _report(
         self, owner: str, iri: Resource, form: str, why: str, kind: ProblemKind = "unreadable-axiom"

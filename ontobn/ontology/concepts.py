@@ -62,6 +62,13 @@ def unranked(label: str) -> tuple[str, str, str | None]:
     return label[1:], LABELS[predicate], ("en", None, "und")[language]
 
 
+def overlaid(said: Description, more: Description) -> Description:
+    """Both descriptions. The labels of the second rank before those of the first."""
+    if "label" in more:
+        said = said | {"label": [ranked(label[1:], LABELS[-1], "und") for label in said.get("label", ())]}
+    return {key: [*said.get(key, ()), *more.get(key, ())] for key in said | more}
+
+
 def is_true(flag: object) -> bool:
     return str(flag).strip().lower() in ("true", "1")
 

@@ -208,6 +208,14 @@ def test_under_a_token_saving_in_place_must_be_allowed(browser, turtle, flags):
         expect(page.get_by_role("button", name="Save to")).to_have_count(len(flags))
 
 
+def test_plain_triples_are_uploaded_with_their_vocabulary(page, turtle, tmp_path):
+    (sheet := tmp_path / "ours.csv").write_text("property,direction\nleadsTo,causes")
+    start(page, "Curate")
+    open_hub(page, [turtle(":Burn :leadsTo :Scar, :Pain, 'fear' ."), sheet])
+    expect(page.get_by_role("alert")).to_contain_text("'Burn leadsTo fear' gives no statement")
+    expect(page.get_by_text("2 statements;")).to_be_visible()
+
+
 def test_a_hub_is_uploaded_with_its_imports(page, turtle):
     hub = turtle(
         f"<x:/hub> owl:imports <x:/part>, <x:/more> . :Scar rdfs:subClassOf {some(':dependsOn', ':Burn')} ."

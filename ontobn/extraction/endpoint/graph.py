@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 
-import pyoxigraph
-import rdflib
-
 from ontobn.extraction.construct import construct
 from ontobn.extraction.endpoint.access import EndpointError
 from ontobn.extraction.endpoint.mirror import mirror
 from ontobn.extraction.endpoint.query import run_construct
 from ontobn.extraction.files import ExtractionOptions
 from ontobn.extraction.graph import DependencyGraph
-from ontobn.extraction.queries import claims_of
+from ontobn.extraction.queries import read_constructed
 from ontobn.messages import Message, Setting
 from ontobn.ontology.store import Store
 from ontobn.runtime import collector_paused
@@ -22,12 +19,10 @@ def graph_of_endpoint(
     url: str, options: ExtractionOptions, *, graphs: Sequence[str], timeout: float, skip_imports: bool
 ) -> tuple[DependencyGraph, tuple[str, ...]]:
     """The graph, and the IRIs of the imports that the endpoint does not hold."""
-    constructed = []
+    constructed = None
     if options.query is not None:
-        quads = run_construct(url, options.query, graphs=graphs, timeout=timeout)
-        text = pyoxigraph.serialize(quads, format=pyoxigraph.RdfFormat.N_TRIPLES)
-        constructed = claims_of(rdflib.Graph().parse(data=text, format="nt"))
-    named = {str(iri) for claim, _ in constructed for iri in claim[:3]}
+        constructed = read_constructed(run_construct(url, options.query, graphs=graphs, timeout=timeout))
+    named = constructed.iris if constructed else ()
     copy = mirror(url, graphs=graphs, timeout=timeout, rules=options.rules, also=named)
     if copy.missing_imports and not skip_imports:
         raise EndpointError(

@@ -16,9 +16,9 @@ from ontobn.extraction.endpoint.paging import Reader, consistently
 from ontobn.extraction.endpoint.virtuoso import SYSTEM_GRAPHS
 from ontobn.extraction.properties import read_meanings, read_scale
 from ontobn.messages import Message, Setting
-from ontobn.ontology.concepts import DEFINITIONS, LABELS, SYNONYMS, XREFS, read_labels
+from ontobn.ontology.concepts import DEFINITIONS, LABELS, SYNONYMS, XREFS, key_of, read_labels
 from ontobn.ontology.store import Store
-from ontobn.ontology.terms import ONTOBN, OWL, RDF, RDFS
+from ontobn.ontology.terms import OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS
 from ontobn.ontology.vocabulary import Meaning, Rule, plain_properties
 from ontobn.runtime import collector_paused
 
@@ -90,11 +90,12 @@ def _copy(
     reader: Reader, *, rules: Sequence[Rule], also: set[str]
 ) -> tuple[list[Quad], dict[str, set[Meaning]]]:
     """The triples, and the meanings of the dependency properties."""
-    listings = [tables.PREDICATES, tables.REIFIED_PREDICATES] if rules else [tables.PREDICATES]
+    # The endpoint lists them, since a faulty copy might lack all uses of one, and the census would pass it over.
+    listings = [tables.PREDICATES, tables.RESTRICTED, *([tables.REIFIED_PREDICATES] if rules else [])]
     predicates = {name.value for table in listings for (name,) in reader.rows(table) if name is not None}
     quads = [*read_triples(reader, tables.STRUCTURE), *read_axioms(reader)]
-    custom = _instances(quads, f"{OWL}AnnotationProperty")
-    describing = {*LABELS, *SYNONYMS, *XREFS, *DEFINITIONS, *(custom & predicates)}
+    custom = filter(key_of, _instances(quads, f"{OWL}AnnotationProperty") & predicates)
+    describing = {*LABELS, *SYNONYMS, *XREFS, *DEFINITIONS, f"{OBO_IN_OWL}id", *custom}
     described = _instances(quads, *tables.DECLARING)
     quads += read_triples(reader, tables.descriptions(describing))
 
@@ -107,9 +108,7 @@ def _copy(
     describe(predicates | also | _mentioned(quad for quad in quads if quad.predicate.value not in describing))
     meanings = _dependencies(quads, predicates, rules)
     own = {iri for iri in predicates if iri.startswith(ONTOBN)}
-    assertions = read_triples(
-        reader, tables.assertions({f"{OWL}imports", *own, *(predicates & meanings.keys())})
-    )
+    assertions = read_triples(reader, tables.assertions({f"{OWL}imports", *own, *meanings}))
     if plain := plain_properties(meanings):
         assertions += read_reifications(reader, plain)
     describe(_mentioned(assertions))
@@ -119,14 +118,15 @@ def _copy(
 def _dependencies(
     quads: Sequence[Quad], predicates: set[str], rules: Sequence[Rule]
 ) -> dict[str, set[Meaning]]:
-    """Those of the predicates and restricted properties that state a dependency, by the same logic as for a file."""
+    """Those of the predicates that state a dependency, by the same logic as for a file."""
     links = [quad for quad in quads if quad.predicate.value in _PROPERTY_LINKS]
-    used = predicates | _objects(quads, f"{OWL}onProperty")
-    named = used | _mentioned(links)
+    named = predicates | _mentioned(links)
     labels = [quad for quad in quads if quad.predicate.value in LABELS and quad.subject.value in named]  # type: ignore[union-attr]
     with Store([links + labels]) as store:
-        meanings, _ = read_meanings(store, read_scale(store), read_labels(store), rules=rules, also=used)
-    return {iri: meanings[iri] for iri in used if iri in meanings}
+        meanings, _ = read_meanings(
+            store, read_scale(store), read_labels(store), rules=rules, also=predicates
+        )
+    return {iri: meanings[iri] for iri in predicates if iri in meanings}
 
 
 def _mentioned(quads: Iterable[Quad]) -> set[str]:

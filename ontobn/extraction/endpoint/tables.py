@@ -51,6 +51,7 @@ def listed(iris: Iterable[str], separator: str = " ") -> str:
 
 
 PREDICATES = _distinct("the properties", ["p"], "?s ?p ?o")
+RESTRICTED = _distinct("the restricted properties", ["p"], "?s owl:onProperty ?p FILTER isIRI(?p)")
 REIFIED_PREDICATES = _distinct(
     "the reified properties",
     ["p"],

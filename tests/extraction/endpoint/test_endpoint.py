@@ -69,7 +69,7 @@ ALL_SHAPES = "\n".join(
 
 
 def graph_of(quads, **options):
-    with Store([quads]) as store:
+    with Store([quads], whole=True) as store:
         graph = construct(store, prefixes={}, **options)
     return dict(graph.concepts), graph.statements, graph.problems, graph.scale, graph.deprecated
 
