@@ -1,7 +1,7 @@
 """Counting a hub's dependencies in a second way, both at the endpoint and in the copy.
 
-A server that gets a query wrong gets its count wrong too, so paging cannot notice. These queries share no
-pattern with those that copy the hub, and use nothing but joins.
+A server that gets a query wrong gets its count wrong too, so paging cannot notice. These queries are apart
+from those that copy the hub, and use nothing but short joins.
 """
 
 from collections import Counter
@@ -19,9 +19,8 @@ from ontobn.ontology.terms import OWL, RDF, curie
 Counts = Counter[tuple[str, str]]
 """By what was counted, and for which property."""
 
-_ON = "?node owl:onProperty ?property"
-_HELD = "?link IN (rdfs:subClassOf, owl:equivalentClass, owl:annotatedTarget, rdf:first)"
-_FILLED = "?node ?quantifier ?filler FILTER (?quantifier IN (owl:someValuesFrom, owl:onClass) && !isLiteral(?filler))"
+_HOLDING = ("rdfs:subClassOf", "owl:equivalentClass", "owl:annotatedTarget")
+_QUANTIFIERS = ("owl:someValuesFrom", "owl:onClass")
 _OPERATORS = (NamedNode(f"{OWL}unionOf"), NamedNode(f"{OWL}intersectionOf"))
 _FIRST, _REST, _NIL = (NamedNode(RDF + name) for name in ("first", "rest", "nil"))
 
@@ -29,41 +28,40 @@ _FIRST, _REST, _NIL = (NamedNode(RDF + name) for name in ("first", "rest", "nil"
 def census_queries(dependencies: Collection[str], plain: Collection[str]) -> Iterator[tuple[str, PagedQuery]]:
     """What each counts. The `plain` ones are the dependency properties whose triples are statements."""
     operators = [one.value for one in _OPERATORS]
-    held = f"?holder ?link ?node FILTER ({_HELD})"
+    restrictions = [f"?node owl:onProperty ?property ; {one} ?filler ." for one in _QUANTIFIERS]
+
+    def held(nodes: Sequence[str], links: Sequence[str]) -> list[str]:
+        return [f'?holder {link} ?node . {node} BIND ("{link}" AS ?link)' for node in nodes for link in links]
+
+    named = [f"{one} FILTER (!isLiteral(?filler))" for one in restrictions]
+    filled = [f"{one} ?filler <{operator}> ?list" for one in restrictions for operator in operators]
     counted = [
-        ("restrictions on", dependencies, "?holder ?link ?node ?filler", f"{_ON} . {held} {_FILLED}"),
         (
-            "compound fillers of",
+            "restrictions on",
             dependencies,
-            "?node ?filler",
-            f"{_ON} . {_FILLED} ?filler ?operator ?list FILTER (?operator IN ({listed(operators, ', ')}))",
+            "?holder ?link ?node ?filler",
+            held(named, [*_HOLDING, "rdf:first"]),
         ),
+        ("compound fillers of", dependencies, "?node ?filler", filled),
         (
             "axioms with",
             operators,
             "?holder ?link ?node",
-            f"?node ?property ?list . {held} FILTER (?link != rdf:first && isBlank(?node))",
+            held(["?node ?property ?list FILTER isBlank(?node)"], _HOLDING),
         ),
-        ("triples of", plain, "?s ?o", "?s ?property ?o FILTER (isIRI(?s) && isIRI(?o))"),
-        (
-            "reified triples of",
-            plain,
-            "?note",
-            f"?note ?link ?property FILTER (?link IN ({listed((form[1] for form in REIFICATIONS), ', ')}))",
-        ),
+        ("triples of", plain, "?s ?o", ["?s ?property ?o FILTER (isIRI(?s) && isIRI(?o))"]),
+        ("reified triples of", plain, "?note", [f"?note <{link}> ?property" for _, link, _ in REIFICATIONS]),
     ]
-    for what, properties, distinct, pattern in counted:
+    for what, properties, distinct, patterns in counted:
         if properties:
             # Some servers give a triple once for each graph that holds it.
             select = f"""
                 SELECT ?property (COUNT(*) AS ?number) {{ SELECT DISTINCT ?property {distinct} {{
-                    {pattern} FILTER (?property IN ({listed(properties, ", ")}))
+                    {{ {" } UNION { ".join(patterns)} }} FILTER (?property IN ({listed(properties, ", ")}))
                 }} }} GROUP BY ?property
             """
-            yield (
-                what,
-                PagedQuery(f"the number of {what} each property", ("property", "number"), select, PROLOGUE),
-            )
+            subject = f"the number of {what} each property"
+            yield what, PagedQuery(subject, ("property", "number"), select, PROLOGUE)
 
 
 def counts_in(what: str, rows: Iterable[Any]) -> Counts:

@@ -22,7 +22,7 @@ from ontobn.ontology.terms import OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS
 from ontobn.ontology.vocabulary import Meaning, Rule, plain_properties
 from ontobn.runtime import collector_paused
 
-BATCH = 2000
+BATCH = 1000
 """The most IRIs that one query lists."""
 
 _TYPE = NamedNode(f"{RDF}type")
@@ -93,11 +93,10 @@ def _copy(
     # The endpoint lists them, since a faulty copy might lack all uses of one, and the census would pass it over.
     listings = [tables.PREDICATES, tables.RESTRICTED, *([tables.REIFIED_PREDICATES] if rules else [])]
     predicates = {name.value for table in listings for (name,) in reader.rows(table) if name is not None}
-    quads = [*read_triples(reader, tables.STRUCTURE), *read_axioms(reader)]
+    quads = [*read_triples(reader, tables.STRUCTURE, tables.DECLARATIONS), *read_axioms(reader)]
     custom = filter(key_of, _instances(quads, f"{OWL}AnnotationProperty") & predicates)
     describing = {*LABELS, *SYNONYMS, *XREFS, *DEFINITIONS, f"{OBO_IN_OWL}id", *custom}
-    described = _instances(quads, *tables.DECLARING)
-    quads += read_triples(reader, tables.descriptions(describing))
+    described: set[str] = set()
 
     def describe(iris: set[str]) -> None:
         fresh = sorted(iris - described)
@@ -105,7 +104,7 @@ def _copy(
         for start in range(0, len(fresh), BATCH):
             quads.extend(read_triples(reader, tables.descriptions(describing, fresh[start : start + BATCH])))
 
-    describe(predicates | also | _mentioned(quad for quad in quads if quad.predicate.value not in describing))
+    describe(predicates | also | _mentioned(quads))
     meanings = _dependencies(quads, predicates, rules)
     own = {iri for iri in predicates if iri.startswith(ONTOBN)}
     assertions = read_triples(reader, tables.assertions({f"{OWL}imports", *own, *meanings}))
@@ -133,9 +132,9 @@ def _mentioned(quads: Iterable[Quad]) -> set[str]:
     return {end.value for quad in quads for end in (quad.subject, quad.object) if type(end) is NamedNode}
 
 
-def _instances(quads: Iterable[Quad], *kinds: str) -> set[str]:
-    nodes = set(map(NamedNode, kinds))
-    found = (quad.subject for quad in quads if quad.predicate == _TYPE and quad.object in nodes)
+def _instances(quads: Iterable[Quad], kind: str) -> set[str]:
+    node = NamedNode(kind)
+    found = (quad.subject for quad in quads if quad.predicate == _TYPE and quad.object == node)
     return {subject.value for subject in found if isinstance(subject, NamedNode)}
 
 

@@ -15,8 +15,6 @@ _TYPES = (
     "owl:Class rdfs:Class owl:DeprecatedClass owl:Ontology owl:AnnotationProperty owl:ObjectProperty "
     "owl:DatatypeProperty rdf:Property"
 )
-DECLARING = [PREFIXES[prefix] + name for prefix, name in (kind.split(":") for kind in _TYPES.split())]
-"""The types whose instances `descriptions` covers by itself."""
 # From an expression to its parts, and from one expression or property to another.
 _PARTS = (
     "owl:onProperty owl:someValuesFrom owl:allValuesFrom owl:onClass owl:intersectionOf owl:unionOf "
@@ -59,14 +57,15 @@ REIFIED_PREDICATES = _distinct(
 )
 GRAPHS = _distinct("the names of graphs", ["g"], "GRAPH ?g { ?s ?p ?o } FILTER isIRI(?g)")
 
+# These have no join, for which Virtuoso can make so bad a plan that it refuses the query as too costly.
+_LINKS = f"{_PARTS} {_RELATIONS} {_VALUES}".replace(" ", ", ")
 STRUCTURE = _distinct(
-    "the hierarchy",
+    "the hierarchy", _TRIPLE, f"?s ?p ?o FILTER (?p IN ({_LINKS}) && isIRI(?s) && !isBlank(?o))"
+)
+DECLARATIONS = _distinct(
+    "the classes",
     _TRIPLE,
-    f"""
-    {{ VALUES ?p {{ {_RELATIONS} {_PARTS} {_VALUES} }} ?s ?p ?o }}
-    UNION {{ VALUES ?o {{ {_TYPES} }} ?s a ?o BIND (rdf:type AS ?p) }}
-    FILTER (isIRI(?s) && !isBlank(?o))
-    """,
+    f"?s a ?o FILTER (?o IN ({_TYPES.replace(' ', ', ')}) && isIRI(?s)) BIND (rdf:type AS ?p)",
 )
 
 # The copies matter where one has a lag and another has none.
@@ -171,16 +170,10 @@ EXPRESSIONS = _distinct(
 )._replace(together=("owner", "digest"))
 
 
-def descriptions(properties: Iterable[str], subjects: Iterable[str] | None = None) -> PagedQuery:
-    """What some properties say of `subjects`, or else of the declared classes and properties."""
-    if subjects is None:
-        chosen = f"{{ SELECT DISTINCT ?s {{ VALUES ?type {{ {_TYPES} }} ?s a ?type }} }}"
-    else:
-        chosen = f"VALUES ?s {{ {listed(subjects)} }}"
-    wanted = listed(properties, ", ")
-    return _distinct(
-        "the labels", _TRIPLE, f"{chosen} ?s ?p ?o FILTER (?p IN ({wanted}) && isIRI(?s) && !isBlank(?o))"
-    )
+def descriptions(properties: Iterable[str], subjects: Iterable[str]) -> PagedQuery:
+    """What some properties say of some subjects."""
+    wanted = f"?p IN ({listed(properties, ', ')}) && !isBlank(?o)"
+    return _distinct("the labels", _TRIPLE, f"VALUES ?s {{ {listed(subjects)} }} ?s ?p ?o FILTER ({wanted})")
 
 
 def assertions(properties: Iterable[str]) -> PagedQuery:
@@ -197,7 +190,6 @@ def assertions(properties: Iterable[str]) -> PagedQuery:
 
 # Where blank nodes keep their names, axioms come triple by triple. Virtuoso needs that: on the paths in
 # EXPRESSIONS it fails, or silently stops at a list.
-_LINKS = f"{_PARTS} {_RELATIONS} {_VALUES}".replace(" ", ", ")
 UNNAMED_PARTS = _distinct(
     "the parts of axioms",
     _TRIPLE,
