@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
-from ontobn.extraction.annotations import Notes, annotations_of, read_notes
+from ontobn.extraction.annotations import Notes, read_notes
 from ontobn.extraction.patterns import REIFICATIONS
-from ontobn.extraction.statements import Claim
+from ontobn.extraction.statements import Claim, annotations_of
 from ontobn.ontology.concepts import NOT_CONCEPTS, is_true
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import LEVELS
@@ -60,7 +60,12 @@ def described_triples(
     """A triple comes once for each reification of it, or else once. Many graphs reify a triple in its place."""
     reified = list(_reified(store, properties, labels)) if properties else []
     covered = {one[:3] for one in reified}
-    return reified + [one for one in asserted_triples(store, properties) if one[:3] not in covered]
+    origins = {iri: store.origins_of_links(iri) for iri in properties}
+    return reified + [
+        one._replace(notes=Notes(origins=origins[one.property].get((one.subject, one.object), ())))
+        for one in asserted_triples(store, properties)
+        if one[:3] not in covered
+    ]
 
 
 def _reified(
@@ -77,9 +82,13 @@ def _reified(
     denials = [iri for iri in store.predicates if local_name(iri) == "negated"]
     denied = said(denials)
     annotations = grouped(annotations_of(store, wanted, labels))
+    named = {
+        link[0]: found for _, key, _ in REIFICATIONS for link, found in store.origins_of_links(key).items()
+    }
     for note, iris in wanted.items():
         notes = read_notes(one for one in annotations.get(note, ()) if one[0] not in denials)
         notes = _with_level(notes, {text_of(level).strip() for level in levels.get(note, ())})
+        notes = notes._replace(origins=notes.origins or named.get(note) or store.origins_of(note))
         if any(is_true(text_of(flag)) for flag in denied.get(note, ())):
             notes = notes._replace(fault="it is negated")
         heritable = all(is_true(text_of(flag)) for flag in flags.get(note, ()))

@@ -143,6 +143,15 @@ def test_a_large_file_of_reifications_is_no_terminology(turtle, tmp_path, monkey
     assert links(ontobn.load(hub, vocabulary=tmp_path / "v.csv")) == ["A>B:2"]
 
 
+def test_the_triples_of_an_import_know_their_origin(load, turtle):
+    more = (
+        ":A :leadsTo :B . " + reified(":B :leadsTo :C", "a :F") + reified(":C :leadsTo :D", "a :F", name=":f")
+    )
+    turtle(more, "more.ttl")
+    hub = load("<a:hub> owl:imports <http://example.org/more.ttl> . :D :leadsTo :E .")
+    assert [one.origins for one in hub.statements] == [("more.ttl",)] * 3 + [()]
+
+
 def test_a_sign_that_is_none_is_refused(load):
     with pytest.raises(ontobn.SheetError, match="the sign 'down' must be"):
         load("", vocabulary="property,direction,sign\ninhibits,causes,down")

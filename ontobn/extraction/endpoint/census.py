@@ -14,12 +14,12 @@ from pyoxigraph import NamedNode, Quad
 from ontobn.extraction.endpoint.paging import PagedQuery
 from ontobn.extraction.endpoint.tables import PROLOGUE, listed
 from ontobn.extraction.patterns import REIFICATIONS
-from ontobn.ontology.terms import OWL, RDF, curie
+from ontobn.ontology.terms import OWL, RDF, RDFS, curie
 
 Counts = Counter[tuple[str, str]]
 """By what was counted, and for which property."""
 
-_HOLDING = ("rdfs:subClassOf", "owl:equivalentClass", "owl:annotatedTarget")
+_HOLDING = (f"{RDFS}subClassOf", f"{OWL}equivalentClass", f"{OWL}annotatedTarget")
 _QUANTIFIERS = ("owl:someValuesFrom", "owl:onClass")
 _OPERATORS = (NamedNode(f"{OWL}unionOf"), NamedNode(f"{OWL}intersectionOf"))
 _FIRST, _REST, _NIL = (NamedNode(RDF + name) for name in ("first", "rest", "nil"))
@@ -27,28 +27,19 @@ _FIRST, _REST, _NIL = (NamedNode(RDF + name) for name in ("first", "rest", "nil"
 
 def census_queries(dependencies: Collection[str], plain: Collection[str]) -> Iterator[tuple[str, PagedQuery]]:
     """What each counts. The `plain` ones are the dependency properties whose triples are statements."""
-    operators = [one.value for one in _OPERATORS]
     restrictions = [f"?node owl:onProperty ?property ; {one} ?filler ." for one in _QUANTIFIERS]
-
-    def held(nodes: Sequence[str], links: Sequence[str]) -> list[str]:
-        return [f'?holder {link} ?node . {node} BIND ("{link}" AS ?link)' for node in nodes for link in links]
-
-    named = [f"{one} FILTER (!isLiteral(?filler))" for one in restrictions]
-    filled = [f"{one} ?filler <{operator}> ?list" for one in restrictions for operator in operators]
-    counted = [
-        (
-            "restrictions on",
-            dependencies,
-            "?holder ?link ?node ?filler",
-            held(named, [*_HOLDING, "rdf:first"]),
-        ),
+    held = [
+        f'?holder <{link}> ?node . {one} FILTER (!isLiteral(?filler)) BIND ("{link}" AS ?link)'
+        for one in restrictions
+        for link in (*_HOLDING, _FIRST.value)
+    ]
+    filled = [f"{one} ?filler {operator} ?list" for one in restrictions for operator in _OPERATORS]
+    compound = "?node {} ?list . ?holder ?property ?node FILTER isBlank(?node)".format
+    counted: list[tuple[str, Collection[str], str, list[str]]] = [
+        ("restrictions on", dependencies, "?holder ?link ?node ?filler", held),
         ("compound fillers of", dependencies, "?node ?filler", filled),
-        (
-            "axioms with",
-            operators,
-            "?holder ?link ?node",
-            held(["?node ?property ?list FILTER isBlank(?node)"], _HOLDING),
-        ),
+        ("unions under", _HOLDING, "?holder ?node", [compound("owl:unionOf")]),
+        ("intersections under", _HOLDING, "?holder ?node", [compound("owl:intersectionOf")]),
         ("triples of", plain, "?s ?o", ["?s ?property ?o FILTER (isIRI(?s) && isIRI(?o))"]),
         ("reified triples of", plain, "?note", [f"?note <{link}> ?property" for _, link, _ in REIFICATIONS]),
     ]

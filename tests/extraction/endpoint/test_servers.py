@@ -135,7 +135,7 @@ def test_a_query_that_virtuoso_gets_wrong_is_refused(serve, monkeypatch):
         (IN_A_LIST, "|rdf:rest)+", ")+", f"counts 1 restrictions on {NS}dependsOn2, but sent 0"),
         (IN_A_FILLER, "|rdf:rest)+", ")+", "incomplete list"),
         (IN_A_FILLER, "|owl:someValuesFrom|", "|", "counts 1 compound fillers"),
-        (IN_A_LIST, "isIRI(?top)", "false", "counts 1 axioms with"),
+        (IN_A_LIST, "isIRI(?top)", "false", "counts 1 intersections under"),
         (
             cited(":X", DEPENDS, "ontobn:lag 1"),
             "?axiom ?key ?value .",
