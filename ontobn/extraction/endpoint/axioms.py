@@ -15,7 +15,6 @@ from ontobn.ontology.expressions import grouped
 from ontobn.ontology.terms import OWL, RDFS
 
 _ON_PROPERTY, _SOME = NamedNode(f"{OWL}onProperty"), NamedNode(f"{OWL}someValuesFrom")
-_MOST_COPIES = 100_000
 _STATEMENT, _AXIOM = ([NamedNode(iri) for iri in form] for form in REIFICATIONS)
 
 
@@ -47,8 +46,9 @@ def _restrictions(reader: Reader) -> Iterator[Quad]:
     """The axioms `class subClassOf property some filler`, and their annotations, as triples again."""
     nodes: dict[tuple[Any, Any, int], BlankNode] = defaultdict(BlankNode)
     rows: list[Any] = reader.rows(tables.RESTRICTIONS)
-    for owner, relation, name, filler, copies in rows:
-        number = min(int(copies.value), _MOST_COPIES)
+    numbers = [max(1, int(row[-1].value)) for row in rows]
+    reader.expect(sum(numbers))
+    for (owner, relation, name, filler, _), number in zip(rows, numbers, strict=True):
         yield from (Quad(owner, relation, nodes[name, filler, copy]) for copy in range(number))
     for (owner, relation, name, filler), notes in _with_notes(reader, tables.ANNOTATED):
         yield from _reified(_AXIOM, (owner, relation, nodes[name, filler, 0]), notes)

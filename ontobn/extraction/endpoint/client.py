@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from copy import copy
 from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
+from functools import cached_property
 from http.client import HTTPException
 from threading import TIMEOUT_MAX, Thread
 from typing import NamedTuple
@@ -50,10 +51,7 @@ class _Reply(NamedTuple):
 
 
 class Client:
-    """Asks an endpoint about the merge of `graphs`, or else about its default graph.
-
-    Making one asks the endpoint whether it `is_virtuoso`.
-    """
+    """Asks an endpoint about the merge of `graphs`, or else about its default graph."""
 
     def __init__(self, url: str, *, graphs: Sequence[str], timeout: float) -> None:
         if not 0 < timeout < TIMEOUT_MAX:
@@ -76,22 +74,28 @@ class Client:
         self._opener.add_handler(urllib.request.HTTPHandler())
         self._opener.add_handler(urllib.request.HTTPSHandler())
         self._lasting_blanks: dict[str, BlankNode] = defaultdict(BlankNode)
-        self.is_virtuoso = False
-        answers = self.select(virtuoso.PROBE, ["answer"])
-        self.is_virtuoso = any(answer is not None and is_true(answer.value) for (answer,) in answers)
+
+    @cached_property
+    def is_virtuoso(self) -> bool:
+        answers = self._rows(virtuoso.PROBE, ["answer"], defaultdict(BlankNode))
+        return any(answer is not None and is_true(answer.value) for (answer,) in answers)
 
     def within(self, graphs: Sequence[str]) -> "Client":
         """A client of the same endpoint, for other graphs."""
         other = copy(self)
-        other._graphs = list(graphs)
+        other._graphs, other.is_virtuoso = list(graphs), self.is_virtuoso
         return other
 
     def select(self, query: str, variables: Sequence[str]) -> list[Row]:
         """The rows of one reply, which may be cut short. Only Virtuoso's replies share blank nodes."""
         if self.is_virtuoso and not self._graphs:
             query = virtuoso.WITHOUT_SYSTEM_GRAPHS + query
+        return self._rows(
+            query, variables, self._lasting_blanks if self.is_virtuoso else defaultdict(BlankNode)
+        )
+
+    def _rows(self, query: str, variables: Sequence[str], blanks: Mapping[str, BlankNode]) -> list[Row]:
         reply = self._answer(query)
-        blanks = self._lasting_blanks if self.is_virtuoso else defaultdict(BlankNode)
         try:
             return [
                 tuple([_term(row[name], blanks) if name in row else None for name in variables])
@@ -202,7 +206,8 @@ class Client:
             raise EndpointError(self.url, f"access is refused (HTTP {reply.status}). {advice}")
         if reply.status != 200:
             is_page = "html" in reply.headers.get_content_type()
-            words = "Check the URL." if is_page else self._quoted(reply.body.decode(errors="replace"))
+            text = virtuoso.from_error(reply.body.decode(errors="replace"))
+            words = "Check the URL." if is_page else self._quoted(text)
             raise EndpointError(self.url, f"it refuses the query (HTTP {reply.status}). {words}".strip())
         if "X-SQL-State" in reply.headers:  # Virtuoso's mark of a query that it gave up on.
             raise EndpointError(

@@ -68,9 +68,7 @@ class Reader:
         progress.info("Reading %s from the endpoint", table.subject)
         tally = self._tally(table)
         self._tallies.append((table, tally))
-        if sum(known.rows for _, known in self._tallies) > MAX_ROWS:
-            way_out = "Choose fewer graphs."
-            raise LimitError(shown(self.client.url), limit=MAX_ROWS, unit="rows", way_out=way_out)
+        self.expect(sum(known.rows for _, known in self._tallies))
         if not tally.rows:
             return []
         rows = self._page(table, "")
@@ -81,6 +79,12 @@ class Reader:
         if len(rows) != tally.rows:
             raise _Inconsistent(table.subject)
         return rows
+
+    def expect(self, rows: int) -> None:
+        """Refuses too many, before they take memory."""
+        if rows > MAX_ROWS:
+            way_out = "Choose fewer graphs."
+            raise LimitError(shown(self.client.url), limit=MAX_ROWS, unit="rows", way_out=way_out)
 
     def confirm(self) -> None:
         progress.info("Checking that the endpoint's data did not change")

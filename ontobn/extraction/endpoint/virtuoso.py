@@ -1,5 +1,7 @@
 """What is different about Virtuoso, which most public endpoints run."""
 
+import re
+
 from pyoxigraph import Literal
 
 from ontobn.ontology.terms import OWL, XSD
@@ -24,8 +26,14 @@ SYSTEM_GRAPHS = (
 
 WITHOUT_SYSTEM_GRAPHS = "".join(f"DEFINE input:default-graph-exclude <{iri}>\n" for iri in SYSTEM_GRAPHS)
 
+_ERROR = re.compile(r"Virtuoso \w{5} Error")
 _FLOAT = f"{XSD}float"
 _ALTERED = (f"{XSD}double", _FLOAT, f"{XSD}boolean")
+
+
+def from_error(reply: str) -> str:
+    """A refusal from its reason on. One that comes in mid-query follows the rows so far."""
+    return reply[found.start() :] if (found := _ERROR.search(reply)) else reply
 
 
 def full_text(variable: str) -> str:

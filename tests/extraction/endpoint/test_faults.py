@@ -84,6 +84,7 @@ def test_data_that_keeps_changing():
         ((200, "{}", {"X-SQL-State": "S1TAT"}), "partial result"),
         ((401,), TOKEN),
         ((500, "Out of memory"), "HTTP 500.*Out of memory"),
+        ((500, "{} " * 200 + "Virtuoso S1T00 Error: timed out"), "HTTP 500.*timed out"),
         ((503,), "busy.*5 attempts"),
         ((429, "", {"Retry-After": "3600"}), "wait of 3600 seconds"),
         ((302, "", {"Location": "/sparql"}), "keeps redirecting"),
