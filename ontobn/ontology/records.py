@@ -1,5 +1,6 @@
 """What a hub is made of: concepts, and the statements that link them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -60,6 +61,20 @@ class Statement(NamedTuple):
     probability: float | None = None
     count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
     origins: tuple[str, ...] = ()
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        """All but its origins: statements that have this in common mean the same."""
+        return self[:-1]
+
+
+def lacking(statements: Iterable[Statement], others: Iterable[Statement]) -> list[Statement]:
+    """Those of some statements that the others do not make, wherever either came from."""
+    exact = set(others)
+    rest = [one for one in statements if one not in exact]
+    causes = {one.cause for one in rest}  # Most often there are few, among very many.
+    made = {one.content for one in exact if one.cause in causes}
+    return [one for one in rest if one.content not in made]
 
 
 class Problem(NamedTuple):

@@ -7,8 +7,10 @@ import urllib.request
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
+from copy import copy
 from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
+from functools import cached_property
 from http.client import HTTPException
 from threading import TIMEOUT_MAX, Thread
 from typing import NamedTuple
@@ -18,6 +20,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
 from ontobn.errors import LimitError, OntobnError
+from ontobn.extraction.endpoint import virtuoso
 from ontobn.extraction.endpoint.access import (
     HOW_TO_SIGN_IN,
     EndpointError,
@@ -27,6 +30,7 @@ from ontobn.extraction.endpoint.access import (
     shown,
     without_secrets,
 )
+from ontobn.ontology.concepts import is_true
 from ontobn.runtime import progress
 
 MAX_REPLY_BYTES = 1 << 28
@@ -69,11 +73,29 @@ class Client:
         self._opener.add_handler(urllib.request.ProxyHandler({} if is_loopback(host) else None))
         self._opener.add_handler(urllib.request.HTTPHandler())
         self._opener.add_handler(urllib.request.HTTPSHandler())
+        self._lasting_blanks: dict[str, BlankNode] = defaultdict(BlankNode)
+
+    @cached_property
+    def is_virtuoso(self) -> bool:
+        answers = self._rows(virtuoso.PROBE, ["answer"], defaultdict(BlankNode))
+        return any(answer is not None and is_true(answer.value) for (answer,) in answers)
+
+    def within(self, graphs: Sequence[str]) -> "Client":
+        """A client of the same endpoint, for other graphs."""
+        other = copy(self)
+        other._graphs, other.is_virtuoso = list(graphs), self.is_virtuoso
+        return other
 
     def select(self, query: str, variables: Sequence[str]) -> list[Row]:
-        """The rows of one reply, which may be cut short. No two replies share a blank node."""
+        """The rows of one reply, which may be cut short. Only Virtuoso's replies share blank nodes."""
+        if self.is_virtuoso and not self._graphs:
+            query = virtuoso.WITHOUT_SYSTEM_GRAPHS + query
+        return self._rows(
+            query, variables, self._lasting_blanks if self.is_virtuoso else defaultdict(BlankNode)
+        )
+
+    def _rows(self, query: str, variables: Sequence[str], blanks: Mapping[str, BlankNode]) -> list[Row]:
         reply = self._answer(query)
-        blanks: dict[str, BlankNode] = defaultdict(BlankNode)
         try:
             return [
                 tuple([_term(row[name], blanks) if name in row else None for name in variables])
@@ -184,7 +206,8 @@ class Client:
             raise EndpointError(self.url, f"access is refused (HTTP {reply.status}). {advice}")
         if reply.status != 200:
             is_page = "html" in reply.headers.get_content_type()
-            words = "Check the URL." if is_page else self._quoted(reply.body.decode(errors="replace"))
+            text = virtuoso.from_error(reply.body.decode(errors="replace"))
+            words = "Check the URL." if is_page else self._quoted(text)
             raise EndpointError(self.url, f"it refuses the query (HTTP {reply.status}). {words}".strip())
         if "X-SQL-State" in reply.headers:  # Virtuoso's mark of a query that it gave up on.
             raise EndpointError(
@@ -208,10 +231,10 @@ def _asked_pause(headers: Message) -> float | None:
 
 def _term(cell: Mapping[str, str], blanks: Mapping[str, BlankNode]) -> Term:
     kind, value = cell["type"], cell["value"]
+    if kind == "bnode" or (kind == "uri" and value.startswith(virtuoso.BLANK)):
+        return blanks[value]
     if kind == "uri":
         return NamedNode(value)  # Validated, and so safe to put in a later query.
-    if kind == "bnode":
-        return blanks[value]
     if language := cell.get("xml:lang"):
         return Literal(value, language=language)
     return Literal(value, datatype=NamedNode(cell["datatype"]) if "datatype" in cell else None)
