@@ -77,3 +77,17 @@ def test_the_cache_is_bounded_and_removes_only_its_own_files(folder, monkeypatch
         cache.remember("x" * 10_000, str(number))
     assert len(list(folder.iterdir())) == 5
     assert (folder / "thesis.json").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs the time of a file's last change")
+def test_a_large_file_is_hashed_again_only_if_it_was_touched(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "SLOW_TO_HASH", 0)
+    (path := tmp_path / "hub").write_text("one")
+    assert [cache.digest_of(path, lambda n=n: n) for n in "ab"] == ["a", "b"]  # It is too new to be trusted.
+    monkeypatch.setattr(cache, "SETTLED", -1)
+    assert [cache.digest_of(path, lambda n=n: n) for n in "cd"] == ["c", "c"]
+    before = path.stat()
+    while path.stat().st_ctime_ns == before.st_ctime_ns:
+        path.write_text("two")
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert cache.digest_of(path, lambda: "e") == "e"
