@@ -152,6 +152,8 @@ class Store:
         database.execute("CREATE VIEW quads2 AS SELECT * FROM datas UNION ALL SELECT *, 'o' FROM objs")
         if self._whole:
             self.world.graph.analyze()
+        else:  # owlready2 looks up each query's predicates as subjects. With statistics, that takes no full scan.
+            database.execute("ANALYZE objs")
         return iris
 
     def _insert(self, table: str, row: str, pairs: Sequence[object]) -> None:
