@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from nicegui import ui
 
@@ -20,6 +21,7 @@ from ontobn.reasoning.structure import Support
 from ontobn.reasoning.wording import counted, filters_in_words, sign_in_words
 from ontobn.translators.reports.text import paths_lines
 
+_MOST_ROWS = 5000
 _OPTIONAL = {"sign": "Sign", "probability": "Probability", "count": "Count"}
 _COLUMNS = {
     **{key: STATEMENT_COLUMNS[key] for key in ("cause", "effect", "level")},
@@ -73,7 +75,8 @@ class _Pathways:
             arcs = sorted(paths.arcs, key=lambda arc: (place[arc.cause], place[arc.effect]))
             with DRAWING:
                 svg = paths._repr_svg_()
-            return paths, svg, [_row(step) for arc in arcs for step in arc.statements]
+            steps = (step for arc in arcs for step in arc.statements)
+            return paths, svg, list(map(_row, islice(steps, _MOST_ROWS + 1)))
 
         show: Callable[[], object] = partial(
             empty_state,
@@ -121,8 +124,12 @@ class _Pathways:
                         outside
                     )
                 else:
-                    hint("These paths are too many to draw. The table has them all.")
-            listing(rows, without_empty(_COLUMNS, rows, _OPTIONAL), name="Statements on the paths")
+                    hint("These paths are too many to draw. “More filters” can narrow them.")
+                if len(rows) > _MOST_ROWS:
+                    hint(f"The table has the first {_MOST_ROWS:,} statements; the CSV download has all.")
+            listing(
+                rows[:_MOST_ROWS], without_empty(_COLUMNS, rows, _OPTIONAL), name="Statements on the paths"
+            )
 
     async def _clicked(self, data: dict[str, str]) -> None:
         if data.get("iri") in hub_of(self._visit).concepts:

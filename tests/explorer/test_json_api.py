@@ -192,3 +192,24 @@ def test_the_page_covers_the_document_and_its_examples_work(client):
     for call in "extract", "query", "flag":
         (example,) = document["components"]["schemas"][f"{call.title()}Request"]["examples"]
         assert answer(client.post(f"/api/{call}", json=example))
+
+
+def test_extract_takes_a_condition_concepts_to_avoid_and_the_most_steps(client):
+    def extract(status=200, **options):
+        request = {"hub": "example:radonc", "select": ["T Stage", "Disease Free Survival"], **options}
+        return answer(client.post("/api/extract", json=request), status)
+
+    found = extract(where="citation != 'nobody' or level > 0", avoid=["QOL"], max_steps=10**30)
+    assert [term["label"] for term in found["avoided"]] == ["QOL"]
+    assert "No statement has 'nobody'" in found["notes"][0]
+    assert '"max_steps": 1' in extract(422, max_steps=1)["message"]
+    assert extract(422, where="grade > 1")["error"] == "UnknownColumnError"
+    for where in (
+        "(" * 900 + "level" + ")" * 900,
+        "level > 1" + " " * 2000,
+        "level > 9**9**9",
+        "level > " + "9" * 400,
+    ):
+        extract(422, where=where)
+    extract(422, max_steps=0)
+    extract(422, avoid=["QOL"] * 1001)

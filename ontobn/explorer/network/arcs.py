@@ -4,11 +4,12 @@ from typing import Any
 
 from nicegui import ui
 
+from ontobn.explorer.following import hub_of
 from ontobn.explorer.listing import without_empty
+from ontobn.explorer.network.details import is_large, statements_of
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import empty_state, hint, table
 from ontobn.ontology.listing import joined_names
-from ontobn.reasoning.pruning.grounds import statements_by_path
 from ontobn.reasoning.structure import Arc, Structure
 from ontobn.reasoning.wording import counted, sign_in_words
 
@@ -33,7 +34,8 @@ async def arcs_view(visit: Visit) -> None:
 
     async def refresh() -> None:
         skeleton = visit.skeleton
-        rows = await visit.run(lambda: _rows(skeleton)) if skeleton else []
+        whole = not is_large(hub_of(visit))
+        rows = await visit.run(lambda: _rows(skeleton, whole=whole)) if skeleton else []
         search.visible = bool(rows)
         with body.clear():
             if not (skeleton and rows):
@@ -42,6 +44,8 @@ async def arcs_view(visit: Visit) -> None:
             headings = without_empty(_HEADINGS, rows, ["sign"])
             search.bind_value_to(table(rows, headings).classes("x-arcs"), "filter")
             text = f"{str(skeleton.scale).capitalize()}. The year is the latest on the arc's strongest path."
+            if not whole:
+                text += " In a hub of this size, only that path's citations are listed."
             if len(skeleton.arcs) > _MOST_ARCS:
                 text += f" These are the first {_MOST_ARCS:,} arcs; the CSV download has all."
             if left_out := len(skeleton.vetoed) + len(skeleton.dropped):
@@ -57,8 +61,8 @@ def _kind(arc: Arc) -> str:
     return f"{kind}, lagged" if arc.lag else kind
 
 
-def _citations(arc: Arc) -> str:
-    on_path, others = statements_by_path(arc)
+def _citations(arc: Arc, *, whole: bool) -> str:
+    on_path, others = statements_of(arc, whole=whole)
     found = list(dict.fromkeys(text for step in (*on_path, *others) for text in step.citations))
     more = len(found) - _MOST_CITATIONS
     return "\n".join(
@@ -66,7 +70,7 @@ def _citations(arc: Arc) -> str:
     )
 
 
-def _rows(structure: Structure) -> list[dict[str, Any]]:
+def _rows(structure: Structure, *, whole: bool) -> list[dict[str, Any]]:
     return [
         {
             "cause": structure.titles[arc.cause],
@@ -76,7 +80,7 @@ def _rows(structure: Structure) -> list[dict[str, Any]]:
             "kind": _kind(arc),
             "via": joined_names(term.label for term in arc.via),
             "year": max((step.year for step in arc.support if step.year), default=None),
-            "citations": _citations(arc),
+            "citations": _citations(arc, whole=whole),
         }
         for arc in structure.arcs[:_MOST_ARCS]
     ]

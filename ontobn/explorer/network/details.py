@@ -12,10 +12,12 @@ from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, heading, hint
 from ontobn.ontology.terms import curie
 from ontobn.reasoning.browse import Profile
+from ontobn.reasoning.pruning.grounds import statements_by_path
 from ontobn.reasoning.structure import Arc, HiddenCause, Structure, Support, Term
 from ontobn.reasoning.wording import counted, filters_in_words, listed, support_lines
 
 _MOST = 8
+_LARGE_HUB = 20_000
 _STATEMENTS_AT_ONCE = 30
 _SIGNS = {
     "+": "Sign: the cause raises the effect.",
@@ -23,6 +25,16 @@ _SIGNS = {
     "mixed": "Sign: mixed. Some paths or sources raise the effect, and others lower it.",
     None: "Sign: unknown, since a link on one of its paths has none.",
 }
+
+
+def is_large(hub: Hub) -> bool:
+    """In a large hub nearly every statement may lie on some path of an arc, and listing them takes long."""
+    return len(hub.statements) > _LARGE_HUB
+
+
+def statements_of(arc: Arc, *, whole: bool) -> tuple[list[Support], list[Support]]:
+    """As `statements_by_path`; or only the strongest path, which is quick."""
+    return statements_by_path(arc) if whole else (list(arc.support), [])
 
 
 def steps(supports: Iterable[Support]) -> None:
@@ -62,7 +74,7 @@ def arc_details(
     others: Sequence[Support],
     veto: Callable[[], None],
 ) -> None:
-    """`on_path` and `others` are from `statements_by_path`."""
+    """`on_path` and `others` are from `statements_of`."""
     heading(arc_title(structure, arc))
     if arc.sign or any(step.sign for step in (*on_path, *others)):
         ui.label(_SIGNS[arc.sign]).classes("text-[13px]")

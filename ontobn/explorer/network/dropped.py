@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from nicegui import ui
 
-from ontobn.explorer.network.details import arc_title, paged_steps
+from ontobn.explorer.network.details import arc_title, paged_steps, statements_of
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, heading, hint
 from ontobn.reasoning.pruning.cycles import opposing_arcs
-from ontobn.reasoning.pruning.grounds import statements_by_path
 from ontobn.reasoning.structure import Arc, Structure, Support
 from ontobn.translators.reports.text import drop_lines
 
@@ -61,10 +60,10 @@ def dropped_list(
     add(first, len(first))
 
 
-def sides_of(dropped: Arc, structure: Structure) -> list[tuple[Arc, list[Support]]]:
-    """The arc and then those that it lost to, each with all its statements. This is slow work."""
+def sides_of(dropped: Arc, structure: Structure, *, whole: bool) -> list[tuple[Arc, list[Support]]]:
+    """The arc and then those that it lost to, each with its statements. This is slow work."""
     arcs = dropped, *opposing_arcs(dropped, structure)
-    return [(arc, [one for group in statements_by_path(arc) for one in group]) for arc in arcs]
+    return [(arc, [one for group in statements_of(arc, whole=whole) for one in group]) for arc in arcs]
 
 
 def drop_details(structure: Structure, sides: Sequence[tuple[Arc, Sequence[Support]]]) -> None:

@@ -1,6 +1,6 @@
 """The network, between the concepts and the details."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from nicegui import events, ui
 from ontobn.api.hubs import Hub
 from ontobn.cells.expressions import ExpressionError
 from ontobn.errors import LimitError
+from ontobn.explorer.following import hub_of
 from ontobn.explorer.network import details
 from ontobn.explorer.network.concepts import Concepts
 from ontobn.explorer.network.downloads import downloads_menu
@@ -21,7 +22,6 @@ from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import Picture, button, drawn, empty_state, heading, hint
 from ontobn.reasoning.pruning.cycles import CycleError
 from ontobn.reasoning.pruning.empty import EmptyResultError
-from ontobn.reasoning.pruning.grounds import statements_by_path
 from ontobn.reasoning.pruning.prune import absorbed
 from ontobn.reasoning.structure import Arc, Structure, Term
 from ontobn.reasoning.wording import counted, listed, weak_causes_title
@@ -185,7 +185,7 @@ class _NetworkView:
                 veto_list(visit, visit.hub)
             if skeleton := visit.skeleton:
                 if skeleton.dropped:
-                    dropped_list(visit, skeleton, self._drops, partial(self._drop_picked, skeleton))
+                    dropped_list(visit, skeleton, self._drops, partial(self._arc_picked, skeleton))
                 for title, causes in (
                     ("Hidden common causes", skeleton.hidden_causes),
                     (weak_causes_title(skeleton.recipe), skeleton.weak_causes),
@@ -201,25 +201,36 @@ class _NetworkView:
         ends = group.get("cause"), group.get("effect"), int("lagged" in group["classes"].split())
         arc = next((arc for arc in skeleton.arcs if (arc.cause, arc.effect, arc.lag) == ends), None)
         node = skeleton.by_id.get(group.get("node", ""))
-        concept = hub.concepts.get(node.iri if node else group.get("iri", ""))
-        profile = await visit.run(lambda: hub.show(concept)) if concept else None
-        on_path, others = await visit.run(lambda: statements_by_path(arc)) if arc else ([], [])
-        if skeleton is not visit.skeleton or group is not self._last_picked:
-            return
-        with self._details():
-            if arc:
-                details.arc_details(
-                    visit, skeleton, arc, on_path, others, partial(self._veto.ask, skeleton, arc)
-                )
-            elif profile:
-                details.node_details(visit, profile)
+        if arc:
+            await self._arc_picked(skeleton, arc)
+        elif concept := hub.concepts.get(node.iri if node else group.get("iri", "")):
+            profile = await visit.run(partial(hub.show, concept))
+            if skeleton is visit.skeleton and group is self._last_picked:
+                with self._details():
+                    details.node_details(visit, profile)
 
-    async def _drop_picked(self, skeleton: Structure, arc: Arc) -> None:
-        self._last_picked = arc
-        sides = await self._visit.run(partial(sides_of, arc, skeleton))
-        if skeleton is self._visit.skeleton and arc is self._last_picked:
+    async def _arc_picked(self, skeleton: Structure, arc: Arc, *, whole: bool = False) -> None:
+        """One of the network's, or one that was dropped."""
+        visit, self._last_picked = self._visit, arc
+        whole = whole or not details.is_large(hub_of(visit))
+
+        def found() -> Callable[[], None]:
+            if arc in skeleton.dropped:
+                return partial(drop_details, skeleton, sides_of(arc, skeleton, whole=whole))
+            on_path, others = details.statements_of(arc, whole=whole)
+            veto = partial(self._veto.ask, skeleton, arc)
+            return partial(details.arc_details, visit, skeleton, arc, on_path, others, veto)
+
+        show = await visit.attempt(found)
+        if show and skeleton is visit.skeleton and arc is self._last_picked:
             with self._details():
-                drop_details(skeleton, sides)
+                show()
+                if not (whole or arc.connecting):
+                    hint(
+                        "Only the strongest path is shown. In a hub of this size, the others may take a while."
+                    )
+                    more = partial(self._arc_picked, skeleton, arc, whole=True)
+                    button("Find all statements", more, icon="search").classes("self-start")
 
     @contextmanager
     def _details(self) -> Iterator[None]:

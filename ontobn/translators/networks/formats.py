@@ -23,6 +23,7 @@ class Feature(StrEnum):
     SYNONYMS = "synonyms"
     POSITIONS = "positions"
     LEVELS = "evidence levels"
+    SIGNS = "signs"
     HIDDEN_CAUSES = "hidden causes"
     WEAK_CAUSES = "common causes with weak evidence"
     CONNECTING_ARCS = "connecting arcs"
@@ -30,6 +31,7 @@ class Feature(StrEnum):
     MARKS = "marks"
     LONE_NODES = "nodes without arcs"
     CITATIONS = "citations"
+    FURTHER_FIELDS = "statements' further columns"
 
 
 SETTINGS = (Feature.RULES, Feature.RANGES, Feature.SLICE_LENGTH, Feature.SEVERITY, Feature.MAPPING)
@@ -142,6 +144,7 @@ FORMATS = [
             *_FITTED,
             *(Feature.LABELS, Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.LEVELS),
             *(Feature.WEAK_CAUSES, Feature.CONNECTING_ARCS, Feature.CITATIONS),
+            *(Feature.SIGNS, Feature.FURTHER_FIELDS),
         ),
     ),
     NetworkFormat(

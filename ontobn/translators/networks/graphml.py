@@ -8,9 +8,10 @@ from typing import Any
 
 from ontobn.errors import FileError
 from ontobn.reasoning.structure import Structure
+from ontobn.translators.networks.common.further_fields import rests_on_further_fields
 from ontobn.translators.networks.common.structures import parsed_structure
 from ontobn.translators.networks.common.xml_tree import Element, tree_of
-from ontobn.translators.networks.networkx import structure_of_graph, to_networkx
+from ontobn.translators.networks.networkx import structure_of_graph, to_networkx, with_edits
 from ontobn.translators.networks.notes import Note, ParsedNetwork
 from ontobn.translators.validation import parse_json
 from ontobn.translators.xml_text import legal
@@ -28,6 +29,9 @@ _AS_JSON = (
     "min_level",
     "unconnected",
     "citations",
+    "deduced",
+    "support",
+    "cycle_support",
 )
 
 
@@ -54,7 +58,9 @@ def from_graphml(data: bytes, file: str | Path) -> ParsedNetwork:
         arcs[cause, effect] = _values(edge, keys, file)
     edges = [(*ends, values) for ends, values in arcs.items()]
     structure, notes = structure_of_graph(_values(graph, keys, file), nodes, edges, file)
-    if any(arc.get("citations") for arc in arcs.values()):
+    if any("support" in arc for arc in arcs.values()):
+        structure = with_edits(structure, edges, file, notes)
+    elif any(arc.get("citations") for arc in arcs.values()):
         notes.append(
             Note("left-out", "The citations in GraphML are not read. A skeleton's .json keeps them.")
         )
@@ -65,10 +71,10 @@ def _values(element: Element, keys: Mapping[str, str], file: str | Path) -> dict
     values: dict[str, Any] = {}
     for item in element.all("data"):
         key = keys.get(item.attributes.get("key", ""))
-        if key in ("label", "iri"):
+        if key in ("label", "iri", "sign"):
             values[key] = item.text
         elif key in _AS_JSON:
-            text = item.text.lower() if key in ("selected", "connecting") else item.text
+            text = item.text.lower() if key in ("selected", "connecting", "deduced") else item.text
             try:
                 values[key] = parse_json(text, file)
             except FileError as error:
@@ -79,10 +85,13 @@ def _values(element: Element, keys: Mapping[str, str], file: str | Path) -> dict
 
 
 def to_graphml(structure: Structure) -> str:
-    """The graph of `to_networkx`, without `support`. GraphML has no lists, so each is written as JSON text."""
+    """The graph of `to_networkx`. GraphML has no lists, so each is written as JSON text.
+
+    `support` is bulky, and is written only if a statement has more than a level and citations.
+    """
     import networkx as nx
 
-    graph = to_networkx(structure, support=False)
+    graph = to_networkx(structure, support=any(map(rests_on_further_fields, structure.arcs)))
     for attributes in (graph.graph, *graph.nodes.values(), *graph.edges.values()):
         _flatten(attributes)
     stream = io.BytesIO()

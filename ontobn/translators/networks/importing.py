@@ -1,13 +1,14 @@
 """A network as concepts and statements."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import quote
 
 from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.extraction.years import publication_year
 from ontobn.identifiers import identifier
 from ontobn.ontology.editing.authoring import DEFAULT_BASE, iri_for
+from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept, Scale, Statement
 from ontobn.probability.network import Network
@@ -45,11 +46,11 @@ def graph_of_network(
     """The `structure` has the evidence for the network's arcs. A statement with no citation cites the `source`."""
     added = {citation} if citation else set()
     arcs = _arcs_by_link(network, structure)
-    statements = set()
+    statements = []
     for cause, effect, lag in folded_in_time(network)[1]:
         arc = arcs.get((cause, effect, lag), Arc(cause, effect, None, lag))
         for ground in grounds_of(arc, structure):
-            statements.add(
+            statements.append(
                 Statement(
                     concepts[cause].iri,
                     concepts[effect].iri,
@@ -57,14 +58,27 @@ def graph_of_network(
                     tuple(sorted({*ground.citations, *added})) or (source.strip(),),
                     year or ground.year or publication_year(citation or ""),
                     lag,
-                    remarks=(f"derived: {ground.derived}",) if ground.derived else (),
+                    remarks=ground.remarks,
+                    sign=ground.sign,
+                    probability=ground.probability,
+                    count=ground.count,
+                    origins=ground.origins,
                 )
             )
     return DependencyGraph(
         concepts={concept.iri: concept for concept in sorted(concepts.values(), key=lambda one: one.iri)},
-        statements=tuple(sorted(statements, key=statement_order)),
+        statements=tuple(sorted(_distinct(statements), key=statement_order)),
         scale=scale,
     )
+
+
+def _distinct(statements: Iterable[Statement]) -> set[Statement]:
+    """Those that differ in nothing but their count are one, so that two counts of 5 are not taken for one."""
+    alike = grouped((one._replace(count=None), one.count) for one in statements)
+    return {
+        one._replace(count=sum(filter(None, counts))) if set(counts) != {None} else one
+        for one, counts in alike.items()
+    }
 
 
 def _arcs_by_link(network: Network, structure: Structure) -> dict[tuple[str, str, int], Arc]:

@@ -11,6 +11,7 @@ from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import listed
+from ontobn.translators.networks.common.further_fields import rests_on_further_fields
 from ontobn.translators.networks.formats import SETTINGS, Feature, NetworkFormat, function, writable
 from ontobn.translators.networks.notes import Note
 
@@ -89,13 +90,15 @@ def _left_out(
     steps = (step for arc in structure.arcs for step in arc.support)
     if Feature.CITATIONS in format_.lacks and any(step.citations for step in steps):
         lost.append(Feature.CITATIONS)
+    if Feature.FURTHER_FIELDS in format_.lacks and any(map(rests_on_further_fields, structure.arcs)):
+        lost.append(Feature.FURTHER_FIELDS)
     if lost:
         message = f"this format cannot hold the {listed(lost, most=len(lost))}. A .json keeps everything."
         yield Note("left-out", message)
 
 
 def _held(structure: Structure, network: Network, mapping: DataMapping | None) -> list[Feature]:
-    """All but the citations, which take long to find."""
+    """All but what is in the statements, which take long to find."""
     nodes, settings = structure.nodes, mapping or DataMapping()
     joined = {end for arc in structure.arcs for end in (arc.cause, arc.effect)}
     features = {
@@ -110,6 +113,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
         Feature.SYNONYMS: any(node.synonyms for node in nodes),
         Feature.POSITIONS: any(one.position for one in network.variables),
         Feature.LEVELS: any(arc.level for arc in structure.arcs),
+        Feature.SIGNS: any(arc.sign for arc in structure.arcs),
         Feature.HIDDEN_CAUSES: structure.hidden_causes,
         Feature.WEAK_CAUSES: structure.weak_causes,
         Feature.CONNECTING_ARCS: any(arc.connecting for arc in structure.arcs),

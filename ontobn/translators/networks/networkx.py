@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from ontobn.errors import OntobnError
 from ontobn.probability.from_structure import unrolled, unrolled_ends
 from ontobn.probability.temporal.slices import is_first, is_later, plain_label, variable_of
+from ontobn.reasoning.pruning.grounds import path_sign
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Structure, Support, Term
 from ontobn.reasoning.wording import listed
@@ -26,6 +27,7 @@ from ontobn.translators.networks.skeleton_json import (
     plain_node,
     plain_support,
 )
+from ontobn.translators.tables.sheets.hub_values import sign_in
 from ontobn.translators.validation import Validator, parse_json
 
 if TYPE_CHECKING:
@@ -108,6 +110,10 @@ def to_networkx(structure: Structure, *, support: bool = True) -> nx.DiGraph[str
                 via=[term.label for term in arc.via],
                 citations=_citations(steps),
             )
+            if arc.sign:
+                graph.edges[cause, effect]["sign"] = arc.sign
+            if arc.weight is not None:  # networkx's algorithms would take a `weight` for the edge's length.
+                graph.edges[cause, effect]["cycle_support"] = arc.weight
             if support:
                 graph.edges[cause, effect]["support"] = list(map(plain_support, steps))
     return graph
@@ -135,13 +141,22 @@ def from_networkx(graph: Any, name: str = "The graph") -> ParsedNetwork:
         (str(cause), str(effect), _plain(values, name)) for cause, effect, values in graph.edges(data=True)
     ]
     structure, notes = structure_of_graph(_plain(graph.graph, name), nodes, edges, name)
+    structure = _folded(with_edits(structure, edges, name, notes))
+    parsed = parsed_structure(structure, name, notes=notes)
+    return parsed._replace(network=replace(parsed.network, name=str(graph.name or "network")))
+
+
+def with_edits(
+    structure: Structure, edges: Iterable[tuple[str, str, Attributes]], name: str | Path, notes: list[Note]
+) -> Structure:
+    """After `structure_of_graph`: an edge's ends, level, sign and citations outrank its `support`."""
     arcs, unplaced, misfits = [], [], []
     for arc, (cause, effect, values) in zip(structure.arcs, edges, strict=True):
         citations, deduced = _of_citations(values, name, f"edge {cause} -> {effect}: ")
         if not _runs_along(arc, structure):
             misfits.append(f"{cause} -> {effect}")
-            arc, citations = replace(arc, level=None, evidence=KnownEvidence()), ()
-        elif arc.support and arc.level not in (None, *(step.level for step in arc.support)):
+            arc, citations = replace(arc, level=None, sign=None, weight=None, evidence=KnownEvidence()), ()
+        elif arc.support and not _agrees_with_support(arc):
             misfits.append(f"{cause} -> {effect}")
             arc = replace(arc, evidence=KnownEvidence())
         if values.get("citations") is not None and list(citations) != _citations(arc.support):
@@ -151,17 +166,14 @@ def from_networkx(graph: Any, name: str = "The graph") -> ParsedNetwork:
                 arc = _citing_arc(arc, citations, structure)
         arcs.append(arc)
     if misfits:
-        message = (
-            f"The statements behind {listed(misfits, most=5)} are left out: they have other ends or levels."
-        )
-        notes.append(Note("edited", message))
+        message = f"The statements behind {listed(misfits, most=5)} are left out"
+        notes.append(Note("edited", f"{message}: they have other ends, levels or signs."))
     if unplaced:
         message = (
             f"The citations of {listed(unplaced, most=5)} are not read: each step of a chain has its own."
         )
         notes.append(Note("left-out", f"{message} Give them in `support`."))
-    parsed = parsed_structure(_folded(replace(structure, arcs=tuple(arcs))), name, notes=notes)
-    return parsed._replace(network=replace(parsed.network, name=str(graph.name or "network")))
+    return replace(structure, arcs=tuple(arcs))
 
 
 def structure_of_graph(
@@ -173,13 +185,10 @@ def structure_of_graph(
     """The skeleton with these attributes. A hidden cause loses those of its effects that are no longer nodes."""
     whole = _of_graph(graph, file)
     saved_nodes = tuple(_of_node({**values, "id": name}, file, f"node {name}: ") for name, values in nodes)
-    arcs = tuple(
-        _of_arc({**values, "cause": cause, "effect": effect}, file, f"edge {cause} -> {effect}: ")
-        for cause, effect, values in edges
-    )
+    notes: list[Note] = []
+    arcs = _saved_arcs(edges, file, notes)
     names = {node.id for node in saved_nodes}
     unconnected = {node.id: node for node in whole.unconnected if node.id not in names}
-    notes: list[Note] = []
     saved = SavedSkeleton(
         saved_nodes,
         arcs,
@@ -191,6 +200,24 @@ def structure_of_graph(
         strongest_level=whole.strongest_level,
     )
     return from_saved(saved, file), notes
+
+
+def _saved_arcs(
+    edges: Iterable[tuple[str, str, Attributes]], file: str | Path, notes: list[Note]
+) -> tuple[SavedArc, ...]:
+    """Other programs' graphs have a `weight`, and may have a `sign`, in a sense of their own."""
+    arcs, misfits = [], []
+    for cause, effect, values in edges:
+        written = "" if values.get("sign") is None else str(values["sign"]).strip()
+        sign = "mixed" if written == "mixed" else sign_in(written)
+        if written and not sign:
+            misfits.append(f"{cause} -> {effect}")
+        own = {"cause": cause, "effect": effect, "sign": sign, "weight": values.get("cycle_support")}
+        arcs.append(_of_arc({**values, **own}, file, f"edge {cause} -> {effect}: "))
+    if misfits:
+        message = f"The sign of {listed(misfits, most=5)} is not read: it must be +, - or mixed."
+        notes.append(Note("left-out", message))
+    return tuple(arcs)
 
 
 def _among(causes: Sequence[SavedCause], names: set[str], notes: list[Note]) -> tuple[SavedCause, ...]:
@@ -233,11 +260,21 @@ def _runs_along(arc: Arc, structure: Structure) -> bool:
     )
 
 
+def _agrees_with_support(arc: Arc) -> bool:
+    levels = {step.level for step in arc.support}
+    is_signed_alike = arc.sign in (None, "mixed") or path_sign(arc.support) in (None, arc.sign)
+    return is_signed_alike and (arc.level is None or arc.level in levels)
+
+
 def _citing_arc(arc: Arc, citations: tuple[str, ...], structure: Structure) -> Arc:
     """The arc with one statement, which has these citations."""
     ends = [Term(node.iri, node.label) for node in map(structure.by_id.__getitem__, (arc.cause, arc.effect))]
     level = arc.level or structure.scale.strength(1)
-    step = arc.support[0] if arc.support else Support(ends[0], ends[1], ends[0], ends[1], level, lag=arc.lag)
+    step = (
+        arc.support[0]
+        if arc.support
+        else Support(ends[0], ends[1], ends[0], ends[1], level, lag=arc.lag, sign=arc.sign)
+    )
     return replace(arc, evidence=KnownEvidence((replace(step, citations=citations),)))
 
 

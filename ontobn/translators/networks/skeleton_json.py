@@ -99,7 +99,11 @@ def plain_support(step: Support) -> dict[str, Any]:
         "inherited": step.inherited,
         "rolled_up": [term._asdict() for term in step.rolled_up],
         **_given(
-            sign=step.sign, probability=step.probability, count=step.count, origins=list(step.origins) or None
+            sign=step.sign,
+            probability=step.probability,
+            count=step.count,
+            origins=list(step.origins) or None,
+            remarks=list(step.remarks) or None,
         ),
     }
     if step.source != step.cause:
@@ -115,6 +119,8 @@ def _given(**values: Any) -> dict[str, Any]:
 
 Level = Literal[1, 2, 3, 4]
 SavedSign = Literal["+", "-", "mixed"]
+Probability = Annotated[float, Constraint("a number from 0 to 1", lambda number: 0 <= number <= 1)]
+Count = Annotated[int, Constraint("a whole number, 0 or more", lambda number: number >= 0)]
 
 
 class SavedTerm(NamedTuple):
@@ -137,9 +143,10 @@ class SavedSupport(NamedTuple):
     lag: Literal[0, 1] = 0
     rolled_up: tuple[SavedTerm, ...] = ()
     sign: SavedSign | None = None
-    probability: float | None = None
-    count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
+    probability: Probability | None = None
+    count: Count | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
     origins: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 class SavedArc(NamedTuple):
@@ -291,6 +298,7 @@ def _support(step: SavedSupport, labels: Mapping[str, str]) -> Support:
         probability=step.probability,
         count=step.count,
         origins=step.origins,
+        remarks=step.remarks,
     )
 
 

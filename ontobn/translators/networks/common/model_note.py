@@ -28,10 +28,11 @@ from ontobn.probability.temporal.slices import (
     variable_of,
 )
 from ontobn.reasoning.recipe import Recipe
-from ontobn.reasoning.structure import HiddenCause, KnownEvidence, Structure
+from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Structure
 from ontobn.reasoning.wording import listed
 from ontobn.translators.networks import skeleton_json
 from ontobn.translators.networks.common.declarations import DeclaredNode
+from ontobn.translators.networks.common.further_fields import rests_on_further_fields
 from ontobn.translators.networks.common.names import MODEL_NOTE, NODE_NOTE, Entry, escaped
 from ontobn.translators.networks.common.single_states import unpadded
 from ontobn.translators.networks.notes import Note, ParsedNetwork
@@ -103,10 +104,10 @@ def _plain_mapping(mapping: DataMapping) -> dict[str, Any]:
 
 
 def _plain_skeleton(skeleton: Structure) -> dict[str, Any]:
-    """The skeleton's JSON without its history (recipe, statements, rejected arcs), and without empty values."""
+    """The skeleton's JSON without its history (recipe, citations, rejected arcs), and without empty values."""
     lean = replace(
         skeleton,
-        arcs=tuple(replace(arc, evidence=KnownEvidence()) for arc in skeleton.arcs),
+        arcs=tuple(replace(arc, evidence=_noted_evidence(arc)) for arc in skeleton.arcs),
         recipe=Recipe(),
         dropped=(),
         vetoed=(),
@@ -122,6 +123,12 @@ def _plain_skeleton(skeleton: Structure) -> dict[str, Any]:
         for node in whole["nodes"]
     ]
     return plain
+
+
+def _noted_evidence(arc: Arc) -> KnownEvidence:
+    """Without its citations, a statement is worth its room only if it has more than a level."""
+    steps = arc.support if rests_on_further_fields(arc) else ()
+    return KnownEvidence(tuple(replace(step, citations=()) for step in steps))
 
 
 def with_model_note(
