@@ -34,6 +34,7 @@ def packed(graph: DependencyGraph) -> dict[str, Any]:
     number = {iri: index for index, iri in enumerate(graph.concepts)}
     concepts = _columns(graph.concepts.values(), Concept._fields)
     concepts["parents"] = [[number[iri] for iri in parents] for parents in concepts["parents"]]
+    rest["replacements"] = graph.replacements
     return rest | {"concepts": concepts, "deprecated": graph.deprecated, "undeclared": graph.undeclared}
 
 
@@ -58,6 +59,7 @@ def unpacked(data: dict[str, Any], terminologies: Sequence[Terminology] = ()) ->
     return DependencyGraph(
         concepts=dict(zip(iris, map(Concept._make, zip(*concepts.values(), strict=True)), strict=True)),
         deprecated=data["deprecated"],
+        replacements=data["replacements"],
         undeclared=tuple(data["undeclared"]),
         **rest,
     )

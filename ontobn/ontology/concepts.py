@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from ontobn.ontology.expressions import Expressions
 from ontobn.ontology.listing import split_states
 from ontobn.ontology.records import Concept
-from ontobn.ontology.terms import OBO, OBO_IN_OWL, ONTOBN, OWL, RDFS, SKOS, local_name, squeezed
+from ontobn.ontology.terms import DCTERMS, OBO, OBO_IN_OWL, ONTOBN, OWL, RDFS, SKOS, local_name, squeezed
 
 if TYPE_CHECKING:
     from ontobn.ontology.store import Resource, Store
@@ -36,6 +36,8 @@ _KEYS = {
     **dict.fromkeys(SYNONYMS, "synonym"),
     **dict.fromkeys(XREFS, "xref"),
     **dict.fromkeys(DEFINITIONS, "definition"),
+    f"{OBO}IAO_0100001": "replacement",
+    f"{DCTERMS}isReplacedBy": "replacement",
     **{ONTOBN + name: name for name in ("states", "remark", "nodeId")},
 }
 
@@ -88,6 +90,11 @@ def best_label(iri: str, labels: Mapping["Resource", list[str]]) -> str:
 
 def unlabelled_name(iri: str) -> str:
     return unquote(local_name(iri)).replace("_", " ")
+
+
+def labels_in(iri: str, said: Description) -> list[str]:
+    """The best first. A class with none goes by its IRI's end."""
+    return [text[1:] for text in sorted(said["label"])] if "label" in said else [unlabelled_name(iri)]
 
 
 def read_labels(store: "Store") -> Labels:
@@ -145,7 +152,7 @@ def is_concept(iri: object, said: Description | None) -> bool:
 def concept_of(
     iri: str, said: Description, describe: Describe, annotation_properties: Collection[str]
 ) -> Concept:
-    labels = [text[1:] for text in sorted(said["label"])] if "label" in said else [unlabelled_name(iri)]
+    labels = labels_in(iri, said)
     xrefs, definitions = said.get("xref", []), said.get("definition", [])
     for key in annotation_properties:
         if key in said and (source := _XREF_NAMES.get(squeezed(local_name(key)))):

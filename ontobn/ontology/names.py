@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ontobn.errors import OntobnError
-from ontobn.ontology.concepts import Description, unlabelled_name
+from ontobn.ontology.concepts import Description, labels_in
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.listing import joined_names
 from ontobn.ontology.records import Concept
@@ -19,8 +19,8 @@ from ontobn.ontology.terms import OBO, PREFIXES, curie, local_name
 from ontobn.runtime import collector_paused
 
 _COMMON_WORD = 1000
+_IRIS, _LABELS, _SYNONYMS, _XREFS = 0, 2, 3, 4
 _MANY_CONCEPTS, _SEARCHES = 5000, 120
-_IRIS, _LABELS, _XREFS = 0, 2, 4
 """Places among the tiers."""
 _Row = tuple[str, str, Concept]
 """A name, folded and as it is, with its concept."""
@@ -86,8 +86,7 @@ _TIERS: tuple[Callable[[Concept], Iterable[str]], ...] = (
 
 def lookup_keys(iri: str, said: Description) -> list[str]:
     """Keys under which an index lists a class. Whatever name fits it in some tier leads to one of them."""
-    names = [local_name(iri), *said.get("synonym", ()), *said.get("nodeId", ())]
-    names += [text[1:] for text in said["label"]] if "label" in said else [unlabelled_name(iri)]
+    names = [local_name(iri), *said.get("synonym", ()), *said.get("nodeId", ()), *labels_in(iri, said)]
     for key, texts in said.items():
         if key == "xref" or (":" in key and key.lower().endswith("id")):
             names += [_compact(text).rpartition(":")[2] for text in texts]
@@ -149,7 +148,7 @@ class Names:
 
     def candidates(self, name: str) -> list[Concept]:
         """The concepts that a name fits, by the first kind of name that fits any."""
-        iris = self._as_iris(name)
+        iris = self.iris_for(name)
         if exact := [self._concepts[iri] for iri in iris if iri in self._concepts]:
             return exact[:1]
         key = folded(name)
@@ -166,6 +165,16 @@ class Names:
         labelled = [one for one in self._fitting(_LABELS, folded(name)) if folded(one.label) == folded(name)]
         is_doubled = len(found) == 1 and found[0] in labelled and not self._spelt(name)
         return list(dict.fromkeys(labelled)) if is_doubled else found
+
+    def called(self, name: str) -> list[Concept]:
+        """All the concepts with this label or exact synonym, in any letter case."""
+        return [one for tier in (_LABELS, _SYNONYMS) for one in self._fitting(tier, folded(name))]
+
+    def citing(self, code: str) -> list[Concept]:
+        """The concepts with this CURIE or IRI as a cross-reference."""
+        found = self._fitting(_XREFS, _xref_keys(code)[0])
+        # Of an IRI that is no OBO term's, the key has only the end, which many terminologies may share.
+        return found if ":" in _compact(code) else [one for one in found if code in one.xrefs]
 
     def name_of(self, concept: Concept) -> str:
         """The most readable name that picks out this concept alone: its label, or else an identifier."""
@@ -285,7 +294,8 @@ class Names:
                 )
         return self._indexes[tier]
 
-    def _as_iris(self, name: str) -> list[str]:
+    def iris_for(self, name: str) -> list[str]:
+        """The IRIs that an IRI or a CURIE may stand for."""
         name = name.strip().removeprefix("<").removesuffix(">")
         prefix, colon, local = name.partition(":")
         if not colon:
@@ -296,7 +306,7 @@ class Names:
     def _fault(self, name: str, matches: list[Concept]) -> BadName:
         if matches:
             return BadName(name, tuple(matches), ambiguous=True)
-        keys = {folded(name), folded(f"obsolete {name}"), *map(folded, self._as_iris(name))}
+        keys = {folded(name), folded(f"obsolete {name}"), *map(folded, self.iris_for(name))}
         retired = any(
             not keys.isdisjoint(map(folded, (iri, local_name(iri), label)))
             for iri, label in self._deprecated.items()

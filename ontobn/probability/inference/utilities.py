@@ -11,7 +11,7 @@ from ontobn.errors import OntobnError
 from ontobn.probability.data.evidence import Observations
 from ontobn.probability.data.names import resolved
 from ontobn.probability.data.table import Table
-from ontobn.probability.inference.engine import Codes
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.queries import ImpossibleEvidenceError
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork

@@ -1,0 +1,271 @@
+"""Dividing cases into batches, so that those of a batch share one plan."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.graphs import reachable
+from ontobn.probability.inference.codes import Codes, distinct, observed
+from ontobn.probability.inference.components import TABLE_WORK, Blanks, Components, Cost, Families
+from ontobn.probability.inference.contraction import Array
+from ontobn.probability.inference.elimination import Scope
+from ontobn.probability.inference.factors import MAX_CLIQUE_CELLS, Schedule, Tables
+from ontobn.probability.inference.planning import Plan
+from ontobn.probability.network import Network
+from ontobn.runtime import progress
+
+_CELLS_AT_ONCE = 1 << 21
+_CASES_AT_ONCE = 1 << 14
+_STEP_WORK = 30_000
+"""Planning and starting a step takes about as long as this many multiplications."""
+_WORTH_MERGING = 5_000
+"""With more work than this for each case, it pays to look for equal cases."""
+_WORTH_COMPONENTS = 1_000_000
+"""With more work than this for each case, it pays to look at the components of the blanks."""
+_MANY_UNOBSERVED = 120
+"""So it does if more variables than this have blanks, since their plan takes long to make."""
+_BLANK_WORK = 8 * _STEP_WORK
+"""That of planning for one variable with blanks."""
+_LINKED_WORK = 3 * _STEP_WORK
+"""That of planning and running for one blank in a large component."""
+_CELL_WORK = 20
+"""That of finding the components, for each cell of the table."""
+_QUIET_SECONDS = 0.5
+
+Group = tuple[Schedule, NDArray[np.intp] | slice]
+"""A plan, and the cases that it is for."""
+
+
+class Part(NamedTuple):
+    """Some `cases`, by place, with their own `codes`. Their plan can follow the `order` of an earlier one."""
+
+    cases: NDArray[np.intp]
+    codes: Codes
+    order: Scope | None = None
+
+
+class Batch(NamedTuple):
+    """Some `cases`, by place. If equal ones were merged, `copies` gives each one's column in `codes`."""
+
+    cases: Any
+    schedule: Schedule
+    codes: Codes
+    copies: NDArray[np.intp] | None = None
+
+    def spread(self, values: Array) -> Array:
+        return values if self.copies is None or values.shape[-1] == 1 else values[..., self.copies]
+
+
+class Batcher(Tables):
+    """The plans for cases of one network.
+
+    A variable that all cases of a batch observe is sliced out of the tables, and the others get a finding for each
+    case. Where that is much cheaper, a batch is first split by whether it observes a variable. In a dense network
+    with scattered blanks, each case is taken apart into the components of its blanks instead.
+    """
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(network)
+        self._schedule = lru_cache(maxsize=512)(self._new_schedule)
+        self.shielded = lru_cache(maxsize=None)(self._new_shielded)
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.families]
+        for *parents, child in self.families:
+            for parent in parents:
+                children[parent].append(child)
+        return children
+
+    @cached_property
+    def layout(self) -> Families:
+        return Families(self.families, self.sizes)
+
+    def blanket(self, variable: int) -> list[int]:
+        """The variables that shield one from all the rest: its parents, its children and their parents."""
+        families = (self.families[one] for one in (variable, *self.children[variable]))
+        return sorted(set().union(*families) - {variable})
+
+    def is_shielded(self, codes: Codes, variable: int) -> NDArray[np.bool_]:
+        """Which cases observe a variable's whole blanket."""
+        shielded: NDArray[np.bool_] = codes[self.blanket(variable)].min(axis=0, initial=0) >= 0
+        return shielded
+
+    def if_worth_components(self, codes: Codes, targets: Scope | None) -> Blanks | None:
+        seen, fixed, partly = observed(codes)
+        if not partly:
+            return None
+        count, unobserved = codes.shape[1], len(codes) - len(fixed)
+        tables = range(len(codes)) if targets is None else self.above({*fixed, *partly, *targets})
+        blanks = cache(lambda: Blanks(self.layout, codes, tables))
+        planning = unobserved * _BLANK_WORK
+        least = (codes.size - seen.sum()) * TABLE_WORK + codes.size * _CELL_WORK
+        may_beat_planning = unobserved > _MANY_UNOBSERVED and least < planning
+        if may_beat_planning and _is_below(blanks().cost, planning):
+            return blanks()
+        plan = self._schedule(fixed, partly, targets, None, None).plan
+        if plan.work <= _WORTH_COMPONENTS:
+            return None
+        return blanks() if _beats(blanks().cost, plan, count) else None
+
+    def if_worth_components_around(self, codes: Codes, targets: Sequence[int]) -> Blanks | None:
+        unobserved = int(np.count_nonzero(codes.min(axis=1, initial=0) < 0))
+        if unobserved <= _MANY_UNOBSERVED:
+            return None
+        _, fixed, partly = observed(codes)
+        if not partly:  # Then all cases have the same components, and one plan serves them.
+            return None
+        blanks = Blanks(self.layout, codes, self.above({*fixed, *partly, *targets}))
+        each = list(map(blanks.cost_around, targets))
+        cost = Cost(sum(one.work for one in each), sum(one.blanks for one in each))
+        if _is_below(cost, len(targets) * unobserved * _BLANK_WORK):
+            return blanks  # Merely to plan for each target would take longer.
+        plan = self._schedule(fixed, partly, (), None, None).plan
+        return blanks if _beats(cost, plan, len(targets) * codes.shape[1]) else None
+
+    def component_schedule(self, blanks: Blanks, free: frozenset[int], targets: Scope | None) -> Schedule:
+        """`targets` are as in `_new_schedule`."""
+        tables = {one for own in free for one in (own, *self.children[own]) if blanks.takes_part[one]}
+        asked = free.intersection(targets or ())
+        if targets is not None:
+            tables = self.above((tables - free) | asked, within=free)
+        fixed = frozenset(one for table in tables for one in self.families[table]) - free
+        keep = tuple(asked) if len(asked) == 1 else ()
+        schedule = self.scheduled(tables, fixed, asked - set(keep), keep=keep)
+        self.check_size(schedule.plan)
+        return schedule
+
+    def component_groups(self, blanks: Blanks, large: Components, targets: Scope | None) -> Iterator[Group]:
+        for free, cases in large.by_variables():
+            yield self.component_schedule(blanks, free, targets), cases
+
+    def above(self, variables: Iterable[int], within: frozenset[int] | None = None) -> set[int]:
+        """Some variables and their ancestors."""
+        return set(
+            reachable(
+                variables,
+                lambda own: [one for one in self.families[own][:-1] if within is None or one in within],
+            )
+        )
+
+    def groups(self, codes: Codes, targets: Scope | None, around: int | None = None) -> Iterator[Group]:
+        """All cases, split until no further split pays."""
+        pending = [Part(np.arange(codes.shape[1]), codes)] if codes.shape[1] else []
+        while pending:
+            part = pending.pop()
+            schedule, halves = self.divided(part, targets, around)
+            pending += halves
+            if not halves:
+                yield schedule, slice(None) if part.codes is codes else part.cases
+
+    def divided(self, part: Part, targets: Scope | None, around: int | None) -> tuple[Schedule, list[Part]]:
+        """The plan for some cases, and their two halves if a plan for each of those is cheaper."""
+        seen, fixed, partly = observed(part.codes)
+        schedule = self._schedule(fixed, partly, targets, around, part.order)
+        plan = schedule.plan
+        if (split := self._best_split(plan, partly, seen)) is None:
+            self.check_size(plan)
+            return schedule, []
+        order = tuple(plan.order) if plan.work < 100 * _STEP_WORK else None
+        blank = part.codes[split] < 0
+        return schedule, [Part(part.cases[half], part.codes[:, half], order) for half in (blank, ~blank)]
+
+    def batches(self, codes: Codes, groups: Iterable[Group], total: int) -> Iterator[Batch]:
+        """The groups, which have `total` cases together, in pieces that run at once."""
+        done, told = 0, time.monotonic()
+        for schedule, cases in groups:
+            for batch in self._chunked(schedule, codes[:, cases]):
+                yield batch if isinstance(cases, slice) else batch._replace(cases=cases[batch.cases])
+                done += batch.codes.shape[1] if batch.copies is None else len(batch.copies)
+                if time.monotonic() - told > _QUIET_SECONDS:
+                    progress.info("Inference: %s of %s cases or groups of blanks", f"{done:,}", f"{total:,}")
+                    told = time.monotonic()
+
+    def merged(self, schedule: Schedule, codes: Codes) -> tuple[NDArray[np.intp], NDArray[np.intp]] | None:
+        """The cases that are `distinct` for a plan, if it pays to look for them."""
+        if schedule.plan.work <= _WORTH_MERGING or codes.shape[1] == 1:
+            return None
+        return distinct(codes[sorted({one for table in schedule.tables for one in self.families[table]})])
+
+    def _chunked(self, schedule: Schedule, codes: Codes) -> Iterator[Batch]:
+        cells = schedule.plan.cells_per_case
+        if not (merged := self.merged(schedule, codes)):
+            yield from (Batch(chunk, schedule, codes[:, chunk]) for chunk in chunks(codes.shape[1], cells))
+            return
+        first, copies = merged
+        by_copy = np.argsort(copies, kind="stable")
+        starts = np.searchsorted(copies[by_copy], np.arange(len(first) + 1))
+        for chunk in chunks(len(first), cells):
+            cases = by_copy[starts[chunk.start] : starts[chunk.stop]]
+            yield Batch(cases, schedule, codes[:, first[chunk]], copies[cases] - chunk.start)
+
+    def _best_split(self, plan: Plan, partly: frozenset[int], seen: NDArray[np.intp]) -> int | None:
+        savings = {v: int(seen[v]) * plan.work_with[v] * (1 - 1 / self.sizes[v]) for v in partly}
+        best = max(savings, key=savings.__getitem__, default=None)
+        if best is None or not savings[best]:
+            return None
+        return best if _is_hopeless(plan) or savings[best] > _STEP_WORK * len(plan.steps) else None
+
+    def _new_shielded(self, target: int) -> Schedule:
+        return self.scheduled(
+            (target, *self.children[target]), frozenset(self.blanket(target)), (), keep=(target,)
+        )
+
+    def _new_schedule(
+        self,
+        fixed: frozenset[int],
+        partly: frozenset[int],
+        targets: Scope | None,
+        around: int | None,
+        order: Scope | None,
+    ) -> Schedule:
+        """With no `targets`, every table takes part. Else only those above a target or a finding do."""
+        asked = set(targets or ()) - fixed
+        tables = set(range(len(self.tables)))
+        if targets is not None:
+            tables = self.above({*fixed, *partly, *asked})
+        if around is not None:
+
+            def touching(variable: int) -> set[int]:
+                return tables.intersection((variable, *self.children[variable]))
+
+            def joined(variable: int) -> list[int]:
+                return [
+                    other
+                    for table in touching(variable)
+                    for other in self.families[table]
+                    if other not in fixed
+                ]
+
+            free = reachable([around], joined)
+            tables, partly = set().union(*map(touching, free)), partly.intersection(free)
+        keep = tuple(asked) if len(asked) == 1 else ()
+        return self.scheduled(tables, fixed, partly | (asked - set(keep)), keep=keep, order=order)
+
+
+def _is_hopeless(plan: Plan) -> bool:
+    return plan.cells[plan.largest] > MAX_CLIQUE_CELLS
+
+
+def _beats(cost: Cost, plan: Plan, runs: int) -> bool:
+    """Whether components are cheaper than so many runs of a plan."""
+    return _is_hopeless(plan) or _is_below(cost, runs * plan.work)
+
+
+def _is_below(cost: Cost, work: float) -> bool:
+    return cost.work + cost.blanks * _LINKED_WORK < work
+
+
+def cases_at_once(cells_per_case: int) -> int:
+    """As many as stay near the processor. Large tensors go alone, as plain matrix products."""
+    size = _CELLS_AT_ONCE // max(1, cells_per_case)
+    return min(_CASES_AT_ONCE, max(size, 32)) if size >= 8 else 1
+
+
+def chunks(count: int, cells_per_case: int) -> Iterator[slice]:
+    size = cases_at_once(cells_per_case)
+    return (slice(start, min(count, start + size)) for start in range(0, count, size))
