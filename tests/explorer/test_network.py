@@ -114,7 +114,7 @@ def test_markup_stays_text_and_a_cycle_has_ways_out(page, sheet):
     expect(page.get_by_text("These arcs form a cycle")).to_be_visible()
     expect(page.locator(".x-step").get_by_text(EVIL).first).to_be_visible()
     page.get_by_role("button", name="Drop the weakest arcs").click()
-    expect(page.get_by_text("Dropped to break cycles: B → A")).to_be_visible()
+    expect(page.locator(".x-dropped")).to_contain_text("B → A")
     page.get_by_role("button", name=f"Add {EVIL}").click()
     expect(counts(page)).to_contain_text("3 nodes, 2 arcs")
     page.locator(".node", has_text="script").click()

@@ -189,6 +189,9 @@ def _arc_rows(flow: "Flow", old: Sequence[Row]) -> set[tuple[str, ...]]:
         break_cycles=True,
     )
     try:
-        return set(_rows(io.BytesIO(to_arc_csv(prune(flow.covering(recipe), recipe)).encode()), ".csv"))
+        header, *rows = _rows(io.BytesIO(to_arc_csv(prune(flow.covering(recipe), recipe)).encode()), ".csv")
     except OntobnError:
         return set()
+    # An older list lacks the columns for signs, counts and remarks.
+    cells = (dict(zip(header, row, strict=True)) for row in rows)
+    return {tuple(row.get(name, "") for name in old[0]) for row in cells}

@@ -61,4 +61,4 @@ def test_a_comparison_shows_a_change_of_sign():
     diff = ontobn.diff(hub_of(SIGNED), hub_of(turned), select=["A", "C"])
     (change,) = (arc for arc in diff.arcs if arc.kind == "changed")
     assert (change.old_sign, change.new_sign, [step.sign for step in change.added]) == ("-", "+", ["-"])
-    assert "lowers → raises" in diff._repr_svg_()
+    assert "lowers → raises" in words(groups(diff._repr_svg_())["mark-arc-0"])

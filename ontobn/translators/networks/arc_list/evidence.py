@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from ontobn.extraction.years import earliest_year
 from ontobn.ontology.expressions import grouped
-from ontobn.ontology.records import Scale
+from ontobn.ontology.records import Scale, Statement
 from ontobn.reasoning.structure import Arc, KnownEvidence, Support, Term
+from ontobn.translators.networks.arc_list.further import Further
 from ontobn.translators.tables.sheets.hub_values import level_in, year_in
 
 
 class ArcRow(NamedTuple):
     cells: Mapping[str, str]
     citations: tuple[str, ...]
+    further: Further
 
 
 def evidence_of(arc: Arc, ends: tuple[Term, Term], rows: Sequence[ArcRow], scale: Scale) -> KnownEvidence:
@@ -21,58 +23,68 @@ def evidence_of(arc: Arc, ends: tuple[Term, Term], rows: Sequence[ArcRow], scale
 
     A row is one of the latter, unless it names another statement, as `to_arc_csv` does.
     """
-    steps = [_statement(row, ends, scale) for row in rows]
-    if len(rows) == 1 and not (arc.lag or rows[0].cells["statement_cause"]):  # Most arcs are like this.
-        return (
-            KnownEvidence(tuple(steps), tuple(steps))
-            if steps[0].citations or steps[0].year
-            else KnownEvidence()
-        )
-    direct = [
-        replace(step, lag=arc.lag)
-        for step in steps
-        if (step.cause.label, step.effect.label) == (ends[0].label, ends[1].label)
-    ]
     if any(row.cells["statement_cause"] for row in rows):
-        strongest = [
-            step
-            for step, row in zip(steps, rows, strict=True)
-            if row.cells["on_strongest_path"].lower() == "true"
-        ]
-    elif any(step.citations or step.year for step in steps):
-        strongest = [step for step in steps if step.level == (arc.level or scale.strength(1))]
+        strongest = [row for row in rows if row.cells["on_strongest_path"].lower() == "true"]
+    elif any(row.citations or year_in(row.cells["year"]) or row.further != Further() for row in rows):
+        if len(rows) == 1:  # Most arcs are like this.
+            return KnownEvidence((_step(rows, ends, scale, lag=arc.lag),))
+        strongest = [row for row in rows if _level(row, scale) == (arc.level or scale.strength(1))]
     else:
         return KnownEvidence()
-    path = list(_chained(_gathered(strongest), ends[0]))
+
+    def is_direct(cause: Term, effect: Term) -> bool:
+        return (cause.label, effect.label) == (ends[0].label, ends[1].label)
+
+    links = grouped(((_ends(row, ends), _level(row, scale)), row) for row in strongest)
+    path = list(_chained([_step(same, ends, scale) for same in links.values()], ends[0]))
     path[:1] = [replace(step, lag=arc.lag) for step in path[:1]]
-    indirect = [
-        step for step in path if (step.cause.label, step.effect.label) != (ends[0].label, ends[1].label)
-    ]
-    return KnownEvidence(tuple(path), tuple(dict.fromkeys([*direct, *indirect])))
+    # A row with no number is a statement by itself. One that was copied and altered is another statement.
+    statements = grouped(
+        ((row.further.number or place, _level(row, scale), row.further._replace(count=None)), row)
+        for place, row in enumerate(rows)
+        if is_direct(*_ends(row, ends))
+    )
+    direct = [_step(same, ends, scale, lag=arc.lag) for same in statements.values()]
+    indirect = [step for step in path if not is_direct(step.cause, step.effect)]
+    # Equal rows say nothing more, unless they have counts to add up or remarks of their own.
+    distinct = {(step, step.remarks, step.count and place): step for place, step in enumerate(direct)}
+    return KnownEvidence(tuple(path), (*distinct.values(), *indirect))
 
 
-def _statement(row: ArcRow, ends: tuple[Term, Term], scale: Scale) -> Support:
-    cells, citations = row
-    if cells["statement_cause"]:
-        ends = (
-            Term(cells["statement_cause_iri"], cells["statement_cause"]),
-            Term(cells["statement_effect_iri"], cells["statement_effect"]),
+def _step(rows: Sequence[ArcRow], ends: tuple[Term, Term], scale: Scale, *, lag: int = 0) -> Support:
+    """Some rows of one link and level, taken together."""
+    cause, effect = _ends(rows[0], ends)
+    statements = [
+        Statement(
+            cause.iri,
+            effect.iri,
+            _level(row, scale),
+            row.citations,
+            year_in(row.cells["year"]) or earliest_year(row.citations),
+            lag,
+            remarks=row.further.remarks,
+            sign=row.further.sign,
+            probability=row.further.probability,
+            count=row.further.count,
+            origins=row.further.origin,
         )
-    level = level_in(cells["statement_level"] or cells["level"]) or scale.strength(1)
-    return Support(*ends, *ends, level, citations, year_in(cells["year"]) or earliest_year(citations))
-
-
-def _gathered(steps: Sequence[Support]) -> list[Support]:
-    """One step for each link, with all its citations."""
-    alike = grouped((replace(step, citations=(), year=None), step) for step in steps)
-    return [
-        replace(
-            bare,
-            citations=tuple(sorted({text for step in same for text in step.citations})),
-            year=min((step.year for step in same if step.year), default=None),
-        )
-        for bare, same in alike.items()
+        for row in rows
     ]
+    return Support.of(statements, (cause, effect, cause, effect))
+
+
+def _ends(row: ArcRow, of_arc: tuple[Term, Term]) -> tuple[Term, Term]:
+    cells = row.cells
+    if not cells["statement_cause"]:
+        return of_arc
+    return (
+        Term(cells["statement_cause_iri"], cells["statement_cause"]),
+        Term(cells["statement_effect_iri"], cells["statement_effect"]),
+    )
+
+
+def _level(row: ArcRow, scale: Scale) -> int:
+    return level_in(row.cells["statement_level"] or row.cells["level"]) or scale.strength(1)
 
 
 def _chained(steps: list[Support], start: Term) -> Iterator[Support]:

@@ -12,9 +12,10 @@ from ontobn.ontology.editing.authoring import DEFAULT_BASE
 from ontobn.ontology.listing import split_values
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept, Scale
-from ontobn.reasoning.structure import Arc, Node, Structure, Term
+from ontobn.reasoning.structure import Arc, ArcSign, Node, Structure, Term
 from ontobn.reasoning.wording import listed
 from ontobn.translators.networks.arc_list.evidence import ArcRow, evidence_of
+from ontobn.translators.networks.arc_list.further import further_of_rows
 from ontobn.translators.networks.arc_list.write import WRITTEN_COLUMNS
 from ontobn.translators.networks.common.structures import parsed_structure
 from ontobn.translators.networks.notes import Note, ParsedNetwork
@@ -74,6 +75,7 @@ def from_arc_list(data: bytes, file: str | Path) -> ParsedNetwork:
         end: register.declared([row.cells[f"{end}_label"] or row.cells[end] for row in rows], sheet, end)
         for end in ("cause", "effect")
     }
+    further, further_headings = further_of_rows(sheet)
     nodes: dict[str | Concept, Node] = {}
     links: dict[tuple[Node, Node, int], list[ArcRow]] = defaultdict(list)
     lines: dict[str, int] = {}
@@ -81,12 +83,12 @@ def from_arc_list(data: bytes, file: str | Path) -> ParsedNetwork:
         fail = partial(sheet.fail, place)
         cause, effect = (_node(row, end, declared[end][place], nodes, fail) for end in declared)
         lines.setdefault(effect.id, row.number)
-        links[cause, effect, int(row.cells["lag"] or 0)].append(ArcRow(row.cells, citations))
+        links[cause, effect, int(row.cells["lag"] or 0)].append(ArcRow(row.cells, citations, further[place]))
     if sheet.faults:
         raise SheetError(file, sheet.faults)
     arcs = tuple(_arc(*link, stating, scale) for link, stating in links.items())
     notes = list(_alike(node.id for key, node in nodes.items() if isinstance(key, str)))
-    used = {*_COLUMNS.known, *numbered, *WRITTEN_COLUMNS}
+    used = {*_COLUMNS.known, *numbered, *WRITTEN_COLUMNS, *further_headings}
     notes += [Note("left-out", said) for said in table.notes(used=used, worksheets=[concepts.worksheet])]
     if beneath := [key.label for key in nodes if isinstance(key, Concept) and key.parents]:
         said = (
@@ -126,7 +128,9 @@ def _arc(cause: Node, effect: Node, lag: int, rows: list[ArcRow], scale: Scale) 
     best = max(
         rows, key=lambda row: scale.strength(int(row.cells["level"])) if row.cells["level"] else 0
     ).cells
-    arc = Arc(cause.id, effect.id, level_in(best["level"]), lag, best["connecting"] == "true")
+    signs = {row.further.arc_sign for row in rows} - {None}
+    sign: ArcSign | None = "mixed" if len(signs) > 1 else next(iter(signs), None)
+    arc = Arc(cause.id, effect.id, level_in(best["level"]), lag, best["connecting"] == "true", sign=sign)
     ends = Term(cause.iri, cause.label), Term(effect.iri, effect.label)
     return replace(arc, evidence=evidence_of(arc, ends, rows, scale))
 

@@ -2,11 +2,14 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from ontobn.ontology.expressions import grouped
 from ontobn.ontology.listing import joined_values
 from ontobn.reasoning.structure import Arc, Structure, Support
+from ontobn.translators.networks.common.further_fields import has_further_fields
 from ontobn.translators.tables.cells import to_cell
+from ontobn.translators.tables.sheets.hub_cells import OWN
 
 _ARC_COLUMNS = (
     *("cause", "effect", "level", "lag", "cause_label", "effect_label"),
@@ -18,27 +21,42 @@ _STATEMENT_COLUMNS = (
     *("statement_cause_iri", "statement_effect_iri"),
 )
 _STATE_COLUMNS = ("cause_states", "effect_states")
+FURTHER_COLUMNS = (
+    *("sign", "statement_number", "statement_sign"),
+    *("statement_probability", "statement_count", "statement_origin"),
+)
+"""Written, with the curator's own columns after them, only if there is something to put in one."""
 WRITTEN_COLUMNS = _ARC_COLUMNS + _STATEMENT_COLUMNS + _STATE_COLUMNS
 
-Cell = str | int | bool | None
+Cell = str | float | bool | None
 
 
 def to_arc_csv(structure: Structure) -> str:
     """One row for each arc, statement and citation. An arc or statement with none still has its row."""
     stream = io.StringIO()
     writer = csv.writer(stream)
-    writer.writerow(WRITTEN_COLUMNS)
-    for arc in structure.arcs:
+    stated = [arc.statements for arc in structure.arcs]
+    further = [step for steps in stated for step in steps if has_further_fields(step)]
+    headings = sorted(
+        {heading for remarks in {step.remarks for step in further} for heading in _own(remarks)}
+    )
+    is_wide = bool(further) or any(arc.sign for arc in structure.arcs)
+    added = (*FURTHER_COLUMNS, *(OWN + heading for heading in headings)) if is_wide else ()
+    writer.writerow(WRITTEN_COLUMNS + added)
+    for arc, steps in zip(structure.arcs, stated, strict=True):
         labels = structure.by_id[arc.cause].label, structure.by_id[arc.effect].label
         own = arc.cause, arc.effect, arc.level, arc.lag, *labels, arc.deduced, arc.connecting
         start = list(map(_cell, (*own, structure.scale.strongest)))
         states = [to_cell(joined_values(structure.by_id[end].states)) for end in (arc.cause, arc.effect)]
-        writer.writerows([*start, *map(_cell, rest), *states] for rest in _statement_rows(arc))
+        rows = ([*start, *map(_cell, rest), *states] for rest in _statement_rows(arc, steps))
+        if is_wide:
+            ends = _further_rows(steps, headings)
+            rows = ([*row, *map(_cell, (arc.sign, *end))] for row, end in zip(rows, ends, strict=True))
+        writer.writerows(rows)
     return stream.getvalue()
 
 
-def _statement_rows(arc: Arc) -> Iterator[tuple[Cell, ...]]:
-    statements = arc.statements
+def _statement_rows(arc: Arc, statements: Sequence[Support]) -> Iterator[tuple[Cell, ...]]:
     if not statements:
         yield (None,) * len(_STATEMENT_COLUMNS)
     strongest = set(map(_link, arc.support))
@@ -53,6 +71,22 @@ def _statement_rows(arc: Arc) -> Iterator[tuple[Cell, ...]]:
                 _link(step) in strongest,
                 *(step.cause.iri, step.effect.iri),
             )
+
+
+def _further_rows(statements: Sequence[Support], headings: Sequence[str]) -> Iterator[tuple[Cell, ...]]:
+    """A count stands only in its statement's first row, so that whoever sums the column gets the right number."""
+    if not statements:
+        yield (None,) * (len(FURTHER_COLUMNS[1:]) + len(headings))
+    for number, step in enumerate(statements, 1):
+        own = _own(step.remarks)
+        texts = list(map(joined_values, (step.origins, *(own.get(heading, ()) for heading in headings))))
+        for place in range(len(step.citations) or 1):
+            yield number, step.sign, step.probability, None if place else step.count, *texts
+
+
+def _own(remarks: Iterable[str]) -> dict[str, list[str]]:
+    parts = (remark.partition(": ") for remark in remarks)
+    return grouped((heading, text) if colon else ("remark", heading) for heading, colon, text in parts)
 
 
 def _link(step: Support) -> tuple[object, ...]:
