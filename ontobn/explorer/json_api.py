@@ -82,7 +82,7 @@ def mount(app: FastAPI, *, hubs: Mapping[str, Hub], models: Mapping[str, Model])
         )
         (content,) = contents_of(skeleton, Path("skeleton.json")).values()
         if skeleton.notes:
-            content = json.dumps(json.loads(content) | {"notes": skeleton.notes}, ensure_ascii=False)
+            content = json.dumps(json.loads(content) | {"notes": skeleton.notes}).encode()
         return Response(content, media_type="application/json")
 
     @api.post("/query", response_model=forms.Posteriors)

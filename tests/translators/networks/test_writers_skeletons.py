@@ -70,6 +70,9 @@ RICH = Structure(
         keep_unconnected=True,
         break_cycles=True,
         static=True,
+        where="count > 1",
+        avoid=("urn:V",),
+        max_steps=3,
     ),
     scale=Scale(1),
 )

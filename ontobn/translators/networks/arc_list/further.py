@@ -81,6 +81,7 @@ def _of_statements(sheet: Sheet, own: Sequence[str]) -> dict[str, Sequence[Any]]
 def _read(name: str, heading: str, cells: Sequence[str]) -> tuple[list[Any], Mapping[str, str]]:
     """The values, and for each cell that does not fit what it should be."""
     values, misfits = reading_of(name, heading, cells)
-    if name == "sign" and misfits.pop("mixed", None):
+    if name == "sign" and "mixed" in misfits:
+        del misfits["mixed"]
         values["mixed"] = "mixed"
     return list(map(values.get, cells)), misfits
