@@ -29,8 +29,6 @@ _AS_JSON = (
     "min_level",
     "unconnected",
     "citations",
-    "deduced",
-    "support",
     "cycle_support",
 )
 
@@ -73,8 +71,11 @@ def _values(element: Element, keys: Mapping[str, str], file: str | Path) -> dict
         key = keys.get(item.attributes.get("key", ""))
         if key in ("label", "iri", "sign"):
             values[key] = item.text
-        elif key in _AS_JSON:
-            text = item.text.lower() if key in ("selected", "connecting", "deduced") else item.text
+        elif key == "deduced":
+            values[key] = item.text.lower() == "true"
+        # Another program's `support` may be a number or a word.
+        elif key in _AS_JSON or (key == "support" and item.text.startswith(("[{", "[]"))):
+            text = item.text.lower() if key in ("selected", "connecting") else item.text
             try:
                 values[key] = parse_json(text, file)
             except FileError as error:

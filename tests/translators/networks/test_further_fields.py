@@ -119,6 +119,11 @@ def test_the_weights_and_signs_of_other_programs_graphs():
     assert "The sign of B -> C is not read" in str(model.notes[0])
 
 
+def test_other_programs_graphml_may_have_a_support_of_its_own(tmp_path):
+    nx.write_graphml(nx.DiGraph([("A", "B", {"support": "strong", "sign": -1})]), tmp_path / "a.graphml")
+    assert signs(ontobn.load_network(tmp_path / "a.graphml").skeleton) == {("A", "B", 0): "-"}
+
+
 def test_an_edited_sign_outranks_the_statements():
     graph = HUB.extract(["A", "B"]).to_networkx()
     graph.edges["A", "B"]["sign"] = "+"
