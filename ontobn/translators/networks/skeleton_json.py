@@ -44,6 +44,8 @@ def to_json(structure: Structure) -> str:
     }
     if structure.recipe.min_level or structure.weak_causes:
         parts["weak_causes"] = _listed(_encoded(asdict(cause)) for cause in structure.weak_causes)
+    if structure.avoided:
+        parts["avoided"] = _listed(_encoded(term._asdict()) for term in structure.avoided)
     if structure.dynamic:
         parts["roles"] = _encoded(structure.roles._asdict())
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
@@ -97,7 +99,11 @@ def plain_support(step: Support) -> dict[str, Any]:
         "inherited": step.inherited,
         "rolled_up": [term._asdict() for term in step.rolled_up],
         **_given(
-            sign=step.sign, probability=step.probability, count=step.count, origins=list(step.origins) or None
+            sign=step.sign,
+            probability=step.probability,
+            count=step.count,
+            origins=list(step.origins) or None,
+            remarks=list(step.remarks) or None,
         ),
     }
     if step.source != step.cause:
@@ -113,6 +119,8 @@ def _given(**values: Any) -> dict[str, Any]:
 
 Level = Literal[1, 2, 3, 4]
 SavedSign = Literal["+", "-", "mixed"]
+Probability = Annotated[float, Constraint("a number from 0 to 1", lambda number: 0 <= number <= 1)]
+Count = Annotated[int, Constraint("a whole number, 0 or more", lambda number: number >= 0)]
 
 
 class SavedTerm(NamedTuple):
@@ -135,9 +143,10 @@ class SavedSupport(NamedTuple):
     lag: Literal[0, 1] = 0
     rolled_up: tuple[SavedTerm, ...] = ()
     sign: SavedSign | None = None
-    probability: float | None = None
-    count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
+    probability: Probability | None = None
+    count: Count | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
     origins: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 class SavedArc(NamedTuple):
@@ -185,6 +194,7 @@ class SavedSkeleton(NamedTuple):
     dropped: tuple[SavedArc, ...] = ()
     vetoed: tuple[SavedArc, ...] = ()
     shared: tuple[str, ...] = ()
+    avoided: tuple[SavedTerm, ...] = ()
     recipe: Recipe = Recipe()
     strongest_level: Literal[1, 4] = 4
 
@@ -229,6 +239,7 @@ def from_saved(saved: SavedSkeleton, file: str | Path, place: str = "") -> Struc
         dropped=_arcs(saved.dropped, known, labels, file, f"{place}dropped"),
         vetoed=_arcs(saved.vetoed, known, labels, file, f"{place}vetoed"),
         shared=saved.shared,
+        avoided=tuple(Term(iri, label) for iri, label in saved.avoided if label),
         recipe=saved.recipe,
         scale=Scale(saved.strongest_level),
     )
@@ -287,6 +298,7 @@ def _support(step: SavedSupport, labels: Mapping[str, str]) -> Support:
         probability=step.probability,
         count=step.count,
         origins=step.origins,
+        remarks=step.remarks,
     )
 
 
