@@ -148,6 +148,14 @@ def test_names_are_looked_up_in_turn(tmp_path, suffix):
     assert back.statements == hub.statements
 
 
+def test_identifiers_that_a_program_took_for_numbers_still_meet():
+    rows = table("From;To;PMID", "57;1364.0;12.345.678", "1,364;58.0;12345678.0")
+    prefixes = {"cause_id": "E:", "effect_id": "E:", "citation": "PMID:"}
+    hub = ontobn.build(rows, mapping={"columns": ENDS | {"citation": "PMID"}, "prefixes": prefixes})
+    assert links(hub) == {("E:57", "E:1364"), ("E:1364", "E:58")}
+    assert {one.citations for one in hub.statements} == {("PMID:12345678",)}
+
+
 def test_a_bare_identifier_is_not_guessed_among_several_prefixes():
     rows, file = table("From,To", "Gene:1,Drug:1"), table("id,name", "1,Aspirin", name="a.csv")
     source = {"file": "a.csv", "id": "id", "name": "name"}

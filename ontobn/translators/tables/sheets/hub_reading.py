@@ -81,7 +81,7 @@ def graph_of_rows(
         causes, effects = ([moved.get(iri, iri) for iri in iris] for iris in (causes, effects))
     citations = _citations(sheet, mapped.citations_in if mapped else None)
     further, notes = take_further_columns(sheet, meant=mapped.meant if mapped else ())
-    columns = (
+    columns: tuple[Iterable[object], ...] = (
         causes,
         effects,
         sheet.values("level", level_in, scale.strength(1), "be 1, 2, 3 or 4"),

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
+from unicodedata import normalize
 
 from ontobn.extraction.years import year_of_date
 from ontobn.ontology.records import Sign
@@ -23,6 +24,7 @@ _LOWERS = re.compile(
 )
 _DECIMAL = re.compile(r"\+?((?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,3})?)\s*(%?)", re.IGNORECASE)
 _GROUPED = re.compile(r"([1-9]\d{0,2}([.,'’\s])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,]0+)?")
+_FORMATTED = re.compile(r"\d+[.,]0|[1-9]\d{0,2}(?:[.,'’\s]\d{3})+")
 _LARGEST_COUNT = 10**18 - 1
 
 
@@ -58,7 +60,7 @@ def probability_in(cell: str) -> float | None:
     >>> [probability_in(cell) for cell in ("0,25", "25 %", "2.5E-01", "25")]
     [0.25, 0.25, 0.25, None]
     """
-    if not (match := _DECIMAL.fullmatch(cell)):
+    if not (match := _DECIMAL.fullmatch(normalize("NFKC", cell))):
         return None
     number = Decimal(match[1].replace(",", ".")) / (100 if match[2] else 1)
     return float(number) if number <= 1 else None
@@ -76,3 +78,12 @@ def count_in(cell: str) -> int | None:
         return None
     number = Decimal(match[1].replace(",", "."))
     return int(number) if number <= _LARGEST_COUNT and number == int(number) else None
+
+
+def plain_code(cell: str) -> str:
+    """A code without the marks that a program gave it when it took it for a number.
+
+    >>> plain_code("57.0"), plain_code("12,345,678"), plain_code("E11.0")
+    ('57', '12345678', 'E11.0')
+    """
+    return str(count_in(cell) or cell) if _FORMATTED.fullmatch(cell) else cell

@@ -29,8 +29,14 @@ from ontobn.translators.tables.sheets.further_columns import as_percentage
 from ontobn.translators.tables.sheets.hub_cells import OWN, places_of
 from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
 from ontobn.translators.tables.sheets.hub_reading import ENDS, Mapped
-from ontobn.translators.tables.sheets.hub_values import sign_in
-from ontobn.translators.tables.sheets.name_files import is_name, looked_up, prefixed, tidy_names
+from ontobn.translators.tables.sheets.hub_values import plain_code, sign_in
+from ontobn.translators.tables.sheets.name_files import (
+    identifiers_in,
+    is_name,
+    looked_up,
+    prefixed,
+    tidy_names,
+)
 from ontobn.translators.tables.sheets.table_mapping import UNGRADED, UNSIGNED, TableMapping
 
 _ANY_OTHER = "*"
@@ -157,7 +163,9 @@ def _word(cell: str) -> str:
 def _citations_in(prefix: str, separator: str | None, cell: str) -> list[str]:
     parts = filter(None, map(str.strip, cell.split(separator))) if separator else [cell]
     return [
-        part if slips.is_odd(part) else prefixed(prefix, part) for part in parts if not slips.is_blank(part)
+        part if slips.is_odd(part) else prefixed(prefix, plain_code(part))
+        for part in parts
+        if not slips.is_blank(part)
     ]
 
 
@@ -173,15 +181,10 @@ def _identifiers(columns: dict[str, list[str]], mapping: TableMapping) -> dict[s
             cells = columns[end]
         else:
             continue
-        identifiers[end] = per_value(partial(_identifier, prefix), cells)
+        identifiers[end] = identifiers_in(cells, prefix)
         if columns.setdefault(end, cells) is cells:
             columns[end] = [code or cell for code, cell in zip(identifiers[end], cells, strict=True)]
     return identifiers
-
-
-def _identifier(prefix: str, cell: str) -> str:
-    """Empty for a slip, so that the row goes by its name or is refused."""
-    return prefixed(prefix, cell) if is_name(cell) and not slips.ROUNDED_NUMBER.fullmatch(cell) else ""
 
 
 def _names_beside(

@@ -7,9 +7,10 @@ from pathlib import Path
 from ontobn.files import File, read_bytes
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.terms import curie
-from ontobn.translators.tables.rows import RowFault, SheetError
+from ontobn.translators.tables.rows import RowFault, SheetError, per_value
 from ontobn.translators.tables.sheets import slips
 from ontobn.translators.tables.sheets.foreign_tables import heading_in, read_table
+from ontobn.translators.tables.sheets.hub_values import plain_code
 from ontobn.translators.tables.sheets.table_mapping import NameFile
 
 _PARTS = re.compile(r"(?:(.*)[:/#]|([A-Za-z]+)_(?=[A-Z]?\d))?\s*(.*)", re.DOTALL)
@@ -33,8 +34,8 @@ def looked_up(
             for key, wanted in (("id", source.id), ("name", source.name))
         )
         listed = grouped(
-            (prefixed(source.prefix, code), text)
-            for code, text in zip(ids, texts, strict=True)
+            (code, text)
+            for code, text in zip(identifiers_in(ids, source.prefix), texts, strict=True)
             if code and is_name(text)
         )
         found = _matched(codes, listed)
@@ -54,6 +55,24 @@ def is_name(cell: str) -> bool:
 
 def tidy_names(cells: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(" ".join(cell.split()) for cell in cells))
+
+
+def identifiers_in(cells: list[str], prefix: str) -> list[str]:
+    """Empty for a slip, so that its row goes by its name or is refused.
+
+    Decimals are dropped only from a column that is all formatted as whole numbers, since ICD-9 has 250 and 250.0.
+
+    >>> identifiers_in(["57.0", "n.a."], "E:"), identifiers_in(["250.0", "401.9"], "")
+    (['E:57', ''], ['250.0', '401.9'])
+    """
+    codes = {cell: cell for cell in set(cells) if is_name(cell) and not slips.ROUNDED_NUMBER.fullmatch(cell)}
+    has_decimals = any(cell.endswith((".0", ",0")) for cell in codes)
+    if all(
+        plain_code(cell) != cell or (not has_decimals and cell.isdecimal() and len(cell) < 4)
+        for cell in codes
+    ):
+        codes = {cell: plain_code(cell) for cell in codes}
+    return per_value(lambda cell: prefixed(prefix, codes.get(cell, "")), cells)
 
 
 def prefixed(prefix: str, code: str) -> str:

@@ -4,8 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import compress, count, repeat
-from operator import not_
+from itertools import repeat
 from urllib.parse import quote
 
 from ontobn.ontology.concepts import best_label
@@ -115,24 +114,20 @@ class Register:
     def iris_of(self, names: Sequence[str], places: Sequence[int], sheet: Sheet, role: str) -> list[str]:
         """The IRI of each name, which stands in the row at its place. It is empty where that row fails."""
         iris = list(map(self._labelled.get, names, repeat("")))
-        rest = list(compress(count(), map(not_, iris)))
-        others = [names[at] for at in rest]
-        first = dict(zip(reversed(others), reversed(rest), strict=True))
+        if all(iris):
+            return iris
+        first = dict(zip(reversed(names), reversed(places), strict=True))
         faults = {}
-        for name, uses in Counter(others).items():
-            place = places[first[name]]
-            if name not in self._resolved and (fault := self._resolve(name, role, sheet, place)):
+        for name, uses in Counter(names).items():
+            if name not in self._resolved and (fault := self._resolve(name, role, sheet, first[name])):
                 faults[name] = fault
             elif (iri := self._resolved[name]) not in self._declared:
                 self._spellings[iri][" ".join(name.split())] += uses
-                number = sheet.rows.numbers[place]
+                number = sheet.rows.numbers[first[name]]
                 self._first_row[iri] = min(number, self._first_row.get(iri, number))
-        for at, name in zip(rest, others, strict=True):
-            if name in faults:
-                sheet.fail(places[at], faults[name])
-            else:
-                iris[at] = self._resolved[name]
-        return iris
+        for at in places_of(names, faults):
+            sheet.fail(places[at], faults[names[at]])
+        return list(map(self._resolved.get, names, repeat("")))
 
     def _resolve(self, name: str, role: str, sheet: Sheet, place: int) -> str | None:
         """Note a name's IRI, or tell why it has none."""
