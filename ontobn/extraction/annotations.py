@@ -15,7 +15,7 @@ _WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,18})(?:\.0*)?", re.ASCII)
 _DATES = {f"{DCTERMS}date", f"{DC}date", f"{DCTERMS}issued"}
 # A link is a citation only under a property with such a name; elsewhere it is a term, such as a type of evidence.
 _SOURCE_NAME = re.compile(
-    "cit|source|ref|comment|derived|definedby|seealso|doi|url|pmid|IAO_0000119", re.IGNORECASE
+    "cit|source|publication|ref|comment|derived|definedby|seealso|doi|url|pmid|IAO_0000119", re.IGNORECASE
 )
 # Who edited the axiom, and when, says nothing of its evidence.
 _BOOKKEEPING = {
@@ -34,7 +34,7 @@ class Annotation(NamedTuple):
 
 
 class Notes(NamedTuple):
-    """`fault` tells why the annotations cannot be read, if so."""
+    """`fault` tells why the annotations cannot be read, if so. Only a reified triple has its own `level`."""
 
     citations: tuple[str, ...] = ()
     year: int | None = None
@@ -45,10 +45,13 @@ class Notes(NamedTuple):
     count: int | None = None  # type: ignore[assignment]  # It hides the method of a tuple.
     origins: tuple[str, ...] = ()
     fault: str | None = None
+    level: int | None = None
 
     def statement(self, cause: str, effect: str, level: int, stated_on: End, heritable: bool) -> Statement:
         """The one that has these notes."""
-        return Statement._make((cause, effect, level, *self[:3], stated_on, heritable, *self[3:-1]))
+        return Statement._make(
+            (cause, effect, self.level or level, *self[:3], stated_on, heritable, *self[3:-2])
+        )
 
 
 def _probability(text: str) -> float | None:

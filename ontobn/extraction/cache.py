@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,9 @@ from ontobn.errors import FileError
 from ontobn.files import as_path, write_whole
 
 MAX_CACHE_BYTES = 4 << 30
+SLOW_TO_HASH = 64 << 20
+SETTLED = 3
+"""Seconds, more than the coarsest step of a file system's clock."""
 BINARY = "binary"
 """A dictionary that is kept may have bytes under this key."""
 _CHECKSUM = 8
@@ -62,6 +66,24 @@ def remember(value: object, *key: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         write_whole(path, _checksum(path, body) + body, durable=False)
         _make_room()
+
+
+def digest_of(path: Path, compute: Callable[[], str]) -> str:
+    """A file is not hashed again while the time of its last change, which no program can set, stays the same.
+
+    Windows has no such time. A change just after another may get the same one, so a new file is always hashed.
+    """
+    try:
+        facts = path.stat()
+    except OSError:
+        return compute()
+    if os.name != "posix" or facts.st_size < SLOW_TO_HASH or time.time() - facts.st_ctime < SETTLED:
+        return compute()
+    marks = facts.st_dev, facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+    key = "digest", str(path.resolve()), repr(marks)
+    if (digest := recall(*key)) is None:
+        remember(digest := compute(), *key)
+    return str(digest)
 
 
 def recall_file(*key: str) -> Path | None:

@@ -62,6 +62,7 @@ def closure_of(path: Path, imports: Imports, *, indexed: bool = True) -> Closure
         known_imports=partial(cache.recall, "imports"),
         known_names=partial(cache.recall, "names"),
         indexer=partial(terminology_of, root=path) if indexed else None,
+        digester=cache.digest_of,
     )
 
 
@@ -134,11 +135,11 @@ def construction_of(
         ]
         with Store(triples, whole=options.query is not None, origins=origins) as store:
             progress.info("Finding its dependencies")
-            constructed = []
+            constructed = None
             if options.query is not None:
-                from ontobn.extraction.queries import claims_of, run_locally, with_prefixes
+                from ontobn.extraction.queries import read_constructed, run_locally, with_prefixes
 
-                constructed = claims_of(run_locally(store, with_prefixes(options.query, prefixes)))
+                constructed = read_constructed(run_locally(store, with_prefixes(options.query, prefixes)))
             try:
                 return Construction(
                     store,

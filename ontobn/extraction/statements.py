@@ -20,6 +20,7 @@ Claim = tuple[str, Resource, str, bool]
 """`class property some filler`, and whether the class's descendants inherit it."""
 
 _EQUIVALENT = f"{OWL}equivalentClass"
+_UNLABELLED = ["A source with no label"]
 _POSITIVE = re.compile(r"\s*\+?0*[1-9]\d*(?:\.0*)?\s*")
 _ONLY_SOME = "only 'some' with a named class, or a union or intersection of named classes, is read"
 
@@ -36,7 +37,7 @@ class StatementReader:
         labels: Mapping[Resource, list[str]],
         deprecated: Collection[str],
         scale: Scale,
-        constructed: Iterable[tuple[Claim, Notes]] = (),
+        triples: Iterable[tuple[Claim, Notes]] = (),
     ) -> None:
         self._store = store
         self._expressions = expressions
@@ -52,9 +53,12 @@ class StatementReader:
         self.problems: set[Problem] = set()
 
         self.claims: set[Claim] = set()
-        self.statements = distinct(self._statements(chain(self._noted_claims(), constructed)))
+        # A bare triple adds nothing to an axiom that says the same.
+        further = (
+            one for one in triples if one[1]._replace(origins=()) != Notes() or one[0] not in self.claims
+        )
+        self.statements = distinct(self._statements(chain(self._noted_claims(), further)))
         self._report_unreached()
-        self._report_plain_triples()
 
     def _noted_claims(self) -> Iterator[tuple[Claim, Notes]]:
         """An annotated axiom's target may be a copy of the expression, so the two are matched by what they claim."""
@@ -88,29 +92,12 @@ class StatementReader:
     def _annotated_axioms(self) -> list[tuple[Resource, Resource, Notes]]:
         rows = self._store.select("?axiom ?relation ?class ?expression", ANNOTATED_AXIOM)
         annotations: dict[Resource, list[tuple[str, str, bool]]] = {row[0]: [] for row in rows}
-        for axiom, annotation in self._annotations(annotations):
+        for axiom, annotation in annotations_of(self._store, annotations, self._labels):
             annotations[axiom].append(annotation)
         read = lru_cache(maxsize=1 << 16)(read_notes)
         found = [(left, right, read(tuple(annotations[axiom]))) for axiom, _, left, right in rows]
         both_ways = (one for one, row in zip(found, rows, strict=True) if row[1] == _EQUIVALENT)
         return found + [(right, left, notes) for left, right, notes in both_ways]
-
-    def _annotations(self, axioms: Collection[Resource]) -> Iterator[tuple[Resource, tuple[str, str, bool]]]:
-        for iri in self._store.predicates:
-            if role_of(iri, True):
-                shared: dict[
-                    str, tuple[str, str, bool]
-                ] = {}  # Most values recur, and a hub may have millions.
-                for axiom, text, _ in self._store.literals(iri):
-                    if axiom in axioms:
-                        yield axiom, shared.setdefault(text, (iri, text, True))
-            if role_of(iri, False):
-                for axiom, value in self._store.links(iri):
-                    if axiom in axioms:
-                        yield axiom, (iri, value if isinstance(value, str) else self._described(value), False)
-
-    def _described(self, source: Resource) -> str:
-        return self._labels.get(source, ["A source with no label"])[0]
 
     def _claims(self, owner: Resource, expression: Resource) -> Iterator[tuple[Claim, Resource]]:
         """Each with the restriction that makes it."""
@@ -134,7 +121,7 @@ class StatementReader:
         for claim, notes in claims:
             self.claims.add(claim)
             owner, iri, filler, heritable = claim
-            stated_on, level, except_under = self.meanings[iri]
+            stated_on, level, except_under, sign, _ = self.meanings[iri]
             if filler.startswith(except_under):
                 continue
             fault = notes.fault
@@ -148,7 +135,8 @@ class StatementReader:
                 self._report(owner, iri, f"some {self._name(filler)}", fault, kind)
             else:
                 cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
-                yield notes.statement(cause, effect, level, stated_on, heritable)
+                signed = notes._replace(sign=sign) if sign and not notes.sign else notes
+                yield signed.statement(cause, effect, level, stated_on, heritable)
 
     def _report_unreached(self) -> None:
         """Every restriction on a dependency property has given a claim, or is reported here."""
@@ -175,14 +163,6 @@ class StatementReader:
             for owner in owners or [""]:
                 self._report(owner, iri, form, why)
 
-    def _report_plain_triples(self) -> None:
-        for iri in self._store.predicates & self.meanings.keys():
-            for owner, filler in {row[:2] for row in (*self._store.links(iri), *self._store.texts(iri))}:
-                if (owner, iri, filler, True) in self.claims:
-                    continue
-                why = "it is a plain assertion; write it as 'SubClassOf: property some Class'"
-                self._report(owner if isinstance(owner, str) else "", iri, self._name(filler), why)
-
     def _report(
         self, owner: str, iri: Resource, form: str, why: str, kind: ProblemKind = "unreadable-axiom"
     ) -> None:
@@ -193,6 +173,24 @@ class StatementReader:
 
     def _name(self, resource: Resource) -> str:
         return best_label(resource, self._labels) if isinstance(resource, str) else "(unnamed)"
+
+
+def annotations_of(
+    store: Store, axioms: Collection[Resource], labels: Mapping[Resource, list[str]]
+) -> Iterator[tuple[Resource, tuple[str, str, bool]]]:
+    """Each with its axiom or reification. An unnamed source goes by its label."""
+    for iri in store.predicates:
+        if role_of(iri, True):
+            # Most values recur, and a hub may have millions.
+            shared: dict[str, tuple[str, str, bool]] = {}
+            for axiom, text, _ in store.literals(iri):
+                if axiom in axioms:
+                    yield axiom, shared.setdefault(text, (iri, text, True))
+        if role_of(iri, False):
+            for axiom, value in store.links(iri):
+                if axiom in axioms:
+                    name = value if isinstance(value, str) else labels.get(value, _UNLABELLED)[0]
+                    yield axiom, (iri, name, False)
 
 
 def distinct(statements: Iterable[Statement]) -> list[Statement]:

@@ -110,14 +110,19 @@ class Store:
         origin = self._origins.get(bisect_left(self._blanks_so_far, -restriction))
         return (origin,) if origin else ()
 
-    @cached_property
-    def _named_restrictions(self) -> dict[str | bytes, tuple[str, ...]]:
-        found: dict[str | bytes, tuple[str, ...]] = {}
+    def origins_of_links(self, predicate: str) -> dict[tuple[object, object], tuple[str, ...]]:
+        """By the subject and object of each of its triples that has any. Only IRIs are of use as keys."""
+        found: dict[tuple[object, object], tuple[str, ...]] = {}
         for place, origin in self._origins.items():
             terms, links, _ = self._documents[place]
-            for term in map(terms.__getitem__, links.get(f"{OWL}onProperty", ())[::2]):
-                found[term] = tuple(sorted({origin, *found.get(term, ())}))
+            ends = map(terms.__getitem__, links.get(predicate, ()))
+            for link in zip(ends, ends, strict=True):
+                found[link] = tuple(sorted({origin, *found.get(link, ())}))
         return found
+
+    @cached_property
+    def _named_restrictions(self) -> dict[object, tuple[str, ...]]:
+        return {term: found for (term, _), found in self.origins_of_links(f"{OWL}onProperty").items()}
 
     def _fill(self) -> dict[int, str]:
         database, context = self.world.graph.db, self.ontology.graph.c
@@ -152,6 +157,8 @@ class Store:
         database.execute("CREATE VIEW quads2 AS SELECT * FROM datas UNION ALL SELECT *, 'o' FROM objs")
         if self._whole:
             self.world.graph.analyze()
+        else:  # owlready2 looks up each query's predicates as subjects. With statistics, that takes no full scan.
+            database.execute("ANALYZE objs")
         return iris
 
     def _insert(self, table: str, row: str, pairs: Sequence[object]) -> None:

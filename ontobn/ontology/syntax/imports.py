@@ -34,6 +34,9 @@ Recall = Callable[[str], Sequence[str] | None]
 
 Indexer = Callable[["Document"], "Terminology | None"] | None
 
+Digester = Callable[[Path, Callable[[], str]], str]
+"""Gives the digest of a large file, by the function that computes it unless it is known."""
+
 _READ_AT_ONCE = 4 << 20
 MAX_DOCUMENTS = 1_000
 
@@ -234,13 +237,14 @@ def gather(
     known_imports: Recall = _unknown,
     known_names: Recall = _unknown,
     indexer: Indexer = None,
+    digester: Digester | None = None,
 ) -> Closure:
     """Read a file and its imports.
 
     A cache that answers `known_imports` and `known_names`, with a document's `imports` and `names`
     from an earlier run, spares all parsing. The imports are still looked for anew.
     """
-    search = _Search(path, known_imports, known_names, indexer)
+    search = _Search(path, known_imports, known_names, indexer, digester)
     root = search.read(path)
     search.add(root)
     failures: dict[str, str] = {}
@@ -265,9 +269,16 @@ def _closure(documents: list[Document], missing: list[str], imports: Imports, wh
 class _Search:
     """A breadth-first walk over imports."""
 
-    def __init__(self, root: Path, known_imports: Recall, known_names: Recall, indexer: Indexer) -> None:
+    def __init__(
+        self,
+        root: Path,
+        known_imports: Recall,
+        known_names: Recall,
+        indexer: Indexer,
+        digester: Digester | None,
+    ) -> None:
         self.documents: list[Document] = []
-        self._root = root
+        self._root, self._digester = root, digester
         self._recall = known_imports, known_names, indexer
         self._catalog = cache(read_catalog)
         self._files: dict[Path, Document] = {}
@@ -279,9 +290,10 @@ class _Search:
         key = path.resolve()
         if key not in self._files:
             is_large = is_file(path) and check_streamable(path) > _READ_AT_ONCE
-            self._files[key] = Document(
-                str(path), path, None if is_large else read_stored(path), *self._recall
-            )
+            document = Document(str(path), path, None if is_large else read_stored(path), *self._recall)
+            if is_large and self._digester:
+                document.digest = self._digester(path, lambda: document.digest)
+            self._files[key] = document
         return self._files[key]
 
     def add(self, document: Document) -> None:

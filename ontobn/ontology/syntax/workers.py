@@ -1,7 +1,7 @@
 """Reading the parts of a large document on all cores."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from itertools import chain, islice
 from multiprocessing import current_process
@@ -16,13 +16,19 @@ FEW_PARTS = 8
 
 
 def read_parts(
-    read: Callable[[Part, str], Result], parts: Iterator[Part], name: str
+    read: Callable[..., Result],
+    parts: Iterator[Part],
+    name: str,
+    more: Callable[[], Iterable[object]] = tuple,
 ) -> Generator[Result, None, None]:
-    """In order. The first part comes at once, since it most often shows if the rest is worth reading."""
-    yield read(next(parts), name)
+    """In order. The first part comes at once, since it most often shows if the rest is worth reading.
+
+    `read` gets a part, the name, and what `more` gives by then.
+    """
+    yield read(next(parts), name, *more())
     ahead = list(islice(parts, FEW_PARTS))
     if len(ahead) < FEW_PARTS or WORKERS == 1 or current_process().daemon:  # A daemon may start no process.
-        yield from (read(part, name) for part in chain(ahead, parts))
+        yield from (read(part, name, *more()) for part in chain(ahead, parts))
         return
     # Unlike the standard library's, these processes neither copy ours nor run the user's script again.
     from loky import ProcessPoolExecutor
@@ -30,7 +36,7 @@ def read_parts(
     pool, waiting = ProcessPoolExecutor(min(WORKERS, 4)), deque[Any]()
     try:
         for part in chain(ahead, parts):
-            waiting.append(pool.submit(read, part, name))
+            waiting.append(pool.submit(read, part, name, *more()))
             if len(waiting) > FEW_PARTS:
                 yield waiting.popleft().result()
         while waiting:

@@ -5,7 +5,6 @@ import sqlite3
 import sys
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,15 +51,11 @@ def write_index(document: Document, path: Path) -> None:
 
 
 def _digests(parts: Iterator[Part], name: str) -> Generator[Digest, None, None]:
-    known: list[Form] = []  # Unlike a set, it may grow while another thread sends it to a worker.
-    with closing(read_parts(partial(_digest_knowing, known), parts, name)) as digests:
+    known: set[Form] = set()
+    with closing(read_parts(digest_of_part, parts, name, lambda: [frozenset(known)])) as digests:
         for digest in digests:
-            known += set(digest.forms).difference(known)
+            known.update(digest.forms)
             yield digest
-
-
-def _digest_knowing(known: Sequence[Form], part: Part, name: str) -> Digest:
-    return digest_of_part(part, name, frozenset(known))
 
 
 def _digests_of_whole(quads: Sequence[Quad]) -> Iterator[Digest]:
