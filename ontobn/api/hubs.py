@@ -15,6 +15,7 @@ from ontobn.errors import OntobnError
 from ontobn.examples import example_hub
 from ontobn.extraction.files import (
     ExtractionOptions,
+    KeptImport,
     closure_of,
     graph_of_documents,
     graph_of_file,
@@ -27,7 +28,7 @@ from ontobn.ontology.names import Match
 from ontobn.ontology.objects import OntologyObject, closure_of_object, is_ontology_object, to_owlready2
 from ontobn.ontology.records import Concept
 from ontobn.ontology.syntax.catalog import path_in
-from ontobn.ontology.syntax.imports import Closure, Document, Imports
+from ontobn.ontology.syntax.imports import Closure, Imports
 from ontobn.reasoning import browse
 from ontobn.reasoning.own_part import flow_covering, own_part
 from ontobn.reasoning.paths import between
@@ -69,7 +70,7 @@ class Hub(DependencyGraph):
     doubts: tuple[str, ...] = ()
     """For a hub from a sheet: notes on what was left out or may be misread, such as misspelt names."""
     _imported: bool = False
-    _imports: tuple[Document, ...] = ()
+    _imports: tuple[KeptImport, ...] = ()
     """Those that are not indexed, in which `check` looks up identifiers."""
 
     @classmethod

@@ -3,17 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from ontobn.extraction.files import graph_of
+from ontobn.extraction.files import KeptImport, graph_of
 from ontobn.extraction.graph import DependencyGraph, layered_graph
 from ontobn.ontology.cross_references import Identifier, identifier_of_iri
 from ontobn.ontology.editing.authoring import DEFAULT_BASE
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.terminology.layers import LayeredConcepts
-
-_graphs: WeakKeyDictionary[Document, DependencyGraph] = WeakKeyDictionary()
-"""The explorer checks after each edit, and the imports stay the same."""
 
 
 class DefinedTerms(NamedTuple):
@@ -42,20 +38,18 @@ def defined_terms(graph: DependencyGraph) -> Iterator[DefinedTerms]:
 def terms_of_documents(documents: Iterable[Document]) -> Iterator[DefinedTerms]:
     """Each is read alone, or a class that only a hub declares would pass for one of its terms."""
     for document in documents:
-        if document not in _graphs:
-            _graphs[document] = graph_of([document])
-        yield from defined_terms(_graphs[document])
+        yield from defined_terms(graph_of([document]))
 
 
-def terms_of_imports(hub: DependencyGraph, unindexed: Sequence[Document]) -> Iterator[DefinedTerms]:
+def terms_of_imports(hub: DependencyGraph, unindexed: Sequence[KeptImport]) -> Iterator[DefinedTerms]:
     """An import that is a part of the hub, by its statements or its namespace, defines nothing."""
-    indexed = [
-        terms
+    indexed = (
+        layered_graph(LayeredConcepts({}, [one], ()), statements=())
         for one in hub.terminologies
         if one.is_imported
-        for terms in defined_terms(layered_graph(LayeredConcepts({}, [one], ()), statements=()))
-    ]
-    for terms in (*indexed, *terms_of_documents(unindexed)):
+    )
+    graphs = *indexed, *(one.graph for one in unindexed)
+    for terms in (terms for graph in graphs for terms in defined_terms(graph)):
         is_part = terms.graph.statements or terms.stem in (DEFAULT_BASE, hub.prefixes.get(""))
         if Identifier(terms.source, "").is_curie or not is_part:
             yield terms

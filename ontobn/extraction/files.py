@@ -1,13 +1,13 @@
 """The dependency graph of a file, from the cache if the file and its imports are unchanged."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ontobn.errors import OntobnError
-from ontobn.extraction import cache
+from ontobn.extraction import cache, terminologies
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.extraction.packing import packed, unpacked
 from ontobn.extraction.terminologies import terminology_of
@@ -75,11 +75,27 @@ def graph_of_file(
     return cached_graph(closure.documents, options), closure
 
 
-def unindexed_imports(graph: DependencyGraph, documents: Sequence[Document]) -> tuple[Document, ...]:
-    """Of a hub's documents. They come without their triples, which a hub should not hold on to."""
+@dataclass(frozen=True)
+class KeptImport:
+    """An import with none of its triples. It keeps its graph, since the explorer checks a hub after each edit."""
+
+    name: str
+    path: Path | None
+    stored: bytes | None = field(repr=False)
+
+    @cached_property
+    def graph(self) -> DependencyGraph:
+        """Of this document alone."""
+        return graph_of([Document(self.name, self.path, self.stored)])
+
+
+def unindexed_imports(graph: DependencyGraph, documents: Sequence[Document]) -> tuple[KeptImport, ...]:
+    """Of a hub's documents. A large file is read again when it is needed."""
     indexed = {one.digest for one in graph.terminologies}
     return tuple(
-        Document(one.name, one.path, one.stored) for one in documents[1:] if one.digest not in indexed
+        KeptImport(one.name, one.path, None if one.path and one.size >= terminologies.LARGE else one.stored)
+        for one in documents[1:]
+        if one.digest not in indexed
     )
 
 
