@@ -1,4 +1,4 @@
-"""How build, check and diff grow from 10,000 to 100,000 statements."""
+"""How build, check, diff and merge grow from 10,000 to 100,000 statements."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,6 +16,7 @@ def rows(folder: Path) -> Iterator[Row]:
         ontobn.save(hub, sheet)
         ontobn.save(replace(hub, statements=hub.statements[size // 100 :]), later)
         jobs = {"build": (sheet, "-o", built, "--force"), "check": (built,), "diff": (built, later)}
+        jobs["merge"] = built, later, "-o", folder / "merged.ttl", "--force"
         for name, arguments in jobs.items():
             yield Row(
                 f"`{name}`, {size:,} statements, first run", command(*ONTOBN, name, *arguments, repeats=1)

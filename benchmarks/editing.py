@@ -11,6 +11,7 @@ from benchmarks.synthetic import layered_hub
 from ontobn.extraction.graph import statement_order
 
 STATEMENTS = 200_000
+_UNCACHED = "the same with an empty cache"
 
 
 def hub_with_cycles(size: int) -> ontobn.Hub:
@@ -24,7 +25,7 @@ def hub_with_cycles(size: int) -> ontobn.Hub:
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    """Each release has its own files and its own cache, which the earlier commands fill."""
+    """Each release has its own files and its own cache, which the earlier commands fill, `build` too."""
     ontobn.save(hub_with_cycles(STATEMENTS), sheet := folder / "hub.csv")
     sides = {folder / "ours": ONTOBN, folder / "theirs": released(folder)}
     last = STATEMENTS // 4
@@ -42,15 +43,15 @@ def rows(folder: Path) -> Iterator[Row]:
     )
     for job, arguments in (
         ("`build`", ("build", str(sheet), "-o", "{}/hub.owl")),
-        ("`extract` of 20 concepts, first run", extract),
-        ("the same, cached", extract),
+        ("the next `extract`, of 20 concepts", extract),
+        ("the same again", extract),
+        (_UNCACHED, extract),
         ("`add`", add),
         ("`diff` with the file before", ("diff", "{}/hub.owl", "{}/new.owl")),
     ):
         costs = []
         for own, program in sides.items():
             own.mkdir(exist_ok=True)
-            costs.append(
-                command(*program, *(one.format(own) for one in arguments), cache=own / "cache", repeats=1)
-            )
+            cache = None if job == _UNCACHED else own / "cache"
+            costs.append(command(*program, *(one.format(own) for one in arguments), cache=cache, repeats=1))
         yield Row(f"{STATEMENTS:,} statements with cycles: {job}", costs[0], RELEASED, costs[1], 5)
