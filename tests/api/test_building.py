@@ -267,3 +267,34 @@ def test_the_command_writes_long_lists_whole(run, terms, tmp_path):
     with (tmp_path / "report.csv").open() as stream:
         assert [row["finding"] for row in csv.DictReader(stream)].count("not found") == 9
     assert run(*command, "--report", path).code == 2
+
+
+@pytest.mark.parametrize(
+    ("condition", "effects", "note"),
+    [
+        ("Qualifier != 'NOT' or qualifier = ''", "BD", ""),
+        ("qualifier != 'not'", "D", "1 row for lack of a value under qualifier"),
+        ("`Seen in` >= 1000 and qualifier in ('', 'NEVER')", "B", "No row has 'NEVER'"),
+    ],
+)
+def test_a_filter_leaves_out_rows_and_counts_them(condition, effects, note):
+    rows = table("From,To,Qualifier,Seen in,level", "A,B,,1200,1", "A,C,NOT,3,bad", "A,D,often,7,1")
+    hub = ontobn.build(rows, mapping={"columns": ENDS, "filter": condition, "drop": "Qualifier"})
+    assert [one.label for one in hub.concepts.values()] == ["A", *effects]
+    assert (hub.report.rows, hub.report.filtered_out) == (3, 3 - len(effects))
+    assert f"{3 - len(effects)} left out by the filter" in str(hub.report)
+    assert note in " ".join(hub.doubts)
+
+
+def test_a_filter_keeps_the_lines_of_faults_and_hides_no_shifted_row():
+    rows = table("From,To,Verb", "A,B,no", "A,A,yes", "A,B, or C,yes")
+    assert list(refused_rows(rows, mapping={"columns": ENDS, "filter": "Verb = 'yes'"})) == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("condition", "said"),
+    [("Verb != 'NOT'", "keeps none of 2 rows.*or `Verb` = ''"), ("Verv = 'a'", "It has: From, To")],
+)
+def test_a_filter_that_cannot_be_meant_is_refused(condition, said):
+    with pytest.raises(ontobn.FileError, match=said):
+        ontobn.build(table("From,To,Verb", "A,B,", "A,C,NOT"), mapping={"columns": ENDS, "filter": condition})

@@ -29,6 +29,7 @@ class ReportRow(NamedTuple):
 class BuildReport:
     """What became of a table's `rows`. Print it for a summary, and iterate over it or save it as `.csv` for all.
 
+    `filtered_out` counts those that the mapping's filter left out.
     `repeats` pairs the line of each row that equals an earlier one with the line of that. `names` has the names of
     each identifier, and `groundings` what was found for each concept in the ontologies of terms.
     """
@@ -36,6 +37,7 @@ class BuildReport:
     SUFFIXES: ClassVar = (".csv",)
 
     rows: int
+    filtered_out: int
     empty_rows: int
     has_counts: bool
     repeats: Sequence[tuple[int, int]]
@@ -66,6 +68,8 @@ class BuildReport:
         return [group for group in groups.values() if len(group) > 1]
 
     def __iter__(self) -> Iterator[ReportRow]:
+        if self.filtered_out:
+            yield ReportRow("left out by the filter", detail=counted(self.filtered_out, "row"))
         for number, earlier in self.repeats:
             yield ReportRow("repeated row", detail=f"row {number} equals row {earlier}")
         yield from (ReportRow("no name", code, code) for code in self.unnamed)
@@ -96,7 +100,10 @@ class BuildReport:
         return any(size > _SHOWN for finding, size in findings.items() if not finding.startswith("grounded"))
 
     def _rows_line(self) -> str:
-        said = f"{counted(self.rows, 'row')} read: {counted(self.rows - len(self.repeats), 'statement')}"
+        statements = self.rows - self.filtered_out - len(self.repeats)
+        said = f"{counted(self.rows, 'row')} read: {counted(statements, 'statement')}"
+        if self.filtered_out:
+            said += f", {self.filtered_out:,} left out by the filter"
         if self.repeats:
             some = _some(
                 [f"row {number} = {earlier}" for number, earlier in self.repeats[:_SHOWN]], len(self.repeats)

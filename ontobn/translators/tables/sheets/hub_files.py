@@ -37,8 +37,8 @@ def graph_of_sheet(
     path = path_of(file)
     progress.info("Reading %s", path.name)
     data = read_bytes(file)
-    rows, mapped, faults, notes = (
-        mapped_rows(data, path, mapping) if mapping else (read_rows(data, path, STATEMENTS), None, [], [])
+    rows, mapped, faults, notes, filtered_out = (
+        mapped_rows(data, path, mapping) if mapping else (read_rows(data, path, STATEMENTS), None, [], [], 0)
     )
     # Another's workbook may have any worksheet with a column `name`.
     where, concept_rows = find_concept_rows(data, file, concepts, in_workbook=not mapping)
@@ -47,7 +47,8 @@ def graph_of_sheet(
     if faults:
         raise SheetError(path, faults)
     report = BuildReport(
-        rows=len(rows),
+        rows=len(rows) + filtered_out,
+        filtered_out=filtered_out,
         empty_rows=sum(line > rows.omissions.header for line in rows.omissions.rows.get(RowKind.EMPTY, ())),
         has_counts=any(one.count for one in read.graph.statements),
         repeats=read.repeats,

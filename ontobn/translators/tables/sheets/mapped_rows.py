@@ -55,11 +55,19 @@ class MappedRows(NamedTuple):
     mapped: Mapped
     faults: list[RowFault]
     notes: list[str]
+    filtered_out: int
 
 
 def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
     mapping = file.mapping
     rows = read_table(data, table, list(chain(*mapping.columns.values())), header=mapping.header)
+    total, filter_notes = len(rows), list[str]()
+    if mapping.filter.strip():
+        from ontobn.translators.tables.sheets.row_filter import (
+            filtered,
+        )  # It needs pandas, which few tables do.
+
+        rows, filter_notes = filtered(rows, mapping.filter, table, file.name)
     columns, headings, dropped = _renamed(rows, table, file)
     faults = []
     for role, words in (("level", mapping.levels), ("sign", mapping.signs)):
@@ -88,7 +96,8 @@ def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
         replace(rows, columns=columns),
         mapped,
         faults,
-        [*unused_notes([one for one in dropped if one not in headings.values()]), *notes],
+        [*unused_notes([one for one in dropped if one not in headings.values()]), *filter_notes, *notes],
+        total - len(rows),
     )
 
 

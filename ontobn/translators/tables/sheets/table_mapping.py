@@ -56,6 +56,7 @@ class TableMapping:
 
     header: bool = True
     keep_loops: bool = False
+    filter: str = ""
     own: _Headings = ()
     drop: _Headings = ()
     columns: Mapping[str, _Headings] = field(default_factory=dict)
@@ -71,7 +72,7 @@ class TableMapping:
 
 _checked = Validator(TableMapping, closed=(TableMapping, NameFile))
 _KEYS = {"columns": ROLES, "prefixes": ("cause_id", "effect_id", "citation"), "separators": ("citation",)}
-_TOP_KEYS = ("header", "keep_loops", "own", "drop")
+_TOP_KEYS = ("header", "keep_loops", "filter", "own", "drop")
 
 
 def read_table_mapping(data: bytes, name: str | Path) -> TableMapping:

@@ -1,0 +1,64 @@
+"""The rows of another's table that pass its mapping's filter. Cells are read as those of cases are."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ontobn.cells.expressions import Expression, ExpressionError
+from ontobn.cells.values import key
+from ontobn.errors import FileError
+from ontobn.probability.data.binding import Binding
+from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.table import Column, Table
+from ontobn.probability.network import Network
+from ontobn.reasoning.wording import counted, listed
+from ontobn.translators.tables.rows import Rows
+
+
+def filtered(rows: Rows, condition: str, table: Path, mapping: str | Path) -> tuple[Rows, list[str]]:
+    """With notes on what may not be meant. A fault in a row's layout stays, since its cells may have shifted."""
+    if not rows:
+        return rows, []
+    expression, operands = Expression(condition, condition=True), _Operands(rows, table.name)
+    try:
+        operands.prepare([], [expression])
+    except ExpressionError as error:
+        raise FileError(mapping, f"{error} It has: {listed(list(rows.columns), 50)}.") from error
+    truth = expression.evaluate(operands)
+    notes = [*operands.unmatched, *operands.unreadable_notes()]
+    if unknown := int(truth.isna().sum()):
+        blank = [name for name in expression.names if operands.blanks(name).any()] or expression.names
+        notes.append(
+            f"The filter leaves out {counted(unknown, 'row')} for lack of a value under {' or '.join(blank)}. "
+            f"To keep such rows, add: or `{blank[0]}` = ''"
+        )
+    kept = truth.to_numpy(bool, na_value=False).tolist()
+    if not any(kept):
+        raise FileError(mapping, " ".join([f"the filter keeps none of {counted(len(rows), 'row')}.", *notes]))
+    columns = {heading: list(compress(cells, kept)) for heading, cells in rows.columns.items()}
+    return replace(rows, columns=columns, numbers=list(compress(rows.numbers, kept))), notes
+
+
+class _Operands(Binding):
+    """As in a condition on statements, the empty text fits a blank. `unmatched` tells of texts that no row has."""
+
+    def __init__(self, rows: Rows, title: str) -> None:
+        def read(names: Collection[str]) -> tuple[list[Column], int]:
+            return [Column.of(rows.columns[name]) for name in names], len(rows)
+
+        super().__init__(Table(title, list(rows.columns), None, read), Network(()), {}, DataMapping())
+        self.unmatched: list[str] = []
+
+    def among(self, name: str, texts: Collection[str]) -> Any:
+        values, wanted = self._operand(name), set(map(key, texts))
+        self.unmatched += [
+            f"No row has '{text}' under {name}. There is: {listed(sorted(set(values.texts) - {''})) or 'nothing'}."
+            for text in texts
+            if key(text) and key(text) not in values.keys
+        ]
+        fits = [one in wanted or (False if one else np.nan) for one in values.keys]
+        return self.source.looked_up(values.column, np.array(fits)) > 0
