@@ -298,3 +298,10 @@ def test_a_filter_keeps_the_lines_of_faults_and_hides_no_shifted_row():
 def test_a_filter_that_cannot_be_meant_is_refused(condition, said):
     with pytest.raises(ontobn.FileError, match=said):
         ontobn.build(table("From,To,Verb", "A,B,", "A,C,NOT"), mapping={"columns": ENDS, "filter": condition})
+
+
+def test_a_code_with_decimals_is_one_concept_at_either_end():
+    rows = table("From,To", "278.0,250.0", "250.0,401.9")
+    prefixes = {"cause_id": "ICD9:", "effect_id": "ICD9:"}
+    hub = ontobn.build(rows, mapping={"columns": ENDS, "prefixes": prefixes})
+    assert links(hub) == {("ICD9:278.0", "ICD9:250.0"), ("ICD9:250.0", "ICD9:401.9")}

@@ -180,17 +180,18 @@ def _citations_in(prefix: str, separator: str | None, cell: str) -> list[str]:
 
 def _identifiers(columns: dict[str, list[str]], mapping: TableMapping) -> dict[str, list[str]]:
     """Take them from the columns. Where names are looked up, an end with no column of identifiers is one."""
-    identifiers = {}
+    given = {}
     for end in ENDS:
         key = f"{end}_id"
         prefix = mapping.prefixes.get(key, "")
         if key in columns:
-            cells = columns.pop(key)
+            given[end] = prefix, columns.pop(key)
         elif prefix or (mapping.names and not {"cause_id", "effect_id"} & mapping.columns.keys()):
-            cells = columns[end]
-        else:
-            continue
-        identifiers[end] = identifiers_in(cells, prefix)
+            given[end] = prefix, columns[end]
+    identifiers = {}
+    for end, (prefix, cells) in given.items():
+        alike = (others for own, others in given.values() if own == prefix and others is not cells)
+        identifiers[end] = identifiers_in(cells, prefix, beside=chain.from_iterable(alike))
         if columns.setdefault(end, cells) is cells:
             columns[end] = [code or cell for code, cell in zip(identifiers[end], cells, strict=True)]
     return identifiers

@@ -57,17 +57,19 @@ def tidy_names(cells: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(" ".join(cell.split()) for cell in cells))
 
 
-def identifiers_in(cells: list[str], prefix: str) -> list[str]:
+def identifiers_in(cells: list[str], prefix: str, *, beside: Iterable[str] = ()) -> list[str]:
     """Empty for a slip, so that its row goes by its name or is refused.
 
-    Decimals are dropped only from a column that is all formatted as whole numbers, since ICD-9 has 250 and 250.0.
+    Decimals are dropped only from a column that is all formatted as whole numbers, since ICD-9 has 250 and 250.0;
+    and not if a code with real decimals is among those `beside` it, which are of the same kind.
 
     >>> identifiers_in(["57.0", "n.a."], "E:"), identifiers_in(["250.0", "401.9"], "")
     (['E:57', ''], ['250.0', '401.9'])
     """
     codes = {cell: cell for cell in set(cells) if is_name(cell) and not slips.ROUNDED_NUMBER.fullmatch(cell)}
     has_decimals = any(cell.endswith((".0", ",0")) for cell in codes)
-    if all(
+    is_decimal = any(re.fullmatch(r"\d+\.\d+", cell) and plain_code(cell) == cell for cell in set(beside))
+    if not is_decimal and all(
         plain_code(cell) != cell or (not has_decimals and cell.isdecimal() and len(cell) < 4)
         for cell in codes
     ):
