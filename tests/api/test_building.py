@@ -305,3 +305,12 @@ def test_a_code_with_decimals_is_one_concept_at_either_end():
     prefixes = {"cause_id": "ICD9:", "effect_id": "ICD9:"}
     hub = ontobn.build(rows, mapping={"columns": ENDS, "prefixes": prefixes})
     assert links(hub) == {("ICD9:278.0", "ICD9:250.0"), ("ICD9:250.0", "ICD9:401.9")}
+
+
+def test_a_name_that_lacks_its_identifier_in_some_rows_is_noted():
+    rows = table("From,To,A,B,level,citation", "Smoke,Cough,X:1,X:2,1,a", "Cough,Pain,,X:3,1,b")
+    mapping = {"columns": ENDS | {"cause_id": "A", "effect_id": "B"}}
+    (note,) = ontobn.build(rows, mapping=mapping).doubts
+    assert "two concepts each: 'Cough'" in note
+    hub = ontobn.build(rows, mapping=mapping, concepts=table("concept,xrefs", "Cough,X:2"))
+    assert (len(hub.concepts), hub.doubts) == (3, ())

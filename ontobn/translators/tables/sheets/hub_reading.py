@@ -11,7 +11,8 @@ from ontobn.extraction.graph import DependencyGraph
 from ontobn.extraction.years import earliest_year
 from ontobn.ontology.grounding import Grounding, Terms, ground
 from ontobn.ontology.listing import joined_names
-from ontobn.ontology.records import Scale, Statement
+from ontobn.ontology.records import Concept, Scale, Statement
+from ontobn.reasoning.wording import listed
 from ontobn.translators.tables.rows import RowFault, Rows, per_value, records
 from ontobn.translators.tables.sheets import slips
 from ontobn.translators.tables.sheets.further_columns import take_further_columns
@@ -93,13 +94,14 @@ def graph_of_rows(
         sheet.remarks(),
         *further,
     )
+    split = _split_names(register.namesakes(), concepts) if mapped and mapped.identifiers else []
     faults, concept_faults = sheet.faults, register.faults + register.stray_rows()
     statements, repeats = ((), []) if faults else pooled(records(Statement, columns), rows.numbers, concepts)
     return SheetGraph(
         DependencyGraph(concepts=concepts, statements=statements, scale=scale),
         faults,
         concept_faults,
-        [*_idle_columns(sheet, any(citations), is_mapped=mapped is not None), *notes],
+        [*_idle_columns(sheet, any(citations), is_mapped=mapped is not None), *notes, *split],
         [] if faults else register.doubts(),
         repeats,
         groundings,
@@ -149,6 +151,16 @@ def _years(sheet: Sheet, citations: Sequence[tuple[str, ...]]) -> list[int | Non
     years = sheet.values("year", year_in, 0, "have four digits, as in 2007")
     cited_in = lru_cache(1 << 16)(earliest_year)
     return [year or cited_in(cited) for cited, year in zip(citations, years, strict=True)]
+
+
+def _split_names(namesakes: Sequence[Concept], concepts: Collection[str]) -> list[str]:
+    """One that has been grounded is no longer among the `concepts`."""
+    if not (names := sorted(f"'{one.label}'" for one in namesakes if one.iri in concepts)):
+        return []
+    return [
+        f"These names have an identifier in some rows and none in others, and so are two concepts each: {listed(names)}. "
+        "If one is meant, give the name a row in the sheet of concepts, with its identifier under xrefs."
+    ]
 
 
 def _idle_columns(sheet: Sheet, is_cited: bool, *, is_mapped: bool) -> list[str]:

@@ -226,6 +226,12 @@ class Register:
             if not rows.keys().isdisjoint(pair)
         ]
 
+    def namesakes(self) -> list[Concept]:
+        """The concepts that a name made, though one with an identifier is called so too."""
+        names = {folded(name) for one in self._declared.values() for name in (one.label, *one.other_labels)}
+        made = (Concept(iri, self._label(iri)) for iri in self._spellings.keys() - self._declared.keys())
+        return [one for one in made if folded(one.label) in names]
+
     def _label(self, iri: str) -> str:
         """The commonest spelling; of equals, one with spaces and mixed case."""
         spellings = self._spellings[iri]
