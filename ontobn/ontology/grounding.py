@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from ontobn.graphs import reachable
 from ontobn.ontology.concepts import unlabelled_name
+from ontobn.ontology.cross_references import Identifier, identifier_of_iri, identifier_of_xref
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import Names, folded, is_short
 from ontobn.ontology.records import Concept
@@ -83,6 +84,11 @@ def ground(
     return dict(sorted(result.items())), found
 
 
+def is_of_a_group(code: Identifier) -> bool:
+    """Right and left atrial isomerism are both Q20.6, so a classification's code identifies only with a name."""
+    return code.source.startswith("icd")
+
+
 def _codes(concept: Concept, base: str) -> list[str]:
     """A code with no prefix, such as 57, could be that of any terminology."""
     own = [] if concept.iri.startswith(base) else [concept.iri]
@@ -121,10 +127,18 @@ class _Lookup:
             return self._obsolete(concept, retired)
         if exact := [iri for one, iri in meant if iri in one.concepts]:
             return self._matched(concept, Outcome.BY_IDENTIFIER, exact)
-        citing = [term.iri for one in self._ontologies for code in codes for term in one.names.citing(code)]
-        if citing:
-            return self._matched(concept, Outcome.BY_XREF, citing)
+        keys = {code: key for code in codes if (key := identifier_of_xref(code))}
+        citing = [
+            (keys[code], term) for one in self._ontologies for code in keys for term in one.names.citing(code)
+        ]
         named = [term for one in self._ontologies for term in one.names.called(name)]
+        namesakes = {term.iri for term in named}
+        if sure := [term.iri for key, term in citing if term.iri in namesakes or not is_of_a_group(key)]:
+            return self._matched(concept, Outcome.BY_XREF, sure)
+        # A concept that is another term of the same terminology is not this one, whatever it is called.
+        sources = {key.source for key in keys.values() if key.is_curie}
+        doubtful = [term.iri for term in (*named, *(term for _, term in citing))]
+        named = [term for term in named if identifier_of_iri(term.iri).source not in sources]
         labelled = [term.iri for term in named if _is_among(name, (term.label, *term.other_labels))]
         if labelled:
             return self._matched(concept, Outcome.BY_LABEL, labelled)
@@ -132,8 +146,7 @@ class _Lookup:
             return self._matched(concept, Outcome.BY_SYNONYM, synonymous)
         if retired := self._retired.get(folded(name), []):
             return self._obsolete(concept, retired)
-        in_other_case = self._all(term.iri for term in named)
-        return Grounding(concept, Outcome.AMBIGUOUS if in_other_case else Outcome.NOT_FOUND, in_other_case)
+        return Grounding(concept, Outcome.AMBIGUOUS if doubtful else Outcome.NOT_FOUND, self._all(doubtful))
 
     def _matched(self, concept: Concept, outcome: Outcome, iris: Iterable[str]) -> Grounding:
         terms = self._all(iris)

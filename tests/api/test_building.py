@@ -29,6 +29,7 @@ id: HP:3
 name: Cough
 synonym: "Cold" EXACT []
 xref: ICD10:57
+xref: PMID:7
 is_a: HP:1
 
 [Term]
@@ -314,3 +315,20 @@ def test_a_name_that_lacks_its_identifier_in_some_rows_is_noted():
     assert "two concepts each: 'Cough'" in note
     hub = ontobn.build(rows, mapping=mapping, concepts=table("concept,xrefs", "Cough,X:2"))
     assert (len(hub.concepts), hub.doubts) == (3, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "xref", "outcome", "found"),
+    [
+        ("Rain", "PMID:7", "not found", []),
+        ("Whooping cough", "ICD10:57", "ambiguous", ["HP:3"]),
+        ("Fever", "ICD10:57", "grounded by label", ["HP:2"]),
+        ("Cold", "ICD10:57", "grounded by cross-reference", ["HP:3"]),
+        ("Fever", "HP:9", "ambiguous", ["HP:2"]),
+    ],
+)
+def test_a_loose_or_contrary_code_grounds_nothing(terms, name, xref, outcome, found):
+    concepts = table("concept,xrefs", f"{name},{xref}")
+    hub = ontobn.build(table("cause,effect", f"{name},Worry"), concepts=concepts, terms=terms)
+    (one,) = (one for one in hub.report.groundings if one.concept.label == name)
+    assert (one.outcome.value, [curie(term.iri) for term in one.terms]) == (outcome, found)

@@ -12,6 +12,7 @@ from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import components
 from ontobn.ontology.cross_references import Identifier, expanded, identifier_of_iri, identifier_of_xref
 from ontobn.ontology.expressions import grouped
+from ontobn.ontology.grounding import is_of_a_group
 from ontobn.ontology.lookalikes import lookalikes
 from ontobn.ontology.names import folded
 from ontobn.ontology.terms import OBO
@@ -19,8 +20,6 @@ from ontobn.reasoning.wording import listed
 
 Pair = tuple[str, str]
 Ground = Literal["decision", "identifier", "label", "synonym", "spelling"]
-_CLASSIFICATIONS = "icd"
-"""Their codes are for groups: right and left atrial isomerism are both Q20.6. So one joins only with a name."""
 _CROWD = 3
 """A name that more concepts of one hub have is too vague for an offer."""
 
@@ -133,7 +132,7 @@ class Joining:
             named += [_match(a, b, "identifier", xrefs[a]) for a, b in product(xrefs, owners.get(key, ()))]
             # Were its owner in a hub with a holder, they would be two concepts of one hub that have it.
             if not any(self._bits[a] & self._bits[b] for a, b in product(xrefs, owners.get(key, ()))):
-                step = grouping if key.source.startswith(_CLASSIFICATIONS) else shared
+                step = grouping if is_of_a_group(key) else shared
                 step += [
                     _match(a, b, "identifier", min(xrefs[a], xrefs[b])) for a, b in combinations(xrefs, 2)
                 ]
