@@ -139,10 +139,10 @@ class _Lookup:
         sources = {key.source for key in keys.values() if key.is_curie}
         doubtful = [term.iri for term in (*named, *(term for _, term in citing))]
         named = [term for term in named if identifier_of_iri(term.iri).source not in sources]
-        labelled = [term.iri for term in named if _is_among(name, (term.label, *term.other_labels))]
+        labelled = [term.iri for term in named if is_among(name, (term.label, *term.other_labels))]
         if labelled:
             return self._matched(concept, Outcome.BY_LABEL, labelled)
-        if synonymous := [term.iri for term in named if _is_among(name, term.synonyms)]:
+        if synonymous := [term.iri for term in named if is_among(name, term.synonyms)]:
             return self._matched(concept, Outcome.BY_SYNONYM, synonymous)
         if retired := self._retired.get(folded(name), []):
             return self._obsolete(concept, retired)
@@ -176,7 +176,7 @@ class _Lookup:
         )
 
 
-def _is_among(name: str, names: Iterable[str]) -> bool:
+def is_among(name: str, names: Iterable[str]) -> bool:
     """A short name must agree in being in capitals, since CO is not Co."""
     alike = [other for other in names if folded(other) == folded(name)]
     return any(other.isupper() == name.isupper() for other in alike) if is_short(name) else bool(alike)

@@ -1,6 +1,7 @@
 """Where merged hubs disagree. What one hub says against itself is left to the checks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -8,11 +9,13 @@ from ontobn.extraction.graph import DependencyGraph
 from ontobn.ontology.cross_references import identifier_of_xref
 from ontobn.ontology.editing.authoring import DEFAULT_BASE
 from ontobn.ontology.expressions import grouped
+from ontobn.ontology.grounding import is_among
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.records import Concept, Statement
 from ontobn.reasoning.checks.disagreements import link_name, opposed
 from ontobn.reasoning.checks.findings import Fault
 from ontobn.reasoning.checks.loops import beneath_each_other, cycles
+from ontobn.reasoning.merging.pooling import is_labelled
 from ontobn.reasoning.wording import listed, sign_in_words
 
 Said = tuple[str, Statement]
@@ -74,7 +77,16 @@ def concept_conflicts(pooled: Concept, members: Sequence[tuple[str, Concept]]) -
             f"It keeps '{joined_values(pooled.states)}', and the others as a remark.",
         )
     # Such an IRI is only a name, so other identifiers are the one sign that two things were meant.
-    if (minted := [pair for pair in members if pair[1].iri.startswith(DEFAULT_BASE)])[1:]:
+    if (minted := [pair for pair in members if is_minted(pair[1].iri)])[1:]:
+        for (first, one), (second, other) in combinations(minted, 2):
+            if one.iri == other.iri and _are_unlike(one, other):
+                yield Conflict(
+                    "name",
+                    (pooled.iri,),
+                    f"'{one.label}' in {first} and '{other.label}' in {second} were joined, since their sheets made "
+                    "one IRI for both. If they are two, build each with a base of its own.",
+                )
+                break
         keys = ((identifier_of_xref(xref), name) for name, one in minted for xref in one.xrefs)
         for source, codes in sorted(
             grouped((key.source, (name, key.code)) for key, name in keys if key).items()
@@ -85,6 +97,17 @@ def concept_conflicts(pooled: Concept, members: Sequence[tuple[str, Concept]]) -
                     (pooled.iri,),
                     f"'{pooled.label}' was joined by its name, but its {source} code is {_worded(sides, str)}.",
                 )
+
+
+def is_minted(iri: str) -> bool:
+    """Whether a sheet made it of a name or a bare number. One that was made of a CURIE keeps the colon."""
+    return iri.startswith(DEFAULT_BASE) and ":" not in iri.removeprefix(DEFAULT_BASE)
+
+
+def _are_unlike(one: Concept, other: Concept) -> bool:
+    names = (other.label, *other.other_labels, *other.synonyms)
+    is_shared = any(is_among(name, names) for name in (one.label, *one.other_labels, *one.synonyms))
+    return is_labelled(one) and is_labelled(other) and not is_shared
 
 
 def _directions(merged: DependencyGraph, links: _Links) -> Iterator[Conflict]:

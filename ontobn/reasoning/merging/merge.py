@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph, statement_order
-from ontobn.ontology.editing.authoring import DEFAULT_BASE
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Concept, Scale, Statement
-from ontobn.reasoning.merging.conflicts import Conflict, concept_conflicts, statement_conflicts
+from ontobn.reasoning.merging.conflicts import Conflict, concept_conflicts, is_minted, statement_conflicts
 from ontobn.reasoning.merging.joining import Joining, Match, Pair, agreed_prefixes
 from ontobn.reasoning.merging.parts import parts_to_merge
 from ontobn.reasoning.merging.pooling import pooled_concept, pooled_statements
@@ -79,7 +78,7 @@ def merged(
     return graph, Account(
         statements={name: len(hub.statements) for name, hub in hubs.items()},
         same_iri=len(shared),
-        minted=tuple(min(uses[iri]) for iri in shared if iri.startswith(DEFAULT_BASE)),
+        minted=tuple(min(uses[iri]) for iri in shared if is_minted(iri)),
         joins=tuple(sorted(joining.joins)),
         unlike=tuple(
             one

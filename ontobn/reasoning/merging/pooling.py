@@ -21,7 +21,7 @@ def pooled_concept(members: Sequence[Concept], new_iri: Callable[[str], str]) ->
     if len(members) == 1:
         return members[0]._replace(parents=parents)
     iri = new_iri(members[0].iri)
-    labels = _by_rank((one.iri, one.label) for one in members if _is_labelled(one))
+    labels = _by_rank((one.iri, one.label) for one in members if is_labelled(one))
     label = labels[0] if labels else min(members, key=lambda one: (iri_order(one.iri), one.label)).label
     states = [(one.iri, one.states) for one in members if one.states]
     kept_states = min(states, key=lambda pair: (iri_order(pair[0]), pair[1]), default=("", ()))[1]
@@ -69,8 +69,10 @@ def _claim(one: Statement) -> Statement:
     return one._replace(citations=() if one.count is None else one.citations, origins=())
 
 
-def _is_labelled(concept: Concept) -> bool:
-    """A class that a hub only refers to is called by its identifier."""
+def is_labelled(concept: Concept) -> bool:
+    """A class that a hub only refers to is called by its identifier, and so is one that a table gives no name."""
+    if concept.label in concept.xrefs:
+        return False
     is_code = concept.label in (unlabelled_name(concept.iri), curie(concept.iri))
     return not (is_code and identifier_of_iri(concept.iri).is_curie)
 

@@ -217,3 +217,22 @@ def test_the_command_offers_names_and_takes_decisions(run, tmp_path, monkeypatch
     assert not (tmp_path / "new.ttl").exists()
     assert "Did you mean" in run(*command, "--same", "Xerostomi = Pain").err
     assert "another base" in run(*command, "--apart", "Dose = Dose").err
+
+
+def built(row, **mapping):
+    header = "cause,effect,a,b" if mapping else "cause,effect"
+    mapping = mapping and {"columns": {"cause_id": "a", "effect_id": "b"}} | mapping
+    return ontobn.build(ontobn.MemoryFile("t.csv", f"{header}\n{row}".encode()), mapping=mapping or None)
+
+
+def test_different_names_that_made_one_iri_are_a_conflict():
+    assert kinds(ontobn.merge(built("Smoke,CO"), built("Co,Rash"))) == ["name"]
+    assert kinds(ontobn.merge(built("Smoke,Age"), built("age,Rash"))) == []
+    first, second = built("Smoke,Cough,1,57", prefixes={}), built("Rain,Mud,57,3", prefixes={})
+    assert kinds(ontobn.merge(first, second)) == ["name"]
+
+
+def test_an_identifier_is_no_name():
+    prefixes = {"cause_id": "E:", "effect_id": "E:"}
+    merged = ontobn.merge(built("Smoke,,1,2", prefixes=prefixes), built("Wheeze,Rash,2,3", prefixes=prefixes))
+    assert (merged["E:2"].label, merged.report.minted, kinds(merged)) == ("Wheeze", (), [])
