@@ -158,8 +158,8 @@ def _split_names(namesakes: Sequence[Concept], concepts: Collection[str]) -> lis
     if not (names := sorted(f"'{one.label}'" for one in namesakes if one.iri in concepts)):
         return []
     return [
-        f"These names have an identifier in some rows and none in others, and so are two concepts each: {listed(names)}. "
-        "If one is meant, give the name a row in the sheet of concepts, with its identifier under xrefs."
+        f"These names have an identifier in some rows and none in others, and so are two concepts each: "
+        f"{listed(names)}. If one is meant, list it in the sheet of concepts, with its identifier under xrefs."
     ]
 
 
