@@ -30,13 +30,14 @@ from ontobn.ontology.records import Concept
 from ontobn.ontology.syntax.catalog import path_in
 from ontobn.ontology.syntax.imports import Closure, Imports
 from ontobn.reasoning import browse
+from ontobn.reasoning.hub_diff import joined_into
 from ontobn.reasoning.own_part import flow_covering, own_part
 from ontobn.reasoning.paths import between
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.pruning.prune import selection
 from ontobn.reasoning.recipe import HiddenCauses, Recipe, Veto
-from ontobn.reasoning.rerunning import run_recipes, within
+from ontobn.reasoning.rerunning import run_recipes, with_successors, within
 from ontobn.runtime import collector_paused
 from ontobn.translators.outputs import kinds
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
@@ -121,7 +122,7 @@ class Hub(DependencyGraph):
             raise OntobnError("Give the vetoes as a list, in which each is a cause, an effect and a reason.")
         empty.require_statements(self.flow)
         given = listed_recipes(recipes)
-        saved = read_recipes(given)
+        saved = self._saved_recipes(given)
         names = [exclude] if isinstance(exclude, Named) else list(exclude)
         forgone = {
             iri for recipe in saved for iri in recipe.iris if iri in names and iri not in self.concepts
@@ -178,7 +179,7 @@ class Hub(DependencyGraph):
         recipe = Recipe(
             select=ends, min_level=min_level, until=until, where=where, avoid=avoided, max_steps=max_steps
         )
-        earlier = [within(each, flow) for each in read_recipes(recipes)]
+        earlier = [within(each, flow) for each in self._saved_recipes(recipes)]
         flow = flow_covering(flow, recipe, Recipe(select=marked), *earlier)
         saved = (flow.concepts[one].iri for each in earlier for one in selection(flow, each))
         found = between(flow, recipe, selected={*marked, *saved})
@@ -247,6 +248,10 @@ class Hub(DependencyGraph):
     @cached_property
     def _timeless_flow(self) -> Flow:
         return Flow(self, timeless=True) if self.flow.lagged else self.flow
+
+    def _saved_recipes(self, saved: Saved | Iterable[Saved]) -> list[Recipe]:
+        """Each follows its concepts into those that a merge has joined them with."""
+        return [with_successors(one, joined_into(self, one.iris)) for one in read_recipes(saved)]
 
     def _concept(self, name: Named) -> Concept:
         return self[name if isinstance(name, str) else name.iri]

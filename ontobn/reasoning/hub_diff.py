@@ -61,16 +61,32 @@ def where_they_differ(old: DependencyGraph, new: DependencyGraph) -> tuple[Depen
     )
 
 
+def joined_into(hub: DependencyGraph, iris: Iterable[str]) -> dict[str, str]:
+    """For each IRI that a hub lacks, the one concept that keeps it as an xref, as a merge leaves it."""
+    joined = {}
+    for iri in iris:
+        if iri not in hub.concepts and iri not in hub.deprecated:
+            keepers = {one.iri for one in hub.names.citing(iri) if iri in one.xrefs}
+            if len(keepers) == 1:
+                joined[iri] = keepers.pop()
+    return joined
+
+
 def successors(old: DependencyGraph, new: DependencyGraph) -> dict[str, str]:
-    """The new IRI of each concept whose IRI changed while its label, which no other has, did not."""
-
-    def by_label(own: DependencyGraph, other: DependencyGraph) -> dict[str, list[str]]:
-        return grouped(
-            (folded(one.label), iri) for iri, one in own.concepts.items() if iri not in other.concepts
-        )
-
-    gone, come = by_label(old, new), by_label(new, old)
-    return {iris[0]: come[key][0] for key, iris in gone.items() if len(iris) == len(come.get(key, ())) == 1}
+    """The new IRI of each concept that was joined into a new one, or else kept a label that no other has."""
+    gone = {iri for iri in old.concepts if iri not in new.concepts}
+    come = {iri for iri in new.concepts if iri not in old.concepts}
+    # The xrefs of the new concepts are few, where an index of all would be large.
+    kept = gone.intersection(xref for iri in come for xref in new.concepts[iri].xrefs)
+    heirs = grouped((now, was) for was, now in joined_into(new, sorted(kept)).items() if now in come)
+    joined = {iris[0]: now for now, iris in heirs.items() if len(iris) == 1}
+    before, after = (
+        grouped((folded(hub.concepts[iri].label), iri) for iri in sorted(iris))
+        for hub, iris in ((old, gone.difference(joined)), (new, come.difference(joined.values())))
+    )
+    return joined | {
+        iris[0]: after[key][0] for key, iris in before.items() if len(iris) == len(after.get(key, ())) == 1
+    }
 
 
 def in_new_terms(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, str]) -> DependencyGraph:

@@ -236,3 +236,29 @@ def test_an_identifier_is_no_name():
     prefixes = {"cause_id": "E:", "effect_id": "E:"}
     merged = ontobn.merge(built("Smoke,,1,2", prefixes=prefixes), built("Wheeze,Rash,2,3", prefixes=prefixes))
     assert (merged["E:2"].label, merged.report.minted, kinds(merged)) == ("Wheeze", (), [])
+
+
+@pytest.mark.parametrize("suffix", [".ttl", ".csv"])
+def test_a_recipe_and_a_diff_follow_a_join(tmp_path, suffix):
+    def hub(*rows):
+        return ontobn.build(ontobn.MemoryFile("t.csv", "\n".join(["cause,effect", *rows]).encode()))
+
+    old = hub("Dose,Xerostomia", "Xerostomia,Thirst", "Xerostomia,Caries")
+    recipe = old.extract(all=True, vetoes=[("Xerostomia", "Caries", "no")], keep_unconnected=True)
+    chosen = old.extract(["Dose", "Xerostomia"])
+    merged = ontobn.merge(old, hub("Age,Dry Mouth"), same=[("Dry Mouth", "Xerostomia")])
+    merged = ontobn.load(ontobn.save(merged, tmp_path / f"hub{suffix}")[0])
+    assert [(arc.cause, arc.effect) for arc in merged.extract(recipes=chosen).arcs] == [("Dose", "Dry_Mouth")]
+    assert "Caries" not in {arc.effect for arc in merged.extract(recipes=recipe).arcs}
+    assert "0 added, 0 removed, 0 changed, 1 the same" in str(ontobn.diff(old, merged, recipes=chosen))
+
+
+def test_a_recipe_does_not_choose_among_concepts_that_keep_its_iri():
+    recipe = sketch("A>B").extract(["A", "B"])
+    later = sketch("A>C A>D")
+    concepts = {
+        iri: one if one.label == "A" else one._replace(xrefs=(NS + "B",))
+        for iri, one in later.concepts.items()
+    }
+    with pytest.raises(ontobn.LostConceptError):
+        Hub(concepts=concepts, statements=later.statements).extract(recipes=recipe)
