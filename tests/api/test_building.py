@@ -332,3 +332,15 @@ def test_a_loose_or_contrary_code_grounds_nothing(terms, name, xref, outcome, fo
     hub = ontobn.build(table("cause,effect", f"{name},Worry"), concepts=concepts, terms=terms)
     (one,) = (one for one in hub.report.groundings if one.concept.label == name)
     assert (one.outcome.value, [curie(term.iri) for term in one.terms]) == (outcome, found)
+
+
+def test_a_filter_reads_numbers_as_the_sheet_does():
+    rows = table("From,To,N,Size", 'A,B,"1,200","1,200"', 'A,C,3,"2,400"', "A,D,,few")
+    mapping = {"columns": ENDS | {"count": "N"}}
+    assert [one.count for one in ontobn.build(rows, mapping=mapping | {"filter": "N > 5"}).statements] == [
+        1200
+    ]
+    with pytest.raises(ontobn.FileError, match="may group thousands"):
+        ontobn.build(rows, mapping=mapping | {"filter": "Size > 2"})
+    rows = table("From,To,Size", "A,B,3", "A,C,few")
+    assert "'few' in row 3" in ontobn.build(rows, mapping={"columns": ENDS, "filter": "Size > 2"}).doubts[0]

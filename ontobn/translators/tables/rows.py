@@ -82,6 +82,7 @@ class Rows:
     omissions: Omissions = field(default_factory=Omissions)
     worksheet: str = ""
     known: tuple[str, ...] = ()
+    separator: str = ""
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -199,7 +200,9 @@ def rows_beneath(reader: TableReader, headings: Sequence[str]) -> Rows:
             if cell:
                 faults.setdefault(number, f"'{cell}' lies in a column with no heading. Give it one.")
     named = {key: column for key, column in zip(header, columns, strict=True) if key}
-    return Rows(named, numbers, faults, reader.omissions, reader.grid.worksheet)
+    return Rows(
+        named, numbers, faults, reader.omissions, reader.grid.worksheet, separator=reader.grid.separator
+    )
 
 
 def _texts(cells: Sequence[str], seen: dict[str, str]) -> Iterable[str]:

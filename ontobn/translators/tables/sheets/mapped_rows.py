@@ -25,7 +25,7 @@ from ontobn.translators.tables.rows import (
 )
 from ontobn.translators.tables.sheets import slips
 from ontobn.translators.tables.sheets.foreign_tables import heading_in, read_table
-from ontobn.translators.tables.sheets.further_columns import as_percentage
+from ontobn.translators.tables.sheets.further_columns import as_percentage, heading_of
 from ontobn.translators.tables.sheets.hub_cells import OWN, places_of
 from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
 from ontobn.translators.tables.sheets.hub_reading import ENDS, Mapped
@@ -67,7 +67,9 @@ def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
             filtered,
         )  # It needs pandas, which few tables do.
 
-        rows, filter_notes = filtered(rows, mapping.filter, table, file.name)
+        _, headings, _ = _renamed(rows, table, file)
+        counts = headings.get(heading_of("count", headings) or "")
+        rows, filter_notes = filtered(rows, mapping.filter, table, file.name, counts=counts)
     columns, headings, dropped = _renamed(rows, table, file)
     faults = []
     for role, words in (("level", mapping.levels), ("sign", mapping.signs)):

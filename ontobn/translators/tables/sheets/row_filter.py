@@ -9,26 +9,35 @@ from typing import Any
 import numpy as np
 
 from ontobn.cells.expressions import Expression, ExpressionError
-from ontobn.cells.values import key
+from ontobn.cells.values import ColumnError, key
 from ontobn.errors import FileError
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.network import Network
 from ontobn.reasoning.wording import counted, listed
-from ontobn.translators.tables.rows import Rows
+from ontobn.translators.tables.rows import Rows, per_value
+from ontobn.translators.tables.sheets.hub_values import count_in
 
 
-def filtered(rows: Rows, condition: str, table: Path, mapping: str | Path) -> tuple[Rows, list[str]]:
-    """With notes on what may not be meant. A fault in a row's layout stays, since its cells may have shifted."""
+def filtered(
+    rows: Rows, condition: str, table: Path, mapping: str | Path, *, counts: str | None
+) -> tuple[Rows, list[str]]:
+    """With notes on what may not be meant. The column of `counts` is read as the statements will read it.
+
+    A fault in a row's layout stays, since its cells may have shifted.
+    """
     if not rows:
         return rows, []
-    expression, operands = Expression(condition, condition=True), _Operands(rows, table.name)
+    expression, operands = Expression(condition, condition=True), _Operands(rows, table.name, counts)
     try:
         operands.prepare([], [expression])
     except ExpressionError as error:
         raise FileError(mapping, f"{error} It has: {listed(list(rows.columns), 50)}.") from error
-    truth = expression.evaluate(operands)
+    try:
+        truth = expression.evaluate(operands)
+    except ColumnError as error:
+        raise FileError(table, f"{error.problem} For the filter, spell such numbers plainly.") from error
     notes = [*operands.unmatched, *operands.unreadable_notes()]
     if unknown := int(truth.isna().sum()):
         blank = [name for name in expression.names if operands.blanks(name).any()] or expression.names
@@ -43,14 +52,29 @@ def filtered(rows: Rows, condition: str, table: Path, mapping: str | Path) -> tu
     return replace(rows, columns=columns, numbers=list(compress(rows.numbers, kept))), notes
 
 
+class _Table(Table):
+    """Its rows go by their lines in the file."""
+
+    def __init__(self, rows: Rows, title: str, counts: str | None) -> None:
+        def column(name: str) -> Column:
+            cells = rows.columns[name]
+            return Column.of(
+                per_value(lambda cell: str(count_in(cell) or cell), cells) if name == counts else cells
+            )
+
+        usual = {",": ".", ";": ","}.get(rows.separator)
+        super().__init__(title, list(rows.columns), usual, lambda names: ([*map(column, names)], len(rows)))
+        self._lines = rows.numbers
+
+    def first_row(self, name: str, place: int) -> int:
+        return self._lines[super().first_row(name, place) - 1]
+
+
 class _Operands(Binding):
     """As in a condition on statements, the empty text fits a blank. `unmatched` tells of texts that no row has."""
 
-    def __init__(self, rows: Rows, title: str) -> None:
-        def read(names: Collection[str]) -> tuple[list[Column], int]:
-            return [Column.of(rows.columns[name]) for name in names], len(rows)
-
-        super().__init__(Table(title, list(rows.columns), None, read), Network(()), {}, DataMapping())
+    def __init__(self, rows: Rows, title: str, counts: str | None) -> None:
+        super().__init__(_Table(rows, title, counts), Network(()), {}, DataMapping())
         self.unmatched: list[str] = []
 
     def among(self, name: str, texts: Collection[str]) -> Any:
