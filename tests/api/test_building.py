@@ -29,6 +29,7 @@ id: HP:3
 name: Cough
 synonym: "Cold" EXACT []
 xref: ICD10:57
+xref: PMID:7
 is_a: HP:1
 
 [Term]
@@ -267,3 +268,79 @@ def test_the_command_writes_long_lists_whole(run, terms, tmp_path):
     with (tmp_path / "report.csv").open() as stream:
         assert [row["finding"] for row in csv.DictReader(stream)].count("not found") == 9
     assert run(*command, "--report", path).code == 2
+
+
+@pytest.mark.parametrize(
+    ("condition", "effects", "note"),
+    [
+        ("Qualifier != 'NOT' or qualifier = ''", "BD", ""),
+        ("qualifier != 'not'", "D", "1 row for lack of a value under qualifier"),
+        ("`Seen in` >= 1000 and qualifier in ('', 'NEVER')", "B", "No row has 'NEVER'"),
+    ],
+)
+def test_a_filter_leaves_out_rows_and_counts_them(condition, effects, note):
+    rows = table("From,To,Qualifier,Seen in,level", "A,B,,1200,1", "A,C,NOT,3,bad", "A,D,often,7,1")
+    hub = ontobn.build(rows, mapping={"columns": ENDS, "filter": condition, "drop": "Qualifier"})
+    assert [one.label for one in hub.concepts.values()] == ["A", *effects]
+    assert (hub.report.rows, hub.report.filtered_out) == (3, 3 - len(effects))
+    assert f"{3 - len(effects)} left out by the filter" in str(hub.report)
+    assert note in " ".join(hub.doubts)
+
+
+def test_a_filter_keeps_the_lines_of_faults_and_hides_no_shifted_row():
+    rows = table("From,To,Verb", "A,B,no", "A,A,yes", "A,B, or C,yes")
+    assert list(refused_rows(rows, mapping={"columns": ENDS, "filter": "Verb = 'yes'"})) == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("condition", "said"),
+    [("Verb != 'NOT'", "keeps none of 2 rows.*or `Verb` = ''"), ("Verv = 'a'", "It has: From, To")],
+)
+def test_a_filter_that_cannot_be_meant_is_refused(condition, said):
+    with pytest.raises(ontobn.FileError, match=said):
+        ontobn.build(table("From,To,Verb", "A,B,", "A,C,NOT"), mapping={"columns": ENDS, "filter": condition})
+
+
+def test_a_code_with_decimals_is_one_concept_at_either_end():
+    rows = table("From,To", "278.0,250.0", "250.0,401.9")
+    prefixes = {"cause_id": "ICD9:", "effect_id": "ICD9:"}
+    hub = ontobn.build(rows, mapping={"columns": ENDS, "prefixes": prefixes})
+    assert links(hub) == {("ICD9:278.0", "ICD9:250.0"), ("ICD9:250.0", "ICD9:401.9")}
+
+
+def test_a_name_that_lacks_its_identifier_in_some_rows_is_noted():
+    rows = table("From,To,A,B,level,citation", "Smoke,Cough,X:1,X:2,1,a", "Cough,Pain,,X:3,1,b")
+    mapping = {"columns": ENDS | {"cause_id": "A", "effect_id": "B"}}
+    (note,) = ontobn.build(rows, mapping=mapping).doubts
+    assert "two concepts each: 'Cough'" in note
+    hub = ontobn.build(rows, mapping=mapping, concepts=table("concept,xrefs", "Cough,X:2"))
+    assert (len(hub.concepts), hub.doubts) == (3, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "xref", "outcome", "found"),
+    [
+        ("Rain", "PMID:7", "not found", []),
+        ("Whooping cough", "ICD10:57", "ambiguous", ["HP:3"]),
+        ("Fever", "ICD10:57", "grounded by label", ["HP:2"]),
+        ("Cold", "ICD10:57", "grounded by cross-reference", ["HP:3"]),
+        ("Fever", "HP:9", "ambiguous", ["HP:2"]),
+    ],
+)
+def test_a_loose_or_contrary_code_grounds_nothing(terms, name, xref, outcome, found):
+    concepts = table("concept,xrefs", f"{name},{xref}")
+    hub = ontobn.build(table("cause,effect", f"{name},Worry"), concepts=concepts, terms=terms)
+    (one,) = (one for one in hub.report.groundings if one.concept.label == name)
+    assert (one.outcome.value, [curie(term.iri) for term in one.terms]) == (outcome, found)
+
+
+def test_a_filter_reads_numbers_as_the_sheet_does():
+    rows = table("From,To,N,Size", 'A,B,"1,200","1,200"', 'A,C,3,"2,400"', "A,D,,few")
+    mapping = {"columns": ENDS | {"count": "N"}}
+    assert [one.count for one in ontobn.build(rows, mapping=mapping | {"filter": "N > 5"}).statements] == [
+        1200
+    ]
+    with pytest.raises(ontobn.FileError, match="may group thousands"):
+        ontobn.build(rows, mapping=mapping | {"filter": "Size > 2"})
+    rows = table("From,To,Size", "A,B,3", "A,C,few")
+    assert "'few' in row 3" in ontobn.build(rows, mapping={"columns": ENDS, "filter": "Size > 2"}).doubts[0]

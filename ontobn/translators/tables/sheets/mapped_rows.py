@@ -25,7 +25,7 @@ from ontobn.translators.tables.rows import (
 )
 from ontobn.translators.tables.sheets import slips
 from ontobn.translators.tables.sheets.foreign_tables import heading_in, read_table
-from ontobn.translators.tables.sheets.further_columns import as_percentage
+from ontobn.translators.tables.sheets.further_columns import as_percentage, heading_of
 from ontobn.translators.tables.sheets.hub_cells import OWN, places_of
 from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
 from ontobn.translators.tables.sheets.hub_reading import ENDS, Mapped
@@ -55,11 +55,21 @@ class MappedRows(NamedTuple):
     mapped: Mapped
     faults: list[RowFault]
     notes: list[str]
+    filtered_out: int
 
 
 def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
     mapping = file.mapping
     rows = read_table(data, table, list(chain(*mapping.columns.values())), header=mapping.header)
+    total, filter_notes = len(rows), list[str]()
+    if mapping.filter.strip():
+        from ontobn.translators.tables.sheets.row_filter import (
+            filtered,
+        )  # It needs pandas, which few tables do.
+
+        _, headings, _ = _renamed(rows, table, file)
+        counts = headings.get(heading_of("count", headings) or "")
+        rows, filter_notes = filtered(rows, mapping.filter, table, file.name, counts=counts)
     columns, headings, dropped = _renamed(rows, table, file)
     faults = []
     for role, words in (("level", mapping.levels), ("sign", mapping.signs)):
@@ -88,7 +98,8 @@ def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
         replace(rows, columns=columns),
         mapped,
         faults,
-        [*unused_notes([one for one in dropped if one not in headings.values()]), *notes],
+        [*unused_notes([one for one in dropped if one not in headings.values()]), *filter_notes, *notes],
+        total - len(rows),
     )
 
 
@@ -171,17 +182,18 @@ def _citations_in(prefix: str, separator: str | None, cell: str) -> list[str]:
 
 def _identifiers(columns: dict[str, list[str]], mapping: TableMapping) -> dict[str, list[str]]:
     """Take them from the columns. Where names are looked up, an end with no column of identifiers is one."""
-    identifiers = {}
+    given = {}
     for end in ENDS:
         key = f"{end}_id"
         prefix = mapping.prefixes.get(key, "")
         if key in columns:
-            cells = columns.pop(key)
+            given[end] = prefix, columns.pop(key)
         elif prefix or (mapping.names and not {"cause_id", "effect_id"} & mapping.columns.keys()):
-            cells = columns[end]
-        else:
-            continue
-        identifiers[end] = identifiers_in(cells, prefix)
+            given[end] = prefix, columns[end]
+    identifiers = {}
+    for end, (prefix, cells) in given.items():
+        alike = (others for own, others in given.values() if own == prefix and others is not cells)
+        identifiers[end] = identifiers_in(cells, prefix, beside=chain.from_iterable(alike))
         if columns.setdefault(end, cells) is cells:
             columns[end] = [code or cell for code, cell in zip(identifiers[end], cells, strict=True)]
     return identifiers
