@@ -5,6 +5,7 @@ database. A blank makes a result unknown, as in SQL.
 """
 
 import ast
+import keyword
 import math
 import operator
 import re
@@ -104,8 +105,8 @@ class Expression:
 
     def _compared(self, left: ast.expr, sign: ast.cmpop, right: ast.expr, operands: Operands) -> Any:
         if type(sign) in _ORDERINGS:
-            slack = _SLACK if isinstance(sign, ast.LtE | ast.Gt) else -_SLACK
-            return _ORDERINGS[type(sign)](self._number(left, operands) - self._number(right, operands), slack)
+            gap, slack = self._gap(self._number(left, operands), self._number(right, operands))
+            return _ORDERINGS[type(sign)](gap, slack if isinstance(sign, ast.LtE | ast.Gt) else -slack)
         if isinstance(sign, ast.Is | ast.IsNot):
             raise self._refusal(right, "compared with = or !=")
         if isinstance(left, ast.Constant) and isinstance(sign, ast.Eq | ast.NotEq):
@@ -116,10 +117,16 @@ class Expression:
             equal = operands.among(self._quoted.get(left.id, left.id), texts)
         else:
             own = self._number(left, operands)
-            equal = reduce(
-                operator.or_, (_size(own - self._number(one, operands)) <= _SLACK for one in choices)
-            )
+            gaps = (self._gap(own, self._number(one, operands)) for one in choices)
+            equal = reduce(operator.or_, (_size(gap) <= slack for gap, slack in gaps))
         return ~equal if isinstance(sign, ast.NotEq | ast.NotIn) else equal
+
+    def _gap(self, left: Any, right: Any) -> tuple[Any, float]:
+        """The difference of two sides, and how much of it is put down to rounding: less beside a p-value."""
+        constants = [abs(side) for side in (left, right) if isinstance(side, float)]
+        if len(constants) == 2:
+            raise ExpressionError(self.text, "each comparison must have a column on one side.")
+        return left - right, min([_SLACK, *(size * 1e-6 for size in constants if size)])
 
     def _number(self, node: ast.expr, operands: Operands) -> Any:
         match node:
@@ -148,6 +155,16 @@ class Expression:
     def _refusal(self, node: ast.expr, wanted: str) -> ExpressionError:
         part = re.sub(r"_quoted\d+", lambda match: f"`{self._quoted.get(match[0])}`", ast.unparse(node))
         return ExpressionError(self.text, f"{part} must be {wanted}.")
+
+
+def as_typed(column: str) -> str:
+    """How an expression names a column.
+
+    >>> [as_typed(name) for name in ("dose", "Total Dose", "OR", "class")]
+    ['dose', '`Total Dose`', '`OR`', '`class`']
+    """
+    is_plain = column.isidentifier() and not (keyword.iskeyword(column) or _TOKENS.fullmatch(column))
+    return column if is_plain else f"`{column}`"
 
 
 class _Recorder:

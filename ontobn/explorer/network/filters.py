@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from nicegui import events, ui
 
 from ontobn.api.hubs import Hub
-from ontobn.cells.expressions import ExpressionError
+from ontobn.cells.expressions import ExpressionError, as_typed
 from ontobn.explorer.following import hub_of
 from ontobn.explorer.network.selecting import set_avoided
 from ontobn.explorer.picker import ConceptPicker
@@ -93,7 +93,7 @@ class Filters(ui.column):
         if self._fields.visible:
             names = await visit.run(partial(column_names, hub))
             self._columns.text = (
-                f"Columns: {listed(list(map(_as_typed, names)), _MOST_COLUMNS)}. "
+                f"Columns: {listed(list(map(as_typed, names)), _MOST_COLUMNS)}. "
                 "Put text in 'quotes', and press Enter."
             )
         outcome = await visit.run(partial(_outcome, hub, recipe.where)) if recipe.where else _Outcome()
@@ -130,10 +130,6 @@ def _outcome(hub: Hub, condition: str) -> _Outcome:
     return _Outcome(
         f"The condition keeps {flow.stated:,} of {counted(len(hub.statements), 'statement')}.", flow.notes
     )
-
-
-def _as_typed(column: str) -> str:
-    return column if column.isidentifier() else f"`{column}`"
 
 
 def _chip(text: str, remove: Any) -> None:
