@@ -55,11 +55,9 @@ def avoided_terms(graph: DependencyGraph, recipe: Recipe) -> tuple[Term, ...]:
     return tuple(Term(iri, graph.concepts[iri].label) for iri in recipe.avoid)
 
 
-def frame_of(flow: Flow, recipe: Recipe, *, roll_up: bool = True) -> Frame:
+def frame_of(flow: Flow, recipe: Recipe) -> Frame:
     flow = flow.where(recipe.where)
-    return Frame(
-        flow, flow.strengths(recipe), selection(flow, recipe), roll_up=roll_up, max_steps=recipe.max_steps
-    )
+    return Frame(flow, flow.strengths(recipe), selection(flow, recipe), max_steps=recipe.max_steps)
 
 
 @collector_paused()
@@ -84,7 +82,7 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
     dropped: list[Arc] = []
     if cyclic := cyclic_components(arcs):
         if not recipe.break_cycles:
-            raise _cycle_error(frame, recipe, nodes, cyclic)
+            raise _cycle_error(frame, nodes, cyclic)
         on_cycles = set(chain.from_iterable(cyclic))
         stated, strength = _stated_pairs(frame, nodes), flow.graph.scale.strength
         weighed = measures.weighed(in_order(on_cycles))
@@ -166,11 +164,9 @@ def _stated_pairs(frame: Frame, nodes: Mapping[int, Node]) -> set[tuple[str, str
     return {(nodes[cause].id, nodes[effect].id) for cause, effect in pairs if effect in nodes}
 
 
-def _cycle_error(
-    frame: Frame, recipe: Recipe, nodes: Mapping[int, Node], cyclic: list[list[Arc]]
-) -> CycleError:
+def _cycle_error(frame: Frame, nodes: Mapping[int, Node], cyclic: list[list[Arc]]) -> CycleError:
     """Blame roll-up only if these arcs would form no cycle without it."""
-    plain = frame_of(frame.flow, recipe, roll_up=False)
+    plain = Frame(frame.flow, frame.strengths, frame.selected, roll_up=False, max_steps=frame.max_steps)
     plain.keep(frame.members.keys() - plain.members.keys())
     on_cycles = {(arc.cause, arc.effect) for component in cyclic for arc in component}
     extra = named_nodes(frame.flow, plain.members.keys() - nodes.keys(), ())

@@ -99,11 +99,22 @@ class Frame:
 
     def keep_lagged_causes(self) -> None:
         """Make nodes of the concepts whose past leads to a node, or to another such concept."""
-        size, newest = self.flow.size, list(self.stands_as) if self.flow.lagged else []
-        while newest:
-            found = self.approaches(newest, self.max_steps or size)
-            newest = sorted({point - size for _, point, _ in found if size <= point < 2 * size})
-            self.keep(newest)
+        flow, size = self.flow, self.flow.size
+        most, cost = (0, 0) if self.max_steps is None else (self.max_steps, 1)
+        # A point is passed again only with more steps to spare, which a new node may give it.
+        spare = dict.fromkeys(self.stands_as if flow.lagged else (), most)
+        queue, found = deque(spare), set()
+        while queue:
+            for edge in flow.into[point := queue.popleft()]:
+                tail, steps = flow.tails[edge], spare[point] - (cost if edge < flow.stated else 0)
+                if not self.strengths[edge] or steps <= spare.get(tail, -1):
+                    continue
+                if size <= tail < 2 * size:
+                    spare[tail] = steps = most
+                    found.add(tail := tail - size)
+                spare[tail] = steps
+                queue.append(tail)
+        self.keep(found)
 
     def causes(self, point: int) -> list[int]:
         """The points one edge upstream, stops left out."""

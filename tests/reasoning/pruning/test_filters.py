@@ -8,7 +8,9 @@ import pytest
 import ontobn
 from ontobn import Statement
 from ontobn.extraction import packing
-from tests.hubs import arcs_of, hub_of, sketch
+from ontobn.reasoning.pruning.prune import frame_of
+from ontobn.reasoning.recipe import Recipe
+from tests.hubs import NS, arcs_of, hub_of, sketch
 
 HUB = hub_of(
     [
@@ -61,6 +63,8 @@ def test_condition(condition, causes):
         ("size > 3", "no column 'size'. They have: cause, effect, level, .*Kind, Seen, Study size"),
         ("kind > 3", "kind holds text"),
         ("count", "must compare columns"),
+        ("1 < 2 < count", "must have a column on one side"),
+        ("count = 7 != 3", "must have a column on one side"),
         ("kind = rct", "no column 'rct'|holds text"),
         (
             "kind = 'case'",
@@ -71,6 +75,36 @@ def test_condition(condition, causes):
 def test_a_condition_that_cannot_be_meant(condition, message):
     with pytest.raises(ontobn.OntobnError, match=message):
         HUB.extract(all=True, where=condition)
+
+
+@pytest.mark.parametrize(
+    ("condition", "causes"),
+    [("p < 5e-8", "ABC"), ("p < 1e-10", "A"), ("p = 1e-12", "A"), ("-p >= -5e-10", "AB"), ("5e-8 <= p", "D")],
+)
+def test_p_values_are_not_taken_for_rounding_errors(condition, causes):
+    values = {"A": "1e-12", "B": "5e-10", "C": "4.95e-8", "D": "5e-8"}
+    hub = hub_of([Statement(cause, "Z", remarks=(f"p: {p}",)) for cause, p in values.items()])
+    assert "".join(arc.cause for arc in hub.extract(all=True, where=condition).arcs) == causes
+
+
+def test_a_cycle_is_told_though_none_of_its_statements_has_the_column():
+    wide = Statement("X", "Y", remarks=tuple(f"c{n:02}: 1" for n in range(70)))
+    with pytest.raises(ontobn.CycleError):
+        hub_of([Statement("A", "B"), Statement("B", "A"), wide]).extract(all=True, where="c69 = ''")
+
+
+def test_the_causes_of_a_chain_of_lags_are_passed_once():
+    lags = " ".join(f"C{n}~C{n + 1} U0>C{n} U{n + 1}>U{n}" for n in range(200))
+    flow, passed = sketch(lags).flow, []
+
+    class Edges(list):
+        def __getitem__(self, point):
+            passed.append(point)
+            return super().__getitem__(point)
+
+    flow.into = Edges(flow.into)
+    frame = frame_of(flow, Recipe(select=(f"{NS}C200",)))
+    assert (len(frame.members), len(passed)) == (201, len(set(passed)))
 
 
 def test_blanks_and_unknown_texts_are_told():
