@@ -241,6 +241,10 @@ class Structure:
     def arcs_from(self) -> Mapping[str, list[Arc]]:
         return grouped((arc.cause, arc) for arc in self.arcs)
 
+    @cached_property
+    def arcs_to(self) -> Mapping[str, list[Arc]]:
+        return grouped((arc.effect, arc) for arc in self.arcs)
+
     def veto_reason(self, arc: Arc) -> str:
         ends = self.by_id[arc.cause].iri, self.by_id[arc.effect].iri
         return "; ".join(veto.reason for veto in self.recipe.vetoes if veto[:2] == ends)

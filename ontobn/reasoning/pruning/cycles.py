@@ -1,6 +1,6 @@
 """Cycles among a network's arcs: finding, explaining and breaking them (step 8)."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ontobn.errors import OntobnError
@@ -87,20 +87,29 @@ def opposing_arcs(dropped: Arc, structure: Structure) -> list[Arc]:
     def merit(arc: Arc) -> tuple[int, int]:
         return structure.scale.strength(arc.level) if arc.level else 0, arc.weight or 0
 
-    came_by: dict[str, Arc] = {}
-    pending = [dropped.effect]
-    for node in pending:
-        for arc in structure.arcs_from.get(node, ()):
-            if arc.effect not in came_by and not (arc.lag or arc.connecting) and merit(arc) >= merit(dropped):
-                came_by[arc.effect] = arc
-                pending.append(arc.effect)
-        if dropped.cause in came_by:
-            break
-    way, node = [], dropped.cause
-    while node in came_by and node != dropped.effect:
-        way.append(came_by[node])
-        node = came_by[node].cause
-    return way[::-1]
+    least = merit(dropped)
+    # From both ends at once, since thousands of arcs may ask, and one end reaches most of a large network.
+    ways: list[dict[str, Arc | None]] = [{dropped.effect: None}, {dropped.cause: None}]
+    layers = [[dropped.effect], [dropped.cause]]
+    while all(layers):
+        back = len(layers[1]) < len(layers[0])
+        own, layer = ways[back], []
+        for node in layers[back]:
+            for arc in (structure.arcs_to if back else structure.arcs_from).get(node, ()):
+                far = arc.cause if back else arc.effect
+                if far not in own and not (arc.lag or arc.connecting) and merit(arc) >= least:
+                    own[far] = arc
+                    if far in ways[not back]:
+                        return [*reversed([*_trail(far, ways[0], "cause")]), *_trail(far, ways[1], "effect")]
+                    layer.append(far)
+        layers[back] = layer
+    return []
+
+
+def _trail(node: str, came_by: Mapping[str, Arc | None], end: str) -> Iterator[Arc]:
+    while arc := came_by[node]:
+        yield arc
+        node = getattr(arc, end)
 
 
 def weakest_arcs(component: Sequence[Arc], merit: Callable[[Arc], Any]) -> list[Arc]:

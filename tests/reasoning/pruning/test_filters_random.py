@@ -95,6 +95,11 @@ def check(hub, selected, filters, links):
         way_back = opposing_arcs(arc, skeleton)
         assert [one.cause for one in way_back] == [arc.effect, *(one.effect for one in way_back[:-1])]
         assert way_back[-1].effect == arc.cause
+        rivals = (
+            a for a in skeleton.arcs if not a.lag and (a.level, a.weight or 0) >= (arc.level, arc.weight)
+        )
+        graph = nx.DiGraph((a.cause, a.effect) for a in rivals)
+        assert len(way_back) == nx.shortest_path_length(graph, arc.effect, arc.cause)
         assert all(
             one in skeleton.arcs and (one.level, one.weight) >= (arc.level, arc.weight) for one in way_back
         )
