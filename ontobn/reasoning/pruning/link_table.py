@@ -12,7 +12,7 @@ from ontobn.messages import Message, Setting
 from ontobn.reasoning.pruning.flow import EdgesAt
 from ontobn.reasoning.pruning.reach import Sweep
 from ontobn.reasoning.pruning.roll_up import Frame
-from ontobn.reasoning.pruning.rounds import WORD, Array, Edges, Search
+from ontobn.reasoning.pruning.rounds import WORD, Array, Edges, Search, distinct
 from ontobn.reasoning.structure import ArcSign
 
 MAX_LINK_USES = 50_000_000
@@ -98,7 +98,7 @@ class LinkTable:
                     offers > np.maximum(best[heads], best[effects].min())
                 )
                 np.maximum.at(best, heads[better], offers[better])
-                points = np.unique(heads[better & ~self._is_stop[heads]])
+                points = distinct(heads[better & ~self._is_stop[heads]])
                 values, steps = best[points], steps + 1
             found.update(zip(((cause, effect) for effect in effects), best[effects].tolist(), strict=True))
         return found
@@ -120,9 +120,7 @@ class LinkTable:
         owners = Edges(np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.intp)), len(lists))
         entries, numbers = owners.at(places)
         different = len(citations.values) or 1
-        pairs = np.unique(
-            self._links[uncounted].repeat(numbers) * different + _codes(citations)[entries], return_index=True
-        )[0]
+        pairs = distinct(self._links[uncounted].repeat(numbers) * different + _codes(citations)[entries])
         return supports + np.bincount(pairs // different, minlength=size)
 
 

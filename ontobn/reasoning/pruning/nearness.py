@@ -5,9 +5,10 @@ short. Those to all nodes lie side by side in one integer. The high bit of each 
 compared at once.
 """
 
+import struct
 from collections.abc import Iterable, Sequence
 
-from ontobn.reasoning.pruning.reach import Sweep
+from ontobn.reasoning.pruning.reach import Sweep, bits
 
 
 class Nearness(dict[int, Sequence[int]]):
@@ -22,26 +23,27 @@ class Nearness(dict[int, Sequence[int]]):
         self._sweep, self._least, self._size = sweep, least, size
         self.top = (1 << 8 * size - 1) - 1
         self._none = self._unpacked(0)
-        self._arriving: dict[int, int] = {}
         self._leaving: dict[int, int] = {}
-        for bit, node in enumerate(sweep.nodes):
-            for member in sweep.frame.members[node]:
-                self._arriving[member] = self._arriving.get(member, 0) | self.top << 8 * size * bit
         if not sweep.distances:
-            self._push(self._arriving, self._arriving)
+            arriving = {stop: self._on_arriving(stop) for stop in sweep.arriving}
+            self._push(arriving, arriving)
             self._push(filter(self._leaving.__contains__, sweep.order), self._leaving)
 
     def __missing__(self, point: int) -> Sequence[int]:
         if point not in self._sweep.frame.stands_as:
             row = self._on_leaving(point)
         else:
-            row = self._unpacked(self._arriving[point]) if point in self._arriving else self._none
+            row = self._unpacked(self._on_arriving(point)) if point in self._sweep.arriving else self._none
         self[point] = row
         return row
 
     def leaving(self, stops: Iterable[int]) -> list[tuple[int, Sequence[int]]]:
         """Those of some stops from which a path leads, with their nearness by such paths."""
         return [(stop, row) for stop in stops if (row := self._on_leaving(stop)) is not self._none]
+
+    def _on_arriving(self, stop: int) -> int:
+        nodes = bits(self._sweep.arriving[stop] & self._sweep.plane)
+        return sum(self.top << 8 * self._size * bit for bit in nodes)
 
     def _on_leaving(self, point: int) -> Sequence[int]:
         sweep = self._sweep
@@ -55,7 +57,7 @@ class Nearness(dict[int, Sequence[int]]):
         row = packed.to_bytes(self._sweep.width * self._size, "little")
         if self._size == 1:
             return row
-        return [int.from_bytes(row[at : at + self._size], "little") for at in range(0, len(row), self._size)]
+        return struct.unpack(f"<{self._sweep.width}{'H' if self._size == 2 else 'I'}", row)
 
     def _push(self, points: Iterable[int], packed: dict[int, int]) -> None:
         """Each point comes once, after all that it leads to."""

@@ -14,6 +14,16 @@ WORD = 64
 """So many goals are searched from at once."""
 
 
+def distinct(numbers: Array) -> Array:
+    """As `np.unique`, which hashes before it sorts, and takes several times as long.
+
+    >>> distinct(np.array([3, 1, 3])).tolist()
+    [1, 3]
+    """
+    ordered = np.sort(numbers)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
 class Edges:
     """Edges by one of their ends. `order` has their numbers, grouped by that end."""
 
@@ -109,18 +119,23 @@ class Distances:
 
     def __init__(self, search: Search, goals: Sequence[Sequence[int]], most: int | None, size: int) -> None:
         self._goals = len(goals)
-        words = []
+        # A word may reach few points, so all words use the same arrays, and each clears only its own places.
+        words, digits, is_reached = [], [np.zeros(size, np.uint64)], np.zeros(size, bool)
         for start in range(0, len(goals), WORD):
-            digits = [np.zeros(size, np.uint64)]
+            fresh = []
             for steps, points, masks in search.rounds(goals[start : start + WORD], most):
                 if (steps + 1).bit_length() > len(digits):
                     digits.append(np.zeros(size, np.uint64))
                 for place, digit in enumerate(digits):
                     if steps + 1 >> place & 1:
                         digit[points] |= masks
-            reached = np.bitwise_or.reduce(digits).nonzero()[0]
+                fresh.append(points[~is_reached[points]])
+                is_reached[points] = True
+            reached = np.sort(np.concatenate(fresh))
             words.append((reached, [digit[reached] for digit in digits]))
-        self.points = np.unique(np.concatenate([reached for reached, _ in words]))
+            for used in (is_reached, *digits):
+                used[reached] = 0
+        self.points = distinct(np.concatenate([reached for reached, _ in words]))
         """Those with a way to some goal."""
         depth = max(len(digits) for _, digits in words)
         self._digits = np.zeros((len(self.points), depth, len(words)), "<u8")
