@@ -55,8 +55,9 @@ class Expression:
     ('Total Dose', 'fractions', 'site')
     """
 
-    def __init__(self, text: str, *, condition: bool | None = None) -> None:
-        self.text = text
+    def __init__(self, text: str, *, condition: bool | None = None, exact_zero: bool = False) -> None:
+        """With `exact_zero`, nothing beside 0 is put down to rounding."""
+        self.text, self._exact_zero = text, exact_zero
         self._quoted: dict[str, str] = {}
         if len(text) > MAX_EXPRESSION:
             raise ExpressionError(
@@ -69,7 +70,8 @@ class Expression:
             self.evaluate(_Recorder(found))
         except (SyntaxError, ValueError, RecursionError, MemoryError, ArithmeticError) as error:
             raise ExpressionError(
-                text, "it cannot be read. Put a name with spaces in `backquotes`."
+                text,
+                "it cannot be read. Use = != < <= > >= in, and, or, not. Put a name with spaces in `backquotes`.",
             ) from error
         self.names = tuple(dict.fromkeys(found))
         self.is_condition = _is_condition(self._tree)
@@ -126,7 +128,7 @@ class Expression:
         constants = [abs(side) for side in (left, right) if isinstance(side, float)]
         if len(constants) == 2:
             raise ExpressionError(self.text, "each comparison must have a column on one side.")
-        return left - right, min([_SLACK, *(size * 1e-6 for size in constants if size)])
+        return left - right, min([_SLACK, *(size * 1e-6 for size in constants if size or self._exact_zero)])
 
     def _number(self, node: ast.expr, operands: Operands) -> Any:
         match node:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.ontology.terms import local_name
+from ontobn.reasoning.hub_diff import joined_into
 from ontobn.reasoning.own_part import flow_covering
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.pruning.flow import Flow
@@ -52,7 +53,8 @@ def run_recipes(
 
 
 def within(recipe: Recipe, flow: Flow) -> Recipe:
-    """A recipe without the concepts that a hub lacks. Vetoes stay, in case these come back."""
+    """A recipe without the concepts that a hub lacks, unless a merge joined them. Vetoes stay, for their return."""
+    recipe = with_successors(recipe, joined_into(flow.graph, recipe.iris))
     return recipe.with_concepts(lambda iris: filter(flow.graph.concepts.__contains__, iris))
 
 

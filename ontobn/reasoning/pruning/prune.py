@@ -1,6 +1,7 @@
 """From a hub and a recipe to a network structure: the steps of docs/pruning.md, in order."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -84,12 +85,10 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
         if not recipe.break_cycles:
             raise _cycle_error(frame, nodes, cyclic)
         on_cycles = set(chain.from_iterable(cyclic))
-        stated, strength = _stated_pairs(frame, nodes), flow.graph.scale.strength
         weighed = measures.weighed(in_order(on_cycles))
+        merit = _merit(frame, nodes, weighed)
         for component in cyclic_components(weighed):
-            dropped += weakest_arcs(
-                component, lambda a: (strength(a.level or 0), a.weight, (a.cause, a.effect) in stated)
-            )
+            dropped += weakest_arcs(component, merit)
         arcs = in_order({*arcs, *weighed}.difference(on_cycles, dropped))
     if recipe.hidden_causes == "connect":
         added = connecting_arcs(ids.values(), arcs, hidden)
@@ -151,17 +150,29 @@ def _kinds(flow: Flow, iri: str, recipe: Recipe) -> tuple[str, ...]:
     return tuple(states)
 
 
-def _stated_pairs(frame: Frame, nodes: Mapping[int, Node]) -> set[tuple[str, str]]:
-    """Of two arcs with one level and support, the one that a statement gives outright is the one to keep."""
-    flow = frame.flow
-    pairs = (
-        (cause, flow.heads[edge] % flow.size)
-        for cause in nodes
-        for point in (cause, cause + flow.first_funnel)
-        for edge in flow.out_of[point]
-        if edge < flow.stated and frame.strengths[edge]
+def _merit(frame: Frame, nodes: Mapping[int, Node], arcs: Sequence[Arc]) -> Callable[[Arc], tuple[int, ...]]:
+    """Level and support; then how many statements, or merged hubs, give an arc outright.
+
+    Last, an arc from a node that is mostly a cause to one that is mostly an effect is kept, so that fewer are dropped.
+    """
+    flow, origins = frame.flow, frame.flow.graph.table.column("origins")
+    sources = Counter[tuple[str, str]]()
+    for cause, node in nodes.items():
+        for edge in (*flow.out_of[cause], *flow.out_of[cause + flow.first_funnel]):
+            if (
+                edge < flow.stated
+                and frame.strengths[edge]
+                and (effect := nodes.get(flow.heads[edge] % flow.size))
+            ):
+                sources[node.id, effect.id] += len(origins.values[origins.codes[edge]]) or 1
+    outflow = Counter(arc.cause for arc in arcs)
+    outflow.subtract(arc.effect for arc in arcs)
+    return lambda arc: (
+        flow.graph.scale.strength(arc.level or 0),
+        arc.weight or 0,
+        sources[arc.cause, arc.effect],
+        outflow[arc.cause] - outflow[arc.effect],
     )
-    return {(nodes[cause].id, nodes[effect].id) for cause, effect in pairs if effect in nodes}
 
 
 def _cycle_error(frame: Frame, nodes: Mapping[int, Node], cyclic: list[list[Arc]]) -> CycleError:

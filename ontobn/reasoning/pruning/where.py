@@ -20,6 +20,7 @@ _FIELDS = {
     **{name: name for name in ("cause", "effect", "level", "year", "lag", "sign", "probability", "count")},
     **{"citation": "citations", "origin": "origins", "stated_on": "stated_on", "inherited": "heritable"},
 }
+_UNKNOWN, _TRUE, _FALSE = 0, 1, 2
 _NUMERIC = ("level", "year", "lag", "probability", "count")
 
 
@@ -44,7 +45,7 @@ def column_names(graph: DependencyGraph) -> list[str]:
 
 
 def passing(graph: DependencyGraph, condition: str) -> Passing:
-    expression, operands = Expression(condition, condition=True), _Operands(graph, condition)
+    expression, operands = Expression(condition, condition=True, exact_zero=True), _Operands(graph, condition)
     true, false = expression.evaluate(operands)
     if unknown := len(graph.table) - (true | false).bit_count():
         columns = " or ".join(expression.names)
@@ -62,9 +63,8 @@ class _Truth(NamedTuple):
 
     @classmethod
     def of(cls, column: Column) -> "_Truth":
-        """From True, False and None."""
-        cells = column.mapped((False, True, None).index).as_bytes()
-        true, false = (bytes(wanted).ljust(256, b"\0") for wanted in ((0, 1), (1, 0)))
+        cells = column.as_bytes()
+        true, false = (bytes(bool(value & bit) for value in range(256)) for bit in (_TRUE, _FALSE))
         return cls(int.from_bytes(cells.translate(true)), int.from_bytes(cells.translate(false)))
 
     def __and__(self, other: "_Truth") -> "_Truth":
@@ -90,7 +90,11 @@ class _Numbers:
         return _Numbers(Column(cells, range(len(cells))))
 
     def compared(self, function: Callable[[float, float], bool], other: float) -> _Truth:
-        return _Truth.of(self.column.mapped(lambda own: None if math.isnan(own) else function(own, other)))
+        return _Truth.of(
+            self.column.mapped(
+                lambda own: _UNKNOWN if math.isnan(own) else _TRUE if function(own, other) else _FALSE
+            )
+        )
 
     def __abs__(self) -> "_Numbers":
         return _Numbers(self.column.mapped(abs))
@@ -126,7 +130,9 @@ class _Operands:
         return _Numbers(Column(found, column.codes))
 
     def among(self, name: str, texts: Collection[str]) -> _Truth:
-        """A cell with several texts fits if any does. The empty text fits a blank."""
+        """The empty text fits a blank. Of a statement with several sources, it may be both true and false:
+        so one source can be asked for, or ruled out, without losing what the others say.
+        """
         column, wanted = self._texts(name), set(map(key, texts))
         keys = column.mapped(lambda own: [key(text) for text in own])
         there = set(chain.from_iterable(keys.values))
@@ -137,10 +143,12 @@ class _Operands:
                     f"No statement has '{text}' under {name}. There is: {listed(known) or 'nothing'}."
                 )
 
-        def fits(own: list[str]) -> bool | None:
+        are_spellings = self._named(name)[0] in ("cause", "effect")
+
+        def fits(own: list[str]) -> int:
             if not wanted.isdisjoint(own):
-                return True
-            return ("" in wanted or None) if all(map(is_blank_mark, own)) else False
+                return _TRUE if are_spellings or wanted.issuperset(own) else _TRUE | _FALSE
+            return (_TRUE if "" in wanted else _UNKNOWN) if all(map(is_blank_mark, own)) else _FALSE
 
         return _Truth.of(keys.mapped(fits))
 

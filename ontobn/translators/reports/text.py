@@ -96,7 +96,7 @@ def drop_lines(dropped: Arc, structure: Structure, *, explain: bool = False) -> 
     if len(opposing) > len(shown):
         yield f"  kept: {counted(len(opposing) - len(shown), 'more arc')} of this cycle"
     if any((arc.level, arc.weight) == (dropped.level, dropped.weight) for arc in opposing):
-        yield "  A tie in level and support: the evidence does not decide this one."
+        yield "  A tie in level and support. Veto the other arc if this choice is wrong."
 
 
 def _cause_lines(structure: Structure, causes: Sequence[HiddenCause]) -> Iterator[str]:

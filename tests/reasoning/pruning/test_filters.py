@@ -44,6 +44,9 @@ HUB = hub_of(
         ("kind != 'rct'", "C"),
         ("kind not in ('rct', '')", "C"),
         ("citation = 'two'", "A"),
+        ("citation != 'two'", "A"),
+        ("citation not in ('one', 'two') or level = 4", "C"),
+        ("cause != 'b' and level > 2", "C"),
         ("round(1 / probability) - level = 1", "B"),
         ("abs(-year + 2000) <= 1", "A"),
         ("seen > '2020-02-28'", "B"),
@@ -191,3 +194,19 @@ def test_statements_that_stay_in_their_columns(tmp_path, monkeypatch):
     assert arcs_of(cached.extract(all=True, where="`heading 69` = 139")) == {"A>B139:1"}
     assert cached.statements == tuple(read.statements) == pickle.loads(pickle.dumps(cached.statements))
     assert len(cached.statements + ()) == len(hub.statements)  # noqa: RUF005
+
+
+def test_a_tiny_probability_is_not_zero():
+    hub = hub_of([Statement("A", "B", probability=1e-12), Statement("B", "C", probability=0.0)])
+    assert arcs_of(hub.extract(all=True, where="probability > 0")) == {"A>B:1"}
+    assert arcs_of(hub.extract(all=True, where="probability = 0")) == {"B>C:1"}
+
+
+def test_in_a_tie_what_more_hubs_state_is_kept():
+    hub = hub_of([Statement("A", "B", origins=("one",)), Statement("B", "A", origins=("one", "two"))])
+    assert arcs_of(hub.extract(all=True, break_cycles=True)) == {"B>A:1"}
+
+
+def test_in_a_full_tie_few_arcs_are_dropped():
+    (dropped,) = sketch("A>Z Z>B Z>C B>D C>D D>A Z>D Z>E E>D").extract(all=True, break_cycles=True).dropped
+    assert (dropped.cause, dropped.effect) in (("A", "Z"), ("D", "A"))
