@@ -131,6 +131,8 @@ class OboTerms:
                 referenced.append(iri := self._iri(value))
                 if tag == "is_a" or (tag == "intersection_of" and not details[0]):
                     said.setdefault("parent", []).append(iri)
+            elif tag == "replaced_by":
+                said.setdefault("replacement", []).append(self._iri(value))
             elif tag == "is_obsolete" and details[0] == "true":
                 said["is"].append(DEPRECATED)
         return self._iri(opening[1]), said, referenced, forms

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ontobn.ontology.syntax import parts
+from ontobn.ontology.syntax import parts, workers
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.terminology import digesting, indexing
 from ontobn.ontology.terminology.index import Terminology
@@ -85,7 +85,7 @@ def compare(path, monkeypatch, tmp_path):
     document, texts = Document(path.name, path), []
     parse_text = digesting.parse_text
     with monkeypatch.context() as patch:
-        patch.setattr(indexing, "FEW_PARTS", 1000)
+        patch.setattr(workers, "FEW_PARTS", 1000)
         patch.setattr(indexing, "_digests_of_whole", None)
         patch.setattr(
             digesting, "parse_text", lambda text, name: parse_text(texts.append(text) or text, name)
