@@ -155,6 +155,24 @@ def test_a_cut_within_a_text_loses_nothing(all_are_cut, turtle):
     assert all_of(ontobn.load(path)) == read_whole(path)
 
 
+@pytest.mark.parametrize(
+    "directive", ["@prefix : <x:> .", "@prefix : # Ours\n<x:> .", "PREFIX # Ours\n: <x:>"]
+)
+def test_a_prefix_that_changes_holds_for_all_later_parts(all_are_cut, turtle, directive):
+    axioms = "".join(f":X{n} rdfs:subClassOf {some('<y:#dependsOn>', ':Y')} .\n" for n in range(40))
+    path = turtle(f"{axioms}{directive}\n{axioms}")
+    assert len(ontobn.load(path).statements) == 80
+
+
+def test_joined_files_keep_their_own_bases(all_are_cut, tmp_path):
+    (path,) = ontobn.save(sketch(" ".join(f"A{n}>B" for n in range(9))), tmp_path / "hub.owl")
+    text = path.read_text().replace(f'="{NS}A', '="#A')
+    text = text[text.index("<rdf:RDF") :]
+    path.write_text("".join(text.replace("<rdf:RDF", f'<rdf:RDF xml:base="http://{host}/"') for host in "ab"))
+    assert len(ontobn.load(path).statements) == 18
+    assert all_of(ontobn.load(path)) == read_whole(path)
+
+
 def test_other_processes_read_a_file_that_is_too_large_to_hold(all_are_cut, tmp_path, monkeypatch):
     (path,) = ontobn.save(ontobn.load("example:radonc"), tmp_path / "hub.owl")
     whole = read_whole(path)

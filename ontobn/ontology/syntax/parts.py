@@ -23,7 +23,7 @@ _LONGEST = 64 << 20
 _XML_HEAD = re.compile(r"""(?s).*?<((?:\w+:)?RDF)\s(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _XML_CHILD = re.compile(r"\n([ \t]*)<(?=\w)")
 _TURTLE_HEAD = re.compile(r"""(?i)(?:\s|#[^\n]*+|@?(?:prefix\s+[^\s<]*|base)\s*<[^>]*>\s*\.?)*+""")
-_TURTLE_DIRECTIVE = re.compile(r"(?i)(?:prefix\s+[^\s<]*|base)\s*<")
+_TURTLE_DIRECTIVE = re.compile(r"(?i)(?:prefix(?:\s|#.*+)++[^\s<#]*+|base)(?:\s|#.*+)*+<")
 _TURTLE_END = re.compile(r"\.[ \t]*\n(?=[^ \t])(?!#.*\n?\Z)")  # A last comment alone would be no document.
 _AXIOM = re.compile(r"\n(?=(?:Declaration|AnnotationAssertion|SubClassOf|EquivalentClasses)\()")
 STANZA = re.compile(r"\n(?=[ \t]*\[)")
@@ -67,7 +67,12 @@ def _xml_parts(start: str, texts: Iterator[str]) -> Iterator[str]:
     if not ((head := _XML_HEAD.match(start)) and (child := _XML_CHILD.search(start, head.end()))):
         raise IndivisibleError
     boundary = re.compile(rf"\n(?={child[1]}<\w)")
-    return _framed(_cut(texts, boundary, child.end()), head[0], f"</{head[1]}>")
+    for part in _framed(_cut(texts, boundary, child.end()), head[0], f"</{head[1]}>"):
+        if (
+            part.count(f"</{head[1]}") > 1
+        ):  # Files were joined, and the next root has its own base and prefixes.
+            raise IndivisibleError
+        yield part
 
 
 def _turtle_parts(start: str, texts: Iterator[str]) -> Iterator[str]:
