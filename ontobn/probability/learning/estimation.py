@@ -19,7 +19,7 @@ MAX_PASSES = 500
 _TOLERANCE = 1e-7
 """EM stops when a pass gains less than this log-likelihood for each case."""
 _USUAL_PASSES = 50
-"""With scattered blanks, EM takes 10 to 90 passes. If no case observes a table, it tends to take all that it may."""
+"""With scattered blanks, EM takes 10 to 90 passes. If no case observes a node, it tends to take all that it may."""
 _STARTS, _TRIAL_PASSES = 4, 12
 _LARGE_TABLE, _NEGLIGIBLE = 10_000, 1e-4
 
@@ -60,7 +60,8 @@ def learn(
     is_blind = any(
         not len(one.cells) + len(other.cells) for one, other in zip(tally.complete, partly, strict=True)
     )
-    passes = _STARTS * _TRIAL_PASSES + MAX_PASSES if is_blind else _USUAL_PASSES
+    is_hidden = is_blind and (codes.max(axis=1) < 0).any()
+    passes = (_STARTS * _TRIAL_PASSES if is_blind else 0) + (MAX_PASSES if is_hidden else _USUAL_PASSES)
     expected = engine.expectation(codes, weights, passes)
 
     def expect(tables: Sequence[Array]) -> tuple[list[Array], float]:
