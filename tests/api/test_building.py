@@ -344,3 +344,20 @@ def test_a_filter_reads_numbers_as_the_sheet_does():
         ontobn.build(rows, mapping=mapping | {"filter": "Size > 2"})
     rows = table("From,To,Size", "A,B,3", "A,C,few")
     assert "'few' in row 3" in ontobn.build(rows, mapping={"columns": ENDS, "filter": "Size > 2"}).doubts[0]
+
+
+def test_a_namespace_makes_iris_that_join_another_hub():
+    start = "https://identifiers.org/aop.events/"
+    rows = table("From,To", "Event:1,event:2", f"{start}2,Other:3")
+    hub = ontobn.build(rows, mapping={"columns": ENDS, "namespaces": {"Event": start, "Evnet": start}})
+    assert (len(hub.concepts), hub["Event:1"].iri) == (3, f"{start}1")
+    assert "namespaces.Evnet is not used" in hub.doubts[0]
+    assert ontobn.merge(hub, ontobn.build(table("cause,effect", f"{start}1,{start}2"))).report.same_iri == 2
+    with pytest.raises(ontobn.FileError, match="Event must be an IRI"):
+        ontobn.build(rows, mapping={"columns": ENDS, "namespaces": {"Event": "aop events"}})
+
+
+@pytest.mark.parametrize("mapping", [None, {"columns": {"cause_id": "cause"}}])
+def test_the_spellings_of_an_identifier_are_one_concept(mapping):
+    hub = ontobn.build(table("cause,effect", "HP:2,A", "hp:2,B", f"{OBO}HP_2,C"), mapping=mapping)
+    assert ({one.cause for one in hub.statements}, len(hub.concepts)) == ({f"{OBO}HP_2"}, 4)

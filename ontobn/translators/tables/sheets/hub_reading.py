@@ -21,6 +21,7 @@ from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
 from ontobn.translators.tables.sheets.hub_values import FLAGS, level_in, year_in
 from ontobn.translators.tables.sheets.register import Register
 from ontobn.translators.tables.sheets.repeats import pooled
+from ontobn.translators.tables.sheets.spellings import IRI, spellings_of
 
 ENDS = STATEMENTS.required
 
@@ -29,12 +30,14 @@ ENDS = STATEMENTS.required
 class Mapped:
     """What a mapping adds to the rows of a table.
 
-    `identifiers` has a column for each end that is given so, and `names` the names of each identifier. `meant`
-    are the columns that the mapping names. `citations_in` reads a cell of citations that is not to be taken as it is.
+    `identifiers` has a column for each end that is given so, `names` the names of each identifier, and `iris` the IRIs
+    of some. `meant` are the columns that the mapping names.
+    `citations_in` reads a cell of citations that is not to be taken as it is.
     """
 
     identifiers: Mapping[str, list[str]] = field(default_factory=dict)
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    iris: Mapping[str, str] = field(default_factory=dict)
     meant: Collection[str] = ()
     citations_in: Callable[[str], Iterable[str]] | None = None
     keep_loops: bool = False
@@ -117,10 +120,11 @@ def _scale(sheet: Sheet) -> Scale:
 
 def _ends(sheet: Sheet, register: Register, mapped: Mapped) -> list[list[str]]:
     """The IRIs of the causes and of the effects. An identifier outranks a name."""
-    identified = register.identify(mapped.names) if mapped.names else {}
+    identified = register.identify(mapped.names, mapped.iris) if mapped.names else {}
     names = {end: sheet.rows.column(end) for end in ENDS}
     if not mapped.identifiers:
         sheet.check_ends(names["cause"], names["effect"], register.is_declared)
+        names = _with_iris(names, register)
         return [register.iris_of(names[end], range(len(sheet.rows)), sheet, end) for end in ENDS]
     codes = {end: mapped.identifiers.get(end) or [""] * len(sheet.rows) for end in ENDS}
     causes, effects = (
@@ -134,6 +138,16 @@ def _ends(sheet: Sheet, register: Register, mapped: Mapped) -> list[list[str]]:
         for place, iri in zip(places, found, strict=True):
             iris[place] = iri
     return columns
+
+
+def _with_iris(names: dict[str, list[str]], register: Register) -> dict[str, list[str]]:
+    """A name such as HP:2 gives way to its IRI, if other rows have that."""
+    codes = [name for name in set(chain(*names.values())) if ":" in name]
+    if not any(map(IRI.fullmatch, codes)):
+        return names
+    spelt = spellings_of((code for code in codes if not register.is_declared(code)), {})
+    iris = {code: one.iri for code, one in spelt.items() if one.iri}
+    return {end: [iris.get(name, name) for name in cells] for end, cells in names.items()}
 
 
 def _citations(sheet: Sheet, citations_in: Callable[[str], Iterable[str]] | None) -> list[tuple[str, ...]]:

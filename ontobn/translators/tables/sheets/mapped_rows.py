@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -37,6 +37,7 @@ from ontobn.translators.tables.sheets.name_files import (
     prefixed,
     tidy_names,
 )
+from ontobn.translators.tables.sheets.spellings import prefix_of, spellings_of
 from ontobn.translators.tables.sheets.table_mapping import UNGRADED, UNSIGNED, TableMapping
 
 _ANY_OTHER = "*"
@@ -83,13 +84,15 @@ def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
             faults += unlisted
     if "%" in headings.get("probability", ""):
         columns["probability"] = per_value(as_percentage, columns["probability"])
-    identifiers = _identifiers(columns, mapping)
+    identifiers, iris = _identifiers(columns, mapping)
     names = _names_beside(identifiers, columns)
     found, notes = looked_up(names.keys(), mapping.names, file.find, file.name)
+    notes += _idle_namespaces(mapping.namespaces, names)
     prefix, separator = mapping.prefixes.get("citation", ""), mapping.separators.get("citation")
     mapped = Mapped(
         identifiers,
         names={code: known or found.get(code, []) for code, known in names.items()},
+        iris=iris,
         meant={*mapping.columns, *mapping.constants, *(["sign"] if mapping.signs else [])},
         citations_in=partial(_citations_in, prefix, separator) if prefix or separator else None,
         keep_loops=mapping.keep_loops,
@@ -180,23 +183,42 @@ def _citations_in(prefix: str, separator: str | None, cell: str) -> list[str]:
     ]
 
 
-def _identifiers(columns: dict[str, list[str]], mapping: TableMapping) -> dict[str, list[str]]:
-    """Take them from the columns. Where names are looked up, an end with no column of identifiers is one."""
+def _identifiers(
+    columns: dict[str, list[str]], mapping: TableMapping
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Take them from the columns, each in one spelling; with the IRIs that are known.
+
+    Where the mapping gives names or namespaces, an end with no column of identifiers is one.
+    """
     given = {}
     for end in ENDS:
         key = f"{end}_id"
         prefix = mapping.prefixes.get(key, "")
         if key in columns:
             given[end] = prefix, columns.pop(key)
-        elif prefix or (mapping.names and not {"cause_id", "effect_id"} & mapping.columns.keys()):
+        elif prefix or (
+            (mapping.names or mapping.namespaces) and not {"cause_id", "effect_id"} & mapping.columns.keys()
+        ):
             given[end] = prefix, columns[end]
     identifiers = {}
     for end, (prefix, cells) in given.items():
         alike = (others for own, others in given.values() if own == prefix and others is not cells)
         identifiers[end] = identifiers_in(cells, prefix, beside=chain.from_iterable(alike))
+    spelt = spellings_of(set(chain(*identifiers.values())), mapping.namespaces)
+    for end, (_, cells) in given.items():
+        identifiers[end] = per_value(lambda code: code and spelt[code].code, identifiers[end])
         if columns.setdefault(end, cells) is cells:
             columns[end] = [code or cell for code, cell in zip(identifiers[end], cells, strict=True)]
-    return identifiers
+    return identifiers, {code: iri for code, iri in spelt.values() if iri}
+
+
+def _idle_namespaces(namespaces: Mapping[str, str], codes: Collection[str]) -> list[str]:
+    used = set(map(prefix_of, codes))
+    return [
+        f"namespaces.{prefix} is not used, since no identifier has that prefix."
+        for prefix in namespaces
+        if prefix_of(prefix) not in used
+    ]
 
 
 def _names_beside(

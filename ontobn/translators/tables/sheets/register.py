@@ -19,8 +19,7 @@ from ontobn.translators.tables.sheets import slips
 from ontobn.translators.tables.sheets.hub_cells import Sheet, conversion_fault, ordered, places_of
 from ontobn.translators.tables.sheets.hub_columns import CONCEPTS
 from ontobn.translators.tables.sheets.hub_concepts import concepts_in
-
-_IRI = re.compile(r"(?:https?://|urn:)[^\s<>\"{}|\\^`]+")
+from ontobn.translators.tables.sheets.spellings import IRI
 
 
 class Register:
@@ -137,7 +136,7 @@ class Register:
         if not self._folded(name):
             return f"the {role} is missing."
         self._resolved[name] = (
-            known[0] if known else name if _IRI.fullmatch(name) else iri_for(name, self._base)
+            known[0] if known else name if IRI.fullmatch(name) else iri_for(name, self._base)
         )
         return None
 
@@ -156,26 +155,27 @@ class Register:
                 )
         return self._by_name.get(key, [])
 
-    def identify(self, names: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    def identify(self, names: Mapping[str, Sequence[str]], given: Mapping[str, str]) -> dict[str, str]:
         """The IRI for each identifier, given with its names. Two are never one concept for sharing a name.
 
-        A declared concept takes an identifier that it lists, or else one whose name it alone has.
+        A declared concept takes an identifier that it lists, or else one whose name it alone has. Some IRIs are `given`.
         """
         listing = grouped((code, iri) for iri, one in self._declared.items() for code in (iri, *one.xrefs))
         keys = {code: self._folded(next(iter(known), code)) for code, known in names.items()}
         sharers = Counter(keys.values())
         iris: dict[str, str] = {}
-        taken = {iri for code in names for iri in listing.get(code, ())}
+        listed = {code: listing.get(code) or listing.get(given.get(code, code), []) for code in names}
+        taken = {iri for found in listed.values() for iri in found}
         for code, known in names.items():
             named = self._by_name.get(keys[code], []) if sharers[keys[code]] == 1 else []
-            fitting = listing.get(code) or [iri for iri in named if iri not in taken]
-            new = code if _IRI.fullmatch(code) else self._base + quote(code, safe=":")
+            fitting = listed[code] or [iri for iri in named if iri not in taken]
+            new = given.get(code) or self._base + quote(code, safe=":")
             iri = iris[code] = fitting[0] if len(fitting) == 1 else new
             taken.add(iri)
             concept = self._declared.get(iri) or Concept(iri, next(iter(known), code))
             self._declared[iri] = concept._replace(
                 other_labels=ordered({*concept.other_labels, *known} - {concept.label}),
-                xrefs=ordered({*concept.xrefs, code} - {iri}),
+                xrefs=ordered({*concept.xrefs, code, given.get(code, "")} - {iri}),
             )
         return iris
 

@@ -13,6 +13,7 @@ from ontobn.translators.tables.grid import cell_text
 from ontobn.translators.tables.sheets.hub_cells import OWN, resembled
 from ontobn.translators.tables.sheets.hub_columns import FURTHER, STATEMENTS
 from ontobn.translators.tables.sheets.hub_values import sign_in
+from ontobn.translators.tables.sheets.spellings import IRI
 from ontobn.translators.validation import Constraint, UnknownKeyError, Validator
 
 ROLES = ("cause", "effect", "cause_id", "effect_id", *STATEMENTS.optional, *FURTHER)
@@ -64,6 +65,9 @@ class TableMapping:
     levels: Mapping[str, _Level] = field(default_factory=dict)
     signs: Mapping[str, _Sign] = field(default_factory=dict)
     prefixes: Mapping[str, str] = field(default_factory=dict)
+    namespaces: Mapping[
+        str, Annotated[str, Constraint('an IRI such as "https://example.org/terms/"', IRI.fullmatch)]
+    ] = field(default_factory=dict)
     separators: Mapping[str, Annotated[str, Constraint('a mark such as "|"', bool)]] = field(
         default_factory=dict
     )
