@@ -13,11 +13,13 @@ from ontobn.api.hubs import Hub, OntologySource, Source, load
 from ontobn.api.uploads import UploadedHub, hub_of, is_of_concepts
 from ontobn.errors import FileError, OntobnError
 from ontobn.files import File, MemoryFile, as_file, format_suffix, path_of, read_bytes
+from ontobn.messages import Message, Setting
 from ontobn.ontology.listing import joined_names
 from ontobn.ontology.objects import is_ontology_object
 from ontobn.ontology.syntax.imports import SUFFIXES, Imports
 from ontobn.ontology.syntax.uploads import documents_in
 from ontobn.runtime import collector_paused
+from ontobn.translators.tables.rows import NoHeaderError
 from ontobn.translators.tables.sheets.build_report import BuildReport
 from ontobn.translators.tables.sheets.hub_files import graph_of_sheet, sheet_files
 from ontobn.translators.tables.sheets.mapped_rows import MappingFile
@@ -58,13 +60,19 @@ def build(
     is_one = isinstance(terms, str | os.PathLike | Hub) or is_ontology_object(terms)
     sources: Any = [terms] if is_one else terms
     ontologies = [one if isinstance(one, Hub) else load(one, imports=imports) for one in sources]
-    graph, doubts, report = graph_of_sheet(
-        file,
-        concepts=None if concepts is None else as_file(concepts),
-        base=base,
-        mapping=mapped,
-        terms=ontologies,
-    )
+    try:
+        graph, doubts, report = graph_of_sheet(
+            file,
+            concepts=None if concepts is None else as_file(concepts),
+            base=base,
+            mapping=mapped,
+            terms=ontologies,
+        )
+    except NoHeaderError as error:
+        if error.path != path_of(file):
+            raise
+        way_out = " For a table with other headings or none, say which columns these are with "
+        raise FileError(error.path, Message(error.reason, way_out, Setting("mapping"), ".")) from None
     skipped = tuple(sorted({iri for one in ontologies for iri in one.skipped_imports}))
     return BuiltHub.of(graph, doubts=doubts, report=report, skipped_imports=skipped)
 

@@ -361,3 +361,14 @@ def test_a_namespace_makes_iris_that_join_another_hub():
 def test_the_spellings_of_an_identifier_are_one_concept(mapping):
     hub = ontobn.build(table("cause,effect", "HP:2,A", "hp:2,B", f"{OBO}HP_2,C"), mapping=mapping)
     assert ({one.cause for one in hub.statements}, len(hub.concepts)) == ({f"{OBO}HP_2"}, 4)
+
+
+def test_rows_with_one_fault_share_a_line():
+    rows = table("cause,effect,sign", *(f"A,B,{word}" for word in ("isA", "isA", "binds", "isA")))
+    with pytest.raises(ontobn.SheetError, match=r"\n  rows 2-3, 5: .*'isA'.*\n  row 4: .*'binds'.*$"):
+        ontobn.build(rows, mapping={"signs": {"up": "+"}})
+
+
+def test_a_table_with_no_known_header_is_pointed_to_a_mapping(run, tmp_path):
+    (path := tmp_path / "links.sif").write_text("A\t1\tB\n")
+    assert "--mapping" in run("build", path, "-o", tmp_path / "hub.ttl").err

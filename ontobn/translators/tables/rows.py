@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count, repeat
+from itertools import count, groupby, islice, repeat
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
 from ontobn.errors import FileError
+from ontobn.ontology.expressions import grouped
 from ontobn.probability.data.omissions import Omissions, RowKind, unused_notes
+from ontobn.reasoning.wording import listed
 from ontobn.translators.tables.cells import from_cell
 from ontobn.translators.tables.grid import Line, column_letters
 from ontobn.translators.tables.reader import TableReader, find_header, grids_of
@@ -55,17 +57,33 @@ class RowFault(NamedTuple):
 
 
 class SheetError(FileError):
-    """Some rows of a sheet are faulty. `faults` holds them all."""
+    """Some rows of a sheet are faulty. `faults` holds them all, and the message has a line for each different one."""
 
     def __init__(self, path: str | Path, faults: Sequence[RowFault]) -> None:
         self.faults = tuple(sorted(faults, key=lambda fault: (fault.sheet, fault.row)))
+        alike = grouped(((sheet, message), row) for row, message, sheet in self.faults)
         lines = [
-            f"  {sheet and f'{sheet}, '}row {row}: {message}"
-            for row, message, sheet in self.faults[:_FAULTS_SHOWN]
+            f"  {sheet and f'{sheet}, '}{_rows_in_words(rows)}: {message}"
+            for (sheet, message), rows in islice(alike.items(), _FAULTS_SHOWN)
         ]
-        if len(faults) > _FAULTS_SHOWN:
-            lines.append(f"  and {len(faults) - _FAULTS_SHOWN:,} more")
+        if len(alike) > _FAULTS_SHOWN:
+            lines.append(f"  and {len(alike) - _FAULTS_SHOWN:,} more")
         super().__init__(path, "\n".join(["these rows need mending:", *lines]))
+
+
+def _rows_in_words(numbers: Iterable[int]) -> str:
+    """
+    >>> _rows_in_words([2]), _rows_in_words([2, 3, 4, 9])
+    ('row 2', 'rows 2-4, 9')
+    """
+    rows = sorted(set(numbers))
+    runs = ([row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]))
+    spans = [f"{run[0]}-{run[-1]}" if run[1:] else f"{run[0]}" for run in runs]
+    return f"{'rows' if rows[1:] else 'row'} {listed(spans, _FAULTS_SHOWN)}"
+
+
+class NoHeaderError(FileError):
+    """No row of a file has the headings that its kind of sheet needs."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +142,7 @@ def read_rows(data: bytes, name: str | Path, columns: Columns) -> Rows:
     """The rows beneath the header that has the required columns."""
     rows = find_rows(data, name, columns)
     if rows is None:
-        raise FileError(name, f"no header row names the columns {', '.join(columns.required)}.")
+        raise NoHeaderError(name, f"no header row names the columns {', '.join(columns.required)}.")
     return rows
 
 
