@@ -15,7 +15,7 @@ from ontobn.errors import OntobnError
 from ontobn.files import as_path, format_suffix
 from ontobn.ontology.expressions import grouped
 from ontobn.reasoning.merging.joining import Pair
-from ontobn.reasoning.merging.merge import Account, merged
+from ontobn.reasoning.merging.merge import Account, DecisionError, merged
 from ontobn.reasoning.own_part import own_part
 from ontobn.runtime import collector_paused, progress
 from ontobn.translators.outputs import kinds
@@ -69,17 +69,25 @@ def merge(
     same, apart = list(same), list(apart)
     if any(isinstance(pair, str) or len(pair) != 2 for pair in (*same, *apart)):
         raise OntobnError("Give the concepts that are the same, or stay apart, as a list of pairs of names.")
+    sheet = None
     if decisions is not None:
         from ontobn.translators.tables.sheets.merge_decisions import read_decisions
 
-        accepted, declined = read_decisions(as_path(decisions))
-        same, apart = same + accepted, apart + declined
+        sheet = read_decisions(as_path(decisions))
+        same, apart = same + sheet.pairs(same=True), apart + sheet.pairs(same=False)
     given = [pair for one in hubs for pair in _named(one)]
     if not given:
         raise OntobnError("Give the hubs to merge.")
     named = _told_apart([(name, as_hub(source)) for name, source in given])
     progress.info("Merging")
-    graph, account = merged(named, same=same, apart=apart)
+    try:
+        graph, account = merged(named, same=same, apart=apart)
+    except DecisionError as error:
+        if sheet:
+            sheet.refuse_faults(error.faults)
+        raise
+    if sheet:
+        sheet.refuse_faults({})
     skipped = sorted({iri for hub in named.values() for iri in hub.skipped_imports})
     return MergedHub.of(graph, skipped_imports=tuple(skipped), report=MergeReport(**vars(account)))
 

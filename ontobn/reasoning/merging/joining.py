@@ -7,7 +7,6 @@ from itertools import combinations, product
 from operator import or_
 from typing import Literal, NamedTuple
 
-from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import components
 from ontobn.ontology.cross_references import Identifier, expanded, identifier_of_iri, identifier_of_xref
@@ -16,7 +15,6 @@ from ontobn.ontology.grounding import is_of_a_group
 from ontobn.ontology.lookalikes import lookalikes
 from ontobn.ontology.names import folded
 from ontobn.ontology.terms import OBO
-from ontobn.reasoning.wording import listed
 
 Pair = tuple[str, str]
 Ground = Literal["decision", "identifier", "label", "synonym", "spelling"]
@@ -54,11 +52,8 @@ class Joining:
         self.ambiguous: list[str] = []
 
         accepted = [_match(*pair, "decision") for pair in same]
-        if unfit := [one for one in accepted if not self._can_join(one)] or self._join(accepted):
-            raise OntobnError(
-                "These cannot all be the same, since that would join two concepts of one hub, or two that are to "
-                f"stay apart: {listed([f'{one.first} = {one.second}' for one in unfit])}."
-            )
+        self.unfit = [one for one in accepted if not self._can_join(one)] + self._join(accepted)
+        """The decisions that would join two concepts of one hub, or two that are to stay apart."""
         *steps, grouping = self._by_identifier()
         steps[-1] += filter(self.shares_a_name, grouping)
         refused = [one for matches in steps for one in self._join(matches)]
@@ -91,9 +86,7 @@ class Joining:
     def _join(self, matches: Iterable[Match]) -> list[Match]:
         """Gives those that could each be taken, but not together."""
         fitting = sorted(filter(self._can_join, set(matches)))
-        ends = [(self.iri(one.first), self.iri(one.second)) for one in fitting]
-        neighbours = grouped(pair for first, second in ends for pair in ((first, second), (second, first)))
-        for group in components(neighbours, neighbours.__getitem__):
+        for group in chained((self.iri(one.first), self.iri(one.second)) for one in fitting):
             bits = [self._bits[iri] for iri in group]
             if sum(bits) == reduce(or_, bits):
                 leader, *others = sorted(group, key=iri_order)
@@ -172,6 +165,12 @@ class Joining:
 def iri_order(iri: str) -> tuple[bool, bool, bool, str]:
     """Joined concepts keep the first: an OBO term's, a known terminology's, and last one that we minted."""
     return not iri.startswith(OBO), not identifier_of_iri(iri).is_curie, iri.startswith("urn:ontobn:"), iri
+
+
+def chained(pairs: Iterable[Pair]) -> list[list[str]]:
+    """The groups of concepts that some pairs would make one."""
+    neighbours = grouped(pair for first, second in pairs for pair in ((first, second), (second, first)))
+    return [sorted(group) for group in components(neighbours, neighbours.__getitem__)]
 
 
 def agreed_prefixes(hubs: Iterable[DependencyGraph]) -> dict[str, str]:

@@ -2,17 +2,34 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Concept, Scale, Statement
 from ontobn.reasoning.merging.conflicts import Conflict, concept_conflicts, is_minted, statement_conflicts
-from ontobn.reasoning.merging.joining import Joining, Match, Pair, agreed_prefixes
+from ontobn.reasoning.merging.joining import Joining, Match, Pair, agreed_prefixes, chained
 from ontobn.reasoning.merging.parts import parts_to_merge
 from ontobn.reasoning.merging.pooling import pooled_concept, pooled_statements
 from ontobn.reasoning.wording import listed
+
+
+class Decision(NamedTuple):
+    """A person's word on two concepts, by any of their names."""
+
+    first: str
+    second: str
+    is_same: bool
+
+
+class DecisionError(OntobnError):
+    """Some decisions cannot be followed. `faults` has the reason for each."""
+
+    def __init__(self, faults: Mapping[Decision, str]) -> None:
+        super().__init__("\n".join(dict.fromkeys(faults.values())))
+        self.faults = faults
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +64,22 @@ def merged(
 ) -> tuple[DependencyGraph, Account]:
     """Of hubs by name. `same` and `apart` are a person's decisions on pairs of concepts, by any of their names."""
     hubs = dict(sorted(hubs.items()))
-    accepted = [link for pair in same for link in pairwise(_meant(hubs, pair))]
-    declined = sorted({_two(hubs, pair) for pair in apart})
-    parts = parts_to_merge(hubs, (iri for pair in (*accepted, *declined) for iri in pair))
-    joining = Joining(list(parts.values()), same=accepted, apart=declined)
+    faults: dict[Decision, str] = {}
+    accepted: dict[Decision, list[Pair]] = {}
+    kept_apart = set()
+    for one in (*(Decision(*pair, True) for pair in same), *(Decision(*pair, False) for pair in apart)):
+        try:
+            if one.is_same:
+                accepted[one] = list(pairwise(_meant(hubs, one[:2])))
+            else:
+                kept_apart.add(_two(hubs, one[:2]))
+        except OntobnError as error:
+            faults[one] = str(error)
+    links, declined = list(chain(*accepted.values())), sorted(kept_apart)
+    parts = parts_to_merge(hubs, chain(*links, *declined))
+    joining = Joining(list(parts.values()), same=links, apart=declined)
+    if faults := faults | _clashes(accepted, {one[:2] for one in joining.unfit}):
+        raise DecisionError(faults)
     scales = {hub.scale for hub in hubs.values() if hub.statements} or {hub.scale for hub in hubs.values()}
     scale = scales.pop() if len(scales) == 1 else Scale()
 
@@ -111,6 +140,17 @@ def merged(
             if (more := len(hub.concepts) - len(parts[name].concepts))
         },
     )
+
+
+def _clashes(accepted: Mapping[Decision, Sequence[Pair]], unfit: set[Pair]) -> dict[Decision, str]:
+    """Decisions that clash with each other are given the same words."""
+    said = {
+        iri: "These cannot all be the same, since that would join two concepts of one hub, or two that are to "
+        f"stay apart: {listed(group)}."
+        for group in chained(unfit)
+        for iri in group
+    }
+    return {one: said[link[0]] for one, links in accepted.items() for link in links if link in unfit}
 
 
 def _in_merged_terms(

@@ -262,3 +262,11 @@ def test_a_recipe_does_not_choose_among_concepts_that_keep_its_iri():
     }
     with pytest.raises(ontobn.LostConceptError):
         Hub(concepts=concepts, statements=later.statements).extract(recipes=recipe)
+
+
+def test_all_bad_decisions_are_reported_with_their_rows(tmp_path):
+    rows = "a:/x,b:/p,yes", "a:/z,b:/q,yes", "a:/y,b:/p,yes", "Nothing,b:/q,no", "a:/x,b:/q,maybe"
+    (path := tmp_path / "decided.csv").write_text("\n".join(["first,second,accept", *rows]))
+    with pytest.raises(ontobn.SheetError, match="rows 2, 4: These cannot all") as refusal:
+        ontobn.merge(terms("a:/", x="", y="", z=""), terms("b:/", p="", q=""), decisions=path)
+    assert [one.row for one in refusal.value.faults] == [2, 4, 5, 6]
