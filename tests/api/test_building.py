@@ -372,3 +372,21 @@ def test_rows_with_one_fault_share_a_line():
 def test_a_table_with_no_known_header_is_pointed_to_a_mapping(run, tmp_path):
     (path := tmp_path / "links.sif").write_text("A\t1\tB\n")
     assert "--mapping" in run("build", path, "-o", tmp_path / "hub.ttl").err
+
+
+@pytest.mark.parametrize("constants", [{}, {"inherited": "no"}, {"stated_on": "effect"}])
+def test_inheritance_through_terms_is_told_unless_it_was_chosen(terms, constants):
+    rows = table("cause,effect", "Flu,Finding", "Smoke,Cough", "Fever,Sweat")
+    said = str(ontobn.build(rows, terms=terms, mapping={"constants": constants}).report)
+    told = "2 grounded concepts beneath their effects: Flu -> Finding also gives Flu -> Fever."
+    assert (told in said) == ('inherited = "no"' in said) == (not constants)
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_needless"),
+    [("a,,x", True), (",,", True), ("b,,x", False), ("a,2,x", False), ("a,,y", False)],
+)
+def test_a_row_that_says_more_than_an_inherited_one_is_needed(terms, cells, is_needless):
+    rows = table("cause,effect,citation,count,tissue", "Flu,Finding,a,,x", f"Flu,Fever,{cells}")
+    findings = ontobn.check(ontobn.build(rows, terms=terms))
+    assert any(one.check == "already-inherited" for one in findings) == is_needless

@@ -18,7 +18,7 @@ def already_inherited(graph: DependencyGraph) -> Iterator[Fault]:
         yield (
             statement[:2],
             f"{worded(graph, statement)} is inherited from {worded(graph, given)}. "
-            "Remove it, unless it is there for its citation.",
+            "It adds nothing, and can be removed.",
         )
 
 
@@ -64,7 +64,7 @@ def _repeated(graph: DependencyGraph) -> Iterator[tuple[Statement, Statement]]:
             stack.append(min([*stack[-1:], one], key=_year))
         for end, one in asked.get(step, ()):
             for strength in range(graph.scale.strength(one.level), 5):
-                if (found := stacks.get(key(one, end, strength))) and _year(found[-1]) <= _year(one):
+                if (found := stacks.get(key(one, end, strength))) and _covers(found[-1], one):
                     yield one, found[-1]
         for stack, one in stacks_of([step]):
             stack.append(min([*stack[-1:], one], key=_year))
@@ -78,6 +78,12 @@ def _ends(graph: DependencyGraph, one: Statement) -> tuple[End, ...]:
         return ()
     passed_down = one.heritable and getattr(one, one.stated_on) in graph.children
     return (one.stated_on,) if passed_down else ("cause", "effect")
+
+
+def _covers(wide: Statement, one: Statement) -> bool:
+    """Whether no filter or explanation would miss the one."""
+    has_all = set(one.citations) <= set(wide.citations) and set(one.remarks) <= set(wide.remarks)
+    return has_all and _year(wide) <= _year(one)
 
 
 def _year(statement: Statement) -> int:

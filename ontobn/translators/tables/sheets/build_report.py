@@ -13,6 +13,7 @@ from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import curie
 from ontobn.reasoning.wording import counted, listed
+from ontobn.translators.tables.sheets.inheritance import Inheritance
 from ontobn.translators.tables.writing import to_delimited
 
 _SHOWN = 5
@@ -31,7 +32,8 @@ class BuildReport:
 
     `filtered_out` counts those that the mapping's filter left out.
     `repeats` pairs the line of each row that equals an earlier one with the line of that. `names` has the names of
-    each identifier, and `groundings` what was found for each concept in the ontologies of terms.
+    each identifier, and `groundings` what was found for each concept in the ontologies of terms. `inheritance` tells what
+    grounded concepts inherit, if neither the table nor the mapping has chosen.
     """
 
     SUFFIXES: ClassVar = (".csv",)
@@ -44,6 +46,7 @@ class BuildReport:
     names: Mapping[str, Sequence[str]]
     groundings: Sequence[Grounding]
     lookalikes: Sequence[str]
+    inheritance: Inheritance | None = None
 
     @property
     def unnamed(self) -> list[str]:
@@ -139,6 +142,16 @@ class BuildReport:
         )
         joined = [" and ".join(f"'{one.concept.label}'" for one in group) for group in self._joined]
         yield from _line("Joined, since they are one term", joined)
+        if self.inheritance:
+            heirs, cause, effect, heir = self.inheritance
+            yield (
+                f"Rows are inherited by {counted(heirs, 'grounded concept')} beneath their effects: "
+                f"{cause} -> {effect} also gives {cause} -> {heir}."
+            )
+            yield (
+                'If a row holds only for the terms that it names, put inherited = "no" under [constants] in a '
+                'mapping. If it holds for the kinds of its cause, put stated_on = "cause" there.'
+            )
 
 
 def _term(term: Concept) -> str:

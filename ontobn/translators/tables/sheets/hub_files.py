@@ -55,6 +55,7 @@ def graph_of_sheet(
         names=mapped.names if mapped else {},
         groundings=read.groundings,
         lookalikes=read.lookalikes,
+        inheritance=read.inheritance,
     )
     left_out = [*rows.notes(worksheets=[concept_rows.worksheet]), *concept_notes(where, concept_rows)]
     return read.graph, (*left_out, *notes, *read.notes, *read.lookalikes), report

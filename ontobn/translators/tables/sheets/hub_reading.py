@@ -19,6 +19,7 @@ from ontobn.translators.tables.sheets.further_columns import take_further_column
 from ontobn.translators.tables.sheets.hub_cells import OWN, Sheet, conversion_message, ordered
 from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
 from ontobn.translators.tables.sheets.hub_values import FLAGS, level_in, year_in
+from ontobn.translators.tables.sheets.inheritance import Inheritance, inheritance_in
 from ontobn.translators.tables.sheets.register import Register
 from ontobn.translators.tables.sheets.repeats import pooled
 from ontobn.translators.tables.sheets.spellings import IRI, spellings_of
@@ -47,7 +48,7 @@ class SheetGraph(NamedTuple):
     """The graph is of use only if there are no faults.
 
     `notes` tell of what may be misread, and `lookalikes` of names that may be misspelt. `repeats` pairs the line
-    of each row that equals an earlier one with the line of that.
+    of each row that equals an earlier one with the line of that. There is `inheritance` only if the rows say nothing of it.
     """
 
     graph: DependencyGraph
@@ -57,6 +58,7 @@ class SheetGraph(NamedTuple):
     lookalikes: list[str]
     repeats: list[tuple[int, int]]
     groundings: Sequence[Grounding]
+    inheritance: Inheritance | None
 
 
 def graph_of_rows(
@@ -100,14 +102,17 @@ def graph_of_rows(
     split = _split_names(register.namesakes(), concepts) if mapped and mapped.identifiers else []
     faults, concept_faults = sheet.faults, register.faults + register.stray_rows()
     statements, repeats = ((), []) if faults else pooled(records(Statement, columns), rows.numbers, concepts)
+    graph = DependencyGraph(concepts=concepts, statements=statements, scale=scale)
+    is_chosen = any(any(rows.columns.get(key, ())) for key in ("stated_on", "inherited"))
     return SheetGraph(
-        DependencyGraph(concepts=concepts, statements=statements, scale=scale),
+        graph,
         faults,
         concept_faults,
         [*_idle_columns(sheet, any(citations), is_mapped=mapped is not None), *notes, *split],
         [] if faults else register.doubts(),
         repeats,
         groundings,
+        None if is_chosen else inheritance_in(graph, groundings),
     )
 
 
