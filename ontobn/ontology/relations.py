@@ -3,7 +3,7 @@
 "cause" means that the class with the axiom is the cause, and "effect" that it is the effect.
 """
 
-from ontobn.ontology.records import End
+from ontobn.ontology.records import End, Sign
 from ontobn.ontology.terms import OBO
 
 
@@ -50,6 +50,26 @@ CAUSAL_BRANCH: dict[End, tuple[str, ...]] = {
         "2013 2014 2015 2016 2022 2023 2024 2334 2335 2336 2404 2405 2427 2507 2559 12000 12001 12002 "
         # has a basis, trigger or stimulus; treated, ameliorated or exacerbated by
         "1023 2241 2302 2309 3310 3311 4000 4001 4002 4003 4004 4006 4017 4028 9501"
+    ),
+}
+
+# Those that by their definitions raise or lower the effect, with their sub-properties and inverses.
+SIGNED: dict[Sign, tuple[str, ...]] = {
+    "+": _ro(
+        # upstream with a positive effect, provides input for, positively regulates
+        "2015 2016 2024 2213 2304 2336 2407 2413 2414 2629 4047 12009 12013 19001 "
+        # raises the activity or quantity of
+        "2450 3003 11008 11009 11013 11015 11024 18027 "
+        # acts upstream with a positive effect, activates, exacerbates
+        "2429 2598 2600 3309 3311 4032 4034 12001 12005"
+    ),
+    "-": _ro(
+        # upstream with a negative effect, removes input for, negatively regulates
+        "2014 2023 2212 2305 2335 2409 2630 4046 12010 12014 19002 "
+        # lowers the activity or quantity of
+        "2449 3002 11007 11010 11014 11016 11023 18028 18029 "
+        # acts upstream with a negative effect, inhibits, treats, ameliorates
+        "2302 2430 2597 2599 2606 3307 3310 4033 4035 12002 12006"
     ),
 }
 

@@ -10,6 +10,7 @@ from ontobn.ontology.relations import (
     NEWER_DISEASE_RELATIONS,
     NOT_CAUSAL,
     PROSE_RELATIONS,
+    SIGNED,
 )
 from ontobn.ontology.terms import OBO, local_name, squeezed
 
@@ -87,6 +88,7 @@ def built_in(scale: Scale) -> Vocabulary:
         by_name[name] = Meaning(end, weakest)
         by_name.update({f"{name}{level}": Meaning(end, level) for level in LEVELS})
     by_iri = {iri: Meaning(end, weakest) for end, iris in CAUSAL_BRANCH.items() for iri in iris}
+    by_iri |= {iri: by_iri[iri]._replace(sign=sign) for sign, iris in SIGNED.items() for iri in iris}
     for end, iris in (*PROSE_RELATIONS.values(), *NEWER_DISEASE_RELATIONS.items()):
         by_iri.update(dict.fromkeys(iris, Meaning(end, scale.strongest, (INHERITANCE_PATTERNS,))))
     by_iri.update(dict.fromkeys(NOT_CAUSAL, IGNORED))

@@ -4,7 +4,9 @@ import pytest
 from pyoxigraph import RdfFormat, parse
 
 import ontobn
-from ontobn.ontology.terms import OBO, OWL
+from ontobn.ontology.records import Scale
+from ontobn.ontology.terms import OBO, OWL, RDFS
+from ontobn.ontology.vocabulary import built_in
 from tests.hubs import some
 
 
@@ -39,12 +41,29 @@ def test_every_relation_and_its_inverse_state_the_same(data, with_ro):
         for n, (one, other) in enumerate(pairs)
     )
     statements = ontobn.load(with_ro(body)).statements
-    on_cause, on_effect = ({s[:3] for s in statements if s.stated_on == end} for end in ("cause", "effect"))
+    on_cause, on_effect = (
+        {(*s[:3], s.sign) for s in statements if s.stated_on == end} for end in ("cause", "effect")
+    )
     assert on_cause == on_effect
-    assert {level for _, _, level in on_cause} == {1, 4}
+    assert {level for _, _, level, _ in on_cause} == {1, 4}
 
 
 def test_a_vocabulary_sets_the_level_of_the_inverse_too(with_ro, tmp_path):
     (rules := tmp_path / "rules.csv").write_text("property,direction,level\nhas symptom,causes,2\n")
     hub = ontobn.load(with_ro(f":B rdfs:subClassOf {some('obo:RO_0017007', ':A')} ."), vocabulary=rules)
     assert [one[:3] for one in hub.statements] == [(hub["A"].iri, hub["B"].iri, 2)]
+
+
+def test_signs_agree_with_the_labels_and_the_hierarchy(data):
+    signs = {iri: one.sign for iri, one in built_in(Scale()).by_iri.items() if one.level}
+    for s, p, o, _ in parse(path=data / "ontologies" / "ro.owl", format=RdfFormat.RDF_XML, lenient=True):
+        if p.value == f"{RDFS}subPropertyOf" and s.value in signs and signs.get(o.value):
+            assert signs[s.value] == signs[o.value], s
+        if p.value == f"{RDFS}label" and s.value in signs:
+            assert "positive" not in o.value or signs[s.value] == "+", s
+            assert "negative" not in o.value or signs[s.value] == "-", s
+
+
+def test_a_users_sub_property_has_the_sign(turtle):
+    body = f":blocks rdfs:subPropertyOf obo:RO_0002212 . :A rdfs:subClassOf {some(':blocks', ':B')} ."
+    assert [one.sign for one in ontobn.load(turtle(body)).statements] == ["-"]
