@@ -89,7 +89,7 @@ def test_a_value_that_the_mapping_does_not_explain_is_a_fault():
     )
     columns = ENDS | {"level": "Grade", "sign": "Verb", "count": "N"}
     faults = refused_rows(rows, mapping={"columns": columns, "levels": {"1": 4}, "signs": {"treats": "-"}})
-    assert list(faults) == [2, 3, 4, 6]
+    assert list(faults) == [2, 3, 4, 5, 6]
     assert "[levels]" in faults[2]
     assert "keep_loops" in faults[6]
 
@@ -390,3 +390,22 @@ def test_a_row_that_says_more_than_an_inherited_one_is_needed(terms, cells, is_n
     rows = table("cause,effect,citation,count,tissue", "Flu,Finding,a,,x", f"Flu,Fever,{cells}")
     findings = ontobn.check(ontobn.build(rows, terms=terms))
     assert any(one.check == "already-inherited" for one in findings) == is_needless
+
+
+@pytest.mark.parametrize("word", ["decreases", "-"])
+def test_an_unlisted_sign_is_refused_or_is_one_of_the_others(word):
+    rows = table("cause,effect,sign", f"A,B,{word}")
+    assert "[signs]" in refused_rows(rows, mapping={"signs": {"up": "+"}})[2]
+    assert ontobn.build(rows, mapping={"signs": {"*": "none"}}).statements[0].sign is None
+
+
+@pytest.mark.parametrize(
+    ("prefix", "bare"), [("PMID:", ["12"]), ("doi:", ["10.1000/x1"]), ("Ours:", ["12", "R7"])]
+)
+def test_only_a_bare_code_takes_the_citations_prefix(prefix, bare):
+    texts = "12", "10.1000/x1", "R7", "J Virol 1991 Jan", "unpublished"
+    rows = table("cause,effect,citation", *(f"A,B,{text}" for text in texts))
+    hub = ontobn.build(rows, mapping={"prefixes": {"citation": prefix}})
+    assert {one.citations[0] for one in hub.statements} == {
+        prefix + one if one in bare else one for one in texts
+    }

@@ -41,6 +41,8 @@ from ontobn.translators.tables.sheets.spellings import prefix_of, spellings_of
 from ontobn.translators.tables.sheets.table_mapping import UNGRADED, UNSIGNED, TableMapping
 
 _ANY_OTHER = "*"
+_CODES = {"doi": r"10\.\d+/\S+", "pmid": r"\d+", "pubmed": r"\d+"}
+_ANY_CODE = r"(?=.*\d)[\w.-]+"
 
 
 class MappingFile(NamedTuple):
@@ -148,15 +150,14 @@ def _listed(rows: Rows) -> str:
 def _recoded(
     cells: list[str], role: str, words: Mapping[str, str], rows: Rows
 ) -> tuple[list[str], list[RowFault]]:
-    """A level that the mapping does not list is a fault: on a reversed scale, a 4 left as it is would be the best."""
+    """A value that the mapping does not list is a fault: on a reversed scale, a 4 left as it is would be the best."""
     meanings = {_word(word): "" if value in (UNGRADED, UNSIGNED) else value for word, value in words.items()}
 
     def recoded(cell: str) -> str | None:
         if (word := _word(cell)) in meanings:
             return meanings[word]
-        if role == "sign" and (sign := sign_in(cell)):
-            return sign
-        return meanings.get("", "") if not cell or slips.is_blank(cell) else meanings.get(_ANY_OTHER)
+        is_blank = not cell or (slips.is_blank(cell) and not (role == "sign" and sign_in(cell)))
+        return meanings.get("", "") if is_blank else meanings.get(_ANY_OTHER)
 
     values = {cell: recoded(cell) for cell in set(cells)}
     known = listed(list(words), 20)
@@ -177,10 +178,20 @@ def _word(cell: str) -> str:
 def _citations_in(prefix: str, separator: str | None, cell: str) -> list[str]:
     parts = filter(None, map(str.strip, cell.split(separator))) if separator else [cell]
     return [
-        part if slips.is_odd(part) else prefixed(prefix, plain_code(part))
+        part if slips.is_odd(part) else _cited(prefix, plain_code(part))
         for part in parts
         if not slips.is_blank(part)
     ]
+
+
+def _cited(prefix: str, text: str) -> str:
+    """Only a bare code of the prefix's kind takes it.
+
+    >>> [_cited("PMID:", text) for text in ("123", "J Virol 1991", "10.1000/x1")]
+    ['PMID:123', 'J Virol 1991', '10.1000/x1']
+    """
+    shape = next((shape for source, shape in _CODES.items() if source in prefix.lower()), _ANY_CODE)
+    return prefixed(prefix, text) if re.fullmatch(shape, text) else text
 
 
 def _identifiers(
