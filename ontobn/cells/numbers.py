@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ontobn.cells.values import ColumnError
 
@@ -48,11 +48,7 @@ def numbers(
     """
     found = [_plain(text) if _SIMPLE.fullmatch(text) else None for text in keys]
     others = {text: _readings(text) for text, number in zip(keys, found, strict=True) if number is None}
-    doubtful = {
-        text: (point, comma)
-        for text, (point, comma) in others.items()
-        if point != comma and point is not None and comma is not None
-    }
+    doubtful = _doubtful(others)
     mark = decimal
     if doubtful and not mark:
         simple = next(([text] for text in keys if "." in text and text not in others), [])
@@ -71,12 +67,7 @@ def numbers(
             ]
             mark = _likely(doubtful, sure or known, usual)
         if mark is None:
-            raise ColumnError(
-                column,
-                f"in '{next(iter(doubtful))}' the mark may be a decimal one or may group thousands.",
-                key="decimal",
-                way_out='Put decimal = "," or decimal = "." in a mapping file.',
-            )
+            raise _ambiguous(next(iter(doubtful)), column)
     chosen = {
         text: next((one for one in (pair[::-1] if mark == "," else pair) if one is not None), math.nan)
         for text, pair in others.items()
@@ -91,6 +82,30 @@ def proven_mark(texts: Iterable[str]) -> str | None:
     (',', None)
     """
     return _proven(map(_readings, texts))
+
+
+def refuse_unproven_mark(texts: Iterable[str], column: str) -> None:
+    """Raise if a text is one number with a decimal point and another with a comma, and no other text decides."""
+    readings = {text: _readings(text) for text in texts}
+    if (doubtful := _doubtful(readings)) and not _proven(readings.values()):
+        raise _ambiguous(next(iter(doubtful)), column)
+
+
+def _doubtful(readings: Mapping[str, Readings]) -> dict[str, tuple[float, float]]:
+    return {
+        text: (point, comma)
+        for text, (point, comma) in readings.items()
+        if point != comma and point is not None and comma is not None
+    }
+
+
+def _ambiguous(text: str, column: str) -> ColumnError:
+    return ColumnError(
+        column,
+        f"in '{text}' the mark may be a decimal one or may group thousands.",
+        key="decimal",
+        way_out='Put decimal = "," or decimal = "." in a mapping file.',
+    )
 
 
 def _proven(readings: Iterable[Readings]) -> str | None:

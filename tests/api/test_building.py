@@ -409,3 +409,14 @@ def test_only_a_bare_code_takes_the_citations_prefix(prefix, bare):
     assert {one.citations[0] for one in hub.statements} == {
         prefix + one if one in bare else one for one in texts
     }
+
+
+@pytest.mark.parametrize("size", ['"1,200"', "1.200"])
+def test_a_filter_guesses_no_decimal_mark(size):
+    mapping = {"filter": "Size > 2"}
+    rows = "cause,effect,Size", f"A,B,{size}", "A,C,3"
+    with pytest.raises(ontobn.FileError, match=r"may group thousands.*decimal ="):
+        ontobn.build(table(*rows), mapping=mapping)
+    proven = ontobn.build(table(*rows, "A,D,0.5"), mapping=mapping)
+    told = ontobn.build(table(*rows), mapping=mapping | {"decimal": "."})
+    assert len(proven.statements) == len(told.statements) == (2 if "," in size else 1)

@@ -72,7 +72,9 @@ def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
 
         _, headings, _ = _renamed(rows, table, file)
         counts = headings.get(heading_of("count", headings) or "")
-        rows, filter_notes = filtered(rows, mapping.filter, table, file.name, counts=counts)
+        rows, filter_notes = filtered(
+            rows, mapping.filter, table, file.name, counts=counts, decimal=mapping.decimal
+        )
     columns, headings, dropped = _renamed(rows, table, file)
     faults = []
     for role, words in (("level", mapping.levels), ("sign", mapping.signs)):

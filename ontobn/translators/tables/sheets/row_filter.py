@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from ontobn.cells.expressions import Expression, ExpressionError
+from ontobn.cells.numbers import refuse_unproven_mark
 from ontobn.cells.values import ColumnError, key
 from ontobn.errors import FileError
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.table import Column, Table
+from ontobn.probability.data.units import without_unit
 from ontobn.probability.network import Network
 from ontobn.reasoning.wording import counted, listed
 from ontobn.translators.tables.rows import Rows, per_value
@@ -21,7 +23,7 @@ from ontobn.translators.tables.sheets.hub_values import count_in
 
 
 def filtered(
-    rows: Rows, condition: str, table: Path, mapping: str | Path, *, counts: str | None
+    rows: Rows, condition: str, table: Path, mapping: str | Path, *, counts: str | None, decimal: str
 ) -> tuple[Rows, list[str]]:
     """With notes on what may not be meant. The column of `counts` is read as the statements will read it.
 
@@ -29,7 +31,7 @@ def filtered(
     """
     if not rows:
         return rows, []
-    expression, operands = Expression(condition, condition=True), _Operands(rows, table.name, counts)
+    expression, operands = Expression(condition, condition=True), _Operands(rows, table.name, counts, decimal)
     try:
         operands.prepare([], [expression])
     except ExpressionError as error:
@@ -37,7 +39,7 @@ def filtered(
     try:
         truth = expression.evaluate(operands)
     except ColumnError as error:
-        raise FileError(table, f"{error.problem} For the filter, spell such numbers plainly.") from error
+        raise FileError(table, f"{error.problem} {error.way_out}".strip()) from error
     notes = [*operands.unmatched, *operands.unreadable_notes()]
     if unknown := int(truth.isna().sum()):
         blank = [name for name in expression.names if operands.blanks(name).any()] or expression.names
@@ -73,9 +75,16 @@ class _Table(Table):
 class _Operands(Binding):
     """As in a condition on statements, the empty text fits a blank. `unmatched` tells of texts that no row has."""
 
-    def __init__(self, rows: Rows, title: str, counts: str | None) -> None:
-        super().__init__(_Table(rows, title, counts), Network(()), {}, DataMapping())
+    def __init__(self, rows: Rows, title: str, counts: str | None, decimal: str) -> None:
+        super().__init__(_Table(rows, title, counts), Network(()), {}, DataMapping(decimal=decimal or None))
         self.unmatched: list[str] = []
+
+    def numbers(self, name: str) -> Any:
+        """The sizes of counts and scores vary too much to tell what a mark means."""
+        if not self.mapping.decimal:
+            values = self._operand(name)
+            refuse_unproven_mark([without_unit(one)[0] for one in values.keys], values.column)
+        return super().numbers(name)
 
     def among(self, name: str, texts: Collection[str]) -> Any:
         values, wanted = self._operand(name), set(map(key, texts))

@@ -58,6 +58,7 @@ class TableMapping:
     header: bool = True
     keep_loops: bool = False
     filter: str = ""
+    decimal: Annotated[str, Constraint('"." or ","', {"", ".", ","}.__contains__)] = ""
     own: _Headings = ()
     drop: _Headings = ()
     columns: Mapping[str, _Headings] = field(default_factory=dict)
@@ -76,7 +77,7 @@ class TableMapping:
 
 _checked = Validator(TableMapping, closed=(TableMapping, NameFile))
 _KEYS = {"columns": ROLES, "prefixes": ("cause_id", "effect_id", "citation"), "separators": ("citation",)}
-_TOP_KEYS = ("header", "keep_loops", "filter", "own", "drop")
+_TOP_KEYS = ("header", "keep_loops", "filter", "decimal", "own", "drop")
 
 
 def read_table_mapping(data: bytes, name: str | Path) -> TableMapping:
