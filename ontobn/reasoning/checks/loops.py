@@ -1,7 +1,9 @@
 """Cycles among a hub's links, inherited ones included. A lagged statement closes none."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
@@ -37,13 +39,25 @@ def cycles(graph: DependencyGraph) -> Iterator[Fault]:
     """One loop for each set of concepts that lead to each other."""
     loops = _Loops(graph)
     for members in sorted(loops.components):
-        loop = loops.around(members[0])
-        more = len(members) - len(loop)
-        also = f"\n{more:,} more concepts lie on cycles that join this one." if more else ""
-        yield (
-            tuple(loops.flow.concepts[point].iri for point in members),
-            f"{_described(loop)}\n{_LATER} of 1. {_SPLIT}{also}",
-        )
+        yield loops.fault(members, loops.around(members[0]))
+
+
+def joint_cycles(graph: DependencyGraph, parts: Iterable[DependencyGraph]) -> Iterator[Fault]:
+    """As `cycles`, but each loop has a link whose ends lead to each other in none of the graph's `parts`."""
+    loops = _Loops(graph)
+    if not loops.components:
+        return
+    homes: dict[int, set[tuple[int, int]]] = defaultdict(set)
+    for place, own in enumerate(map(_Loops, parts)):
+        for point in chain(*own.components):
+            homes[loops.flow.number[own.flow.concepts[point].iri]].add((place, own.home[point]))
+    for members in sorted(loops.components):
+        if set.intersection(*(homes[point] for point in members)):
+            continue
+        links = ((start, end) for start in members for end in loops.effects(start))
+        if link := next(((start, end) for start, end in links if homes[start].isdisjoint(homes[end])), None):
+            start, end = link
+            yield loops.fault(members, loops.path(start, end.__eq__) + loops.path(end, start.__eq__))
 
 
 def beneath_each_other(graph: DependencyGraph, iris: Iterable[str]) -> list[tuple[str, ...]]:
@@ -103,6 +117,24 @@ class _Loops:
                 self.home.update(dict.fromkeys(group, len(self.components)))
                 self.components.append(members)
 
+    def fault(self, members: Sequence[int], loop: Sequence[Support]) -> Fault:
+        more = len(members) - len({step.source.iri for step in loop})
+        also = f"\n{more:,} more concepts lie on cycles that join this one." if more else ""
+        return (
+            tuple(self.flow.concepts[point].iri for point in members),
+            f"{_described(loop)}\n{_LATER} of 1. {_SPLIT}{also}",
+        )
+
+    def effects(self, start: int) -> list[int]:
+        """The other concepts of its component that a concept has a link to."""
+        flow = self.flow
+
+        def onward(point: int) -> list[int]:
+            edges = flow.out_of[point] if point == start or point >= flow.size else ()
+            return [flow.heads[edge] for edge in edges if self.home.get(flow.heads[edge]) == self.home[start]]
+
+        return [point for point in reachable([start], onward)[1:] if point < flow.size]
+
     def around(self, start: int) -> list[Support]:
         out = self.path(start, lambda point: point < self.flow.size)
         return out + self.path(self.flow.number[out[-1].target.iri], start.__eq__)
@@ -133,5 +165,5 @@ class _Loops:
 def _described(loop: Sequence[Support]) -> str:
     shown = loop[:_STEPS_SHOWN]
     gap = [f"({len(loop) - len(shown):,} more)"] if len(loop) > len(shown) else []
-    chain = " -> ".join([*(step.source.label for step in shown), *gap, loop[0].source.label])
-    return "\n".join([chain, *(f"  {line}" for step in shown for line in support_lines(step))])
+    names = " -> ".join([*(step.source.label for step in shown), *gap, loop[0].source.label])
+    return "\n".join([names, *(f"  {line}" for step in shown for line in support_lines(step))])

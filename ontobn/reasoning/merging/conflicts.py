@@ -14,7 +14,7 @@ from ontobn.ontology.listing import joined_values
 from ontobn.ontology.records import Concept, Statement
 from ontobn.reasoning.checks.disagreements import link_name, opposed
 from ontobn.reasoning.checks.findings import Fault
-from ontobn.reasoning.checks.loops import beneath_each_other, cycles
+from ontobn.reasoning.checks.loops import beneath_each_other, joint_cycles
 from ontobn.reasoning.merging.pooling import is_labelled
 from ontobn.reasoning.wording import listed, sign_in_words
 
@@ -61,10 +61,12 @@ def statement_conflicts(merged: DependencyGraph, hubs: Mapping[str, DependencyGr
                 "If they are of the same observations, remove one.",
             )
     told = {one.subjects for one in directions}
-    for kind, find in ("cycle", cycles), ("hierarchy-cycle", _hierarchy_cycles):
-        if found := [fault for fault in find(merged) if kind != "cycle" or fault[0] not in told]:
-            old = {iris for hub in hubs.values() for iris, _ in find(hub)}
-            yield from (Conflict(kind, *fault) for fault in found if fault[0] not in old)
+    yield from (
+        Conflict("cycle", *fault) for fault in joint_cycles(merged, hubs.values()) if fault[0] not in told
+    )
+    if found := list(_hierarchy_cycles(merged)):
+        old = {iris for hub in hubs.values() for iris, _ in _hierarchy_cycles(hub)}
+        yield from (Conflict("hierarchy-cycle", *fault) for fault in found if fault[0] not in old)
 
 
 def concept_conflicts(pooled: Concept, members: Sequence[tuple[str, Concept]]) -> Iterator[Conflict]:

@@ -270,3 +270,10 @@ def test_all_bad_decisions_are_reported_with_their_rows(tmp_path):
     with pytest.raises(ontobn.SheetError, match="rows 2, 4: These cannot all") as refusal:
         ontobn.merge(terms("a:/", x="", y="", z=""), terms("b:/", p="", q=""), decisions=path)
     assert [one.row for one in refusal.value.faults] == [2, 4, 5, 6]
+
+
+def test_the_cycle_that_is_shown_needs_several_hubs():
+    looped = sketch("A>B B>C C>A")
+    (conflict,) = ontobn.merge(looped, sketch("B>X X>C")).report.conflicts
+    assert conflict.message.startswith("B -> X -> C -> A -> B")
+    assert not kinds(ontobn.merge(looped, sketch("C>X X>Y Y>C")))
