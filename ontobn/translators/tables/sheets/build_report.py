@@ -32,8 +32,8 @@ class BuildReport:
 
     `filtered_out` counts those that the mapping's filter left out.
     `repeats` pairs the line of each row that equals an earlier one with the line of that. `names` has the names of
-    each identifier, and `groundings` what was found for each concept in the ontologies of terms. `inheritance` tells what
-    grounded concepts inherit, if neither the table nor the mapping has chosen.
+    each identifier, and `groundings` what was found for each concept in the ontologies of terms.
+    `inheritance` tells what grounded concepts inherit, if neither the table nor the mapping has chosen.
     """
 
     SUFFIXES: ClassVar = (".csv",)

@@ -48,7 +48,8 @@ class SheetGraph(NamedTuple):
     """The graph is of use only if there are no faults.
 
     `notes` tell of what may be misread, and `lookalikes` of names that may be misspelt. `repeats` pairs the line
-    of each row that equals an earlier one with the line of that. There is `inheritance` only if the rows say nothing of it.
+    of each row that equals an earlier one with the line of that.
+    There is `inheritance` only if the rows say nothing of it.
     """
 
     graph: DependencyGraph

@@ -158,7 +158,8 @@ class Register:
     def identify(self, names: Mapping[str, Sequence[str]], given: Mapping[str, str]) -> dict[str, str]:
         """The IRI for each identifier, given with its names. Two are never one concept for sharing a name.
 
-        A declared concept takes an identifier that it lists, or else one whose name it alone has. Some IRIs are `given`.
+        A declared concept takes an identifier that it lists, or else one whose name it alone has. A new one
+        has the IRI that is `given`, if any.
         """
         listing = grouped((code, iri) for iri, one in self._declared.items() for code in (iri, *one.xrefs))
         keys = {code: self._folded(next(iter(known), code)) for code, known in names.items()}

@@ -39,7 +39,7 @@ def filtered(
     try:
         truth = expression.evaluate(operands)
     except ColumnError as error:
-        raise FileError(table, f"{error.problem} {error.way_out}".strip()) from error
+        raise FileError(table, str(error)) from error
     notes = [*operands.unmatched, *operands.unreadable_notes()]
     if unknown := int(truth.isna().sum()):
         blank = [name for name in expression.names if operands.blanks(name).any()] or expression.names
