@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse
-from rdflib.plugins.sparql import prepareQuery
-from rdflib.plugins.sparql.parser import expandUnicodeEscapes
+from rdflib import Variable
+from rdflib.plugins.sparql.algebra import translateQuery, traverse
+from rdflib.plugins.sparql.parser import expandUnicodeEscapes, parseQuery
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.patterns import REIFICATIONS
@@ -28,7 +29,9 @@ def with_prefixes(query: str, prefixes: Mapping[str, str]) -> str:
     names = {**prefixes, **PREFIXES}
     whole = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in names.items()) + query
     try:
-        algebra = prepareQuery(whole).algebra
+        parsed = parseQuery(whole)
+        unbound = _unbound(parsed[1])
+        algebra = translateQuery(parsed).algebra
     except Exception as error:  # rdflib raises plain exceptions, as for an unknown prefix.
         place = f", line {error.lineno}" if hasattr(error, "lineno") else ""
         raise OntobnError(
@@ -36,7 +39,25 @@ def with_prefixes(query: str, prefixes: Mapping[str, str]) -> str:
         ) from error
     if algebra.name != "ConstructQuery":
         raise OntobnError("The query must be a CONSTRUCT query.")
+    if unbound:
+        raise OntobnError(
+            f"The query constructs {' and '.join(unbound)}, which its WHERE never mentions. "
+            "Every triple with such a variable would be lost, so check the spelling."
+        )
     return whole
+
+
+def _unbound(query: Mapping[str, Any]) -> list[str]:
+    """The variables that only the template of a parsed query has."""
+
+    def variables(parts: list[Any]) -> set[str]:
+        found: set[str] = set()
+        traverse(parts, visitPre=lambda node: found.add(node.n3()) if isinstance(node, Variable) else None)
+        return found
+
+    template = [part for key, part in query.items() if key == "template"]
+    rest = [part for key, part in query.items() if key != "template"]
+    return sorted(variables(template) - variables(rest))
 
 
 def run_locally(store: Store, query: str) -> list[Quad]:

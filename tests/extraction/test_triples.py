@@ -239,3 +239,14 @@ def test_every_relationship_of_the_aop_wiki_is_a_statement(data, tmp_path):
         hub["https://identifiers.org/aop.events/2253"].label == "Gluten-reactive T cell receptors, generation"
     )
     assert not (hub.problems or hub.undeclared or any(one.year for one in hub.statements))
+
+
+def test_a_variable_that_only_the_template_has_is_refused(load):
+    query = (
+        "CONSTRUCT { [] rdf:subject ?e ; rdf:predicate ontobn:dependsOn ; rdf:object ?c ; ontobn:sign ?sign } "
+        "WHERE { ?c :leadsTo ?e %s"
+    )
+    with pytest.raises(ontobn.OntobnError, match=r"constructs \?sign, which"):
+        load(":A :leadsTo :B .", vocabulary=None, query=query % "BIND('-' AS ?s) } # ?sign")
+    for end in ("BIND('-' AS $sign) }", "VALUES (?sign) { ('-') } }", "} VALUES ?sign { '-' }"):
+        assert links(load(":A :leadsTo :B .", vocabulary=None, query=query % end)) == ["A>B:1-"]
