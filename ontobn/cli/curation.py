@@ -131,7 +131,7 @@ def merge(
 
     if len(sources) < 2:
         raise ontobn.OntobnError("Give two or more hubs to merge.")
-    hubs = [{origin_name(source): load(source)} for source in sources]
+    hubs = [{origin_name(source): hub} for source, hub in zip(sources, load.several(sources), strict=True)]
     hub = ontobn.merge(*hubs, same=_pairs(same), apart=_pairs(apart), decisions=decisions)
     check_outputs(report, hub.report.SUFFIXES, kinds.MERGE_REPORT, force=force)
     _write_hub(hub, [output], force=force)

@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -87,9 +87,6 @@ FetchImports = Annotated[bool, Option("--fetch-imports", help="Download imports 
 SkipImports = Annotated[bool, Option("--skip-imports", help="Go on without imports that have no local copy.")]
 
 
-Loader = Callable[[str], "Hub"]
-
-
 def import_policy(fetch: bool, skip: bool) -> Literal["local", "fetch", "skip"]:
     if fetch and skip:
         raise ontobn.OntobnError("Give either --fetch-imports or --skip-imports, not both.")
@@ -133,8 +130,7 @@ def _open_hub(
         float, Option(metavar="SECONDS", help="The longest wait for an endpoint's reply.")
     ] = 60,
 ) -> "Hub":
-    """Load a hub, and tell of all in it that gave no statement."""
-    hub = ontobn.load(
+    return ontobn.load(
         source,
         imports=import_policy(fetch_imports, skip_imports),
         vocabulary=vocabulary,
@@ -143,13 +139,40 @@ def _open_hub(
         graphs=graph or (),
         timeout=timeout,
     )
+
+
+class Loader:
+    """Loads hubs with a command's options, and tells of all in them that gave no statement."""
+
+    def __init__(self, **options: Any) -> None:
+        self._open = partial(_open_hub, **options)
+
+    def __call__(self, source: str) -> "Hub":
+        hub = self._open(source)
+        _note_left_out(hub, [one.message for one in hub.problems])
+        return hub
+
+    def several(self, sources: Sequence[str]) -> list["Hub"]:
+        """They share the vocabulary, so a rule is unused only if none of them uses it."""
+        from ontobn.api.merging import origin_name
+
+        hubs = list(map(self._open, sources))
+        for source, hub in zip(sources, hubs, strict=True):
+            name = origin_name(source)
+            _note_left_out(hub, [f"In {name}: {one.message}" for one in hub.problems if not one.rule])
+        unused = [{one.rule for one in hub.problems if one.rule} for hub in hubs]
+        for rule in sorted(set.intersection(*unused)):
+            note(f"Note: The vocabulary's '{rule}' is used in none of these hubs.")
+        return hubs
+
+
+def _note_left_out(hub: "Hub", problems: Sequence[str]) -> None:
     note_skipped(hub.skipped_imports)
     note_doubts(hub)
-    for problem in hub.problems[:_PROBLEMS_SHOWN]:
-        note(f"Note: {problem.message}")
-    if len(hub.problems) > _PROBLEMS_SHOWN:
-        note(f"Note: {len(hub.problems) - _PROBLEMS_SHOWN:,} more such problems; 'ontobn check' lists them.")
-    return hub
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        note(f"Note: {problem}")
+    if len(problems) > _PROBLEMS_SHOWN:
+        note(f"Note: {len(problems) - _PROBLEMS_SHOWN:,} more such problems; 'ontobn check' lists them.")
 
 
 def loads_hubs(command: Callable[..., None]) -> Callable[..., None]:
@@ -158,9 +181,7 @@ def loads_hubs(command: Callable[..., None]) -> Callable[..., None]:
     _, *own = inspect.signature(command).parameters.values()
 
     def with_loader(**arguments: Any) -> None:
-        command(
-            partial(_open_hub, **{option.name: arguments.pop(option.name) for option in loading}), **arguments
-        )
+        command(Loader(**{option.name: arguments.pop(option.name) for option in loading}), **arguments)
 
     with_loader.__name__, with_loader.__doc__ = command.__name__, command.__doc__
     with_loader.__signature__ = inspect.Signature([*own, *loading])  # type: ignore[attr-defined]

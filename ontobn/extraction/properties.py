@@ -69,6 +69,7 @@ def read_meanings(
                         "",
                         f"The vocabulary's '{rule.property}' is not used in this hub.{near}",
                         "unused-rule",
+                        rule.property,
                     )
                 )
         for one, (other, inverse) in links:

@@ -78,11 +78,15 @@ def lacking(statements: Iterable[Statement], others: Iterable[Statement]) -> lis
 
 
 class Problem(NamedTuple):
-    """Something in the ontology that may be a dependency, but gave no statement; or that a reasoner rejects."""
+    """Something in the ontology that may be a dependency, but gave no statement; or that a reasoner rejects.
+
+    An unused `rule` of a vocabulary is given by its property.
+    """
 
     subject: str
     message: str
     kind: ProblemKind = "unreadable-axiom"
+    rule: str = ""
 
 
 @dataclass(frozen=True)

@@ -277,3 +277,10 @@ def test_the_cycle_that_is_shown_needs_several_hubs():
     (conflict,) = ontobn.merge(looped, sketch("B>X X>C")).report.conflicts
     assert conflict.message.startswith("B -> X -> C -> A -> B")
     assert not kinds(ontobn.merge(looped, sketch("C>X X>Y Y>C")))
+
+
+def test_a_rule_is_unused_only_if_no_hub_uses_it(run, turtle, tmp_path):
+    (rules := tmp_path / "rules.csv").write_text("property,direction\nleadsTo,causes\nblocks,causes\n")
+    hubs = turtle(":A :leadsTo :B ."), "example:vap"
+    said = run("merge", *hubs, "--vocabulary", rules, "-o", tmp_path / "both.ttl").err
+    assert ("'blocks' is used in none" in said, "leadsTo" in said) == (True, False)
