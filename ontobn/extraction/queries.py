@@ -42,13 +42,13 @@ def with_prefixes(query: str, prefixes: Mapping[str, str]) -> str:
     if unbound:
         raise OntobnError(
             f"The query constructs {' and '.join(unbound)}, which its WHERE never mentions. "
-            "Every triple with such a variable would be lost, so check the spelling."
+            "Every triple with such a variable would be lost, so check its spelling, or bind it inside the WHERE."
         )
     return whole
 
 
 def _unbound(query: Mapping[str, Any]) -> list[str]:
-    """The variables that only the template of a parsed query has."""
+    """The variables that only the template of a parsed query has. rdflib drops those of a VALUES after the WHERE."""
 
     def variables(parts: list[Any]) -> set[str]:
         found: set[str] = set()
@@ -56,7 +56,7 @@ def _unbound(query: Mapping[str, Any]) -> list[str]:
         return found
 
     template = [part for key, part in query.items() if key == "template"]
-    rest = [part for key, part in query.items() if key != "template"]
+    rest = [part for key, part in query.items() if key not in ("template", "valuesClause")]
     return sorted(variables(template) - variables(rest))
 
 

@@ -246,7 +246,8 @@ def test_a_variable_that_only_the_template_has_is_refused(load):
         "CONSTRUCT { [] rdf:subject ?e ; rdf:predicate ontobn:dependsOn ; rdf:object ?c ; ontobn:sign ?sign } "
         "WHERE { ?c :leadsTo ?e %s"
     )
-    with pytest.raises(ontobn.OntobnError, match=r"constructs \?sign, which"):
-        load(":A :leadsTo :B .", vocabulary=None, query=query % "BIND('-' AS ?s) } # ?sign")
-    for end in ("BIND('-' AS $sign) }", "VALUES (?sign) { ('-') } }", "} VALUES ?sign { '-' }"):
+    for end in ("BIND('-' AS ?s) } # ?sign", "} VALUES ?sign { '-' }"):
+        with pytest.raises(ontobn.OntobnError, match=r"constructs \?sign, which"):
+            load(":A :leadsTo :B .", vocabulary=None, query=query % end)
+    for end in ("BIND('-' AS $sign) }", "VALUES (?sign) { ('-') } }"):
         assert links(load(":A :leadsTo :B .", vocabulary=None, query=query % end)) == ["A>B:1-"]
