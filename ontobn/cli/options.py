@@ -145,7 +145,7 @@ class Loader:
     """Loads hubs with a command's options, and tells of all in them that gave no statement."""
 
     def __init__(self, **options: Any) -> None:
-        self._open = partial(_open_hub, **options)
+        self._open: Callable[[str], Hub] = partial(_open_hub, **options)
 
     def __call__(self, source: str) -> "Hub":
         hub = self._open(source)

@@ -158,7 +158,7 @@ LINKS = "".join(f":A{n} :leadsTo :B{n} ; :why 'Source {n}' ." for n in range(25)
     "query",
     [
         "# construct {\nconstruct { ?b :dependsOn ?a . [] rdf:subject ?b ; :note ?why, '}#'@en, 1, ?none } "
-        "{ ?a :leadsTo ?b ; :why ?why } # end",
+        "{ ?a :leadsTo ?b ; :why ?why OPTIONAL { ?a :lacks ?none } } # end",
         "CONSTRUCT WHERE { ?a :leadsTo ?b }",
         "CONSTRUCT { :A :dependsOn :B } WHERE { ?a :leadsTo ?b }",
         "CONSTRUCT { ?b :dependsOn ?a } WHERE { ?a :leadsTo ?b } ORDER BY ?a LIMIT 12",
