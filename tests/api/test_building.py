@@ -89,7 +89,7 @@ def test_a_value_that_the_mapping_does_not_explain_is_a_fault():
     )
     columns = ENDS | {"level": "Grade", "sign": "Verb", "count": "N"}
     faults = refused_rows(rows, mapping={"columns": columns, "levels": {"1": 4}, "signs": {"treats": "-"}})
-    assert list(faults) == [2, 3, 4, 6]
+    assert list(faults) == [2, 3, 4, 5, 6]
     assert "[levels]" in faults[2]
     assert "keep_loops" in faults[6]
 
@@ -344,3 +344,79 @@ def test_a_filter_reads_numbers_as_the_sheet_does():
         ontobn.build(rows, mapping=mapping | {"filter": "Size > 2"})
     rows = table("From,To,Size", "A,B,3", "A,C,few")
     assert "'few' in row 3" in ontobn.build(rows, mapping={"columns": ENDS, "filter": "Size > 2"}).doubts[0]
+
+
+def test_a_namespace_makes_iris_that_join_another_hub():
+    start = "https://identifiers.org/aop.events/"
+    rows = table("From,To", "Event:1,event:2", f"{start}2,Other:3")
+    hub = ontobn.build(rows, mapping={"columns": ENDS, "namespaces": {"Event": start, "Evnet": start}})
+    assert (len(hub.concepts), hub["Event:1"].iri) == (3, f"{start}1")
+    assert "namespaces.Evnet is not used" in hub.doubts[0]
+    assert ontobn.merge(hub, ontobn.build(table("cause,effect", f"{start}1,{start}2"))).report.same_iri == 2
+    with pytest.raises(ontobn.FileError, match="Event must be an IRI"):
+        ontobn.build(rows, mapping={"columns": ENDS, "namespaces": {"Event": "aop events"}})
+
+
+@pytest.mark.parametrize("mapping", [None, {"columns": {"cause_id": "cause"}}])
+def test_the_spellings_of_an_identifier_are_one_concept(mapping):
+    hub = ontobn.build(table("cause,effect", "HP:2,A", "hp:2,B", f"{OBO}HP_2,C"), mapping=mapping)
+    assert ({one.cause for one in hub.statements}, len(hub.concepts)) == ({f"{OBO}HP_2"}, 4)
+
+
+def test_rows_with_one_fault_share_a_line():
+    rows = table("cause,effect,sign", *(f"A,B,{word}" for word in ("isA", "isA", "binds", "isA")))
+    with pytest.raises(ontobn.SheetError, match=r"\n  rows 2-3, 5: .*'isA'.*\n  row 4: .*'binds'.*$"):
+        ontobn.build(rows, mapping={"signs": {"up": "+"}})
+
+
+def test_a_table_with_no_known_header_is_pointed_to_a_mapping(run, tmp_path):
+    (path := tmp_path / "links.sif").write_text("A\t1\tB\n")
+    assert "--mapping" in run("build", path, "-o", tmp_path / "hub.ttl").err
+
+
+@pytest.mark.parametrize("constants", [{}, {"inherited": "no"}, {"stated_on": "effect"}])
+def test_inheritance_through_terms_is_told_unless_it_was_chosen(terms, constants):
+    rows = table("cause,effect", "Flu,Finding", "Smoke,Cough", "Fever,Sweat")
+    said = str(ontobn.build(rows, terms=terms, mapping={"constants": constants}).report)
+    told = "2 grounded concepts beneath their effects: Flu -> Finding also gives Flu -> Fever."
+    assert (told in said) == ('inherited = "no"' in said) == (not constants)
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_needless"),
+    [("a,,x", True), (",,", True), ("b,,x", False), ("a,2,x", False), ("a,,y", False)],
+)
+def test_a_row_that_says_more_than_an_inherited_one_is_needed(terms, cells, is_needless):
+    rows = table("cause,effect,citation,count,tissue", "Flu,Finding,a,,x", f"Flu,Fever,{cells}")
+    findings = ontobn.check(ontobn.build(rows, terms=terms))
+    assert any(one.check == "already-inherited" for one in findings) == is_needless
+
+
+@pytest.mark.parametrize("word", ["decreases", "-"])
+def test_an_unlisted_sign_is_refused_or_is_one_of_the_others(word):
+    rows = table("cause,effect,sign", f"A,B,{word}")
+    assert "[signs]" in refused_rows(rows, mapping={"signs": {"up": "+"}})[2]
+    assert ontobn.build(rows, mapping={"signs": {"*": "none"}}).statements[0].sign is None
+
+
+@pytest.mark.parametrize(
+    ("prefix", "bare"), [("PMID:", ["12"]), ("doi:", ["10.1000/x1"]), ("Ours:", ["12", "R7"])]
+)
+def test_only_a_bare_code_takes_the_citations_prefix(prefix, bare):
+    texts = "12", "10.1000/x1", "R7", "J Virol 1991 Jan", "unpublished"
+    rows = table("cause,effect,citation", *(f"A,B,{text}" for text in texts))
+    hub = ontobn.build(rows, mapping={"prefixes": {"citation": prefix}})
+    assert {one.citations[0] for one in hub.statements} == {
+        prefix + one if one in bare else one for one in texts
+    }
+
+
+@pytest.mark.parametrize("size", ['"1,200"', "1.200"])
+def test_a_filter_guesses_no_decimal_mark(size):
+    mapping = {"filter": "Size > 2"}
+    rows = "cause,effect,Size", f"A,B,{size}", "A,C,3"
+    with pytest.raises(ontobn.FileError, match=r"may group thousands.*decimal ="):
+        ontobn.build(table(*rows), mapping=mapping)
+    proven = ontobn.build(table(*rows, "A,D,0.5"), mapping=mapping)
+    told = ontobn.build(table(*rows), mapping=mapping | {"decimal": "."})
+    assert len(proven.statements) == len(told.statements) == (2 if "," in size else 1)

@@ -262,3 +262,25 @@ def test_a_recipe_does_not_choose_among_concepts_that_keep_its_iri():
     }
     with pytest.raises(ontobn.LostConceptError):
         Hub(concepts=concepts, statements=later.statements).extract(recipes=recipe)
+
+
+def test_all_bad_decisions_are_reported_with_their_rows(tmp_path):
+    rows = "a:/x,b:/p,yes", "a:/z,b:/q,yes", "a:/y,b:/p,yes", "Nothing,b:/q,no", "a:/x,b:/q,maybe"
+    (path := tmp_path / "decided.csv").write_text("\n".join(["first,second,accept", *rows]))
+    with pytest.raises(ontobn.SheetError, match="rows 2, 4: These cannot all") as refusal:
+        ontobn.merge(terms("a:/", x="", y="", z=""), terms("b:/", p="", q=""), decisions=path)
+    assert [one.row for one in refusal.value.faults] == [2, 4, 5, 6]
+
+
+def test_the_cycle_that_is_shown_needs_several_hubs():
+    looped = sketch("A>B B>C C>A")
+    (conflict,) = ontobn.merge(looped, sketch("B>X X>C")).report.conflicts
+    assert conflict.message.startswith("B -> X -> C -> A -> B")
+    assert not kinds(ontobn.merge(looped, sketch("C>X X>Y Y>C")))
+
+
+def test_a_rule_is_unused_only_if_no_hub_uses_it(run, turtle, tmp_path):
+    (rules := tmp_path / "rules.csv").write_text("property,direction\nleadsTo,causes\nblocks,causes\n")
+    hubs = turtle(":A :leadsTo :B ."), "example:vap"
+    said = run("merge", *hubs, "--vocabulary", rules, "-o", tmp_path / "both.ttl").err
+    assert ("'blocks' is used in none" in said, "leadsTo" in said) == (True, False)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -37,9 +37,12 @@ from ontobn.translators.tables.sheets.name_files import (
     prefixed,
     tidy_names,
 )
+from ontobn.translators.tables.sheets.spellings import prefix_of, spellings_of
 from ontobn.translators.tables.sheets.table_mapping import UNGRADED, UNSIGNED, TableMapping
 
 _ANY_OTHER = "*"
+_CODES = {"doi": r"10\.\d+/\S+", "pmid": r"\d+", "pubmed": r"\d+"}
+_ANY_CODE = r"(?=.*\d)[\w.-]+"
 
 
 class MappingFile(NamedTuple):
@@ -69,7 +72,9 @@ def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
 
         _, headings, _ = _renamed(rows, table, file)
         counts = headings.get(heading_of("count", headings) or "")
-        rows, filter_notes = filtered(rows, mapping.filter, table, file.name, counts=counts)
+        rows, filter_notes = filtered(
+            rows, mapping.filter, table, file.name, counts=counts, decimal=mapping.decimal
+        )
     columns, headings, dropped = _renamed(rows, table, file)
     faults = []
     for role, words in (("level", mapping.levels), ("sign", mapping.signs)):
@@ -83,13 +88,15 @@ def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
             faults += unlisted
     if "%" in headings.get("probability", ""):
         columns["probability"] = per_value(as_percentage, columns["probability"])
-    identifiers = _identifiers(columns, mapping)
+    identifiers, iris = _identifiers(columns, mapping)
     names = _names_beside(identifiers, columns)
     found, notes = looked_up(names.keys(), mapping.names, file.find, file.name)
+    notes += _idle_namespaces(mapping.namespaces, names)
     prefix, separator = mapping.prefixes.get("citation", ""), mapping.separators.get("citation")
     mapped = Mapped(
         identifiers,
         names={code: known or found.get(code, []) for code, known in names.items()},
+        iris=iris,
         meant={*mapping.columns, *mapping.constants, *(["sign"] if mapping.signs else [])},
         citations_in=partial(_citations_in, prefix, separator) if prefix or separator else None,
         keep_loops=mapping.keep_loops,
@@ -145,15 +152,14 @@ def _listed(rows: Rows) -> str:
 def _recoded(
     cells: list[str], role: str, words: Mapping[str, str], rows: Rows
 ) -> tuple[list[str], list[RowFault]]:
-    """A level that the mapping does not list is a fault: on a reversed scale, a 4 left as it is would be the best."""
+    """A value that the mapping does not list is a fault: on a reversed scale, a 4 left as it is would be the best."""
     meanings = {_word(word): "" if value in (UNGRADED, UNSIGNED) else value for word, value in words.items()}
 
     def recoded(cell: str) -> str | None:
         if (word := _word(cell)) in meanings:
             return meanings[word]
-        if role == "sign" and (sign := sign_in(cell)):
-            return sign
-        return meanings.get("", "") if not cell or slips.is_blank(cell) else meanings.get(_ANY_OTHER)
+        is_blank = not cell or (slips.is_blank(cell) and not (role == "sign" and sign_in(cell)))
+        return meanings.get("", "") if is_blank else meanings.get(_ANY_OTHER)
 
     values = {cell: recoded(cell) for cell in set(cells)}
     known = listed(list(words), 20)
@@ -174,29 +180,58 @@ def _word(cell: str) -> str:
 def _citations_in(prefix: str, separator: str | None, cell: str) -> list[str]:
     parts = filter(None, map(str.strip, cell.split(separator))) if separator else [cell]
     return [
-        part if slips.is_odd(part) else prefixed(prefix, plain_code(part))
+        part if slips.is_odd(part) else _cited(prefix, plain_code(part))
         for part in parts
         if not slips.is_blank(part)
     ]
 
 
-def _identifiers(columns: dict[str, list[str]], mapping: TableMapping) -> dict[str, list[str]]:
-    """Take them from the columns. Where names are looked up, an end with no column of identifiers is one."""
+def _cited(prefix: str, text: str) -> str:
+    """Only a bare code of the prefix's kind takes it.
+
+    >>> [_cited("PMID:", text) for text in ("123", "J Virol 1991", "10.1000/x1")]
+    ['PMID:123', 'J Virol 1991', '10.1000/x1']
+    """
+    shape = next((shape for source, shape in _CODES.items() if source in prefix.lower()), _ANY_CODE)
+    return prefixed(prefix, text) if re.fullmatch(shape, text) else text
+
+
+def _identifiers(
+    columns: dict[str, list[str]], mapping: TableMapping
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Take them from the columns, each in one spelling; with the IRIs that are known.
+
+    Where the mapping gives names or namespaces, an end with no column of identifiers is one.
+    """
     given = {}
     for end in ENDS:
         key = f"{end}_id"
         prefix = mapping.prefixes.get(key, "")
         if key in columns:
             given[end] = prefix, columns.pop(key)
-        elif prefix or (mapping.names and not {"cause_id", "effect_id"} & mapping.columns.keys()):
+        elif prefix or (
+            (mapping.names or mapping.namespaces) and not {"cause_id", "effect_id"} & mapping.columns.keys()
+        ):
             given[end] = prefix, columns[end]
     identifiers = {}
     for end, (prefix, cells) in given.items():
         alike = (others for own, others in given.values() if own == prefix and others is not cells)
         identifiers[end] = identifiers_in(cells, prefix, beside=chain.from_iterable(alike))
+    spelt = spellings_of(set(chain(*identifiers.values())), mapping.namespaces)
+    for end, (_, cells) in given.items():
+        identifiers[end] = per_value(lambda code: code and spelt[code].code, identifiers[end])
         if columns.setdefault(end, cells) is cells:
             columns[end] = [code or cell for code, cell in zip(identifiers[end], cells, strict=True)]
-    return identifiers
+    return identifiers, {code: iri for code, iri in spelt.values() if iri}
+
+
+def _idle_namespaces(namespaces: Mapping[str, str], codes: Collection[str]) -> list[str]:
+    used = set(map(prefix_of, codes))
+    return [
+        f"namespaces.{prefix} is not used, since no identifier has that prefix."
+        for prefix in namespaces
+        if prefix_of(prefix) not in used
+    ]
 
 
 def _names_beside(

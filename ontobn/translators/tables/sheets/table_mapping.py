@@ -13,6 +13,7 @@ from ontobn.translators.tables.grid import cell_text
 from ontobn.translators.tables.sheets.hub_cells import OWN, resembled
 from ontobn.translators.tables.sheets.hub_columns import FURTHER, STATEMENTS
 from ontobn.translators.tables.sheets.hub_values import sign_in
+from ontobn.translators.tables.sheets.spellings import IRI
 from ontobn.translators.validation import Constraint, UnknownKeyError, Validator
 
 ROLES = ("cause", "effect", "cause_id", "effect_id", *STATEMENTS.optional, *FURTHER)
@@ -57,6 +58,7 @@ class TableMapping:
     header: bool = True
     keep_loops: bool = False
     filter: str = ""
+    decimal: Annotated[str, Constraint('"." or ","', {"", ".", ","}.__contains__)] = ""
     own: _Headings = ()
     drop: _Headings = ()
     columns: Mapping[str, _Headings] = field(default_factory=dict)
@@ -64,6 +66,9 @@ class TableMapping:
     levels: Mapping[str, _Level] = field(default_factory=dict)
     signs: Mapping[str, _Sign] = field(default_factory=dict)
     prefixes: Mapping[str, str] = field(default_factory=dict)
+    namespaces: Mapping[
+        str, Annotated[str, Constraint('an IRI such as "https://example.org/terms/"', IRI.fullmatch)]
+    ] = field(default_factory=dict)
     separators: Mapping[str, Annotated[str, Constraint('a mark such as "|"', bool)]] = field(
         default_factory=dict
     )
@@ -72,7 +77,7 @@ class TableMapping:
 
 _checked = Validator(TableMapping, closed=(TableMapping, NameFile))
 _KEYS = {"columns": ROLES, "prefixes": ("cause_id", "effect_id", "citation"), "separators": ("citation",)}
-_TOP_KEYS = ("header", "keep_loops", "filter", "own", "drop")
+_TOP_KEYS = ("header", "keep_loops", "filter", "decimal", "own", "drop")
 
 
 def read_table_mapping(data: bytes, name: str | Path) -> TableMapping:
