@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ontobn.cells.dates import days
 from ontobn.cells.expressions import Expression, ExpressionError
-from ontobn.cells.numbers import numbers
+from ontobn.cells.numbers import numbers, refuse_unproven_mark
 from ontobn.cells.values import ColumnError, is_blank_mark, key, name_key
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.extraction.statement_table import Column
@@ -120,6 +120,8 @@ class _Operands:
         column = self._texts(name)
         keys = [key(texts[0]) if len(texts) == 1 else "" for texts in column.values]
         try:
+            if any("," in text for text in keys):  # The sizes of counts vary too much to tell what it means.
+                refuse_unproven_mark(keys, name)
             found = numbers(keys, name, usual=".")
             if all(map(math.isnan, found)):
                 found = days(keys, name)

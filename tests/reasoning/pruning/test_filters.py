@@ -210,3 +210,9 @@ def test_in_a_tie_what_more_hubs_state_is_kept():
 def test_in_a_full_tie_few_arcs_are_dropped():
     (dropped,) = sketch("A>Z Z>B Z>C B>D C>D D>A Z>D Z>E E>D").extract(all=True, break_cycles=True).dropped
     assert (dropped.cause, dropped.effect) in (("A", "Z"), ("D", "A"))
+
+
+def test_a_comma_that_may_mean_two_things_is_refused():
+    hub = hub_of([Statement("A", "B", remarks=("n: 1,200",)), Statement("B", "C", remarks=("n: 3",))])
+    with pytest.raises(ontobn.OntobnError, match="may be a decimal one or may group thousands"):
+        hub.extract(all=True, where="n > 2")
