@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ontobn.errors import OntobnError
 from ontobn.extraction import cache, terminologies
 from ontobn.extraction.graph import DependencyGraph
+from ontobn.extraction.kept_columns import kept_columns
 from ontobn.extraction.packing import packed, unpacked
 from ontobn.extraction.terminologies import terminology_of
 from ontobn.ontology.records import Problem
@@ -63,6 +64,7 @@ def closure_of(path: Path, imports: Imports, *, indexed: bool = True) -> Closure
         known_names=partial(cache.recall, "names"),
         indexer=partial(terminology_of, root=path) if indexed else None,
         digester=cache.digest_of,
+        keeper=kept_columns,
     )
 
 
@@ -86,7 +88,15 @@ class KeptImport:
     @cached_property
     def graph(self) -> DependencyGraph:
         """Of this document alone."""
-        return graph_of([Document(self.name, self.path, self.stored)])
+        return graph_of([self._document()])
+
+    @cached_property
+    def origin(self) -> str:
+        """What its statements are said to come from."""
+        return self._document().origin
+
+    def _document(self) -> Document:
+        return Document(self.name, self.path, self.stored, keeper=kept_columns if self.path else None)
 
 
 def unindexed_imports(graph: DependencyGraph, documents: Sequence[Document]) -> tuple[KeptImport, ...]:
@@ -144,11 +154,11 @@ def construction_of(
     indexed = {one: one.terminology for one in documents if one.terminology}
     origins = {n: one.origin for n, one in enumerate(sources) if n and isinstance(one, Document)}
     while True:
-        progress.info("Loading the ontology")
         triples = [
             (one.outline if one in indexed else one).columns if isinstance(one, Document) else one
             for one in sources
         ]
+        progress.info("Loading the ontology")
         with Store(triples, whole=options.query is not None, origins=origins) as store:
             progress.info("Finding its dependencies")
             constructed = None

@@ -22,13 +22,16 @@ class _CachedTerminology(Terminology):
         return tops
 
 
+def is_large(document: Document) -> bool:
+    return document.size * (10 if document.name.lower().endswith(".gz") else 1) >= LARGE
+
+
 def terminology_of(document: Document, *, root: Path | None = None) -> Terminology | None:
     """None if it is small or has statements, or the cache has no room. It is then read whole.
 
     The `root` is the file that was opened, of which all others are imports.
     """
-    size = document.size * (10 if document.name.lower().endswith(".gz") else 1)
-    if size < LARGE or cache.recall("has statements", document.digest):
+    if not is_large(document) or cache.recall("has statements", document.digest):
         return None
     key = "terminology", document.digest
     try:

@@ -422,3 +422,34 @@ def test_a_terminology_can_cite_an_axiom_that_has_a_name(turtle):
         "[] a owl:Axiom", ":axiom a owl:Axiom"
     )
     assert ontobn.load(turtle(IMPORT + body)).statements[0].year == 2001
+
+
+def test_an_edit_parses_no_import_that_has_statements(turtle, tmp_path, monkeypatch, caplog):
+    theirs = cited(":B", some(":p", ":A"), "rdfs:comment 'Made up (2001)'@en")
+    turtle(f":p rdfs:label 'dependsOn3' . :Far rdfs:subClassOf :B . {theirs}", "terms.ttl")
+    path = turtle(f"{IMPORT} :C rdfs:subClassOf {some(':p', ':B')} .")
+    with caplog.at_level("INFO", "ontobn.progress"):
+        ontobn.load(path)
+    assert "Reading terms.ttl" in caplog.text
+    texts = Document.texts, Document.content.func
+
+    def only_own(read):
+        return lambda document: (
+            pytest.fail("parsed") if document.name.endswith("terms.ttl") else read(document)
+        )
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Document, "texts", only_own(texts[0]))
+        patch.setattr(Document.content, "func", only_own(texts[1]))
+        ontobn.add_concept(path, "Own", parents="Far")
+        ontobn.add_statement(path, "A", "Own", level=3)
+        assert ontobn.remove_statement(path, "B", "C").removed
+        with pytest.raises(ontobn.OntobnError, match="stated in the import"):
+            ontobn.remove_statement(path, "A", "B")
+        with pytest.raises(ontobn.OntobnError, match="is in the import"):
+            ontobn.remove_concept(path, "Far")
+        hub = ontobn.load(path)
+        ontobn.check(hub)
+    assert "dependsOn3" not in path.read_text()
+    monkeypatch.setenv("ONTOBN_CACHE", str(tmp_path / "other"))
+    assert all_of(hub) == all_of(read_whole(path))

@@ -19,6 +19,7 @@ from ontobn.ontology.syntax.catalog import is_file, local_path, read_catalog
 from ontobn.ontology.syntax.detect import BASE, is_other_json
 from ontobn.ontology.syntax.prefixes import declared_prefixes
 from ontobn.ontology.terms import OWL, RDF
+from ontobn.runtime import progress
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad
@@ -36,6 +37,9 @@ Indexer = Callable[["Document"], "Terminology | None"] | None
 
 Digester = Callable[[Path, Callable[[], str]], str]
 """Gives the digest of a large file, by the function that computes it unless it is known."""
+
+Keeper = Callable[["Document", Callable[[], "Columns"]], "Columns"] | None
+"""Gives the columns of a document, by the function that parses it unless they are known."""
 
 _READ_AT_ONCE = 4 << 20
 MAX_DOCUMENTS = 1_000
@@ -97,8 +101,9 @@ class Document:
         known_imports: Recall = _unknown,
         known_names: Recall = _unknown,
         indexer: Indexer = None,
+        keeper: Keeper = None,
     ) -> None:
-        self.name, self.path, self._stored = name, path, stored
+        self.name, self.path, self._stored, self._keeper = name, path, stored, keeper
         self.known_imports, self.known_names, self._indexer = known_imports, known_names, indexer
 
     def __repr__(self) -> str:
@@ -132,6 +137,8 @@ class Document:
         """The prefixes that it declares."""
         if self.terminology:
             return dict(self.terminology.summary.prefixes)
+        if self._keeper:
+            return declared_prefixes(self.text())
         return declared_prefixes(next(self.texts())) if self._in_parts else self.content[1]
 
     @cached_property
@@ -139,7 +146,12 @@ class Document:
         """Its triples, as a store takes them."""
         from ontobn.ontology.syntax.columns import columns_of
 
-        return self._in_parts or columns_of(self.triples)
+        def parsed() -> "Columns":
+            return self._in_parts or columns_of(self.triples)
+
+        if self.path:
+            progress.info("Reading %s", self.path.name)
+        return self._keeper(self, parsed) if self._keeper else parsed()
 
     @cached_property
     def _in_parts(self) -> "Columns | None":
@@ -238,13 +250,14 @@ def gather(
     known_names: Recall = _unknown,
     indexer: Indexer = None,
     digester: Digester | None = None,
+    keeper: Keeper = None,
 ) -> Closure:
     """Read a file and its imports.
 
     A cache that answers `known_imports` and `known_names`, with a document's `imports` and `names`
-    from an earlier run, spares all parsing. The imports are still looked for anew.
+    from an earlier run, spares all parsing. The imports are still looked for anew. Only they get the `keeper`.
     """
-    search = _Search(path, known_imports, known_names, indexer, digester)
+    search = _Search(path, known_imports, known_names, indexer, digester, keeper)
     root = search.read(path)
     search.add(root)
     failures: dict[str, str] = {}
@@ -276,9 +289,10 @@ class _Search:
         known_names: Recall,
         indexer: Indexer,
         digester: Digester | None,
+        keeper: Keeper,
     ) -> None:
         self.documents: list[Document] = []
-        self._root, self._digester = root, digester
+        self._root, self._digester, self._keeper = root, digester, keeper
         self._recall = known_imports, known_names, indexer
         self._catalog = cache(read_catalog)
         self._files: dict[Path, Document] = {}
@@ -290,7 +304,10 @@ class _Search:
         key = path.resolve()
         if key not in self._files:
             is_large = is_file(path) and check_streamable(path) > _READ_AT_ONCE
-            document = Document(str(path), path, None if is_large else read_stored(path), *self._recall)
+            keeper = self._keeper if self._files else None
+            document = Document(
+                str(path), path, None if is_large else read_stored(path), *self._recall, keeper
+            )
             if is_large and self._digester:
                 document.digest = self._digester(path, lambda: document.digest)
             self._files[key] = document
@@ -335,7 +352,7 @@ class _Search:
         if not urls:
             raise FileError(iri, "only http and https are downloaded")
         if not any(document.name == urls[0] for document in self.documents):
-            self.add(Document(urls[0], None, download(urls[0]), *self._recall))
+            self.add(Document(urls[0], None, download(urls[0]), *self._recall, self._keeper))
         self._missing.remove((importer, iri))
         if not iri.startswith(BASE):
             self._found.add(iri)

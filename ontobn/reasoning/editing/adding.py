@@ -82,7 +82,8 @@ def add_statement(
             )
     ontology.focus([getattr(new, stated_on)])
     meaning = Meaning(stated_on, new.level)
-    property_ = property_for(ontology.triples, ontology.imported.values(), meaning, hub.scale)
+    schemas = (one.schema for one in ontology.imported.values())
+    property_ = property_for(ontology.triples, schemas, meaning, hub.scale)
     _state(ontology.triples, new, property_, marked=bool(twins))
     # An annotation completes a bare statement, but a lagged statement must not take its place.
     bare = _bare(new)

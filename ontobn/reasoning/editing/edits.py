@@ -14,6 +14,7 @@ from ontobn.extraction.files import construction_of
 from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.files import unpacked
 from ontobn.ontology.editing.excerpts import Excerpt
+from ontobn.ontology.editing.imported import ImportedTriples
 from ontobn.ontology.records import Concept, Statement, lacking
 from ontobn.ontology.store import Resource
 from ontobn.ontology.syntax.blocks import Blocks
@@ -45,10 +46,10 @@ class EditedOntology:
         return self.original.copy()
 
     @cached_property
-    def imported(self) -> dict[str, Triples]:
-        """A copy of each import's triples, by its name. Of a terminology, it is only the outline."""
+    def imported(self) -> dict[str, ImportedTriples]:
+        """Each import's, by its name. Of a terminology, it is only the outline."""
         return {
-            one.name: Triples.of((one.outline if self._is_indexed(one) else one).triples)
+            one.name: ImportedTriples((one.outline if self._is_indexed(one) else one).columns)
             for one in self.imports
         }
 
@@ -56,13 +57,12 @@ class EditedOntology:
         """The name of one that says something of it."""
         for one in self.imports:
             index = one.terminology if self._is_indexed(one) else None
-            if self.imported[one.name].pairs(node(iri)) or (index and index.descriptions(iri)):
+            if self.imported[one.name].describes(iri) or (index and index.descriptions(iri)):
                 return one.name
         return None
 
     def import_using(self, iri: str) -> str | None:
-        term = node(iri)
-        using = (name for name, triples in self.imported.items() if any(term in one for one in triples))
+        using = (name for name, triples in self.imported.items() if triples.uses(iri))
         indexed = ((one.name, one.terminology) for one in self.imports if self._is_indexed(one))
         naming = (name for name, index in indexed if index and iri in index.summary.mentioned)
         return self.import_describing(iri) or next(using, None) or next(naming, None)
@@ -70,7 +70,10 @@ class EditedOntology:
     @cached_property
     def meanings(self) -> Mapping[Resource, Meaning]:
         """Of the dependency properties in use."""
-        return self._constructed(self.root.triples).meanings
+        schemas = (
+            one if self._is_indexed(one) else self.imported[one.name].schema.quads() for one in self.imports
+        )
+        return construction_of([self.root.triples, *schemas], self.prefixes).meanings
 
     @property
     def header(self) -> Document:
@@ -119,8 +122,11 @@ class EditedExcerpt(EditedOntology):
 
     @cached_property
     def meanings(self) -> Mapping[Resource, Meaning]:
-        before = self._construction_before()
-        return before.meanings if agrees(self.graph, before.graph, self._focus()) else super().meanings
+        if self._is_mostly_own and agrees(
+            self.graph, (before := self._construction_before()).graph, self._focus()
+        ):
+            return before.meanings
+        return super().meanings
 
     @property
     def header(self) -> Document:
@@ -131,7 +137,7 @@ class EditedExcerpt(EditedOntology):
 
     def outcome(self) -> DependencyGraph:
         self.excerpt.focus_on_changes()
-        if not self.graph.terminologies:
+        if self._is_mostly_own and not self.graph.terminologies:
             before, after = self._construction_before(), self._constructed(self.triples.quads())
             if graph := patched_graph(self.graph, before, after, focus=self._focus(), named=self.named()):
                 return graph
@@ -139,6 +145,11 @@ class EditedExcerpt(EditedOntology):
 
     def _subjects(self) -> Iterable[str]:
         return self.excerpt.blocks.subjects
+
+    @cached_property
+    def _is_mostly_own(self) -> bool:
+        """Otherwise the excerpt spares nothing, since each graph of it takes in the imports."""
+        return self.root.size > sum(one.size for one in self.imports if not self._is_indexed(one))
 
     def _focus(self) -> set[str]:
         return {term[1:-1] for term in self.excerpt.in_focus}

@@ -58,7 +58,7 @@ def remove_statement(
         raise OntobnError(_why_absent(hub, first, second))
     ontology.focus(getattr(one, one.stated_on) for one in chosen)
     for name, triples in ontology.imported.items():
-        if _prune(ontology, triples, chosen):
+        if _prune(ontology, triples.axioms_of([first.iri, second.iri]), chosen):
             raise OntobnError(
                 f"Nothing was changed: {first.label} -> {second.label} is stated in the import {name}. "
                 "Remove it there, or veto the arc in a recipe."
