@@ -126,10 +126,11 @@ def check(
         raise OntobnError("A loaded hub cannot be reasoned over. Give its file, or load it with reason=True.")
     skipped = (skip,) if isinstance(skip, str) else tuple(sorted(set(skip)))
     progress.info("Checking")
-    known = [*terms_of_imports(hub, hub._imports if isinstance(hub, Hub) else ())]
+    imports = hub._imports if isinstance(hub, Hub) else ()
+    known = [*terms_of_imports(hub, imports)]
     for source in terms if isinstance(terms, Sequence) and not isinstance(terms, str) else [terms]:
         known += _terms_of(source)
-    return Findings(tuple(run_checks(hub, skip=skipped, terms=known)), skipped)
+    return Findings(tuple(run_checks(hub, skip=skipped, terms=known, imports=imports)), skipped)
 
 
 def _terms_of(source: Hub | OntologySource) -> list[DefinedTerms]:
