@@ -58,7 +58,9 @@ def _replayed(edits: Sequence[RecordedEdit], copy: WorkingCopy) -> WorkingCopy:
                 raise OntobnError(
                     f"It would also remove {counted(len(unseen), 'statement')} added since: {names}."
                 )
-            for old in (before[one.iri] for one in (*change.changed_concepts, *change.removed_concepts)):
+            for old in (
+                before.get(one.iri, one) for one in (*change.changed_concepts, *change.removed_concepts)
+            ):
                 new = copy.hub.concepts.get(old.iri)
                 if edit.harms(old, new) or (old.iri in theirs and not new):
                     raise OntobnError(f"It would undo what somebody has since done to '{old.label}'.")

@@ -7,13 +7,13 @@ from ontobn.errors import OntobnError
 from ontobn.extraction.assertions import Assertions
 from ontobn.extraction.graph import DependencyGraph, layered_graph, statement_order
 from ontobn.extraction.properties import read_meanings, read_scale
-from ontobn.extraction.statements import StatementReader
+from ontobn.extraction.statements import StatementReader, distinct
 from ontobn.extraction.triples import reified_properties
 from ontobn.ontology import concepts
 from ontobn.ontology.expressions import Expressions
 from ontobn.ontology.store import Resource, Store
 from ontobn.ontology.terminology.index import Terminology
-from ontobn.ontology.terminology.layers import Deprecated, LayeredConcepts
+from ontobn.ontology.terminology.layers import Deprecated, LayeredConcepts, Replacements
 from ontobn.ontology.terms import OWL, RDF
 from ontobn.ontology.vocabulary import Rule
 
@@ -31,8 +31,8 @@ class NoTerminologyError(Exception):
 class Construction:
     """The `graph` of a store, with the `claims` behind it and the IRIs of its dependency `properties`.
 
-    `constructed` is what a user's own query gave. The store must hold the outline of each of the
-    `terminologies`.
+    The `obsolete` would be statements but for a deprecated end. `constructed` is what a user's own query gave.
+    The store must hold the outline of each of the `terminologies`.
     """
 
     def __init__(
@@ -87,6 +87,7 @@ class Construction:
             meanings=meanings,
             labels=labels,
             deprecated=deprecated,
+            replacements=Replacements(layers, deprecated),
             scale=scale,
             triples=triples,
         )
@@ -97,6 +98,7 @@ class Construction:
                 own, {iri for (subject, _, value, _), _ in triples for iri in (subject, value)}, described
             )
         self.claims = found.claims
+        self.obsolete = sorted(distinct(found.obsolete), key=statement_order)
         self.meanings = found.meanings
         self.properties = {iri for iri in meanings if isinstance(iri, str)}
         self.graph = layered_graph(

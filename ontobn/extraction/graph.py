@@ -56,7 +56,13 @@ class DependencyGraph:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.concepts, prefixes=self.prefixes, deprecated=self.deprecated)
+        return Names(
+            self.concepts, prefixes=self.prefixes, deprecated=self.deprecated, replacements=self.replacements
+        )
+
+    def label_of(self, iri: str) -> str:
+        """Of a concept or a deprecated class."""
+        return self.concepts[iri].label if iri in self.concepts else self.deprecated[iri]
 
     def __repr__(self) -> str:
         return (

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain, filterfalse
 
@@ -10,6 +10,7 @@ from ontobn.extraction.annotations import Notes, read_notes, role_of
 from ontobn.extraction.patterns import ANNOTATED_AXIOM, COUNTED_RESTRICTION, RESTRICTION
 from ontobn.ontology.concepts import NOT_CONCEPTS, best_label
 from ontobn.ontology.expressions import Expressions, grouped
+from ontobn.ontology.names import replaced_by
 from ontobn.ontology.records import Problem, ProblemKind, Scale, Statement
 from ontobn.ontology.relations import UPPER_CATEGORIES
 from ontobn.ontology.store import Resource, Store
@@ -26,7 +27,7 @@ _ONLY_SOME = "only 'some' with a named class, or a union or intersection of name
 
 
 class StatementReader:
-    """Reads `statements` and `problems` from a store."""
+    """Reads `statements` and `problems` from a store. The `obsolete` would be statements but for a deprecated end."""
 
     def __init__(
         self,
@@ -36,13 +37,14 @@ class StatementReader:
         meanings: Mapping[Resource, set[Meaning]],
         labels: Mapping[Resource, list[str]],
         deprecated: Collection[str],
+        replacements: Mapping[str, Sequence[str]],
         scale: Scale,
         triples: Iterable[tuple[Claim, Notes]] = (),
     ) -> None:
         self._store = store
         self._expressions = expressions
         self._labels = labels
-        self._deprecated = deprecated
+        self._deprecated, self._replacements = deprecated, replacements
         self.meanings = {
             iri: min(found, key=lambda meaning: (scale.strength(meaning.level), meaning))
             for iri, found in meanings.items()
@@ -51,6 +53,7 @@ class StatementReader:
         self._restrictions = self._read_restrictions()
         self._reached: set[Resource] = set()
         self.problems: set[Problem] = set()
+        self.obsolete: list[Statement] = []
 
         self.claims: set[Claim] = set()
         # A bare triple adds nothing to an axiom that says the same.
@@ -124,19 +127,22 @@ class StatementReader:
             stated_on, level, except_under, sign, _ = self.meanings[iri]
             if filler.startswith(except_under):
                 continue
+            cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
+            signed = notes._replace(sign=sign) if sign and not notes.sign else notes
+            statement = signed.statement(cause, effect, level, stated_on, heritable)
             fault = notes.fault
             kind: ProblemKind = "unreadable-axiom"
             if is_deprecated(owner) or is_deprecated(filler):
-                fault = f"{self._name(owner if is_deprecated(owner) else filler)} is deprecated"
+                end = owner if is_deprecated(owner) else filler
+                fault = f"{self._name(end)} is deprecated{replaced_by(self._replacements.get(end, ()))}"
+                self.obsolete.append(statement)
                 kind = "deprecated-concept"
             elif iri in self._two_way:
                 fault = "the property lies under dependencies of both directions"
             if fault:
                 self._report(owner, iri, f"some {self._name(filler)}", fault, kind)
             else:
-                cause, effect = (filler, owner) if stated_on == "effect" else (owner, filler)
-                signed = notes._replace(sign=sign) if sign and not notes.sign else notes
-                yield signed.statement(cause, effect, level, stated_on, heritable)
+                yield statement
 
     def _report_unreached(self) -> None:
         """Every restriction on a dependency property has given a claim, or is reported here."""

@@ -33,6 +33,7 @@ class BadName(NamedTuple):
     candidates: tuple[Concept, ...]
     ambiguous: bool = False
     deprecated: bool = False
+    replacements: tuple[str, ...] = ()
 
 
 class ConceptNameError(OntobnError):
@@ -120,17 +121,21 @@ class Names:
         *,
         prefixes: Mapping[str, str] | None = None,
         deprecated: Mapping[str, str] | None = None,
+        replacements: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self._concepts = concepts
         self._prefixes = {key.lower(): iri for key, iri in {**PREFIXES, **(prefixes or {})}.items()}
         self._deprecated = deprecated or {}
+        self._replacements = {} if replacements is None else replacements
         is_large = not isinstance(concepts, IndexedConcepts) and len(concepts) > _MANY_CONCEPTS
         self._searches_left = _SEARCHES if is_large else 0
         self._indexes: dict[int, dict[str, list[Concept]]] = {}
 
     def updated(self, concepts: Mapping[str, Concept], changed: Iterable[str]) -> "Names":
         """The names of nearly the same concepts, of which some are new or changed. The indexes are kept."""
-        names = Names(concepts, prefixes=self._prefixes, deprecated=self._deprecated)
+        names = Names(
+            concepts, prefixes=self._prefixes, deprecated=self._deprecated, replacements=self._replacements
+        )
         names._indexes = {tier: index.copy() for tier, index in self._indexes.copy().items()}
         for iri, (tier, index) in product(changed, names._indexes.items()):
             for key in _TIERS[tier](self._concepts[iri]) if iri in self._concepts else ():
@@ -303,15 +308,40 @@ class Names:
         namespace = self._prefixes.get(prefix.lower())
         return [name, *([namespace + local] if namespace else []), f"{OBO}{prefix}_{local}"]
 
+    def obsolete(self, name: str) -> list[Concept]:
+        """The deprecated classes that a name fits. Only by its IRI or CURIE does one come before a concept."""
+        iris = [iri for iri in self.iris_for(name) if iri in self._deprecated][:1]
+        if not iris and not self.candidates(name):
+            keys = {folded(name), folded(f"obsolete {name}"), *map(folded, self.iris_for(name))}
+            iris = [
+                iri
+                for iri, label in self._deprecated.items()
+                if not keys.isdisjoint(map(folded, (iri, local_name(iri), label)))
+            ]
+        return [Concept(iri, self._deprecated[iri]) for iri in iris]
+
+    def resolve_with_obsolete(self, names: Sequence[str]) -> list[Concept]:
+        """As `resolve`, but a name may also be that of one deprecated class."""
+        obsolete = {name: found[0] for name in names if len(found := self.obsolete(name)) == 1}
+        live = iter(self.resolve(name for name in names if name not in obsolete))
+        return [obsolete.get(name) or next(live) for name in names]
+
     def _fault(self, name: str, matches: list[Concept]) -> BadName:
         if matches:
             return BadName(name, tuple(matches), ambiguous=True)
-        keys = {folded(name), folded(f"obsolete {name}"), *map(folded, self.iris_for(name))}
-        retired = any(
-            not keys.isdisjoint(map(folded, (iri, local_name(iri), label)))
-            for iri, label in self._deprecated.items()
-        )
-        return BadName(name, tuple(self.suggestions(name)), deprecated=retired)
+        retired = self.obsolete(name)
+        codes = tuple(code for one in retired for code in self._replacements.get(one.iri, ()))
+        return BadName(name, tuple(self.suggestions(name)), deprecated=bool(retired), replacements=codes)
+
+
+def replaced_by(codes: Iterable[str]) -> str:
+    """The end of a sentence about an obsolete class, given the IRIs or CURIEs of any that replace it.
+
+    >>> replaced_by([f"{OBO}MONDO_0019369"]), replaced_by([])
+    (', and replaced by MONDO:0019369', '')
+    """
+    names = joined_names(sorted(set(map(curie, codes))), " and ")
+    return names and f", and replaced by {names}"
 
 
 @collector_paused()
@@ -351,6 +381,9 @@ def _explained(fault: BadName, concepts: Mapping[str, Concept]) -> Iterator[str]
             parents = joined_names(concepts[iri].label for iri in concept.parents)
             line = f"  {curie(concept.iri)}  {concept.label}"
             yield f"{line} (under {parents})" if parents else line
+        return
+    if fault.replacements:
+        yield f"'{fault.name}' is deprecated{replaced_by(fault.replacements)}."
         return
     head = f"'{fault.name}' is deprecated." if fault.deprecated else f"No concept is called '{fault.name}'."
     labels = ", ".join(f"'{label}'" for label in dict.fromkeys(concept.label for concept in fault.candidates))

@@ -39,7 +39,7 @@ def own_concepts(graph: DependencyGraph) -> Collection[str]:
 def support_of(graph: DependencyGraph, statement: Statement, link: tuple[str, str] | None = None) -> Support:
     """A statement as it gives a link: its own, unless an inherited one is named."""
     ends = statement[:2]
-    cause, effect, source, target = (Term(iri, graph.concepts[iri].label) for iri in (*ends, *(link or ends)))
+    cause, effect, source, target = (Term(iri, graph.label_of(iri)) for iri in (*ends, *(link or ends)))
     return Support.of([statement], (cause, effect, source, target))
 
 

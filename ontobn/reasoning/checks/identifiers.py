@@ -7,6 +7,7 @@ from ontobn.extraction.defined_terms import DefinedTerms
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.ontology.cross_references import Identifier, expanded, identifier_of_iri, identifier_of_xref
 from ontobn.ontology.expressions import grouped
+from ontobn.ontology.names import replaced_by
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import curie
 from ontobn.reasoning.checks.findings import Fault, own_concepts
@@ -27,6 +28,12 @@ class _Use(NamedTuple):
     @property
     def is_obsolete(self) -> bool:
         return any(one.stem + self.key.code in one.graph.deprecated for one in self.terms)
+
+    @property
+    def replacements(self) -> list[str]:
+        return [
+            code for one in self.terms for code in one.graph.replacements.get(one.stem + self.key.code, ())
+        ]
 
     @property
     def is_known(self) -> bool:
@@ -54,7 +61,10 @@ def unknown_identifiers(graph: DependencyGraph, terms: Sequence[DefinedTerms] = 
 def obsolete_identifiers(graph: DependencyGraph, terms: Sequence[DefinedTerms] = ()) -> Iterator[Fault]:
     for one in _uses(graph, terms):
         if one.is_obsolete:
-            yield one.fault("has made obsolete", "Look there for what replaces it.")
+            heirs = replaced_by(one.replacements)
+            yield one.fault(
+                f"has made obsolete{heirs}", "Use that." if heirs else "Look there for what replaces it."
+            )
 
 
 def _way_out(use: _Use) -> str:

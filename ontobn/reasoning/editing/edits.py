@@ -96,6 +96,10 @@ class EditedOntology:
         """The graph that the changed triples give."""
         return self._constructed(self.triples.quads()).graph
 
+    def obsolete_statements(self) -> list[Statement]:
+        """What the `triples` as they stand, and the imports, would state but for a deprecated end."""
+        return self._constructed(self.triples.quads()).obsolete
+
     def revert(self) -> None:
         self.triples.by_subject = self.original.copy().by_subject
 
@@ -175,6 +179,7 @@ class Edit:
     Only the concepts that are `named` can differ.
     What was to be added may be `already_there`, and a removed link `still_inherited` from other statements.
     `other_axioms` went with a concept. `uncited` pairs each statement that lost a citation with what it is now.
+    The `obsolete` classes and statements were removed too, though they were no part of the hub before.
     """
 
     before: DependencyGraph
@@ -184,6 +189,8 @@ class Edit:
     still_inherited: Sequence[Statement] = ()
     other_axioms: Sequence[Triple] = ()
     uncited: Sequence[tuple[Statement, Statement]] = ()
+    obsolete_classes: Sequence[Concept] = ()
+    obsolete_statements: Sequence[Statement] = ()
 
     @cached_property
     def added(self) -> tuple[Statement, ...]:
@@ -211,12 +218,15 @@ class Edit:
     @cached_property
     def _statements(self) -> tuple[list[Statement], list[Statement]]:
         old, new = self.before.statements, self.after.statements
-        return lacking(old, new), lacking(new, old)
+        return [*lacking(old, new), *self.obsolete_statements], lacking(new, old)
 
     @cached_property
     def _concepts(self) -> list[tuple[Concept | None, Concept | None]]:
         pairs = ((self.before.concepts.get(iri), self.after.concepts.get(iri)) for iri in sorted(self.named))
-        return [(old, new) for old, new in pairs if old != new]
+        return [
+            *((one, None) for one in self.obsolete_classes),
+            *((old, new) for old, new in pairs if old != new),
+        ]
 
 
 @contextmanager

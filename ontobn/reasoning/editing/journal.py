@@ -43,7 +43,9 @@ class RecordedEdit(NamedTuple):
 
     def with_outcome(self, edit: Edit, summary: str) -> "RecordedEdit":
         minted = next((one.iri for one in edit.added_concepts), None)
-        replaced = (edit.before.concepts[one.iri] for one in (*edit.changed_concepts, *edit.removed_concepts))
+        replaced = (
+            edit.before.concepts.get(one.iri, one) for one in (*edit.changed_concepts, *edit.removed_concepts)
+        )
         return self._replace(
             summary=summary,
             minted=minted,

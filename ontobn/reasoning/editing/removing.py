@@ -6,11 +6,11 @@ from functools import partial
 
 from ontobn.errors import OntobnError
 from ontobn.extraction.annotations import Annotation, Notes, read_notes
-from ontobn.extraction.graph import DependencyGraph
+from ontobn.extraction.graph import DependencyGraph, statement_order
 from ontobn.extraction.years import earliest_year
 from ontobn.graphs import reachable
 from ontobn.ontology.editing.removal import notes_on, prune_axioms, remove_class
-from ontobn.ontology.names import folded
+from ontobn.ontology.names import folded, replaced_by
 from ontobn.ontology.records import Concept, End, Sign, Statement, lacking
 from ontobn.ontology.syntax.triples import (
     ON_PROPERTY,
@@ -39,12 +39,15 @@ def remove_statement(
     sign: Sign | None = None,
 ) -> Edit:
     hub = ontology.graph
-    first, second = hub.names.resolve([cause, effect])
+    first, second = hub.names.resolve_with_obsolete([cause, effect])
+    if is_obsolete := first.iri in hub.deprecated or second.iri in hub.deprecated:
+        ontology.focus([first.iri, second.iri])
+    candidates = ontology.obsolete_statements() if is_obsolete else hub.statements
+    stated = [one for one in candidates if one[:2] == (first.iri, second.iri)]
     chosen = [
         one
-        for one in hub.statements
-        if one[:2] == (first.iri, second.iri)
-        and level in (None, one.level)
+        for one in stated
+        if level in (None, one.level)
         and lag in (None, one.lag)
         and sign in (None, one.sign)
         and (only is None or only.content == one.content)
@@ -55,7 +58,7 @@ def remove_statement(
             one for one in chosen if (cited & set(one.citations) if folded(citation) else not one.citations)
         ]
     if not chosen:
-        raise OntobnError(_why_absent(hub, first, second))
+        raise OntobnError(_why_absent(hub, first, second, stated))
     ontology.focus(getattr(one, one.stated_on) for one in chosen)
     for name, triples in ontology.imported.items():
         if _prune(ontology, triples.axioms_of([first.iri, second.iri]), chosen):
@@ -64,8 +67,17 @@ def remove_statement(
                 "Remove it there, or veto the arc in a recipe."
             )
     if cited and any(set(one.citations) - cited for one in chosen):
+        if is_obsolete:
+            raise OntobnError(
+                f"Nothing was changed: {first.label} -> {second.label} has a deprecated end, so it can only be "
+                "removed whole. Name no citation."
+            )
         return _remove_citations(ontology, chosen, cited)
     _prune(ontology, ontology.triples, chosen)
+    if is_obsolete:
+        if wrong := set(lacking(candidates, ontology.obsolete_statements())) ^ set(chosen):
+            raise _inseparable(hub, min(wrong, key=statement_order))
+        return Edit(hub, _checked_outcome(ontology, []), ontology.named(), obsolete_statements=chosen)
     after = _checked_outcome(ontology, chosen)
     return Edit(hub, after, ontology.named(), still_inherited=_inherited(after, first, second))
 
@@ -191,7 +203,9 @@ def remove_concept(
     name: str,
 ) -> Edit:
     hub = ontology.graph
-    concept = hub.names.resolve([name])[0]
+    (concept,) = hub.names.resolve_with_obsolete([name])
+    if concept.iri in hub.deprecated:
+        return _remove_obsolete(ontology, concept)
     subject = node(concept.iri)
     if file := ontology.import_using(concept.iri):
         raise OntobnError(f"Nothing was changed: '{concept.label}' is in the import {file}. Remove it there.")
@@ -202,6 +216,35 @@ def remove_concept(
         ontology.triples.add(node(child), *((SUBCLASS_OF, node(up)) for up in fresh))
     after = _checked_outcome(ontology, [one for one in hub.statements if concept.iri in one[:2]])
     return Edit(hub, after, ontology.named().union(children), other_axioms=others)
+
+
+def _remove_obsolete(ontology: EditedOntology, concept: Concept) -> Edit:
+    """Take a deprecated class out of the hub's own document. An import keeps what it says of it."""
+    hub, triples, subject = ontology.graph, ontology.triples, node(concept.iri)
+    if concept.iri not in triples.iris():
+        heirs = replaced_by(hub.replacements.get(concept.iri, ()))
+        raise OntobnError(
+            f"Nothing was changed: only an import uses '{concept.label}', which is deprecated{heirs}."
+        )
+    before = ontology.obsolete_statements()
+    others = remove_class(triples, subject)
+    after = _checked_outcome(ontology, [])
+    # What lay beneath it had its parents in its place, and keeps them.
+    kept = [iri for iri in sorted(ontology.named()) if iri in hub.concepts]
+    now = {iri: after.concepts[iri].parents for iri in kept if iri in after.concepts}
+    if lost := [(iri, up) for iri in kept for up in hub.concepts[iri].parents if up not in now.get(iri, ())]:
+        for iri, up in lost:
+            triples.add(node(iri), (SUBCLASS_OF, node(up)))
+        after = _checked_outcome(ontology, [])
+    gone = lacking(before, ontology.obsolete_statements())
+    return Edit(
+        hub,
+        after,
+        ontology.named(),
+        other_axioms=others,
+        obsolete_classes=[concept],
+        obsolete_statements=gone,
+    )
 
 
 def _checked_outcome(ontology: EditedOntology, doomed: Collection[Statement]) -> DependencyGraph:
@@ -235,9 +278,8 @@ def _inherited(hub: DependencyGraph, cause: Concept, effect: Concept) -> list[St
     ]
 
 
-def _why_absent(hub: DependencyGraph, cause: Concept, effect: Concept) -> str:
+def _why_absent(hub: DependencyGraph, cause: Concept, effect: Concept, stated: Sequence[Statement]) -> str:
     link = f"{cause.label} -> {effect.label}"
-    stated = [one for one in hub.statements if one[:2] == (cause.iri, effect.iri)]
     reverse = [one for one in hub.statements if one[:2] == (effect.iri, cause.iri)]
     for statements, head in (
         (stated, f"No statement {link} has that level, lag, sign and citation. There are:"),
@@ -247,4 +289,8 @@ def _why_absent(hub: DependencyGraph, cause: Concept, effect: Concept) -> str:
         if statements:
             lines = (line for one in statements for line in support_lines(support_of(hub, one)))
             return "\n  ".join([head, *lines])
+    for end in (cause, effect):
+        if end.iri in hub.deprecated:
+            heirs = replaced_by(hub.replacements.get(end.iri, ()))
+            return f"There is no statement {link}. '{end.label}' is deprecated{heirs}."
     return f"There is no statement {link}. Any arc between the two is deduced from others."
