@@ -16,7 +16,7 @@ from benchmarks.terminology_files import terms, write_hub, write_terminology
 from ontobn.api import workspaces
 from ontobn.extraction import cache, terminologies
 from ontobn.extraction.files import ExtractionOptions, closure_of, graph_of_documents
-from ontobn.ontology.syntax import imports, parts, workers
+from ontobn.ontology.syntax import columns, imports, parts, reading, workers
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.terminology import indexing
 from ontobn.ontology.terms import PREFIXES
@@ -431,16 +431,15 @@ def test_an_edit_parses_no_import_that_has_statements(turtle, tmp_path, monkeypa
     with caplog.at_level("INFO", "ontobn.progress"):
         ontobn.load(path)
     assert "Reading terms.ttl" in caplog.text
-    texts = Document.texts, Document.content.func
+    parsed, parse_text = [], reading.parse_text
 
-    def only_own(read):
-        return lambda document: (
-            pytest.fail("parsed") if document.name.endswith("terms.ttl") else read(document)
-        )
+    def noting(text, name):
+        parsed.append(text)
+        return parse_text(text, name)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Document, "texts", only_own(texts[0]))
-        patch.setattr(Document.content, "func", only_own(texts[1]))
+        for module in reading, columns:
+            patch.setattr(module, "parse_text", noting)
         ontobn.add_concept(path, "Own", parents="Far")
         ontobn.add_statement(path, "A", "Own", level=3)
         assert ontobn.remove_statement(path, "B", "C").removed
@@ -450,6 +449,7 @@ def test_an_edit_parses_no_import_that_has_statements(turtle, tmp_path, monkeypa
             ontobn.remove_concept(path, "Far")
         hub = ontobn.load(path)
         ontobn.check(hub)
+    assert parsed and not any("Made up" in text for text in parsed)
     assert "dependsOn3" not in path.read_text()
     monkeypatch.setenv("ONTOBN_CACHE", str(tmp_path / "other"))
     assert all_of(hub) == all_of(read_whole(path))
