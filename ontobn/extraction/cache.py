@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import time
+import weakref
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -86,19 +87,40 @@ def digest_of(path: Path, compute: Callable[[], str]) -> str:
     return str(digest)
 
 
-def recall_file(*key: str) -> Path | None:
+class KeptFile:
+    """A file of the cache. It is held open, so that its deletion or replacement does not touch a reader."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._stream = path, path.open("rb", buffering=0)
+        self.close = weakref.finalize(self, self._stream.close)
+        self._whole_at: tuple[int, ...] | None = None
+
+    def is_whole(self) -> bool:
+        """Its checksum is taken again only if the system has recorded a change since the last time."""
+        if self._stream.closed:
+            return False
+        with suppress(OSError):
+            facts = os.fstat(self._stream.fileno())
+            if (marks := (facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)) != self._whole_at:
+                self._stream.seek(0)
+                if _file_checksum(self.path, self._stream, facts.st_size - _CHECKSUM) == self._stream.read():
+                    self._whole_at = marks
+            return marks == self._whole_at
+        return False
+
+
+def recall_file(*key: str) -> KeptFile | None:
     """The file kept under a key, if it is whole."""
     path = _path(key)
-    with suppress(OSError), path.open("rb") as stream:
-        size = path.stat().st_size - _CHECKSUM
-        if _file_checksum(path, stream, size) == stream.read():
-            with suppress(OSError):
-                os.utime(path)
-            return path
+    with suppress(OSError):
+        os.utime(path)
+    with suppress(OSError):
+        if (file := KeptFile(path)).is_whole():
+            return file
     return None
 
 
-def remember_file(write: Callable[[Path], bool], *key: str) -> Path | None:
+def remember_file(write: Callable[[Path], bool], *key: str) -> KeptFile | None:
     """Keep the file that `write` makes, if it says so. Its format must bear a few more bytes at its end."""
     path = _path(key)
     part = path.with_name(f".ontobn-{os.urandom(6).hex()}.part")
@@ -110,7 +132,7 @@ def remember_file(write: Callable[[Path], bool], *key: str) -> Path | None:
                     stream.write(_file_checksum(path, stream, part.stat().st_size))
                 part.replace(path)
                 _make_room()
-                return path if path.exists() else None
+                return recall_file(*key)
         finally:
             part.unlink(missing_ok=True)
     return None

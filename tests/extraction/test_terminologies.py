@@ -453,3 +453,27 @@ def test_an_edit_parses_no_import_that_has_statements(turtle, tmp_path, monkeypa
     assert "dependsOn3" not in path.read_text()
     monkeypatch.setenv("ONTOBN_CACHE", str(tmp_path / "other"))
     assert all_of(hub) == all_of(read_whole(path))
+
+
+@pytest.mark.parametrize("damage", ["zeros", "cut", "other text", "zeros and deleted"])
+def test_an_index_that_is_damaged_while_in_use_is_made_anew(damage, turtle):
+    turtle("".join(f":C{n} a owl:Class ; rdfs:label 'term {n}' .\n" for n in range(400)), "terms.ttl")
+    hub = indexed(path := turtle(f"{IMPORT} :C1 rdfs:subClassOf {some(':dependsOn', ':C2')} ."))
+    (index,) = indexes()
+    whole = index.read_bytes()
+    damaged = {"cut": whole[:5000], "other text": whole.replace(b"term 3", b"germ 3")}
+    index.write_bytes(damaged.get(damage, bytes(len(whole))))
+    if "deleted" in damage:
+        shutil.rmtree(cache.folder())
+    assert hub[":C399"].label == "term 399"
+    assert all_of(hub) == all_of(read_whole(path))
+
+
+def test_a_damaged_index_is_not_made_of_another_release(turtle):
+    turtle(":A a owl:Class . :B a owl:Class . :C a owl:Class .", "terms.ttl")
+    hub = indexed(turtle(f"{IMPORT} :A rdfs:subClassOf {some(':dependsOn', ':B')} ."))
+    turtle(":C a owl:Class ; rdfs:label 'New' .", "terms.ttl")
+    indexes()[0].write_bytes(b"")
+    for _ in "first", "again":
+        with pytest.raises(ontobn.FileError, match="Open the hub again"):
+            hub.search("C")

@@ -53,10 +53,8 @@ class Terminology:
 
     def __init__(self, path: Path, digest: str, *, is_imported: bool) -> None:
         self.digest, self.is_imported = digest, is_imported
-        address = f"{path.absolute().as_uri()}?immutable=1"
-        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-        weakref.finalize(self, self._database.close)
-        self._asking = threading.Lock()
+        self._connect(path)
+        self._asking = threading.RLock()
         self.summary = Summary(*json.loads(self._rows("SELECT json FROM summary")[0][0]))
 
     def uses(self, properties: Collection[object]) -> bool:
@@ -118,6 +116,11 @@ class Terminology:
             rows = self._rows("SELECT iri, description FROM said WHERE row >= ? LIMIT 10000", start)
             descriptions = json.loads(f"[{','.join(text for _, text in rows)}]")
             yield from zip((iri for iri, _ in rows), descriptions, strict=True)
+
+    def _connect(self, path: Path) -> None:
+        address = f"{path.absolute().as_uri()}?immutable=1"
+        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._disconnect = weakref.finalize(self, self._database.close)
 
     def _iris(self, table: str, condition: str, *values: str) -> list[str]:
         return [
