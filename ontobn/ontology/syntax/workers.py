@@ -1,10 +1,13 @@
 """Reading the parts of a large document on all cores."""
 
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from multiprocessing import current_process
+from multiprocessing import current_process, resource_tracker
 from typing import Any
 
 from ontobn.errors import OntobnError
@@ -33,10 +36,15 @@ def read_parts(
     # Unlike the standard library's, these processes neither copy ours nor run the user's script again.
     from loky import ProcessPoolExecutor
 
-    pool, waiting = ProcessPoolExecutor(min(WORKERS, 4)), deque[Any]()
+    ignoring = signal.SIGINT, signal.SIG_IGN
+    pool, waiting = (
+        ProcessPoolExecutor(min(WORKERS, 4), initializer=signal.signal, initargs=ignoring),
+        deque[Any](),
+    )
     try:
         for part in chain(ahead, parts):
-            waiting.append(pool.submit(read, part, name, *more()))
+            with _interrupt_deferred():
+                waiting.append(pool.submit(read, part, name, *more()))
             if len(waiting) > FEW_PARTS:
                 yield waiting.popleft().result()
         while waiting:
@@ -47,3 +55,31 @@ def read_parts(
         for future in waiting:
             future.cancel()
         pool.shutdown()
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """Ctrl-C reaches every process of a command. One that starts within this never gets it, and ours gets it after.
+
+    Otherwise a worker prints a traceback if it is interrupted as it starts, or if we are before we have sent its task.
+    """
+    caught: list[int] = []
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread() and callable(
+            signal.getsignal(signal.SIGINT)
+        ):
+            stack.callback(
+                signal.signal,
+                signal.SIGINT,
+                signal.signal(signal.SIGINT, lambda number, _: caught.append(number)),
+            )
+        if hasattr(signal, "pthread_sigmask"):
+            resource_tracker.ensure_running()  # To start it later would lift the mask.
+            stack.callback(
+                signal.pthread_sigmask,
+                signal.SIG_SETMASK,
+                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]),
+            )
+        yield
+    if caught:
+        signal.raise_signal(signal.SIGINT)
