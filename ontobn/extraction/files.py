@@ -149,14 +149,17 @@ def construction_of(
     """
     from ontobn.extraction.construct import Construction, NoTerminologyError
     from ontobn.ontology.store import Store
+    from ontobn.ontology.syntax.columns import columns_of
 
     documents = [one for one in sources if isinstance(one, Document) and options.allow_indexes]
     indexed = {one: one.terminology for one in documents if one.terminology}
     origins = {n: one.origin for n, one in enumerate(sources) if n and isinstance(one, Document)}
+    # Triples may come only once, and a second round needs them again.
+    kept = [one if isinstance(one, Document) else columns_of(one) for one in sources]
     while True:
         triples = [
             (one.outline if one in indexed else one).columns if isinstance(one, Document) else one
-            for one in sources
+            for one in kept
         ]
         progress.info("Loading the ontology")
         with Store(triples, whole=options.query is not None, origins=origins) as store:
