@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -15,6 +16,29 @@ WORKERS = min(8, os.cpu_count() or 1)
 
 progress = logging.getLogger("ontobn.progress")
 """Each stage of long work is logged here at INFO; the command line shows the latest."""
+LASTING = "lasting"
+"""A record of progress with this attribute is not to be replaced by the next."""
+
+_stages = ContextVar[tuple[str, ...]]("stages", default=())
+
+
+@contextmanager
+def stage(name: str, *, within: str = "") -> Iterator[None]:
+    """Tell of a stage of work, after the names of those that it lies in, or else after the name `within`.
+
+    A generator must not yield inside one.
+    """
+    token = _stages.set((*(_stages.get() or filter(None, [within])), name))
+    try:
+        progress.info("%s", ": ".join(_stages.get()))
+        yield
+    finally:
+        _stages.reset(token)
+
+
+def tell_count(count: str, *, within: str) -> None:
+    """Tell how far the present stage is."""
+    progress.info("%s: %s", ": ".join(_stages.get()) or within, count)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 
 from ontobn.cli.flags import as_flag
 from ontobn.messages import joined, rendered
-from ontobn.runtime import progress
+from ontobn.runtime import LASTING, progress
 
 _PATIENCE = 1.0
 """Seconds of work after which progress is shown."""
@@ -29,6 +29,9 @@ class _Progress(logging.Handler):
         self._spinner: Any = None
 
     def emit(self, record: logging.LogRecord) -> None:
+        if hasattr(record, LASTING):
+            note(record.getMessage())
+            return
         self._stage = _CONTROL.sub(" ", record.getMessage())
         if self._spinner:
             self._show()

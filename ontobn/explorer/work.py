@@ -12,6 +12,7 @@ from nicegui import ui
 
 from ontobn.errors import OntobnError
 from ontobn.files import inputs_read
+from ontobn.runtime import LASTING
 
 Result = TypeVar("Result")
 
@@ -28,6 +29,7 @@ class CancelledError(OntobnError):
 class _Job:
     can_cancel: bool
     stage: str = "Working"
+    estimate: str = ""
     cancelled: bool = False
 
 
@@ -41,7 +43,10 @@ class _Stages(logging.Handler):
         if job := _job.get():
             if job.cancelled:
                 raise CancelledError
-            job.stage = record.getMessage()
+            if hasattr(record, LASTING):
+                job.estimate = f" {record.getMessage()}"
+            else:
+                job.stage = record.getMessage()
 
 
 stages = _Stages()
@@ -107,5 +112,5 @@ class Worker:
         self._banner.visible = bool(self._slow)
         if self._slow:
             job = max(self._slow, key=lambda one: one.can_cancel)
-            self._stage.text = "Cancelling…" if job.cancelled else f"{job.stage}…"
+            self._stage.text = "Cancelling…" if job.cancelled else f"{job.stage}…{job.estimate}"
             self._cancel.visible = job.can_cancel and not job.cancelled

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ontobn.errors import LimitError
+from ontobn.runtime import LASTING, progress
 
 MAX_RESULT_CELLS = 1 << 29
 MAX_SECONDS, SECONDS_PER_CELL = 300, 2e-4
 """A job may take the longer of these, so that no table is refused for its length alone."""
+LONG_SECONDS = 10
 
 _in_job = ContextVar("in_job", default=False)
 
@@ -36,6 +38,7 @@ def time_limited(job: str, seconds: Callable[[], float], cells: int, way_out: st
 
 
 def check_time(job: str, seconds: float, cells: int, way_out: str) -> None:
+    """A long job that is not refused tells its estimate, unless it is part of one that has."""
     if seconds > (limit := max(MAX_SECONDS, round(cells * SECONDS_PER_CELL))):
         rounded = float(f"{seconds:.2g}")
         raise LimitError(
@@ -44,3 +47,6 @@ def check_time(job: str, seconds: float, cells: int, way_out: str) -> None:
             unit="seconds",
             way_out=way_out,
         )
+    if seconds > LONG_SECONDS and not _in_job.get():
+        time = f"{round(seconds, -1):.0f} seconds" if seconds < 90 else f"{seconds / 60:.0f} minutes"
+        progress.info("%s may take about %s.", job, time, extra={LASTING: True})

@@ -18,6 +18,7 @@ from ontobn.probability.learning.counting import tallied
 from ontobn.probability.learning.estimation import families_of, learn
 from ontobn.probability.limits import time_limited
 from ontobn.probability.sampling import sampled
+from ontobn.runtime import stage
 
 FALSE_ALARMS = 0.05
 _PLAN_THRESHOLD = 0.05
@@ -65,7 +66,9 @@ def calibrating(
     pending = _pending(plans, options)
     cells = plans.cases.codes.size + (options.held_out.codes.size if options.held_out else 0)
     with time_limited(CHECKING, lambda: pending.seconds() + seconds(), cells, FEWER_BLANKS):
-        yield pending.run()
+        with stage("Setting the thresholds"):
+            calibration = pending.run()
+        yield calibration
 
 
 class _Pending(NamedTuple):
@@ -159,6 +162,7 @@ def synthetic_thresholds(checker: Checker, count: int, rate: float, *, learnt_fr
         second = learn(network, tallied(list(old), families_of(network), engine.sizes)).network
         for known, row, size in zip(old, new, engine.sizes, strict=True):
             row[(row >= 0) & (np.bincount(known, minlength=size)[row] == 0)] = UNSEEN
-        found.append(Checker(Engine(second), checker.checked, checker.given).scores(new))
+        with stage(f"refitted model {seed} of {_ROUNDS}"):
+            found.append(Checker(Engine(second), checker.checked, checker.given).scores(new))
     refitted = calibrated(Scores(*map(np.hstack, zip(*found, strict=True))), rate)
     return Thresholds(np.minimum(own.cells, refitted.cells), min(own.plans, refitted.plans))

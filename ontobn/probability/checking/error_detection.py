@@ -23,7 +23,7 @@ from ontobn.probability.data.omissions import unused_notes
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.codes import BLANK
 from ontobn.reasoning.wording import listed
-from ontobn.runtime import progress
+from ontobn.runtime import progress, stage
 
 ERROR_RATE = 0.015
 _PLANS_WANTED = 5000
@@ -81,11 +81,13 @@ def with_planted_errors(
     groups = {}
     for place, (kind, words) in enumerate(KINDS.items()):
         if not kinds or kind in kinds:
-            progress.info("Planting %s", words)
             rng = np.random.default_rng([seed, place])
-            spoilt, wrong = _with_errors(plans, rows, _prescription_of(plans.checker, moved), kind, rate, rng)
-            if wrong.any():
-                groups[words] = _trials(spoilt, limits, wrong, rows)
+            with stage(f"Planting {words}"):
+                spoilt, wrong = _with_errors(
+                    plans, rows, _prescription_of(plans.checker, moved), kind, rate, rng
+                )
+                if wrong.any():
+                    groups[words] = _trials(spoilt, limits, wrong, rows)
     if not groups:
         raise OntobnError(
             "No error could be planted. Try a higher rate, more plans, or another kind of error."

@@ -14,7 +14,7 @@ from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.encoding import Doubt
 from ontobn.probability.data.ranges import Span
 from ontobn.reasoning.wording import counted
-from ontobn.runtime import collector_paused, progress
+from ontobn.runtime import collector_paused, stage
 
 _WITH_EXPLANATIONS = 1.5
 """About so many times as long as the scores alone."""
@@ -53,18 +53,18 @@ def check_plans(plans: Plans, options: ThresholdOptions) -> CheckResult:
 
 
 def _checked(plans: Plans, calibration: Calibration) -> CheckResult:
-    progress.info("Checking %s", counted(plans.cases.table.rows, "plan"))
-    flags = flags_of(plans, calibration.thresholds)
+    with stage(f"Checking {counted(plans.cases.table.rows, 'plan')}"):
+        flags = flags_of(plans, calibration.thresholds)
     groups = defaultdict(list)
     for (parameter, case), why in flags.reasons.items():
         if parameter.variable is not None and parameter.variable in plans.checker.checked:
             groups[parameter.variable, why[0].kind is Kind.WHOLE_PLAN].append(case)
     explanations = {}
-    for done, ((variable, whole_plan), own) in enumerate(groups.items()):
-        progress.info("Explaining the flags: %s of %s variables", f"{done:,}", f"{len(groups):,}")
+    for number, ((variable, whole_plan), own) in enumerate(groups.items(), 1):
         parameter = plans.parameter(variable)
-        for case, explanation in zip(own, _explained(plans, variable, own, whole_plan), strict=True):
-            explanations[parameter, case] = explanation
+        with stage(f"Explaining the flags: variable {number:,} of {len(groups):,}"):
+            for case, explanation in zip(own, _explained(plans, variable, own, whole_plan), strict=True):
+                explanations[parameter, case] = explanation
     return CheckResult(plans, calibration, flags, explanations)
 
 

@@ -1,6 +1,7 @@
 """How probable each recorded value is, and each plan as a whole (dissertation, sections 3.2 and 3.4)."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from ontobn.probability.inference.codes import UNSEEN, Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import FEWER_BLANKS, Engine
 from ontobn.probability.limits import time_limited
+from ontobn.runtime import stage
 
 CHECKING = "Checking these cases"
 _CELLS_AT_ONCE = 1 << 23
@@ -76,20 +78,23 @@ class Checker:
     def _probabilities(self, codes: Codes) -> Array:
         found = np.empty((len(self.checked), codes.shape[1]))
         step = self._cases_at_once
-        for start in range(0, codes.shape[1], step):
-            part = codes[:, start : start + step]
-            cases = np.arange(part.shape[1])
-            for row, variable, spread in zip(
-                found, self.checked, self.distributions(part, self.checked), strict=True
-            ):
-                own = part[variable]
-                picked = np.fmax(spread.take(np.maximum(own, 0, dtype=np.intp) * len(cases) + cases), 0.0)
-                row[start : start + step] = (
-                    picked
-                    if own.min() >= 0
-                    else np.where(own >= 0, picked, np.where(own == UNSEEN, 0.0, np.nan))
-                )
+        starts = range(0, codes.shape[1], step)
+        for number, start in enumerate(starts, 1):
+            part = stage(f"part {number} of {len(starts)}", within="Inference")
+            with part if len(starts) > 1 else nullcontext():
+                self._fill(found[:, start : start + step], codes[:, start : start + step])
         return found
+
+    def _fill(self, found: Array, codes: Codes) -> None:
+        cases = np.arange(codes.shape[1])
+        for row, variable, spread in zip(
+            found, self.checked, self.distributions(codes, self.checked), strict=True
+        ):
+            own = codes[variable]
+            picked = np.fmax(spread.take(np.maximum(own, 0, dtype=np.intp) * len(cases) + cases), 0.0)
+            row[:] = (
+                picked if own.min() >= 0 else np.where(own >= 0, picked, np.where(own == UNSEEN, 0.0, np.nan))
+            )
 
     def distributions(self, codes: Codes, variables: Sequence[int]) -> Iterator[Array]:
         """What each variable is expected to be: (states, cases)."""
@@ -105,12 +110,14 @@ class Checker:
         """
         ratios = [np.zeros(codes.shape[1])]
         if cuts := self.cuts():
-            together = self.engine.posteriors(codes).log_likelihood
+            with stage("whole plans", within="Inference"):
+                together = self.engine.posteriors(codes).log_likelihood
             ratios = []
-            for findings in cuts:
-                apart = sum(
-                    self.engine.posteriors(side).log_likelihood for side in self._sides(codes, findings)
-                )
+            for number, findings in enumerate(cuts, 1):
+                with stage(f"whole plans, cut {number} of {len(cuts)}", within="Inference"):
+                    apart = sum(
+                        self.engine.posteriors(side).log_likelihood for side in self._sides(codes, findings)
+                    )
                 with np.errstate(invalid="ignore"):
                     ratios.append(np.nan_to_num(together - apart, nan=-np.inf, neginf=-np.inf))
         return np.exp(np.minimum(np.min(ratios, axis=0), 700)), np.argmin(ratios, axis=0)

@@ -16,7 +16,7 @@ from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.factors import MAX_CLIQUE_CELLS, Schedule, Tables
 from ontobn.probability.inference.planning import Plan
 from ontobn.probability.network import Network
-from ontobn.runtime import progress
+from ontobn.runtime import tell_count
 
 _CELLS_AT_ONCE = 1 << 21
 _CASES_AT_ONCE = 1 << 14
@@ -182,7 +182,7 @@ class Batcher(Tables):
                 yield batch if isinstance(cases, slice) else batch._replace(cases=cases[batch.cases])
                 done += batch.codes.shape[1] if batch.copies is None else len(batch.copies)
                 if time.monotonic() - told > _QUIET_SECONDS:
-                    progress.info("Inference: %s of %s cases or groups of blanks", f"{done:,}", f"{total:,}")
+                    tell_count(f"{done:,} of {total:,} cases or groups of blanks", within="Inference")
                     told = time.monotonic()
 
     def merged(self, schedule: Schedule, codes: Codes) -> tuple[NDArray[np.intp], NDArray[np.intp]] | None:

@@ -1,6 +1,7 @@
 """Exact inference for many cases at once, each with its own blanks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ontobn.probability.inference.enumeration import add_counts, add_posteriors,
 from ontobn.probability.inference.factors import finding, shares
 from ontobn.probability.learning.smoothing import summed
 from ontobn.probability.limits import check_time, time_limited
-from ontobn.runtime import progress
+from ontobn.runtime import stage
 
 FEWER_BLANKS = "Take fewer cases at a time, leave out those with the most blanks, or add the missing columns."
 
@@ -86,10 +87,10 @@ class Engine(Batcher):
         Only what bears on the variable is looked at, so an impossible value elsewhere does no harm.
         """
         blanks = self.if_worth_components_around(codes, targets)
-        for done, target in enumerate(targets):
-            if len(targets) > 1:
-                progress.info("Inference: %s of %s variables", f"{done:,}", f"{len(targets):,}")
-            found = self._given_the_rest(codes, target, blanks)
+        for number, target in enumerate(targets, 1):
+            step = stage(f"variable {number:,} of {len(targets):,}", within="Inference")
+            with step if len(targets) > 1 else nullcontext():
+                found = self._given_the_rest(codes, target, blanks)
             # In a batch, a blank that other cases have a value for can tie the target to what does not bear on it.
             if len(lost := np.flatnonzero(np.isnan(found[0]))):
                 lost = lost[~self.is_shielded(codes[:, lost], target)]

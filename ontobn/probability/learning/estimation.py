@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from ontobn.probability.inference.engine import Engine
 from ontobn.probability.learning.counting import Tally, counted
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, Estimate, chosen_levels, normalised
 from ontobn.probability.network import Network
-from ontobn.runtime import progress
+from ontobn.runtime import stage
 
 MAX_PASSES = 500
 _TOLERANCE = 1e-7
@@ -142,12 +143,14 @@ class _Climb:
         self._smoothed = smoothed
         self._partly = partly
         self._expect = expect
+        self._numbers = count(1)
 
     def run(self, tables: list[Array], passes: int) -> tuple[list[Array], list[Array], list[float]]:
         """The tables after some passes, the counts that EM added to make them, and the objective before each pass."""
         objective: list[float] = []
         for number in range(1, passes + 1):
-            inferred, value = self._expect(tables)
+            with stage(f"pass {next(self._numbers)}", within="Learning from the rows with blanks"):
+                inferred, value = self._expect(tables)
             cases = max(1.0, float(inferred[0].sum()))
             for table, smoothed, partly, counts in zip(
                 tables, self._smoothed, self._partly, inferred, strict=True
@@ -160,7 +163,6 @@ class _Climb:
             tables = [
                 normalised(base + counts) for base, counts in zip(self._smoothed, inferred, strict=True)
             ]
-            progress.info("Learning from the rows with blanks: pass %d", number)
             if number > 1 and value - objective[-2] < _TOLERANCE * cases:
                 break
         return tables, inferred, objective

@@ -94,3 +94,20 @@ def test_a_job_within_the_limit_shows_progress(monkeypatch, caplog):
     with caplog.at_level(logging.INFO, "ontobn.progress"):
         ontobn.predict(network, with_blanks(network, 50, 0.3), "V0")
     assert "Inference: 50 of 50 cases" in caplog.text
+
+
+def test_progress_names_its_stage_and_a_long_job_says_its_estimate_once(monkeypatch, caplog):
+    monkeypatch.setattr(batching, "_QUIET_SECONDS", -1)
+    monkeypatch.setattr("ontobn.probability.limits.LONG_SECONDS", 0)
+    network = grid(3)
+    cases = with_blanks(network, 50, 0.3)
+    for job, stages in (
+        (ontobn.fit, ["Learning from the rows with blanks: pass "]),
+        (ontobn.flag, ["Setting the thresholds: ", "Checking 50 plans: ", "Explaining the flags: "]),
+    ):
+        caplog.clear()
+        with caplog.at_level(logging.INFO, "ontobn.progress"):
+            job(network, cases)
+        counts = [text for text in caplog.messages if "variable " in text or "cases or groups" in text]
+        assert counts and all(text.startswith(tuple(stages)) for text in counts)
+        assert sum("may take about" in text for text in caplog.messages) == 1
