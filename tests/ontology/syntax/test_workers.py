@@ -6,29 +6,28 @@ import sys
 
 import pytest
 
+AS_A_WORKER_STARTS = """
+import os, signal, sys
+if "--process-name" in sys.orig_argv and "LokyProcess-1" in sys.orig_argv:
+    os.killpg(0, signal.SIGINT)
+"""
 SCRIPT = """
-import os, signal, time
-from loky.backend.process import LokyProcess
+import itertools, signal
 from ontobn.ontology.syntax import workers
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-workers.WORKERS, start = 2, LokyProcess.start
-
-def interrupted(process):
-    start(process)
-    time.sleep(0.1)
-    os.killpg(0, signal.SIGINT)
-
-LokyProcess.start = interrupted
+workers.WORKERS = 2
 try:
-    list(workers.read_parts(max, iter("a" * 50), "b"))
+    list(workers.read_parts(max, itertools.repeat("a"), "b"))
 except KeyboardInterrupt:
     print("stopped")
 """
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It signals a process group.")
-def test_an_interrupt_as_the_workers_start_prints_nothing():
+def test_an_interrupt_as_the_workers_start_prints_nothing(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(AS_A_WORKER_STARTS)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     done = subprocess.run(
         [sys.executable, "-c", SCRIPT], capture_output=True, text=True, start_new_session=True, timeout=60
     )
