@@ -15,6 +15,7 @@ from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Scale, Statement
 from ontobn.reasoning.browse import roots
+from ontobn.reasoning.own_part import own_part
 from ontobn.reasoning.structure import ArcSign, Term, pooled_sign
 from ontobn.runtime import collector_paused
 
@@ -71,6 +72,7 @@ def folding(graph: DependencyGraph, within: Sequence[str] = (), *, most: int = M
     """At most `most` spokes for a hub, or for the statements that hold for what is `within` some concepts."""
     if most not in _ROOM:
         raise OntobnError(f"A bundle has room for {_ROOM[0]} to {_ROOM[-1]} names, not {most!r}.")
+    graph = own_part(graph, within)
     focus = _homes(graph, within, ())
     home = focus | _homes(graph, [top.iri for top in roots(graph)], focus)
     statements = _touching(graph, focus) if within else graph.statements

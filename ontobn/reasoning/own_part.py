@@ -4,6 +4,7 @@ It has the concepts that the hub's own documents describe, those in its statemen
 their namesakes and ancestors. No link touches or passes any other concept, so the part gives all the arcs of the whole.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ontobn.extraction.graph import DependencyGraph
@@ -31,10 +32,12 @@ def flow_covering(flow: Flow, *recipes: Recipe) -> Flow:
     return flow.covering(part, *(replace(one, all=False) for one in recipes))
 
 
-def own_part(graph: DependencyGraph) -> DependencyGraph:
+def own_part(graph: DependencyGraph, also: Iterable[str] = ()) -> DependencyGraph:
+    """It has the concepts named `also`, with their ancestors."""
     if imported_layers(graph) is None:
         return graph
-    concepts = {one.iri: one for one in flow_covering(Flow(graph), Recipe(all=True)).concepts}
+    flow = flow_covering(Flow(graph), Recipe(all=True), Recipe(select=tuple(also)))
+    concepts = {one.iri: one for one in flow.concepts}
     return replace(
         graph, concepts=concepts, undeclared=tuple(filter(graph.undeclared.__contains__, concepts))
     )

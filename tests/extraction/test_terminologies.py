@@ -477,3 +477,13 @@ def test_a_damaged_index_is_not_made_of_another_release(turtle):
     for _ in "first", "again":
         with pytest.raises(ontobn.FileError, match="Open the hub again"):
             hub.search("C")
+
+
+def test_the_bundle_shows_the_own_part(turtle, monkeypatch):
+    turtle(
+        ":A rdfs:subClassOf :Top . :B rdfs:subClassOf :A . :Far rdfs:subClassOf :Top, :Other .", "terms.ttl"
+    )
+    hub = indexed(turtle(f"{IMPORT} :A rdfs:subClassOf {some(':dependsOn', ':Own')} ."))
+    monkeypatch.setattr("ontobn.ontology.terminology.index.Terminology.everything", None)
+    assert {one.label for one in ontobn.bundle(hub).spokes} == {"A", "B", "Own"}
+    assert [one.label for one in ontobn.bundle(hub, "Far").spokes] == ["Far"]
