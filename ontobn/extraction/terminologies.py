@@ -65,11 +65,10 @@ def terminology_of(document: Document, *, root: Path | None = None) -> Terminolo
     """
     if not is_large(document) or cache.recall("has statements", document.digest):
         return None
-    try:
-        file = _index_file(document)
-        return file and _CachedTerminology(file, document, is_imported=not root or document.path != root)
-    except sqlite3.Error:
-        return None
+    with suppress(sqlite3.Error):
+        if file := _index_file(document):
+            return _CachedTerminology(file, document, is_imported=not root or document.path != root)
+    return None
 
 
 def _index_file(document: Document) -> cache.KeptFile | None:
