@@ -16,7 +16,7 @@ from benchmarks.terminology_files import terms, write_hub, write_terminology
 from ontobn.api import workspaces
 from ontobn.extraction import cache, terminologies
 from ontobn.extraction.files import ExtractionOptions, closure_of, graph_of_documents
-from ontobn.ontology.syntax import imports, parts, workers
+from ontobn.ontology.syntax import columns, imports, parts, reading, workers
 from ontobn.ontology.syntax.imports import Document
 from ontobn.ontology.terminology import indexing
 from ontobn.ontology.terms import PREFIXES
@@ -422,3 +422,68 @@ def test_a_terminology_can_cite_an_axiom_that_has_a_name(turtle):
         "[] a owl:Axiom", ":axiom a owl:Axiom"
     )
     assert ontobn.load(turtle(IMPORT + body)).statements[0].year == 2001
+
+
+def test_an_edit_parses_no_import_that_has_statements(turtle, tmp_path, monkeypatch, caplog):
+    theirs = cited(":B", some(":p", ":A"), "rdfs:comment 'Made up (2001)'@en")
+    turtle(f":p rdfs:label 'dependsOn3' . :Far rdfs:subClassOf :B . {theirs}", "terms.ttl")
+    path = turtle(f"{IMPORT} :C rdfs:subClassOf {some(':p', ':B')} .")
+    with caplog.at_level("INFO", "ontobn.progress"):
+        ontobn.load(path)
+    assert "Reading terms.ttl" in caplog.text
+    parsed, parse_text = [], reading.parse_text
+
+    def noting(text, name):
+        parsed.append(text)
+        return parse_text(text, name)
+
+    with monkeypatch.context() as patch:
+        for module in reading, columns:
+            patch.setattr(module, "parse_text", noting)
+        ontobn.add_concept(path, "Own", parents="Far")
+        ontobn.add_statement(path, "A", "Own", level=3)
+        assert ontobn.remove_statement(path, "B", "C").removed
+        with pytest.raises(ontobn.OntobnError, match="stated in the import"):
+            ontobn.remove_statement(path, "A", "B")
+        with pytest.raises(ontobn.OntobnError, match="is in the import"):
+            ontobn.remove_concept(path, "Far")
+        hub = ontobn.load(path)
+        ontobn.check(hub)
+    assert parsed and not any("Made up" in text for text in parsed)
+    assert "dependsOn3" not in path.read_text()
+    monkeypatch.setenv("ONTOBN_CACHE", str(tmp_path / "other"))
+    assert all_of(hub) == all_of(read_whole(path))
+
+
+@pytest.mark.parametrize("damage", ["zeros", "cut", "other text", "zeros and deleted"])
+def test_an_index_that_is_damaged_while_in_use_is_made_anew(damage, turtle):
+    turtle("".join(f":C{n} a owl:Class ; rdfs:label 'term {n}' .\n" for n in range(400)), "terms.ttl")
+    hub = indexed(path := turtle(f"{IMPORT} :C1 rdfs:subClassOf {some(':dependsOn', ':C2')} ."))
+    (index,) = indexes()
+    whole = index.read_bytes()
+    damaged = {"cut": whole[:5000], "other text": whole.replace(b"term 3", b"germ 3")}
+    index.write_bytes(damaged.get(damage, bytes(len(whole))))
+    if "deleted" in damage:
+        shutil.rmtree(cache.folder())
+    assert hub[":C399"].label == "term 399"
+    assert all_of(hub) == all_of(read_whole(path))
+
+
+def test_a_damaged_index_is_not_made_of_another_release(turtle):
+    turtle(":A a owl:Class . :B a owl:Class . :C a owl:Class .", "terms.ttl")
+    hub = indexed(turtle(f"{IMPORT} :A rdfs:subClassOf {some(':dependsOn', ':B')} ."))
+    turtle(":C a owl:Class ; rdfs:label 'New' .", "terms.ttl")
+    indexes()[0].write_bytes(b"")
+    for _ in "first", "again":
+        with pytest.raises(ontobn.FileError, match="Open the hub again"):
+            hub.search("C")
+
+
+def test_the_bundle_shows_the_own_part(turtle, monkeypatch):
+    turtle(
+        ":A rdfs:subClassOf :Top . :B rdfs:subClassOf :A . :Far rdfs:subClassOf :Top, :Other .", "terms.ttl"
+    )
+    hub = indexed(turtle(f"{IMPORT} :A rdfs:subClassOf {some(':dependsOn', ':Own')} ."))
+    monkeypatch.setattr("ontobn.ontology.terminology.index.Terminology.everything", None)
+    assert {one.label for one in ontobn.bundle(hub).spokes} == {"A", "B", "Own"}
+    assert [one.label for one in ontobn.bundle(hub, "Far").spokes] == ["Far"]
