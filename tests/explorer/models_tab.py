@@ -25,9 +25,11 @@ def run(page):
     page.get_by_role("button", name="Run", exact=True).click()
 
 
-def choose(page, label, option):
+def choose(page, label, option, *, stays_open=False):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
+    # A menu that is still fading may have the next one's option too.
+    expect(page.get_by_role("listbox")).to_have_count(int(stays_open))
 
 
 def card(page, label):

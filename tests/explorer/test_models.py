@@ -126,7 +126,7 @@ def test_the_current_network_is_fitted_and_checks_plans(page, tmp_path):
     (plans := tmp_path / "synthetic-plans.csv").write_bytes(downloaded(page, button(page, "Download it")))
     choose(page, "False alarms", "20% of plans")
     expect(page.get_by_text("of 40 plans flagged")).to_contain_text("20%")
-    choose(page, "Given", "Gleason")
+    choose(page, "Given", "Gleason", stays_open=True)
     page.keyboard.press("Escape")
     flags = ontobn.flag(model, plans, given="Gleason", false_alarms=0.2)
     count = flags.loc[flags["flagged"], "row"].nunique()
