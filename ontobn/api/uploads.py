@@ -8,7 +8,7 @@ from ontobn.api.hubs import Hub, extraction_options, read_sheet
 from ontobn.errors import OntobnError
 from ontobn.extraction.files import ExtractionOptions, graph_of_documents, unindexed_imports
 from ontobn.files import MemoryFile, format_suffix
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.uploads import gather_upload
 from ontobn.runtime import collector_paused
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES

@@ -23,7 +23,7 @@ from ontobn.files import (
     unpacked,
 )
 from ontobn.ontology.objects import closure_of_object, is_ontology_object
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.uploads import gather_upload
 from ontobn.reasoning.editing.edits import edited_ontology, guarded_edit
 from ontobn.reasoning.editing.journal import RecordedEdit

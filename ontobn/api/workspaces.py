@@ -34,7 +34,8 @@ from ontobn.files import (
     zipped,
 )
 from ontobn.ontology.syntax.catalog import CATALOG
-from ontobn.ontology.syntax.imports import Document, Imports
+from ontobn.ontology.syntax.documents import Document
+from ontobn.ontology.syntax.imports import Imports
 from ontobn.ontology.terminology.layers import LayeredConcepts
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.wording import listed

@@ -8,7 +8,7 @@ from ontobn.extraction.files import KeptImport, graph_of
 from ontobn.extraction.graph import DependencyGraph, layered_graph
 from ontobn.ontology.cross_references import Identifier, identifier_of_iri
 from ontobn.ontology.editing.authoring import DEFAULT_BASE
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.terminology.layers import LayeredConcepts
 
 

@@ -13,7 +13,8 @@ from ontobn.extraction.kept_columns import kept_columns
 from ontobn.extraction.packing import packed, unpacked
 from ontobn.extraction.terminologies import terminology_of
 from ontobn.ontology.records import Problem
-from ontobn.ontology.syntax.imports import Closure, Document, Imports, gather
+from ontobn.ontology.syntax.documents import Document
+from ontobn.ontology.syntax.imports import Closure, Imports, gather
 from ontobn.ontology.vocabulary import Rule
 from ontobn.runtime import collector_paused, progress
 

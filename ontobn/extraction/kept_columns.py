@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ontobn.extraction import cache
 from ontobn.extraction.terminologies import is_large
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 
 if TYPE_CHECKING:
     from ontobn.ontology.syntax.columns import Columns

@@ -8,7 +8,7 @@ from typing import Any
 
 from ontobn.errors import FileError
 from ontobn.extraction import cache
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.terminology.index import Terminology
 
 LARGE = 4 << 20

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ontobn.errors import OntobnError
-from ontobn.ontology.syntax.imports import Closure, Document, Imports, UnresolvedImportError, plain_iri
+from ontobn.ontology.syntax.documents import Document
+from ontobn.ontology.syntax.imports import Closure, Imports, UnresolvedImportError, plain_iri
 from ontobn.ontology.terms import ONTOBN, OWL
 
 if TYPE_CHECKING:

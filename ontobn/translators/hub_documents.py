@@ -11,7 +11,7 @@ from ontobn.files import format_suffix
 from ontobn.ontology.editing.authoring import commonest_base, ontology_iri, ontology_of
 from ontobn.ontology.editing.bulk import hub_document
 from ontobn.ontology.editing.patching.patch import patched
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.prefixes import prefixes_of
 from ontobn.ontology.syntax.triples import Triples
 from ontobn.ontology.syntax.writing import (

@@ -17,7 +17,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from ontobn.errors import FileError
 from ontobn.extraction.terminologies import terminology_of
 from ontobn.files import MemoryFile, locked, plain_name, read_stored, write_whole
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.reasoning.editing.journal import RecordedEdit
 from ontobn.reasoning.recipe import Recipe
 from ontobn.translators.validation import Constraint, Validator, parse_json_object

@@ -94,7 +94,7 @@ def all_are_cached(monkeypatch):
 
 @pytest.fixture
 def all_are_cut(monkeypatch):
-    monkeypatch.setattr(imports, "_READ_AT_ONCE", 0)
+    monkeypatch.setattr("ontobn.ontology.syntax.documents._READ_AT_ONCE", 0)
     monkeypatch.setattr(parts, "PART", 700)
     monkeypatch.setattr(workers, "WORKERS", 1)
 

@@ -16,8 +16,8 @@ from benchmarks.terminology_files import terms, write_hub, write_terminology
 from ontobn.api import workspaces
 from ontobn.extraction import cache, terminologies
 from ontobn.extraction.files import ExtractionOptions, closure_of, graph_of_documents
-from ontobn.ontology.syntax import columns, imports, parts, reading, workers
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax import columns, parts, reading, workers
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.terminology import indexing
 from ontobn.ontology.terms import PREFIXES
 from ontobn.translators.networks.skeleton_json import to_json
@@ -33,7 +33,7 @@ IMPORT = "<x:/hub> a owl:Ontology ; owl:imports <x:/terms> . "
 def all_are_large(monkeypatch, tmp_path):
     monkeypatch.setenv("ONTOBN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(terminologies, "LARGE", 0)
-    monkeypatch.setattr(imports, "_READ_AT_ONCE", 0)
+    monkeypatch.setattr("ontobn.ontology.syntax.documents._READ_AT_ONCE", 0)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.triples import (
     ANNOTATION_PROPERTY,
     IMPORTS,

@@ -13,11 +13,11 @@ from ontobn.graphs import reachable
 from ontobn.ontology.listing import joined_names
 from ontobn.ontology.syntax.catalog import CATALOG, catalog_in, path_in
 from ontobn.ontology.syntax.detect import is_other_json
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.imports import (
     MAX_DOCUMENTS,
     SUFFIXES,
     Closure,
-    Document,
     UnresolvedImportError,
     file_stem,
     is_named,

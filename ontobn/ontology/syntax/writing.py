@@ -13,7 +13,7 @@ from ontobn.errors import FileError
 from ontobn.files import format_suffix
 from ontobn.ontology.syntax.canonical import canonical, facts
 from ontobn.ontology.syntax.detect import Syntax
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.triples import ANNOTATION_PROPERTY, LABEL, SOURCE, TYPE, Triple, Triples, quads_of
 from ontobn.ontology.terms import OBO, OBO_IN_OWL, PREFIXES
 

@@ -13,7 +13,7 @@ from pyoxigraph import Literal, Quad
 from ontobn.errors import FileError, LimitError
 from ontobn.ontology.concepts import DECLARED, NOT_CONCEPTS, USED, subsumptions, unranked
 from ontobn.ontology.expressions import LINKS, Expressions, grouped
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.parts import IndivisibleError, Part, parts_of
 from ontobn.ontology.syntax.prefixes import declared_prefixes
 from ontobn.ontology.syntax.triples import in_turtle

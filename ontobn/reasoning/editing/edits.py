@@ -18,7 +18,7 @@ from ontobn.ontology.editing.imported import ImportedTriples
 from ontobn.ontology.records import Concept, Statement, lacking
 from ontobn.ontology.store import Resource
 from ontobn.ontology.syntax.blocks import Blocks
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.triples import Triple, Triples, node
 from ontobn.ontology.vocabulary import Meaning
 from ontobn.reasoning.editing.outcomes import agrees, patched_graph

@@ -12,7 +12,7 @@ from ontobn.ontology.concepts import DEFINITIONS
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.relations import INHERITANCE_PATTERNS, PROSE_RELATIONS
 from ontobn.ontology.store import Store
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.merging import merged
 from ontobn.ontology.syntax.triples import (
     ANNOTATION_PROPERTY,

@@ -13,7 +13,7 @@ from ontobn.files import format_suffix, read_stored, unpacked, write_whole
 from ontobn.messages import Message, Setting
 from ontobn.ontology.editing.patching.patch import patched
 from ontobn.ontology.syntax.detect import Syntax, detect_syntax
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.prefixes import prefixes_of
 from ontobn.ontology.syntax.writing import HORNED_FORMATS, check_reads_back, serialized, syntax_for
 from ontobn.reasoning.editing.edits import Edit, EditedExcerpt, EditedOntology

@@ -11,7 +11,7 @@ from ontobn.extraction import files
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.ontology.editing import excerpts
 from ontobn.ontology.syntax.blocks import Blocks
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from tests.hubs import NS, cited, some
 
 NAMES = [f"C{number}" for number in range(30)]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ontobn.ontology.syntax import parts, workers
-from ontobn.ontology.syntax.imports import Document
+from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.terminology import digesting, indexing
 from ontobn.ontology.terminology.index import Terminology
 
