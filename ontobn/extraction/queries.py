@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse
@@ -15,7 +16,8 @@ from ontobn.extraction.triples import Triple, described_triples, reified_propert
 from ontobn.ontology.concepts import Description, Labels, key_of, read_descriptions
 from ontobn.ontology.expressions import Expressions
 from ontobn.ontology.store import Resource, Store
-from ontobn.ontology.terms import OWL, PREFIXES, RDF, RDFS
+from ontobn.ontology.terms import OWL, PREFIXES, RDF, RDFS, local_name
+from ontobn.ontology.vocabulary import is_dependency_name
 
 _NOT_KEYWORDS = re.compile(
     r"""<[^<>\s]*>|\"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*"""
@@ -86,8 +88,11 @@ def read_constructed(quads: Sequence[Quad]) -> Constructed:
     notes = {
         quad.subject for quad in quads if quad.predicate.value in reifying and type(quad.object) is NamedNode
     }
+    # On a reification, any other predicate is a note.
     properties = {
-        quad.predicate.value for quad in quads if quad.subject not in notes and not _describes(quad)
+        quad.predicate.value
+        for quad in quads
+        if not _describes(quad) and (quad.subject not in notes or _is_dependency(quad.predicate.value))
     }
     with Store([quads]) as store:
         descriptions = read_descriptions(store, Expressions(store.links))
@@ -99,6 +104,11 @@ def read_constructed(quads: Sequence[Quad]) -> Constructed:
             "Besides those, it may construct labels, synonyms, definitions, cross-references and parents."
         )
     return Constructed(triples, {iri: said for iri, said in descriptions.items() if isinstance(iri, str)})
+
+
+@cache
+def _is_dependency(iri: str) -> bool:
+    return is_dependency_name(local_name(iri))
 
 
 def _describes(quad: Quad) -> bool:

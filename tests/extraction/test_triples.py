@@ -251,3 +251,12 @@ def test_a_variable_that_only_the_template_has_is_refused(load):
             load(":A :leadsTo :B .", vocabulary=None, query=query % end)
     for end in ("BIND('-' AS $sign) }", "VALUES (?sign) { ('-') } }"):
         assert links(load(":A :leadsTo :B .", vocabulary=None, query=query % end)) == ["A>B:1-"]
+
+
+def test_a_query_may_give_a_dependency_of_what_is_a_reification_too(turtle, tmp_path):
+    (query := tmp_path / "both.rq").write_text(
+        "CONSTRUCT { ?k rdf:subject ?e ; rdf:predicate ontobn:dependsOn2 ; rdf:object ?c ; ontobn:dependsOn3 ?n } "
+        "WHERE { ?k :up ?c ; :down ?e ; :next ?n }"
+    )
+    hub = ontobn.load(turtle(":K :up :A ; :down :B ; :next :C ."), query=query)
+    assert arcs_of(hub.extract(all=True)) == {"A>B:2", "C>K:3"}
