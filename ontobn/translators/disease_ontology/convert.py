@@ -39,7 +39,7 @@ from ontobn.translators.disease_ontology.mentions import Mention, mentions_in
 from ontobn.translators.disease_ontology.minting import distinct_labels, mint, minted_iri
 from ontobn.translators.disease_ontology.report import ReportRow, Status
 from ontobn.translators.disease_ontology.sentences import token_sentences
-from ontobn.translators.disease_ontology.words import words_of
+from ontobn.translators.prose.words import words_of
 
 _RELATION_OF = {iri: name for name, (_, iris) in PROSE_RELATIONS.items() for iri in iris}
 _SYNONYM = node(f"{OBO_IN_OWL}hasExactSynonym")

@@ -8,7 +8,7 @@ from ontobn.graphs import reachable
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import OBO, curie
-from ontobn.translators.disease_ontology.words import PREPOSITIONS, loose_key, strict_key, words_of
+from ontobn.translators.prose.words import PREPOSITIONS, loose_key, strict_key, words_of
 
 Category = Literal["Symptom", "Result", "Cause", "Transmission"]
 CATEGORY_OF: dict[str, Category] = {

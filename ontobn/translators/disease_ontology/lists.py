@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ontobn.translators.disease_ontology.clauses import ListItem
 from ontobn.translators.disease_ontology.lexicon import Category, Lexicon, head_of, is_effect
-from ontobn.translators.disease_ontology.words import BODY_PARTS, PREPOSITIONS, words_of
+from ontobn.translators.prose.words import BODY_PARTS, PREPOSITIONS, words_of
 
 _ADJECTIVE = re.compile(
     r"(?:[a-z]{2}(?:al|ic|ous|ar|ed|ive|ful|less|ary|ory|ile|ant|ent|ible|able|oid|ish)|\b(?:itchy|scaly|bloody|watery"

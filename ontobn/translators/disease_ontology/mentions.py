@@ -8,7 +8,7 @@ from ontobn.translators.disease_ontology.clauses import ListItem, clause_of, tri
 from ontobn.translators.disease_ontology.lexicon import CATEGORY_OF, Lexicon
 from ontobn.translators.disease_ontology.lists import completed, items_of
 from ontobn.translators.disease_ontology.tokens import Token, tokens_in
-from ontobn.translators.disease_ontology.words import PREPOSITIONS, words_of
+from ontobn.translators.prose.words import PREPOSITIONS, words_of
 
 # These only introduce the thing: "sudden onset of headache" is a headache.
 _INTRODUCTION = re.compile(

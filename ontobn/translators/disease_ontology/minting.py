@@ -15,7 +15,7 @@ from ontobn.translators.disease_ontology.lexicon import (
     is_effect,
 )
 from ontobn.translators.disease_ontology.mentions import Mention
-from ontobn.translators.disease_ontology.words import BODY_PARTS, loose_key, strict_key, words_of
+from ontobn.translators.prose.words import BODY_PARTS, loose_key, strict_key, words_of
 
 _FAMILY = 3
 """So many phrases with one head, such as "mutation in ...", get a class for that head."""

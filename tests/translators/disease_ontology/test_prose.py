@@ -6,7 +6,7 @@ from ontobn import Concept
 from ontobn.ontology.terms import OBO
 from ontobn.translators.disease_ontology.lexicon import Lexicon
 from ontobn.translators.disease_ontology.mentions import mentions_in
-from ontobn.translators.disease_ontology.words import words_of
+from ontobn.translators.prose.words import words_of
 
 TERMS = {
     "SYMP": "fever, cough, rash, pain, chest pain, muscle pain=myalgia, bone pain, loss of appetite, splenomegaly, "

@@ -1,0 +1,1 @@
+"""Statements that a program proposes, and what a curator decides about them."""

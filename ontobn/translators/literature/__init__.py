@@ -1,0 +1,1 @@
+"""Statements from the abstracts of papers."""

@@ -1,0 +1,1 @@
+"""Reading English: sentences, the terms in them, and what they claim. Definitions and abstracts share it."""
