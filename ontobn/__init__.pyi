@@ -54,6 +54,7 @@ from .api.predicting import query as query
 from .api.predicting import rank as rank
 from .api.predicting import sample as sample
 from .api.predicting import voi as voi
+from .api.reviewing import Review as Review
 from .api.saving import save as save
 from .api.skeletons import Paths as Paths
 from .api.skeletons import Skeleton as Skeleton
@@ -86,6 +87,7 @@ from .reasoning.pruning.cycles import CycleError as CycleError
 from .reasoning.pruning.empty import EmptyResultError as EmptyResultError
 from .reasoning.recipe import Recipe as Recipe
 from .reasoning.rerunning import LostConceptError as LostConceptError
+from .reasoning.review.suggestions import Suggestion as Suggestion
 from .reasoning.structure import Arc as Arc
 from .reasoning.structure import HiddenCause as HiddenCause
 from .reasoning.structure import Node as Node

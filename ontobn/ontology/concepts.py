@@ -38,7 +38,7 @@ _KEYS = {
     **dict.fromkeys(DEFINITIONS, "definition"),
     f"{OBO}IAO_0100001": "replacement",
     f"{DCTERMS}isReplacedBy": "replacement",
-    **{ONTOBN + name: name for name in ("states", "remark", "nodeId")},
+    **{ONTOBN + name: name for name in ("states", "remark", "nodeId", "rejectedCause")},
 }
 
 # The dissertation's annotation properties (section 4.4.2) match by name, in any namespace.
@@ -178,6 +178,7 @@ def concept_of(
         tuple(dict.fromkeys(states)),
         _ordered(said.get("remark", ())),
         min(said["nodeId"]) if "nodeId" in said else None,
+        _ordered(said.get("rejectedCause", ())),
     )
 
 

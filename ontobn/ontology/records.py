@@ -22,7 +22,8 @@ class Concept(NamedTuple):
     """A named, non-deprecated OWL class. `parents` holds the IRIs of its direct superclasses.
 
     `node_id` is the identifier that its node should have, if not one made from the label. `remarks` are
-    the cells of a sheet's own further columns, each as `heading: text`.
+    the cells of a sheet's own further columns, each as `heading: text`. `rejected` has the causes that were
+    suggested for it and turned down, each as `IRI according to CITATION`.
     """
 
     iri: str
@@ -35,6 +36,7 @@ class Concept(NamedTuple):
     states: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     node_id: str | None = None
+    rejected: tuple[str, ...] = ()
 
 
 class Statement(NamedTuple):

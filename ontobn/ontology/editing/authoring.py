@@ -10,6 +10,7 @@ from ontobn.ontology.expressions import grouped
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import LEVELS, Concept, End, Scale, Statement
+from ontobn.ontology.rejections import REJECTED_CAUSE
 from ontobn.ontology.syntax.triples import (
     ANNOTATION_PROPERTY,
     CLASS,
@@ -30,7 +31,7 @@ DEFAULT_BASE = "urn:ontobn:hub#"
 _STEMS: dict[End, str] = {"effect": "dependsOn", "cause": "causalFactorOf"}
 _CONCEPT_NOTES = (
     *(f"{OBO_IN_OWL}hasExactSynonym", f"{OBO_IN_OWL}hasDbXref", f"{SKOS}definition"),
-    *(f"{ONTOBN}states", f"{ONTOBN}nodeId", f"{ONTOBN}remark"),
+    *(f"{ONTOBN}states", f"{ONTOBN}nodeId", f"{ONTOBN}remark", REJECTED_CAUSE),
 )
 _SOURCE, _DATE = f"{DCTERMS}source", f"{DCTERMS}date"
 _REMARK, _LAG, _SIGN, _PROBABILITY, _COUNT, _ORIGIN = (
@@ -130,7 +131,15 @@ def concept_notes(concept: Concept) -> list[tuple[str, str]]:
     """The properties and texts of its annotations, but for its labels."""
     states = [joined_values(concept.states)] if concept.states else ()
     node_ids = [concept.node_id] if concept.node_id else ()
-    notes = concept.synonyms, concept.xrefs, concept.definitions, states, node_ids, concept.remarks
+    notes = (
+        concept.synonyms,
+        concept.xrefs,
+        concept.definitions,
+        states,
+        node_ids,
+        concept.remarks,
+        concept.rejected,
+    )
     return [(key, value) for key, values in zip(_CONCEPT_NOTES, notes, strict=True) for value in values]
 
 

@@ -43,6 +43,9 @@ FINDINGS = "findings"
 MAPPING = "mapping"
 MERGE_REPORT = "merge report"
 QUESTIONNAIRE = "questionnaire"
+REVIEW = "review sheet"
+DECISIONS = "review sheet with decisions"
+REJECTIONS = "list of rejections"
 
 
 def kind_of_network(network: "Network") -> str:

@@ -21,13 +21,14 @@ class Verbatim(str):
 
 
 class Worksheet(NamedTuple):
-    """`hints` are shown when a column's cell is entered, and `choices` are offered there."""
+    """`hints` are shown when a column's cell is entered, and `choices` are offered there. Long text is `wrapped`."""
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     hints: Mapping[str, str] = {}
     choices: Mapping[str, Sequence[Cell]] = {}
+    wrapped: Sequence[str] = ()
 
 
 def to_delimited(header: Sequence[str], rows: Iterable[Sequence[Cell]], *, separator: str = ",") -> str:
@@ -49,6 +50,7 @@ def to_workbook(sheets: Iterable[Worksheet]) -> bytes:
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # The same rows give the same bytes.
         heading = book.add_format({"bold": True, "bg_color": "#dfe7ef", "bottom": 1})
         text = book.add_format({"num_format": "@", "valign": "top"})
+        prose = book.add_format({"num_format": "@", "valign": "top", "text_wrap": True})
         for sheet in sheets:
             _check_size(sheet)
             page = book.add_worksheet(sheet.title)
@@ -56,7 +58,8 @@ def to_workbook(sheets: Iterable[Worksheet]) -> bytes:
             for column, name in enumerate(sheet.header):
                 cells = [row[column] for row in sheet.rows]
                 width = max((len(str(cell)) for cell in cells[:500] if cell is not None), default=16)
-                page.set_column(column, column, min(max(width, len(name)) + 3, 70), text)
+                style = prose if name in sheet.wrapped else text
+                page.set_column(column, column, min(max(width, len(name)) + 3, 70), style)
                 page.write_string(0, column, name, heading)
                 for number, cell in enumerate(cells, 1):
                     if cell not in (None, ""):

@@ -51,3 +51,24 @@ CONCEPT_HINTS = {
     "synonyms": "Other names, with semicolons between them.",
     "states": "The values of its variable, in order, such as: absent; present",
 }
+
+REVIEW = Columns(
+    ("cause", "effect", "accept"),
+    (
+        *("sign", "level", "sentence", "score", "standing", "hub_statement", "citation", "year", "reference"),
+        *("cause_words", "effect_words", "cause_id", "effect_id", "lag", "stated_on", "probability", "count"),
+    ),
+    {
+        **{
+            alias: key
+            for alias, key in STATEMENTS.aliases.items()
+            if not alias.startswith(("reference", "date"))
+        },
+        "accepted": "accept",
+    },
+)
+REVIEW_HINTS = {
+    "cause": "To reverse the suggestion, swap cause and effect. You may also type another concept's name.",
+    "accept": "yes adds the statement, and no keeps it from being offered again. Leave empty to decide later.",
+    "sign": STATEMENT_HINTS["sign"],
+}

@@ -17,7 +17,7 @@ from ontobn.translators.tables.sheets.hub_columns import CONCEPTS, STATEMENTS
 from ontobn.translators.tables.sheets.hub_reading import graph_of_rows
 from ontobn.translators.tables.sheets.hub_writing import worksheets_of
 from ontobn.translators.tables.sheets.mapped_rows import MappingFile, mapped_rows
-from ontobn.translators.tables.writing import to_delimited, to_workbook
+from ontobn.translators.tables.writing import Worksheet, to_delimited, to_workbook
 
 
 @collector_paused()
@@ -81,15 +81,22 @@ def find_concept_rows(
     return concepts.name, read_rows(read_bytes(concepts), path_of(concepts), CONCEPTS)
 
 
-def sheet_files(graph: DependencyGraph, path: Path) -> Mapping[Path, str | bytes]:
+def sheet_files(graph: DependencyGraph, path: Path, separator: str = "") -> Mapping[Path, str | bytes]:
     sheets = worksheets_of(graph)
     if format_suffix(path) == ".xlsx":
         return {path: to_workbook(sheets)}
-    separator = "\t" if format_suffix(path) == ".tsv" else ","
-    texts = (to_delimited(sheet.header, sheet.rows, separator=separator) for sheet in sheets)
-    # Without the byte-order mark, Excel takes UTF-8 for another encoding. Other programs dislike it.
-    contents = (text if text.isascii() else "\ufeff" + text for text in texts)
+    contents = (worksheet_content(sheet, path, separator) for sheet in sheets)
     return dict(zip((path, concepts_beside(path)), contents, strict=True))
+
+
+def worksheet_content(sheet: Worksheet, path: Path, separator: str = "") -> str | bytes:
+    """As a file of its own. By default, the suffix gives the separator."""
+    if format_suffix(path) == ".xlsx":
+        return to_workbook([sheet])
+    separator = separator or ("\t" if format_suffix(path) == ".tsv" else ",")
+    text = to_delimited(sheet.header, sheet.rows, separator=separator)
+    # Without the byte-order mark, Excel takes UTF-8 for another encoding. Other programs dislike it.
+    return text if text.isascii() else "\ufeff" + text
 
 
 def concepts_beside(path: Path) -> Path:

@@ -9,6 +9,7 @@ from ontobn.ontology.editing.authoring import DEFAULT_BASE, iri_for
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import LEVELS, Concept, Scale, Statement
+from ontobn.reasoning.review.suggestions import Suggestion
 from ontobn.translators.tables.rows import Columns, known_names, per_value, plain_heading
 from ontobn.translators.tables.sheets.further_columns import ANY_ORIGIN, heading_of, reading_of
 from ontobn.translators.tables.sheets.hub_cells import OWN, is_numbered, places_of, resembled
@@ -121,7 +122,9 @@ def _remarks(remarks: Iterable[str]) -> dict[str, str]:
     return cells
 
 
-def _own_columns(records: Sequence[Statement | Concept], columns: Columns, filled: Collection[str]) -> _Cells:
+def own_columns(
+    records: Sequence[Statement | Concept | Suggestion], columns: Columns, filled: Collection[str]
+) -> _Cells:
     """One that would be read as something else, or be refused as misspelt, is marked as the curator's own."""
     rows = per_value(_remarks, [one.remarks for one in records])
     headings = sorted(set(chain.from_iterable(rows)))
@@ -145,7 +148,7 @@ def _table(
 ) -> tuple[list[str], list[tuple[Cell, ...]]]:
     """The header and the rows. A row with a text that would be taken for a slip says that it is meant."""
     filled = {key: column for key, column in cells.items() if set(column) - {None, ""}}
-    own = _own_columns(records, columns, filled)
+    own = own_columns(records, columns, filled)
     as_is = list(cells["take_as_is"])
     for key, column in (filled | own).items():
         is_slip = is_error if key in own or plain_heading(key) in FURTHER else is_odd
