@@ -196,6 +196,7 @@ def _joined(term: Concept, other: Concept) -> Concept:
         states=other.states or term.states,
         remarks=_union(term.remarks, other.remarks),
         node_id=other.node_id or term.node_id,
+        rejected=_union(term.rejected, other.rejected),
     )
 
 

@@ -8,6 +8,7 @@ from ontobn.ontology.cross_references import identifier_of_iri
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.records import Concept, Statement
+from ontobn.ontology.rejections import with_causes_renamed
 from ontobn.ontology.terms import curie
 from ontobn.reasoning.merging.joining import iri_order
 
@@ -18,8 +19,9 @@ def pooled_concept(members: Sequence[Concept], new_iri: Callable[[str], str]) ->
     It can have only one list of states and one node id, so any others become remarks.
     """
     parents = _union(map(new_iri, one.parents) for one in members)
+    rejected = with_causes_renamed((text for one in members for text in one.rejected), new_iri)
     if len(members) == 1:
-        return members[0]._replace(parents=parents)
+        return members[0]._replace(parents=parents, rejected=rejected)
     iri = new_iri(members[0].iri)
     labels = _by_rank((one.iri, one.label) for one in members if is_labelled(one))
     label = labels[0] if labels else min(members, key=lambda one: (iri_order(one.iri), one.label)).label
@@ -40,6 +42,7 @@ def pooled_concept(members: Sequence[Concept], new_iri: Callable[[str], str]) ->
         kept_states,
         _union([displaced, *(one.remarks for one in members)]),
         next(iter(node_ids), None),
+        rejected,
     )
 
 

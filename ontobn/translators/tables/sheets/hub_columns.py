@@ -18,7 +18,7 @@ CONCEPTS = Columns(
     ("concept",),
     (
         *("parents", "definition", "synonyms", "states", "ncit", "snomed", "icd10"),
-        *("xrefs", "other_labels", "node_id", "iri", "take_as_is"),
+        *("xrefs", "other_labels", "node_id", "iri", "rejected_causes", "take_as_is"),
     ),
     {
         **dict.fromkeys(("label", "name", "concepts"), "concept"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from urllib.parse import quote
 
 from ontobn.identifiers import identifier
@@ -17,12 +17,12 @@ from ontobn.translators.tables.sheets import slips
 from ontobn.translators.tables.sheets.hub_cells import Sheet, conversion_fault, ordered
 from ontobn.translators.tables.sheets.hub_columns import XREF_PREFIXES
 
-_ANY_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]+")
+ANY_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]+")
 _STATES = "the states must be two or more, all different, with semicolons between them."
 
 
 def concepts_in(sheet: Sheet, base: str) -> list[Concept]:
-    """One for each row, as yet without its parents."""
+    """One for each row, as yet without its parents, and with its rejected causes by name."""
     sheet.refuse_errors()
     sheet.refuse_misspelt_columns()
     for column in ("concept", "synonyms", "other_labels"):
@@ -40,6 +40,7 @@ def concepts_in(sheet: Sheet, base: str) -> list[Concept]:
         _states(sheet),
         sheet.remarks(),
         [node_id or None for node_id in node_ids],
+        per_value(lambda cells: ordered(chain(*map(split_values, cells))), sheet.numbered("rejected_causes")),
     )
     return records(Concept, columns)
 
@@ -54,7 +55,7 @@ def _iris(sheet: Sheet, base: str) -> list[str]:
         iri = given or (base + quote(label, safe="") if label in twins else iri_for(label, base))
         if not (label.replace("_", " ").strip() or (label and place in sheet.as_is)):
             sheet.fail(place, "the concept's name is missing.")
-        elif not _ANY_IRI.fullmatch(iri):
+        elif not ANY_IRI.fullmatch(iri):
             sheet.fail(place, f"'{iri}' is not an IRI.")
         elif iri in seen:
             sheet.fail(place, f"'{label}' has a row already. Merge the two, or give each its own iri.")

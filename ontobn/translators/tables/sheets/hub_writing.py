@@ -9,6 +9,7 @@ from ontobn.ontology.editing.authoring import DEFAULT_BASE, iri_for
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import LEVELS, Concept, Scale, Statement
+from ontobn.ontology.rejections import ACCORDING_TO, with_causes_renamed
 from ontobn.reasoning.review.suggestions import Suggestion
 from ontobn.translators.tables.rows import Columns, known_names, per_value, plain_heading
 from ontobn.translators.tables.sheets.further_columns import ANY_ORIGIN, heading_of, reading_of
@@ -22,7 +23,7 @@ from ontobn.translators.tables.sheets.hub_columns import (
     XREF_PREFIXES,
 )
 from ontobn.translators.tables.sheets.slips import NO_CONCEPT, is_error, is_odd
-from ontobn.translators.tables.writing import Cell, Verbatim, Worksheet
+from ontobn.translators.tables.writing import MAX_CELL_TEXT, Cell, Verbatim, Worksheet
 
 _ALWAYS = 7
 """So many of a sheet's first columns are written even if they are empty."""
@@ -43,8 +44,9 @@ def worksheets_of(graph: DependencyGraph) -> tuple[Worksheet, Worksheet]:
     )
     ordered = sorted(graph.concepts.values(), key=lambda concept: concept.label.casefold())
     rows = [_concept_cells(concept, names) for concept in ordered]
-    concepts: _Cells = {key: [row[key] for row in rows] for key in CONCEPTS.known if key != "definition"}
-    concepts |= _numbered("definition", [concept.definitions for concept in ordered])
+    concepts = _numbered("definition", [concept.definitions for concept in ordered])
+    concepts |= _numbered("rejected_causes", [_rejected_cells(concept, names) for concept in ordered])
+    concepts |= {key: [row[key] for row in rows] for key in CONCEPTS.known if key not in concepts}
     choices: dict[str, Sequence[Cell]] = {"level": LEVELS, "lag": (0, 1), "stated_on": ("effect", "cause")}
     return (
         Worksheet(
@@ -102,6 +104,22 @@ def _concept_cells(concept: Concept, names: Mapping[str, str]) -> dict[str, Cell
         "iri": None if concept.iri == iri_for(concept.label, DEFAULT_BASE) else concept.iri,
         "take_as_is": "yes" if len(concept.states) == 1 or NO_CONCEPT.fullmatch(concept.label) else None,
     }
+
+
+def _rejected_cells(concept: Concept, names: Mapping[str, str]) -> list[str]:
+    """As many as it takes, since a spreadsheet's cell has a limit."""
+
+    def named(iri: str) -> str:
+        return iri if ACCORDING_TO in f"{names.get(iri)} " else names.get(iri, iri)
+
+    cells: list[str] = []
+    for text in with_causes_renamed(concept.rejected, named) if concept.rejected else ():
+        value = joined_values([text])
+        if cells and len(cells[-1]) + len(value) + 2 <= MAX_CELL_TEXT:
+            cells[-1] += f"; {value}"
+        else:
+            cells.append(value)
+    return cells
 
 
 def _numbered(column: str, values: Sequence[Sequence[str]]) -> _Cells:

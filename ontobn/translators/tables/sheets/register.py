@@ -14,11 +14,12 @@ from ontobn.ontology.listing import split_values
 from ontobn.ontology.lookalikes import lookalikes
 from ontobn.ontology.names import folded, is_short
 from ontobn.ontology.records import Concept
+from ontobn.ontology.rejections import with_causes_renamed
 from ontobn.translators.tables.rows import RowFault, Rows
 from ontobn.translators.tables.sheets import slips
 from ontobn.translators.tables.sheets.hub_cells import Sheet, conversion_fault, ordered, places_of
 from ontobn.translators.tables.sheets.hub_columns import CONCEPTS
-from ontobn.translators.tables.sheets.hub_concepts import concepts_in
+from ontobn.translators.tables.sheets.hub_concepts import ANY_IRI, concepts_in
 from ontobn.translators.tables.sheets.spellings import IRI
 
 
@@ -191,9 +192,19 @@ class Register:
 
     def _whole(self, iri: str) -> Concept:
         concept = self._declared[iri]
+        if concept.rejected:
+            concept = concept._replace(rejected=with_causes_renamed(concept.rejected, self._rejected_cause))
         return (
             Concept(iri, concept.label, self._parents[iri], *concept[3:]) if iri in self._parents else concept
         )
+
+    def _rejected_cause(self, name: str) -> str:
+        """To be rejected does not make a name a concept."""
+        key = self._folded(name)
+        known = self._short.get(key, {}).get(name) or self._by_name.get(key)
+        if name in self._declared or (not known and ANY_IRI.fullmatch(name)):
+            return name
+        return known[0] if known else iri_for(name, self._base)
 
     def concepts(self) -> dict[str, Concept]:
         return {
