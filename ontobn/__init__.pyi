@@ -55,6 +55,10 @@ from .api.predicting import rank as rank
 from .api.predicting import sample as sample
 from .api.predicting import voi as voi
 from .api.reviewing import Review as Review
+from .api.reviewing import add_reviewed as add_reviewed
+from .api.reviewing import read_review as read_review
+from .api.reviewing import rejections as rejections
+from .api.reviewing import remove_rejection as remove_rejection
 from .api.saving import save as save
 from .api.skeletons import Paths as Paths
 from .api.skeletons import Skeleton as Skeleton
@@ -87,6 +91,7 @@ from .reasoning.pruning.cycles import CycleError as CycleError
 from .reasoning.pruning.empty import EmptyResultError as EmptyResultError
 from .reasoning.recipe import Recipe as Recipe
 from .reasoning.rerunning import LostConceptError as LostConceptError
+from .reasoning.review.resolving import ReviewError as ReviewError
 from .reasoning.review.suggestions import Suggestion as Suggestion
 from .reasoning.structure import Arc as Arc
 from .reasoning.structure import HiddenCause as HiddenCause

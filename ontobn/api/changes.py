@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ontobn.ontology.records import Concept, Statement
 from ontobn.reasoning.editing.edits import Edit
+from ontobn.reasoning.review.suggestions import Outcome
 from ontobn.translators.reports.edits import edit_lines
 
 
@@ -15,6 +17,7 @@ class Change:
     """The statements and concepts that came and went. It is false if nothing changed.
 
     `changed_concepts` are given as they are now. `written` is the file that was written, if any.
+    After a review, `outcomes` has the numbers of its rows by what became of them, such as "added" or "undecided".
     """
 
     added: tuple[Statement, ...]
@@ -25,6 +28,7 @@ class Change:
     written: Path | None
     skipped_imports: tuple[str, ...]
     summary: str
+    outcomes: Mapping[Outcome, Sequence[int]] = field(default_factory=dict, hash=False)
 
     def __bool__(self) -> bool:
         return any(
@@ -45,4 +49,5 @@ def change_of(edit: Edit, written: Path | None, skipped_imports: tuple[str, ...]
         written=written,
         skipped_imports=skipped_imports,
         summary="\n".join(edit_lines(edit)),
+        outcomes={key: tuple(rows) for key, rows in (edit.outcomes or {}).items() if rows},
     )

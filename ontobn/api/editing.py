@@ -87,7 +87,7 @@ def add_statement(
         count=count,
         columns=columns,
     )
-    return _applied(edit, source, output, imports, force)
+    return applied(edit, source, output, imports, force)
 
 
 def add_concept(
@@ -115,7 +115,7 @@ def add_concept(
         states=states,
         iri=iri,
     )
-    return _applied(edit, source, output, imports, force)
+    return applied(edit, source, output, imports, force)
 
 
 def remove_statement(
@@ -148,7 +148,7 @@ def remove_statement(
         sign=sign,
         only=only,
     )
-    return _applied(edit, source, output, imports, force)
+    return applied(edit, source, output, imports, force)
 
 
 def remove_concept(
@@ -161,7 +161,7 @@ def remove_concept(
 ) -> Change:
     """Remove a concept and its statements from a file. Its subclasses move up to its parents."""
     edit = partial(removing.remove_concept, name=name)
-    return _applied(edit, source, output, imports, force)
+    return applied(edit, source, output, imports, force)
 
 
 def write_template(path: Source, *, force: bool = False) -> list[Path]:
@@ -178,7 +178,7 @@ def being_edited(path: Path, target: Path) -> Iterator[None]:
         yield
 
 
-def _applied(
+def applied(
     make_edit: partial[Edit],
     source: Editable,
     output: Source | None,

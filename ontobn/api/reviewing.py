@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeGuard
 
+from ontobn.api.changes import Change, change_of
+from ontobn.api.editing import Editable, applied, being_edited
+from ontobn.api.hubs import Hub, OntologySource, Source, as_hub, hub_path, is_endpoint, read_sheet
+from ontobn.api.saving import save
+from ontobn.files import MemoryFile, as_file, check_target, format_suffix, is_among
 from ontobn.ontology.records import Scale
+from ontobn.ontology.syntax.imports import Imports
+from ontobn.reasoning.editing import reviewed
+from ontobn.reasoning.editing.edits import Edit
+from ontobn.reasoning.review.decisions import decided, refuse_cycles, rejected_suggestions, with_decisions
+from ontobn.reasoning.review.resolving import resolved
+from ontobn.reasoning.review.standing import Knowledge
 from ontobn.reasoning.review.suggestions import Suggestion, in_review_order
+from ontobn.runtime import collector_paused
 from ontobn.translators.outputs import kinds
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 
@@ -17,13 +31,14 @@ from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 class Review(Sequence[Suggestion]):
     """Some suggestions, in the order in which to review them. `ontobn.save` writes them as a review sheet.
 
-    `scale` is that of the hub that they are for.
+    `scale` is that of the hub that they are for, and `doubts` are notes on what else their sheet held.
     """
 
     SUFFIXES: ClassVar[Collection[str]] = SHEET_SUFFIXES[:3]
 
     suggestions: Sequence[Suggestion]
     scale: Scale = field(default=Scale(), kw_only=True)
+    doubts: tuple[str, ...] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "suggestions", tuple(in_review_order(self.suggestions)))
@@ -49,3 +64,100 @@ class Review(Sequence[Suggestion]):
         from ontobn.translators.tables.sheets.review_writing import review_content
 
         return {path: review_content(self.suggestions, path, self.scale)}
+
+
+class Rejections(Review):
+    """What a hub has rejected. Saved as a sheet, a `yes` in any row takes that rejection back."""
+
+    @property
+    def _kind(self) -> str:
+        return kinds.REJECTIONS
+
+
+@collector_paused()
+def read_review(sheet: Source | MemoryFile, hub: Hub | OntologySource | None = None) -> Review:
+    """The rows of a review sheet, with any decisions. All faulty rows are reported at once.
+
+    With a `hub`, each row that names two of its concepts has their IRIs, and its standing as the hub is now.
+    """
+    from ontobn.translators.tables.sheets.review_reading import read_suggestions
+
+    suggestions, notes = read_suggestions(as_file(sheet))
+    if hub is None:
+        return Review(suggestions, doubts=tuple(notes))
+    hub = as_hub(hub)
+    suggestions, _ = resolved(hub, suggestions)
+    knowledge = Knowledge(hub, suggestions)
+    return Review(list(map(knowledge.with_standing, suggestions)), scale=hub.scale, doubts=tuple(notes))
+
+
+def add_reviewed(
+    source: Editable,
+    sheet: Source | MemoryFile | Iterable[Suggestion],
+    *,
+    output: Source | None = None,
+    imports: Imports = "local",
+    force: bool = False,
+) -> Change:
+    """Add the accepted rows of a review to a hub, which remembers the rejected ones. See docs/reviewing.md.
+
+    It is one edit, in place or in `output`: if any row cannot be followed, nothing changes. The hub may be a
+    statement sheet. In place of a review sheet, give a `Review` or any suggestions.
+    """
+    rows = list(read_review(sheet) if isinstance(sheet, str | os.PathLike | MemoryFile) else sheet)
+    if len({one.row for one in rows} - {None}) < len(rows):  # They are not those of one sheet.
+        rows = [one._replace(row=place) for place, one in enumerate(rows, 1)]
+    if _is_sheet(source):
+        return _applied_to_sheet(hub_path(source), lambda hub: _reviewed(hub, rows), output, force)
+    return applied(
+        partial(reviewed.add_reviewed, **reviewed.plain_rows(rows)), source, output, imports, force
+    )
+
+
+def rejections(hub: Hub | OntologySource) -> Review:
+    """The suggestions that a hub has rejected, and so is not offered again."""
+    hub = as_hub(hub)
+    return Rejections(rejected_suggestions(hub), scale=hub.scale)
+
+
+def remove_rejection(
+    source: Editable,
+    cause: str,
+    effect: str,
+    *,
+    citation: str | None = None,
+    output: Source | None = None,
+    imports: Imports = "local",
+    force: bool = False,
+) -> Change:
+    """Let a link be suggested again: from one source, or from all that were rejected."""
+    edit = partial(reviewed.remove_rejection, cause=cause, effect=effect, citation=citation)
+    return applied(edit, source, output, imports, force)
+
+
+def _is_sheet(source: object) -> TypeGuard[Source]:
+    is_file = isinstance(source, str | os.PathLike) and not is_endpoint(source)
+    return is_file and format_suffix(hub_path(source)) in SHEET_SUFFIXES  # type: ignore[arg-type]
+
+
+def _reviewed(hub: Hub, rows: Sequence[Suggestion]) -> Edit:
+    decisions = decided(hub, rows)
+    after = with_decisions(hub, decisions)
+    refuse_cycles(hub, after, decisions.statements)
+    effects = {one.effect for one in (*decisions.rejections, *decisions.withdrawn)}
+    return Edit(hub, after, effects, outcomes=decisions.outcomes)
+
+
+def _applied_to_sheet(path: Path, make: Callable[[Hub], Edit], output: Source | None, force: bool) -> Change:
+    from ontobn.translators.outputs.edited_sheets import rewrite_sheets
+
+    target = check_target(path if output is None else output)
+    with being_edited(path, target):
+        edit = make(read_sheet(path))
+        if not is_among(target, [path]):
+            save(Hub.of(edit.after), target, force=force)
+        elif edit:
+            rewrite_sheets(edit.after, path, force=force)
+        else:
+            return change_of(edit, None, ())
+        return change_of(edit, target, ())

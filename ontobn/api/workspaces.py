@@ -39,6 +39,7 @@ from ontobn.ontology.syntax.imports import Imports
 from ontobn.ontology.terminology.layers import LayeredConcepts
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.wording import listed
+from ontobn.translators.review_folder import ReviewFolder
 from ontobn.translators.workspace_folder import (
     Entry,
     KeptFile,
@@ -168,7 +169,8 @@ class Workspace:
     def delete(self, entry: str | Entry, *, seen: Entry | None = None) -> None:
         """Remove an entry with its files, for good. It is refused if its edits are not those of the record `seen`."""
         with self._folder.changing():
-            self._folder.remove(self._unchanged(seen) if seen else self[entry])
+            self._folder.remove(found := self._unchanged(seen) if seen else self[entry])
+            ReviewFolder(self.path, found.id).discard()
 
     def edit(self, entry: str | Entry, edit: Callable[[WorkingCopy], Change]) -> Change:
         """Make one edit of a kept hub, such as `lambda copy: ontobn.add_concept(copy, "Travel Time")`."""
@@ -377,7 +379,8 @@ def _origin(hub: Hub, source: Source) -> Origin:
     )
     statements = tuple(one._replace(origins=()) if one.origins else one for one in hub.statements)
     rest = repr((statements, hub.scale, len(hub.concepts))).replace(_NO_NEWER_FIELDS, "")
-    return Origin(_source_key(source), f"{_digest(rest)} {_digest(repr(concepts))}")
+    described = repr(concepts).replace(", rejected=()", "")
+    return Origin(_source_key(source), f"{_digest(rest)} {_digest(described)}")
 
 
 def _source_key(source: Source) -> str:

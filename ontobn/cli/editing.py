@@ -1,4 +1,4 @@
-"""The commands that edit an ontology file: add and remove."""
+"""The commands that edit an ontology file: add and remove; and the list of what was rejected."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -68,12 +68,20 @@ def add(
     iri: Annotated[
         str | None, Option("--iri", metavar="IRI", help="By default, in the hub's namespace.")
     ] = None,
+    sheet: Annotated[
+        Path | None,
+        Option(
+            "--sheet",
+            metavar="SHEET",
+            help="A review sheet: add its accepted rows, and remember the rejected. HUB may be a sheet too.",
+        ),
+    ] = None,
     output: Output = None,
     fetch_imports: FetchImports = False,
     skip_imports: SkipImports = False,
     force: Force = False,
 ) -> None:
-    """Add a statement or a concept to an ontology."""
+    """Add a statement, a concept or the rows of a review sheet to an ontology."""
     from ontobn.reasoning.editing.adding import columns_of
 
     imports = import_policy(fetch_imports, skip_imports)
@@ -84,7 +92,16 @@ def add(
     of_concept = _given(
         parents=parent, definition=definition, synonyms=synonym, xrefs=xref, states=state, iri=iri
     )
-    if concept is not None and not _given(cause=cause, effect=effect, **of_statement):
+    if sheet is not None:
+        if _given(cause=cause, effect=effect, concept=concept, **of_statement, **of_concept):
+            raise ontobn.OntobnError(
+                "With --sheet, the rows say all. Leave out the options of a statement or concept."
+            )
+        review = ontobn.read_review(sheet)
+        for doubt in review.doubts:
+            console.note(doubt)
+        _report(ontobn.add_reviewed(source, review, output=output, imports=imports, force=force))
+    elif concept is not None and not _given(cause=cause, effect=effect, **of_statement):
         _report(
             ontobn.add_concept(source, concept, **of_concept, output=output, imports=imports, force=force)
         )
@@ -112,15 +129,29 @@ def remove(
     concept: Annotated[
         str | None, Option(metavar="NAME", help="Remove a concept and its statements.")
     ] = None,
+    rejection: Annotated[
+        bool,
+        Option(
+            "--rejection", help="Remove the link's rejections instead, so that it may be suggested again."
+        ),
+    ] = False,
     output: Output = None,
     fetch_imports: FetchImports = False,
     skip_imports: SkipImports = False,
     force: Force = False,
 ) -> None:
-    """Remove a statement or a concept from an ontology."""
+    """Remove a statement, a concept or a rejection from an ontology."""
     imports = import_policy(fetch_imports, skip_imports)
     filters = _given(level=level, citation=citation, lag=lag, sign=sign)
-    if concept is not None and not _given(cause=cause, effect=effect, **filters):
+    if rejection:
+        if not (cause and effect) or _given(concept=concept, level=level, lag=lag, sign=sign):
+            raise ontobn.OntobnError("With --rejection, give --cause and --effect, and at most --citation.")
+        _report(
+            ontobn.remove_rejection(
+                source, cause, effect, **filters, output=output, imports=imports, force=force
+            )
+        )
+    elif concept is not None and not _given(cause=cause, effect=effect, **filters):
         _report(ontobn.remove_concept(source, concept, output=output, imports=imports, force=force))
     elif cause and effect and concept is None:
         _report(
@@ -130,6 +161,28 @@ def remove(
         )
     else:
         raise _one_or_the_other()
+
+
+@app.command()
+def rejections(
+    source: Annotated[str, Argument(metavar="HUB", help="An ontology, a statement sheet or an endpoint.")],
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="SHEET", help="Write them as a review sheet: .csv .tsv .xlsx"),
+    ] = None,
+    fetch_imports: FetchImports = False,
+    skip_imports: SkipImports = False,
+    force: Force = False,
+) -> None:
+    """List the suggestions that a hub has rejected."""
+    from ontobn.translators.reports.edits import rejection_lines
+
+    hub = ontobn.load(source, imports=import_policy(fetch_imports, skip_imports))
+    note_skipped(hub.skipped_imports)
+    found = ontobn.rejections(hub)
+    if output:
+        console.note_written(*ontobn.save(found, output, force=force))
+    console.show(rejection_lines(found, each=not output))
 
 
 def _given(**options: Any) -> dict[str, Any]:

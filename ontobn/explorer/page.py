@@ -18,6 +18,7 @@ from ontobn.explorer.network.view import network_view
 from ontobn.explorer.offer import Offer
 from ontobn.explorer.opening import HubChoice
 from ontobn.explorer.pathways import pathways_view
+from ontobn.explorer.review import review_view
 from ontobn.explorer.shelf import Opened
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import hint
@@ -30,6 +31,7 @@ VIEWS: dict[str, Callable[[Visit], Any]] = {
     "Pathways": pathways_view,
     "Whole hub": bundle_view,
     "Curate": curation_view,
+    "Review": review_view,
     "Compare": compare_view,
     "Merge": merge_view,
     "Models": models_view,

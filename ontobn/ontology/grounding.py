@@ -13,6 +13,7 @@ from ontobn.ontology.cross_references import Identifier, identifier_of_iri, iden
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import Names, folded, is_short
 from ontobn.ontology.records import Concept
+from ontobn.ontology.rejections import with_causes_renamed
 from ontobn.ontology.terms import curie
 
 
@@ -80,6 +81,10 @@ def ground(
         parents = _union({moved.get(parent, parent) for parent in concept.parents} - {iri})
         former = () if iri == concept.iri or concept.iri.startswith(base) else (concept.iri,)
         concept = concept._replace(parents=parents, xrefs=_union(concept.xrefs, former))
+        if concept.rejected:
+            concept = concept._replace(
+                rejected=with_causes_renamed(concept.rejected, lambda cause: moved.get(cause, cause))
+            )
         result[iri] = _joined(result[iri], concept) if iri in result else concept
     return dict(sorted(result.items())), found
 

@@ -9,6 +9,7 @@ from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept, Statement, lacking
+from ontobn.ontology.rejections import with_causes_renamed
 from ontobn.ontology.terminology.layers import LayeredConcepts
 from ontobn.reasoning.structure import Term
 
@@ -102,7 +103,11 @@ def in_new_terms(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str,
         concepts = old.concepts.renamed(moved)
     if concepts is None:
         renamed = (
-            one._replace(iri=now(one.iri), parents=tuple(sorted(map(now, one.parents))))
+            one._replace(
+                iri=now(one.iri),
+                parents=tuple(sorted(map(now, one.parents))),
+                rejected=with_causes_renamed(one.rejected, now),
+            )
             for one in old.concepts.values()
         )
         concepts = {one.iri: one for one in sorted(renamed)}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from ontobn.errors import OntobnError
@@ -27,7 +27,7 @@ class ClosedCycleError(OntobnError):
     def __init__(self, loop: Sequence[Support]) -> None:
         super().__init__(
             Message(
-                f"Nothing was changed, because this would close a cycle: {_described(loop)}\n{_LATER} (",
+                f"Nothing was changed, because this would close a cycle: {described(loop)}\n{_LATER} (",
                 Setting("lag", 1),
                 f"). {_SPLIT}",
             )
@@ -71,31 +71,45 @@ def refuse_new_cycle(
     before: DependencyGraph, after: DependencyGraph, statements: Iterable[Statement], *, heir: str
 ) -> None:
     """Raise if some statements, as they hold for a concept and its descendants, add a link to a cycle."""
-    statements = [one for one in statements if not one.lag]
+    for _, loop in new_cycles(before, after, [(one, heir) for one in statements]):
+        raise ClosedCycleError(loop())
+
+
+def new_cycles(
+    before: DependencyGraph, after: DependencyGraph, statements: Iterable[tuple[Statement, str]]
+) -> Iterator[tuple[Statement, Callable[[], list[Support]]]]:
+    """Those statements that add a link to a cycle, each with what finds the loop.
+
+    Each is given with a concept, and counts as it holds for that and its descendants.
+    """
+    statements = [pair for pair in statements if not pair[0].lag]
     if not statements:
         return
-    heirs = reachable([heir], lambda up: after.children.get(up, ()))
+    beneath = partial(reachable, neighbours=lambda up: after.children.get(up, ()))
     # A cycle through a link can be reached from either end, and one end of each new link is an heir.
-    loops = _Loops(after, heirs)
+    loops = _Loops(after, beneath(heir for _, heir in statements))
     number, home = loops.flow.number, loops.home
-    heirs = [iri for iri in heirs if number.get(iri) in home]
-    if not heirs:
+    if not home:
         return
     old = Flow(before)
     links_from = old.links(old.strengths(Recipe(static=True)), lambda _: True)
+    heirs_on_cycles = cache(lambda heir: [iri for iri in beneath([heir]) if number.get(iri) in home])
 
     @cache
     def known_effects(iri: str) -> set[str]:
         links = links_from(old.number[iri]) if iri in old.number else ()
         return {old.concepts[point].iri for point, _ in links}
 
-    for one in statements:
-        for iri in heirs:
+    def loop(one: Statement, cause: str, effect: str) -> list[Support]:
+        return [support_of(after, one, (cause, effect)), *loops.path(number[effect], number[cause].__eq__)]
+
+    for one, heir in statements:
+        for iri in heirs_on_cycles(heir):
             cause, effect = (one.cause, iri) if one.stated_on == "effect" else (iri, one.effect)
             on_cycle = cause != effect and home.get(number[cause]) == home.get(number[effect])
             if on_cycle and effect not in known_effects(cause):
-                back = loops.path(number[effect], number[cause].__eq__)
-                raise ClosedCycleError([support_of(after, one, (cause, effect)), *back])
+                yield one, partial(loop, one, cause, effect)
+                break
 
 
 class _Loops:
@@ -122,7 +136,7 @@ class _Loops:
         also = f"\n{more:,} more concepts lie on cycles that join this one." if more else ""
         return (
             tuple(self.flow.concepts[point].iri for point in members),
-            f"{_described(loop)}\n{_LATER} of 1. {_SPLIT}{also}",
+            f"{described(loop)}\n{_LATER} of 1. {_SPLIT}{also}",
         )
 
     def effects(self, start: int) -> list[int]:
@@ -162,7 +176,7 @@ class _Loops:
         return steps[::-1]
 
 
-def _described(loop: Sequence[Support]) -> str:
+def described(loop: Sequence[Support]) -> str:
     shown = loop[:_STEPS_SHOWN]
     gap = [f"({len(loop) - len(shown):,} more)"] if len(loop) > len(shown) else []
     names = " -> ".join([*(step.source.label for step in shown), *gap, loop[0].source.label])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
+from typing import Any
 
 import pyoxigraph
 
@@ -43,16 +44,8 @@ def add_statement(
     columns: Mapping[str, object] | None = None,
 ) -> Edit:
     """The edits that an earlier version stored lack the arguments that have defaults."""
-    if level not in (None, *LEVELS) or lag not in (0, 1) or stated_on not in ("cause", "effect"):
-        raise OntobnError("The level must be 1 to 4, the lag 0 or 1, and stated_on 'cause' or 'effect'.")
-    if year is not None and year_of_date(str(year)) != year:
-        raise OntobnError(f"{year} is not a year of publication. Give four digits, such as 2015.")
-    if sign not in (None, *BOTH_SIGNS):
-        raise OntobnError(f"The sign must be + (raises) or - (lowers), not {sign!r}.")
-    if probability is not None and not (isinstance(probability, Real) and 0 <= probability <= 1):
-        raise OntobnError(f"The probability must be a number from 0 to 1, not {probability!r}.")
-    if count is not None and not (isinstance(count, Integral) and 0 <= count < 10**18):
-        raise OntobnError(f"The count must be a whole number, 0 or more, not {count!r}.")
+    if fault := fault_of_values(level, year, lag, stated_on, sign, probability, count):
+        raise OntobnError(fault)
     cited = tuple(sorted(_cleaned(citations)))
     hub = ontology.graph
     first, second = hub.names.resolve([cause, effect])
@@ -81,14 +74,12 @@ def add_statement(
                 "Remove that statement first."
             )
     ontology.focus([getattr(new, stated_on)])
-    meaning = Meaning(stated_on, new.level)
-    schemas = (one.schema for one in ontology.imported.values())
-    property_ = property_for(ontology.triples, schemas, meaning, hub.scale)
-    _state(ontology.triples, new, property_, marked=bool(twins))
+    property_ = property_of(ontology, new)
+    state(ontology.triples, new, property_, marked=bool(twins))
     # An annotation completes a bare statement, but a lagged statement must not take its place.
-    bare = _bare(new)
+    bare = bare_of(new)
     if lag and not lacking([bare], twins):
-        _state(ontology.triples, bare, property_, marked=True)
+        state(ontology.triples, bare, property_, marked=True)
     after = ontology.outcome()
     if lacking([new._replace(year=year or earliest_year(set(cited)))], after.statements):
         raise OntobnError(
@@ -96,6 +87,29 @@ def add_statement(
         )
     refuse_new_cycle(hub, after, [new], heir=getattr(new, stated_on))
     return Edit(hub, after, ontology.named())
+
+
+def fault_of_values(
+    level: object, year: object, lag: object, stated_on: object, sign: object, probability: Any, count: Any
+) -> str | None:
+    if level not in (None, *LEVELS) or lag not in (0, 1) or stated_on not in ("cause", "effect"):
+        return "The level must be 1 to 4, the lag 0 or 1, and stated_on 'cause' or 'effect'."
+    if year is not None and year_of_date(str(year)) != year:
+        return f"{year} is not a year of publication. Give four digits, such as 2015."
+    if sign not in (None, *BOTH_SIGNS):
+        return f"The sign must be + (raises) or - (lowers), not {sign!r}."
+    if probability is not None and not (isinstance(probability, Real) and 0 <= float(probability) <= 1):
+        return f"The probability must be a number from 0 to 1, not {probability!r}."
+    if count is not None and not (isinstance(count, Integral) and 0 <= int(count) < 10**18):
+        return f"The count must be a whole number, 0 or more, not {count!r}."
+    return None
+
+
+def property_of(ontology: EditedOntology, statement: Statement) -> str:
+    """The IRI of the one with which the hub would state it. If there is none, it is declared."""
+    schemas = (one.schema for one in ontology.imported.values())
+    meaning = Meaning(statement.stated_on, statement.level)
+    return property_for(ontology.triples, schemas, meaning, ontology.graph.scale)
 
 
 def columns_of(lines: Iterable[str]) -> dict[str, str]:
@@ -239,16 +253,16 @@ def _describe(ontology: EditedOntology, concept: Concept) -> None:
             triples.add(term, (predicate, target))
 
 
-def _state(triples: Triples, statement: Statement, property_: str, *, marked: bool) -> None:
+def state(triples: Triples, statement: Statement, property_: str, *, marked: bool) -> None:
     """A bare axiom is `marked` where it would otherwise be read as a copy of an annotated one."""
     authoring.add_statements(triples, [statement], {(statement.stated_on, statement.level): property_})
-    if marked and statement == _bare(statement):
+    if marked and statement == bare_of(statement):
         owner = node(getattr(statement, statement.stated_on))
         mark = node(f"{ONTOBN}uncited"), text("true", f"{XSD}boolean")
         triples.annotate(owner, SUBCLASS_OF, triples.objects(owner, SUBCLASS_OF)[-1], [mark])
 
 
-def _bare(statement: Statement) -> Statement:
+def bare_of(statement: Statement) -> Statement:
     """With no annotation."""
     return Statement(*statement[:3], stated_on=statement.stated_on)
 

@@ -22,6 +22,7 @@ from ontobn.ontology.syntax.documents import Document
 from ontobn.ontology.syntax.triples import Triple, Triples, node
 from ontobn.ontology.vocabulary import Meaning
 from ontobn.reasoning.editing.outcomes import agrees, patched_graph
+from ontobn.reasoning.review.suggestions import Outcome
 from ontobn.runtime import collector_paused
 
 
@@ -180,6 +181,7 @@ class Edit:
     What was to be added may be `already_there`, and a removed link `still_inherited` from other statements.
     `other_axioms` went with a concept. `uncited` pairs each statement that lost a citation with what it is now.
     The `obsolete` classes and statements were removed too, though they were no part of the hub before.
+    `outcomes` has the rows of a review, by what became of them.
     """
 
     before: DependencyGraph
@@ -191,6 +193,7 @@ class Edit:
     uncited: Sequence[tuple[Statement, Statement]] = ()
     obsolete_classes: Sequence[Concept] = ()
     obsolete_statements: Sequence[Statement] = ()
+    outcomes: Mapping[Outcome, Sequence[int]] | None = None
 
     @cached_property
     def added(self) -> tuple[Statement, ...]:

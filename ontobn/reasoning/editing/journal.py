@@ -5,16 +5,22 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, cast
 
 from ontobn.ontology.records import Concept, Statement, lacking
-from ontobn.reasoning.editing import adding, removing
+from ontobn.reasoning.editing import adding, removing, reviewed
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
 
-Action = Literal["add_statement", "add_concept", "remove_statement", "remove_concept"]
+Action = Literal[
+    "add_statement", "add_concept", "remove_statement", "remove_concept", "add_reviewed", "remove_rejection"
+]
 _ACTIONS: dict[Action, Callable[..., Edit]] = {
     "add_statement": adding.add_statement,
     "add_concept": adding.add_concept,
     "remove_statement": removing.remove_statement,
     "remove_concept": removing.remove_concept,
+    "add_reviewed": reviewed.add_reviewed,
+    "remove_rejection": reviewed.remove_rejection,
 }
+_MOST_SEARCHES = 100
+"""An excerpt searches the whole text for each class. For more classes than this, it is quicker to parse it."""
 
 
 class RecordedEdit(NamedTuple):
@@ -33,7 +39,8 @@ class RecordedEdit(NamedTuple):
     @property
     def is_local(self) -> bool:
         """Whether an excerpt of the document is enough for it."""
-        return self.action != "remove_concept"
+        effects = {tuple(row["effect"]) for row in self.arguments.get("rows", ())}
+        return self.action != "remove_concept" and len(effects) <= _MOST_SEARCHES
 
     def make(self, ontology: EditedOntology) -> Edit:
         arguments = dict(self.arguments)
@@ -43,9 +50,8 @@ class RecordedEdit(NamedTuple):
 
     def with_outcome(self, edit: Edit, summary: str) -> "RecordedEdit":
         minted = next((one.iri for one in edit.added_concepts), None)
-        replaced = (
-            edit.before.concepts.get(one.iri, one) for one in (*edit.changed_concepts, *edit.removed_concepts)
-        )
+        changed = (*edit.changed_concepts, *edit.removed_concepts) if self._edits_concepts else ()
+        replaced = (edit.before.concepts.get(one.iri, one) for one in changed)
         return self._replace(
             summary=summary,
             minted=minted,
@@ -76,7 +82,11 @@ class RecordedEdit(NamedTuple):
     def harms(self, old: Concept, new: Concept | None) -> bool:
         """Whether turning one concept into another would now take away something that it did not at first."""
         only_adds = self.action == "add_concept" and new is not None and old.states in ((), new.states)
-        return not only_adds and _plain(old) not in self.replaced
+        return self._edits_concepts and not only_adds and _plain(old) not in self.replaced
+
+    @property
+    def _edits_concepts(self) -> bool:
+        return self.action not in ("add_reviewed", "remove_rejection")
 
 
 def recorded(edit: "partial[Edit]") -> RecordedEdit:
@@ -87,10 +97,11 @@ def recorded(edit: "partial[Edit]") -> RecordedEdit:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Statement | Concept):
-        value = value._asdict()
+        # The edits that an earlier version stored have no such field.
+        value = {key: one for key, one in value._asdict().items() if one or key != "rejected"}
     if isinstance(value, Mapping):
         return {key: _plain(one) for key, one in value.items()}
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
+    return list(map(_plain, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
 def _statement(values: Mapping[str, Any]) -> Statement:

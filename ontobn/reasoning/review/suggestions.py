@@ -7,6 +7,17 @@ from ontobn.ontology.records import End, Sign
 from ontobn.reasoning.structure import Support, Term
 
 Standing = Literal["new", "supports", "contradicts"]
+Outcome = Literal[
+    "added",
+    "already there",
+    "differs",
+    "rejected",
+    "rejected before",
+    "still stated",
+    "repeated",
+    "undecided",
+]
+"""Of a reviewed row. If the hub has its link from its source, a no is `still stated`, and a yes perhaps `differs`."""
 
 
 class Suggestion(NamedTuple):

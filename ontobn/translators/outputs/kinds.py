@@ -20,7 +20,7 @@ TEMPLATE = "blank sheet"
 HUBS = (HUB, IMPORTED, MERGED, TEMPLATE)
 BUILD_REPORT = "build report"
 EDITED = "edited"
-"""Any ontology of ours, once `add` or `remove` has changed it in place."""
+"""Any ontology of ours, or any sheet, once `add` or `remove` has changed it in place."""
 EDITED_COPY = "edited copy"
 CONVERSION = "converted ontology"
 CONVERSION_REPORT = "conversion report"

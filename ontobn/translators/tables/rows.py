@@ -28,12 +28,14 @@ class Columns(NamedTuple):
     """The columns of a kind of sheet. `aliases` maps other spellings to these names.
 
     Each of `stand_ins` names the required columns otherwise, and counts where a header has none of them.
+    `screen` looks at the table once its header is found, and raises if it is another kind of sheet.
     """
 
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
     aliases: Mapping[str, str] = {}
     stand_ins: tuple[tuple[str, ...], ...] = ()
+    screen: Callable[[TableReader], None] | None = None
 
     @property
     def known(self) -> tuple[str, ...]:
@@ -166,6 +168,8 @@ def find_rows(
     reader = find_header(grids_of(data, name), name, fit)
     if reader is None or not fit(reader.header)[0]:
         return None
+    if columns.screen:
+        columns.screen(reader)
     header = known_names(reader.header, columns)
     refuse_doubled(header, known, name, reader.header_line)
     return replace(rows_beneath(reader, header), known=known)

@@ -45,6 +45,7 @@ _COLUMNS = Columns(
         **{"from": "cause", "to": "effect", "parent": "cause", "child": "effect"},
     },
     STATEMENTS.stand_ins,
+    STATEMENTS.screen,
 )
 
 

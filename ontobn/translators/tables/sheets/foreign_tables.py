@@ -8,10 +8,16 @@ from ontobn.reasoning.wording import listed
 from ontobn.translators.tables.reader import TableReader, find_header, grids_of, spelling
 from ontobn.translators.tables.rows import Rows, known_names, rows_beneath
 from ontobn.translators.tables.sheets.hub_columns import STATEMENTS
+from ontobn.translators.tables.sheets.unreviewed import refuse_review_sheet
 
 
-def read_table(data: bytes, name: str | Path, wanted: Sequence[str], *, header: bool) -> Rows:
-    """The rows beneath the header with most of the `wanted` headings. With none, they are `column 1` and so on."""
+def read_table(
+    data: bytes, name: str | Path, wanted: Sequence[str], *, header: bool, screened: bool = False
+) -> Rows:
+    """The rows beneath the header with most of the `wanted` headings. With none, they are `column 1` and so on.
+
+    A table that is `screened` must be no review sheet.
+    """
     keys = set(map(_key, wanted))
 
     def fit(cells: Sequence[str]) -> tuple[int, int]:
@@ -25,6 +31,8 @@ def read_table(data: bytes, name: str | Path, wanted: Sequence[str], *, header: 
     reader = find_header(grids, name, fit)
     if reader is None:
         raise FileError(name, "is empty.")
+    if screened:
+        refuse_review_sheet(reader)
     if not header:
         width = max(len(cells) for cells in (reader.header, *(cells for _, cells in reader.beneath)))
         others = reader.omissions.worksheets

@@ -63,7 +63,7 @@ class Sheet:
             cell: value_in(cell.lower()) if cell and not slips.is_blank(cell) else default
             for cell in set(cells)
         }
-        unread = {cell for cell, value in read.items() if value is None}
+        unread = {cell for cell, value in read.items() if value is None and cell and not slips.is_blank(cell)}
         for place in places_of(cells, unread):
             if place in self.as_is or not slips.is_error(cells[place]):  # `refuse_errors` names the others.
                 self.fail(place, f"the {column} is '{cells[place]}', but must {wanted}.")

@@ -1,6 +1,7 @@
 """The columns of the two sheets that make a hub."""
 
 from ontobn.translators.tables.rows import Columns
+from ontobn.translators.tables.sheets.unreviewed import refuse_review_sheet
 
 STATEMENTS = Columns(
     ("cause", "effect"),
@@ -13,6 +14,7 @@ STATEMENTS = Columns(
         "effects": "effect",
     },
     stand_ins=(("source", "target"), ("from", "to")),
+    screen=refuse_review_sheet,
 )
 CONCEPTS = Columns(
     ("concept",),

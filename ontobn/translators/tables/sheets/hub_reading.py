@@ -23,6 +23,7 @@ from ontobn.translators.tables.sheets.inheritance import Inheritance, inheritanc
 from ontobn.translators.tables.sheets.register import Register
 from ontobn.translators.tables.sheets.repeats import pooled
 from ontobn.translators.tables.sheets.spellings import IRI, spellings_of
+from ontobn.translators.tables.sheets.unreviewed import answers_note
 
 ENDS = STATEMENTS.required
 
@@ -88,6 +89,7 @@ def graph_of_rows(
         causes, effects = ([moved.get(iri, iri) for iri in iris] for iris in (causes, effects))
     citations = _citations(sheet, mapped.citations_in if mapped else None)
     further, notes = take_further_columns(sheet, meant=mapped.meant if mapped else ())
+    notes += [note for column in sheet.own.items() for note in answers_note(*column)]
     columns: tuple[Iterable[object], ...] = (
         causes,
         effects,

@@ -23,6 +23,7 @@ from ontobn.translators.tables.sheets.hub_columns import (
     XREF_PREFIXES,
 )
 from ontobn.translators.tables.sheets.slips import NO_CONCEPT, is_error, is_odd
+from ontobn.translators.tables.sheets.unreviewed import review_marks
 from ontobn.translators.tables.writing import MAX_CELL_TEXT, Cell, Verbatim, Worksheet
 
 _ALWAYS = 7
@@ -158,7 +159,10 @@ def own_columns(
         return is_known or is_numbered(heading, numbered, columns) or bool(resembled(heading, unused))
 
     own = {heading: [row.get(heading, "") for row in rows] for heading in headings}
-    return {OWN + key if is_mistaken(key, cells) else key: cells for key, cells in own.items()}
+    marks = review_marks(headings) if columns is STATEMENTS else ()
+    return {
+        OWN + key if key in marks or is_mistaken(key, cells) else key: cells for key, cells in own.items()
+    }
 
 
 def _table(

@@ -63,7 +63,8 @@ class MappedRows(NamedTuple):
 
 def mapped_rows(data: bytes, table: Path, file: MappingFile) -> MappedRows:
     mapping = file.mapping
-    rows = read_table(data, table, list(chain(*mapping.columns.values())), header=mapping.header)
+    wanted, chooses = list(chain(*mapping.columns.values())), "accept" in mapping.filter.lower()
+    rows = read_table(data, table, wanted, header=mapping.header, screened=not chooses)
     total, filter_notes = len(rows), list[str]()
     if mapping.filter.strip():
         from ontobn.translators.tables.sheets.row_filter import (

@@ -27,7 +27,7 @@ def review_content(suggestions: Sequence[Suggestion], path: Path, scale: Scale) 
         "sign": [one.sign and Verbatim(one.sign) for one in suggestions],
         "accept": [_ANSWERS[one.accept] for one in suggestions],
         "level": [one.level for one in suggestions],
-        "sentence": [one.sentence for one in suggestions],
+        "sentence": [" ".join(one.sentence.split()) for one in suggestions],
         "score": [None if one.score is None else round(float(one.score), 3) for one in suggestions],
         "standing": [one.standing for one in suggestions],
         "hub_statement": [worded(one.hub_statement) for one in suggestions],
