@@ -14,6 +14,7 @@ GROUPS = (
     "conversion",
     "curation",
     "editing",
+    "reviewing",
     "mined",
     "networks",
     "probability",

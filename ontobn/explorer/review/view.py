@@ -173,7 +173,7 @@ class _Reviewing:
             await visit.open(after)
             await self._refresh()
         self._say(
-            f"{change.summary}\nThis is one edit of your own copy, {after.name}. Undo, save or download it under Curate."
+            f"{change.summary}\nYour edits are in {after.name}. Undo, save or download them under Curate."
         )
 
     async def _download(self, name: str) -> None:

@@ -19,7 +19,7 @@ _ACTIONS: dict[Action, Callable[..., Edit]] = {
     "add_reviewed": reviewed.add_reviewed,
     "remove_rejection": reviewed.remove_rejection,
 }
-_MOST_SEARCHES = 100
+_MOST_SEARCHES = 300
 """An excerpt searches the whole text for each class. For more classes than this, it is quicker to parse it."""
 
 
