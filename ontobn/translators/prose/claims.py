@@ -1,4 +1,4 @@
-"""Whether a sentence denies or hedges what some of its words say.
+"""Whether a sentence denies, hedges or only asks what some of its words say.
 
 A cue such as "not" or "may" reaches forward to the end of its clause, and a few, such as "was ruled out", reach back.
 """
@@ -45,6 +45,20 @@ _HEDGE = re.compile(
     r"|apparently|suspected|(?<!more )(?<!less )likely|(?:appears?|appeared|seems?|seemed) to"
     r"|(?:thought|believed|proposed|postulated|hypothesi[sz]ed|suggested|speculated?) (?:to|that))\b(?!-)"
 )
+_STUDYING = (
+    "(?:determin|investigat|assess|evaluat|examin|test|stud[yi]|compar|explor|clarif[yi]|elucidat|ascertain|estimat"
+    "|analy[sz]|quantif[yi]|measur)"
+)
+_QUESTION = re.compile(
+    rf"\b(?:whether|to {_STUDYING}e?|we (?:\w+ )?{_STUDYING}ed|(?:study|trial|review) {_STUDYING}e?[sd]|aim(?:s|ed)?"
+    r"|(?:purpose|objective|goal)s? (?:of|was|is|were)|hypothesi[sz]ed?|(?<!support the )(?<!supports the )hypothesis that"
+    r"|sought to|(?:unclear|unknown|known) if)\b"
+)
+_QUESTION_AFTER = re.compile(
+    rf"\b(?:is|are|was|were|been|be|remains?) (?:\w+ly |not |still |also )?"
+    rf"(?:{_STUDYING}ed|unclear|unknown|uncertain|controversial|debated)\b"
+)
+_ANSWER = re.compile(r";|\b(?:found|showed|show|shows|conclude|observed|demonstrated?) that\b|\band found\b")
 
 
 def is_denied(text: str, start: int, end: int | None = None) -> bool:
@@ -65,6 +79,24 @@ def is_hedged(text: str, start: int, end: int | None = None) -> bool:
     ['rash']
     """
     return _touches(hedged_spans(text), start, end)
+
+
+def is_asked(text: str, start: int, end: int | None = None) -> bool:
+    """Whether the words that begin at `start` belong to a question or to the aim of a study.
+
+    >>> is_asked("We tested whether it causes fever.", 21), is_asked("It causes fever.", 3)
+    (True, False)
+    """
+    return _touches(asked_spans(text), start, end)
+
+
+@lru_cache(maxsize=64)
+def asked_spans(text: str) -> tuple[Span, ...]:
+    """The stretches that ask, each with its cue."""
+    plain = _plain(text)
+    spans = [(cue.start(), _scope_end(plain, cue.end(), _ANSWER)) for cue in _QUESTION.finditer(plain)]
+    spans += [(_clause_start(plain, cue.start()), cue.end()) for cue in _QUESTION_AFTER.finditer(plain)]
+    return (*spans, (0, plain.rfind("?") + 1))
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,225 @@
+"""What a sentence says of the terms in it: which brings about which, with what sign, and how firmly."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from ontobn.ontology.records import Sign
+from ontobn.translators.prose.claims import denied_spans, is_asked, is_denied, is_hedged
+from ontobn.translators.prose.cues import Cue, Form, Kind
+from ontobn.translators.prose.noun_phrases import Head, heads_from, nearest_before, subject_before
+from ontobn.translators.prose.tagging import OCCURRING, Tagged, tagged
+
+Stance = Literal["asserted", "hedged", "denied", "asked"]
+
+_GOOD = re.compile(
+    r"surviv|control|function|quality|response|remission|recovery|cure|health|memory|cogniti|performance|outcome"
+    r"|adherence|fertility|growth|healing|sleep\b|coverage|accuracy|fitness|expectancy|well-?being|prognosis",
+    re.IGNORECASE,
+)
+_BAD = re.compile(
+    r"dys|mal|poor|loss|impair|disorder|defici|fail|declin|retard|infert|disease|apn|tumou?r grow", re.I
+)
+_EXPOSED = frozenset(
+    {
+        "treated with",
+        "receiving",
+        "received",
+        "given",
+        "taking",
+        "after",
+        "following",
+        "on",
+        "exposed",
+        "underwent",
+    }
+)
+_NOTHING_THERE = re.compile(
+    r"no |none |without |absence |free |.* not (?:\w+ )?(?:seen|found|observe|noted|detect|occur)"
+)
+
+
+class Relation(NamedTuple):
+    """Between two terms, given by their numbers. Of a mere association, either may be the `cause`.
+
+    It is `stated` if the sentence says it with a verb, and does not take it as known, as "X-induced Y" does.
+    """
+
+    cause: int
+    effect: int
+    kind: Kind
+    sign: Sign
+    stance: Stance
+    form: Form
+    stated: bool
+
+    @property
+    def is_affirmed(self) -> bool:
+        return self.stance in ("asserted", "hedged")
+
+    @property
+    def is_directed(self) -> bool:
+        return self.kind in ("cause", "sequence")
+
+
+def relations_in(masked: list[str], names: Sequence[str]) -> list[Relation]:
+    """`masked` is a sentence's `masked_words`, and `names` has the words of each term in it.
+
+    >>> (found,) = relations_in("§ is prevented by § .".split(), ["Stroke", "aspirin"])
+    >>> found.cause, found.effect, found.sign, found.stance
+    (1, 0, '-', 'asserted')
+    """
+    sentence = tagged(masked)
+    relations = []
+    for place, cue in sentence.cues.items():
+        before, after, stated = _arguments(sentence, place, cue)
+        if before and after:
+            stances = _stances(sentence, place, cue, stated)
+            for first in before:
+                for second in after:
+                    stance = "denied" if {first.term, second.term} & stances[1] else stances[0]
+                    cause, effect = (second, first) if cue.backward else (first, second)
+                    relations.append(_relation(cue, cause, effect, names, stance, stated))
+    return relations
+
+
+def _relation(
+    cue: Cue, cause: Head, effect: Head, names: Sequence[str], stance: Stance, stated: bool
+) -> Relation:
+    kind = cue.kind
+    if kind == "association":  # "The risk of" marks an effect, and "the use of" a cause.
+        forward, backward = effect.outcome + cause.exposure, cause.outcome + effect.exposure
+        if bool(forward) != bool(backward) and (stated or cue.form != "frame"):
+            kind = "sequence"
+            cause, effect = (cause, effect) if forward else (effect, cause)
+    is_good = bool(_GOOD.search(names[effect.term])) and not _BAD.search(names[effect.term])
+    if is_good and cue.judges:
+        kind = "cause"
+    lowers = cue.lowers ^ cause.less ^ effect.less ^ (is_good and (cue.judges or effect.worse))
+    return Relation(cause.term, effect.term, kind, "-" if lowers else "+", stance, cue.form, stated)
+
+
+def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list[Head], bool]:
+    """The terms before a cue, those after it, and whether it is the verb of a clause."""
+    words, tags = sentence.words, sentence.tags
+    if cue.form == "frame":
+        link = next(
+            (one for one in range(place + 2, min(len(words), place + 12)) if words[one] in cue.links), 0
+        )
+        if not link:
+            return [], [], False
+        first, second = heads_from(sentence, place + 1, link), heads_from(sentence, link + 1, len(words) - 1)
+        return first, second, False
+    after = _first_term(sentence, place) if cue.form == "comparison" else heads_from(sentence, place + 1)
+    if not after:
+        return [], [], False
+    if cue.form == "compound":
+        modifiers = [place - 1]
+        while words[modifiers[-1] - 2 : modifiers[-1]] in (["-", "and"], ["-", "or"], ["-", ","]):
+            modifiers.append(modifiers[-1] - 3)
+        return [Head(sentence.terms[one]) for one in modifiers if tags[one] == "T"], after[:1], False
+    if cue.form == "onset":
+        return list(_exposures(sentence, place)), after, True
+    before, stated = _before(sentence, place, cue)
+    if cue.form == "noun" and not before:  # "A common cause of Y is X"
+        verb = tags.find("a", place, place + 8)
+        if verb > 0 and set(tags[place + 1 : verb]) <= set("dnTpr"):
+            return heads_from(sentence, verb + 1), after, True
+    return before, after, stated
+
+
+def _before(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], bool]:
+    words, tags = sentence.words, sentence.tags
+    end = place
+    if cue.form == "noun":
+        while tags[end - 1] in "dnr" or tags[end - 2 : end + 1] == "ncn":
+            end -= 1
+        if words[end - 1] in ("as", ":", ",") or tags[end - 1] == "c":
+            end -= tags[end - 1] != "c"
+        elif tags[end - 1] != "a":
+            return [], False
+    elif cue.form == "preposition":
+        if near := nearest_before(sentence, _past_time(sentence, place)):
+            return near, False
+        while tags[end - 1] in "dnrp":
+            end -= 1
+        if words[end - 1] not in OCCURRING:
+            return [], False
+        end -= 1
+    verb_end = end
+    while tags[end - 1] in "ar":
+        end -= 1
+    has_verb = "a" in tags[end:verb_end] or cue.form == "preposition"
+    is_gerund = words[place].partition(" ")[0].endswith("ing")
+    if tags[end - 1] == "w":
+        return nearest_before(sentence, end - 1 - (tags[end - 2] == ",")), True
+    if tags[end - 1] == "c" or words[end - 1] == "but":
+        return _shared_subject(sentence, end - 1), True
+    if has_verb or (cue.form == "verb" and not is_gerund):
+        return subject_before(sentence, end), True
+    return nearest_before(sentence, end - (tags[end - 1] == "," and not is_gerund)), False
+
+
+def _past_time(sentence: Tagged, place: int) -> int:
+    """In "Y three days after X", where the time begins."""
+    words, tags = sentence.words, sentence.tags
+    if words[place - 1].removesuffix("s") not in ("minute", "hour", "day", "week", "month", "year"):
+        return place
+    while tags[place - 1] == "n":
+        place -= 1
+    return place - (words[place - 1] == "within")
+
+
+def _shared_subject(sentence: Tagged, end: int) -> list[Head]:
+    """In "X is cheap and prevents Y", the subject of the clause's first verb."""
+    tags = sentence.tags
+    for place in range(tags.rfind("s", 0, end) + 1, end):
+        cue = sentence.cues.get(place)
+        if tags[place] in "av" or (cue and cue.form == "verb"):
+            return subject_before(sentence, place) if "w" not in tags[place - 1 : end] else []
+    return []
+
+
+def _first_term(sentence: Tagged, place: int) -> list[Head]:
+    """After "higher in": the term that marks the group, as in "patients who had X"."""
+    term = sentence.tags.find("T", place, place + 7)
+    between = sentence.words[place + 1 : term]
+    if term < 0 or {"than", ",", "without", "not", "non", "no", "compared"} & set(between):
+        return []
+    return [Head(sentence.terms[term], exposure=not _EXPOSED.isdisjoint(between))]
+
+
+def _exposures(sentence: Tagged, place: int) -> Iterator[Head]:
+    """In "rats given X developed Y", what was given."""
+    for one in range(place - 1, max(0, place - 15), -1):
+        if sentence.words[one] in _EXPOSED:
+            yield from heads_from(sentence, one + 1 + (sentence.words[one + 1] == "to"), place)
+            return
+
+
+def _stances(sentence: Tagged, place: int, cue: Cue, stated: bool) -> tuple[Stance, set[int]]:
+    """The stance at a cue, and the terms that are denied apart from it: "X, but not Y", "causes no Y"."""
+    text = " ".join(sentence.words)
+    starts = [0, *accumulate(len(word) + 1 for word in sentence.words)]
+    at = starts[place]
+    is_known = not stated and cue.kind != "association" and cue.form in ("compound", "participle")
+    if is_known:  # "Z did not prevent X-induced Y" leaves it standing.
+        absent = any(
+            start <= at < end
+            and _NOTHING_THERE.match(text[start:end].lstrip(". "))
+            and not _has_verb(sentence, place)
+            for start, end in denied_spans(text)
+        )
+        return "denied" if absent else "asked" if "?" in text else "asserted", set()
+    if is_asked(text, at):
+        return "asked", set()
+    if is_denied(text, at):
+        return "denied", set()
+    denied = {term for one, term in sentence.terms.items() if is_denied(text, starts[one])}
+    return "hedged" if is_hedged(text, at) else "asserted", denied
+
+
+def _has_verb(sentence: Tagged, place: int) -> bool:
+    """Whether "no" belongs to another claim, as in "no effect on X-induced Y"."""
+    return not {"effect", "effects", "influence"}.isdisjoint(sentence.words[:place])
