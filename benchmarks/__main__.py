@@ -12,6 +12,7 @@ GROUPS = (
     "terminology",
     "pruning",
     "conversion",
+    "literature",
     "curation",
     "editing",
     "mined",

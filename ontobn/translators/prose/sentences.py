@@ -8,7 +8,7 @@ from ontobn.translators.prose.words import PREPOSITIONS
 _STOP = re.compile(r"""[.?!](?:["'”’)\]]*(?:\s+|$)|(?<=[a-z)]{2}\.)(?=[A-Z][a-z]))""")
 _NEVER_LAST = frozenset("vs cf eg e.g ie i.e viz st dr drs mr mrs prof subsp ssp var approx ca syn".split())
 _SELDOM_LAST = frozenset("al sp spp etc inc ltd co corp jr resp wt fig figs no nos ref vol pp".split())
-_UNITS = frozenset("min hr hrs h sec wk mo yr yrs mg kg ml iv ip sc po".split())
+_UNITS = frozenset("min hr hrs h sec wk mo yr yrs mg kg ml meq micrograms iv ip sc po".split())
 _DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]")
 _OPENER = re.compile(r"(?:The|It|Its|This|They|There|These|An?|In|If|Most|We|Our|However)\b(?![.-])")
 _BEFORE_A_NAME = PREPOSITIONS | {"and", "or", "the", "a", "an", "is", "bacterium", "species", "serovar"}
@@ -39,9 +39,13 @@ def _ends_sentence(text: str, start: int, mark: int, following: int) -> bool:
         return not text[following].islower()
     before, _, word = text[max(start, mark - 30) : mark].rpartition(" ")
     word = word.lstrip("([")
+    plain = word.lower()
+    if text[following].islower() and (plain in _UNITS or "/" in word or (len(word) == 1 and word.islower())):
+        return False
     if len(word) > 6 and "." not in word:
         return True
-    plain = word.lower()
+    if word.isdigit() and len(word) == mark - start:  # It numbers the sentence.
+        return False
     if _OPENER.match(text, following):
         return plain not in ("vs", "e.g", "i.e")
     if word.isupper() and len(word) > 1 and word.isalnum():
@@ -53,7 +57,7 @@ def _ends_sentence(text: str, start: int, mark: int, following: int) -> bool:
         return is_capital and not _is_initial(before)
     if _DOTTED.fullmatch(plain):
         return is_capital and word.islower()
-    return is_capital or not (plain in _SELDOM_LAST or (plain in _UNITS and text[following].islower()))
+    return is_capital or plain not in _SELDOM_LAST
 
 
 def _is_initial(before: str) -> bool:

@@ -10,18 +10,26 @@ from ontobn.translators.prose.spelling import WordKeys, is_spaced_alike, pieces_
 from ontobn.translators.prose.words import ARTICLES, PREPOSITIONS
 
 FUNCTION_WORDS = frozenset(
-    """all also am and any are be because been being both but can could did do does each either few had has have he her
-    here him his how however if is it many may me might more most much must my neither no none nor not off once one only
-    or other our out same she should so such that then there these they this those thus too two until up us very was we
-    were what when where whether which while who whom why will would yes yet you""".split()
+    """all also am and any are be because been being both but can could did do does each either few had has
+    have he her here him his how however if is it many may me might more most much must my neither no none
+    nor not off once one only or other our out same she should so such that then there these they this those
+    thus too two until up us very was we were what when where whether which while who whom why will would
+    yes yet you""".split()
 ).union(ARTICLES, PREPOSITIONS)
+# Terminologies have classes with these labels, but in prose the word alone names no cause or effect.
+_VAGUE = frozenset(
+    """acute affected application bilateral borderline central chronic diffuse distal evidence excluded finding
+    focal frequent generalized group healthy intermittent lateral left localized mild moderate patient
+    periodic peripheral profound progressive prolonged proximal recurrent refractory result right role
+    severe stable study subacute transient unaffected unilateral""".split()
+)
 # As a synonym, each of these is far more often meant in its everyday sense.
 _EVERYDAY = frozenset(
-    """act add age aid aim arm bad base best big care case change charge child common complete condition control data
-    day early effect end face fact fast find finding first fit form good group high increase large last late lead left
-    level light line long low major man map mass mean men mild minor net new normal old onset open part patient point
-    present rate rest result right risk role see set severe short show sign small state study term test time total trial
-    type use value week well year""".split()
+    """act add age aid aim arm bad base best big care case change charge child common complete condition
+    control data day early effect end face fact fast find first fit form good high increase large last late
+    lead level light line long low major man map mass mean men minor net new normal old onset open part
+    point present rate rest risk see set short show sign small state term test time total trial type use
+    value week well year""".split()
 )
 # Abstracts use these without defining them, for statistics, routes, times and places.
 _STOCK_ABBREVIATIONS = frozenset(
@@ -75,9 +83,13 @@ def is_written_as(name: str, phrase: str, keys: WordKeys) -> bool:
         return "".join(words) in ("".join(written), "".join(written).removesuffix("s")) and _is_parted_alike(
             name, phrase, keys
         )
-    if len(written) == 1 and len(phrase) <= 3 and phrase.isupper() and len(name) <= 3 and name.istitle():
-        return False
     if len(written) == 1 and (phrase.lower() in FUNCTION_WORDS or phrase in _STOCK_ABBREVIATIONS):
+        return False
+    if (
+        "the" in written[1:]
+        and "the" not in words
+        and written[written.index("the", 1) - 1] not in PREPOSITIONS
+    ):
         return False
     if not name.isupper() and any(_is_acronym(word) and word.lower() in written for word in words):
         return False
@@ -98,7 +110,7 @@ def _is_abbreviation(words: list[str]) -> bool:
 
 def _is_acronym(word: str) -> bool:
     """One that in small letters is another word, as in "hepatitis A" and "SHORT syndrome"."""
-    return word.isupper() and (word.lower() in FUNCTION_WORDS or word.lower() in _EVERYDAY)
+    return word.isupper() and any(word.lower() in words for words in (FUNCTION_WORDS, _VAGUE, _EVERYDAY))
 
 
 def _is_telling(text: str, rank: Rank) -> bool:
@@ -109,7 +121,11 @@ def _is_telling(text: str, rank: Rank) -> bool:
     if letters.isupper():
         return rank is Rank.LABEL or text not in _STOCK_ABBREVIATIONS
     plain = {word.lower() for word in words} - FUNCTION_WORDS
-    return bool(plain) and (rank is Rank.LABEL or len(plain) > 1 or not plain <= _EVERYDAY)
+    if len(plain) != 1:
+        return bool(plain)
+    if len(words) > 1 and words[-1].isupper():  # As in "group A".
+        return True
+    return plain.isdisjoint(_VAGUE) and (rank is Rank.LABEL or plain.isdisjoint(_EVERYDAY))
 
 
 def _reworded(text: str) -> Iterator[str]:

@@ -20,7 +20,7 @@ from ontobn.translators.prose.words import BODY_PARTS
 # After one of these, a term is the end of another word, which means something else.
 _PREFIXES = frozenset({"non", "anti", "pre", "pseudo", "para", "hypo", "hyper"})
 # Phrases that hold a common term and are not about it.
-_IDIOMS = ("tumor necrosis factor", "heat shock", "tumor suppressor", "shock wave")
+_IDIOMS = ("tumor necrosis factor", "heat shock", "tumor suppressor", "shock wave", "mm Hg", "lead to")
 _CONJUNCTIONS = frozenset({"and", "or"})
 _FURTHER_MODIFIERS = re.compile(r"-?((?:, [\w-]+){0,4}),? (?:and/or|and|or) ((?:type )?[\w-]+) (?=\w)")
 _FURTHER_KIND = re.compile(r"(?:,|,? and|,? or| and/or) ([A-Z]|[IVX]+)\b(?![.-]\s?[a-z])")
@@ -105,8 +105,10 @@ class TermFinder:
             if following > last + 1 or keys[following] in _CONJUNCTIONS:
                 found = self._with_shared_end(text, key, start, letters[last + 1] + last) or found
             if found and not (keys[first - 1] in _PREFIXES and text[start - 1] in HYPHENS):
-                yield found
                 done = found.end
+                if text.startswith(")", done) and text.count("(", start, done) > text.count(")", start, done):
+                    found = found._replace(end=done + 1)
+                yield found
                 if last > first and len(pieces[last]) <= 3 and pieces[last].isupper() and found_key == key:
                     for found in self._with_shared_start(text, start, letters[last] + last, done):
                         yield found
@@ -165,6 +167,9 @@ def _with_abbreviations(matches: list[Match], text: str) -> list[Match]:
         meanings.setdefault(short, ending_at.get(end, ()))
     if not meanings:
         return matches
+    # "CPA/EE" is two abbreviations, if each is known.
+    known = {text[start:end] for start, end, _ in matches}.union(meanings)
+    meanings = {short: iris for short, iris in meanings.items() if not _is_a_pair(short, known)}
     spans = {(start, end): iris for start, end, iris in matches}
     spans |= {span: iris for short, iris in meanings.items() for span in places_of(short, text)}
     kept: list[Match] = []
@@ -172,3 +177,7 @@ def _with_abbreviations(matches: list[Match], text: str) -> list[Match]:
         if not kept or start >= kept[-1].end:
             kept.append(Match(start, end, spans[start, end]))
     return kept
+
+
+def _is_a_pair(short: str, known: set[str]) -> bool:
+    return not short.isalnum() and len(parts := re.split("[/+-]", short)) > 1 and known.issuperset(parts)
