@@ -58,6 +58,8 @@ from .api.reviewing import Review as Review
 from .api.saving import save as save
 from .api.skeletons import Paths as Paths
 from .api.skeletons import Skeleton as Skeleton
+from .api.suggesting import Suggestions as Suggestions
+from .api.suggesting import suggest as suggest
 from .api.uploads import UploadedHub as UploadedHub
 from .api.uploads import load_files as load_files
 from .api.working_copies import WorkingCopy as WorkingCopy

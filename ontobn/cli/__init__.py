@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 import ontobn
-from ontobn.cli import curation, editing, evaluation, hubs, learning, queries, sharing
+from ontobn.cli import curation, editing, evaluation, hubs, learning, literature, queries, sharing
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
 from ontobn.files import noting_inputs
@@ -18,6 +18,7 @@ _JOBS = {
     "Find networks in a hub": hubs.app,
     "Make and check a hub": curation.app,
     "Edit a hub in place": editing.app,
+    "Fill a hub from the literature": literature.app,
     "Give a network its probabilities": learning.app,
     "Ask a model": queries.app,
     "Measure a model": evaluation.app,

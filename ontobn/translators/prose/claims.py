@@ -51,8 +51,8 @@ _STUDYING = (
 )
 _QUESTION = re.compile(
     rf"\b(?:whether|to {_STUDYING}e?|we (?:\w+ )?{_STUDYING}ed|(?:study|trial|review) {_STUDYING}e?[sd]|aim(?:s|ed)?"
-    r"|(?:purpose|objective|goal)s? (?:of|was|is|were)|hypothesi[sz]ed?|(?<!support the )(?<!supports the )hypothesis that"
-    r"|sought to|(?:unclear|unknown|known) if)\b"
+    r"|(?:purpose|objective|goal)s? (?:of|was|is|were)|hypothesi[sz]ed?"
+    r"|(?<!support the )(?<!supports the )hypothesis that|sought to|(?:unclear|unknown|known) if)\b"
 )
 _QUESTION_AFTER = re.compile(
     rf"\b(?:is|are|was|were|been|be|remains?) (?:\w+ly |not |still |also )?"

@@ -126,6 +126,14 @@ def _cues() -> Iterator[tuple[str, Cue]]:
     yield from _phrases(
         _AFTER + "|while receiving|while taking|while on", Cue("sequence", "preposition", backward=True)
     )
+    yield from _phrases(
+        _each(_AFTER, "taking|starting|receiving|using|beginning|consuming|ingesting|undergoing|initiating"),
+        Cue("sequence", "preposition", backward=True),
+    )
+    yield from _phrases(
+        _each("reported|seen|observed|described|occurred|occur|occurs", "with") + "|reaction to|reactions to",
+        Cue("association", "participle", backward=True),
+    )
     yield from _phrases("during", Cue("association", "preposition", backward=True))
     yield from _phrases("developed|develop|develops|experienced|suffered", Cue("sequence", "onset"))
     yield from _associations()

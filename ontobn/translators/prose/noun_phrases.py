@@ -12,6 +12,7 @@ def _words(text: str) -> frozenset[str]:
 
 _EXPOSURES = _words(
     "use usage therapy treatment pretreatment administration exposure intake consumption ingestion injection infusion "
+    "re-exposure co-administration coadministration "
     "dose dosage overdose overdosage abuse application supplementation chemotherapy monotherapy regimen anesthesia "
     "anaesthesia prophylaxis medication poisoning intoxication bolus course initiation instillation inhalation"
 )
@@ -92,7 +93,7 @@ def _carries(noun: str, preposition: str) -> bool:
     if preposition == "in":
         return noun in _LESS or noun.startswith(("increase", "rise", "elevation"))
     if preposition in ("with", "to"):
-        return noun.startswith(("exposure", "suscept", "infection")) or (
+        return noun.startswith(("exposure", "re-exposure", "suscept", "infection")) or (
             preposition == "with" and noun in _EXPOSURES
         )
     if noun.startswith(("treatment", "therapy", "prophylaxis", "medication", "chemotherapy")):
@@ -195,10 +196,14 @@ def nearest_before(sentence: Tagged, end: int) -> list[Head]:
     return []
 
 
+def follows_people(sentence: Tagged, place: int) -> bool:
+    return sentence.words[place - 1] in _PEOPLE
+
+
 def _list_start(sentence: Tagged, end: int, allowed: str = "dnTKrc") -> int:
     tags, start = sentence.tags, end
     while end - start < _REACH and (
-        tags[start - 1] in allowed or (tags[start - 2 : start] == "T," and "c" in tags[start:end])
+        tags[start - 1] in allowed or (tags[start - 2 : start] == "T," and "c" in tags[start - 1 : end])
     ):
         start -= 1
     return start + (tags[start] == "c")

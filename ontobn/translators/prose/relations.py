@@ -8,7 +8,13 @@ from typing import Literal, NamedTuple
 from ontobn.ontology.records import Sign
 from ontobn.translators.prose.claims import denied_spans, is_asked, is_denied, is_hedged
 from ontobn.translators.prose.cues import Cue, Form, Kind
-from ontobn.translators.prose.noun_phrases import Head, heads_from, nearest_before, subject_before
+from ontobn.translators.prose.noun_phrases import (
+    Head,
+    follows_people,
+    heads_from,
+    nearest_before,
+    subject_before,
+)
 from ontobn.translators.prose.tagging import OCCURRING, Tagged, tagged
 
 Stance = Literal["asserted", "hedged", "denied", "asked"]
@@ -21,6 +27,8 @@ _GOOD = re.compile(
 _BAD = re.compile(
     r"dys|mal|poor|loss|impair|disorder|defici|fail|declin|retard|infert|disease|apn|tumou?r grow", re.I
 )
+_PHRASE = re.compile("[dnTpr]*")
+_PASSIVE = ("is", "are", "was", "were", "be")
 _EXPOSED = frozenset(
     {
         "treated with",
@@ -38,6 +46,10 @@ _EXPOSED = frozenset(
 _NOTHING_THERE = re.compile(
     r"no |none |without |absence |free |.* not (?:\w+ )?(?:seen|found|observe|noted|detect|occur)"
 )
+
+
+_AMONG_THE_TREATED = Cue("association", "participle", backward=True)
+"""In "Y in patients treated with X", Y is not what was treated."""
 
 
 class Relation(NamedTuple):
@@ -73,6 +85,8 @@ def relations_in(masked: list[str], names: Sequence[str]) -> list[Relation]:
     sentence = tagged(masked)
     relations = []
     for place, cue in sentence.cues.items():
+        if sentence.words[place] == "treated with" and follows_people(sentence, place):
+            cue = _AMONG_THE_TREATED
         before, after, stated = _arguments(sentence, place, cue)
         if before and after:
             stances = _stances(sentence, place, cue, stated)
@@ -111,6 +125,8 @@ def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list
             return [], [], False
         first, second = heads_from(sentence, place + 1, link), heads_from(sentence, link + 1, len(words) - 1)
         return first, second, False
+    if cue.form == "verb" and words[place].endswith("ed") and words[place - 1] in _PASSIVE:
+        return [], [], False
     after = _first_term(sentence, place) if cue.form == "comparison" else heads_from(sentence, place + 1)
     if not after:
         return [], [], False
@@ -123,8 +139,8 @@ def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list
         return list(_exposures(sentence, place)), after, True
     before, stated = _before(sentence, place, cue)
     if cue.form == "noun" and not before:  # "A common cause of Y is X"
-        verb = tags.find("a", place, place + 8)
-        if verb > 0 and set(tags[place + 1 : verb]) <= set("dnTpr"):
+        verb = _PHRASE.match(tags, place + 1, place + 9).end()  # type: ignore[union-attr]
+        if tags[verb] == "a" or words[verb].startswith("includ") or words[verb] == ":":
             return heads_from(sentence, verb + 1), after, True
     return before, after, stated
 
@@ -216,10 +232,20 @@ def _stances(sentence: Tagged, place: int, cue: Cue, stated: bool) -> tuple[Stan
         return "asked", set()
     if is_denied(text, at):
         return "denied", set()
+    if cue.form == "frame" and cue.kind == "association" and not cue.lowers:
+        return "asked", set()  # "The effect of X on Y" only names a subject.
     denied = {term for one, term in sentence.terms.items() if is_denied(text, starts[one])}
     return "hedged" if is_hedged(text, at) else "asserted", denied
 
 
 def _has_verb(sentence: Tagged, place: int) -> bool:
     """Whether "no" belongs to another claim, as in "no effect on X-induced Y"."""
-    return not {"effect", "effects", "influence"}.isdisjoint(sentence.words[:place])
+    return not {
+        "effect",
+        "effects",
+        "influence",
+        "change",
+        "changes",
+        "difference",
+        "differences",
+    }.isdisjoint(sentence.words[:place])

@@ -46,7 +46,8 @@ _CLASSES = {
 _TAG_OF = {word: tag for tag, words in _CLASSES.items() for word in words.split()}
 _SAID_TO = (
     "known shown found reported thought believed demonstrated observed suggested considered proven proved said "
-    "appear appears appeared seem seems seemed tend tends tended likely unlikely able unable failed fails fail suspected"
+    "appear appears appeared seem seems seemed tend tends tended likely unlikely able unable failed fails fail "
+    "suspected"
 )
 _PHRASES: dict[tuple[str, ...], Cue | str] = {
     **CUES,

@@ -1,0 +1,172 @@
+"""Trains the scorer of `suggest` on the training set of BioCreative V, and on nothing else.
+
+`python -m benchmarks.train_scorer` writes ontobn/translators/literature/scorer.json, with the same bytes each time.
+With `--validate` it writes nothing, and prints F at each threshold by five-fold cross-validation within that set.
+Run it after any change to the features, or to how terms and relations are found. It needs scikit-learn.
+"""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.biocreative import CHEMICAL, DISEASE, Answer, accuracy, read_corpus
+from ontobn.translators.literature.clues import FAINT, PaperClues, clues_in
+from ontobn.translators.literature.evidence import Evidence, PaperReader
+from ontobn.translators.literature.features import (
+    CLAIMED_FEATURES,
+    ORIENTED_FEATURES,
+    claimed_features,
+    oriented_features,
+)
+from ontobn.translators.literature.scorer import CLUE_UNIT, SCORER_FILE, Scorer, is_for_trees, odds_of
+
+CREDIT = (
+    "Learnt from the training set of the BioCreative V CDR corpus (public domain), whose curators marked the "
+    "chemicals, the diseases and their relations. Made by benchmarks/train_scorer.py."
+)
+FOLDS = 5
+DEPTH = 5
+LEAST_PAPERS = 3
+"""A clue must occur in so many papers."""
+LEAST_WEIGHT = 10
+
+
+def train(papers: Sequence[Evidence], answers: set[Answer], reader: PaperReader) -> dict[str, Any]:
+    """The trees learn from the odds that the clues give to papers which their weights have not seen."""
+    clues = [clues_in(evidence) for evidence in papers]
+    rows, labels = [], []
+    for fold in range(FOLDS):
+        weights = clue_weights(others(papers, fold), others(clues, fold), answers)
+        for evidence, own in zip(papers[fold::FOLDS], clues[fold::FOLDS], strict=True):
+            pairs = list(filter(is_for_trees, evidence.pairs))
+            rows += oriented_features(evidence, pairs, odds_of(own, weights), reader.ancestors)
+            labels += [(evidence.paper.citation, *pair[:2]) in answers for pair in pairs]
+    return {
+        "credit": CREDIT,
+        "claimed": regression(papers, answers),
+        "oriented": trees(np.array(rows, float), np.array(labels)),
+        "clues": clue_weights(papers, clues, answers),
+    }
+
+
+def others(items: Sequence[Any], fold: int) -> list[Any]:
+    return [item for place, item in enumerate(items) if place % FOLDS != fold]
+
+
+def clue_weights(
+    papers: Sequence[Evidence], clues: Sequence[PaperClues], answers: set[Answer]
+) -> list[dict[str, int]]:
+    """For causes, effects and pairs. The mentions of one concept together count as one case."""
+    right = {(citation, key) for citation, *link in answers for key in (*link, tuple(link))}
+    found = []
+    for part in range(3):
+        cases = [
+            (evidence.paper.citation, key, one, 1 / len(sets) if part < 2 else 1)
+            for evidence, own in zip(papers, clues, strict=True)
+            for key, sets in own[part].items()
+            for one in sets
+        ]
+        counts = Counter(clue for _, clue in {(case[0], clue) for case in cases for clue in case[2]})
+        scale = {clue: 0.5 if clue[0] == FAINT else 1 for clue in counts if counts[clue] >= LEAST_PAPERS}
+        columns = DictVectorizer()
+        table = columns.fit_transform(
+            {clue: scale[clue] for clue in sorted(case[2] & scale.keys())} for case in cases
+        )
+        model = LogisticRegression(C=0.1, max_iter=1000)
+        model.fit(table, [case[:2] in right for case in cases], sample_weight=[case[3] for case in cases])
+        weights = {
+            clue: round(CLUE_UNIT * scale[clue] * weight)
+            for clue, weight in zip(columns.feature_names_, model.coef_[0], strict=True)
+        }
+        kept = {clue: weight for clue, weight in weights.items() if abs(weight) >= LEAST_WEIGHT}
+        found.append({"": round(CLUE_UNIT * model.intercept_[0]), **kept})
+    return found
+
+
+def regression(papers: Sequence[Evidence], answers: set[Answer]) -> dict[str, Any]:
+    """From the pairs that a sentence links. The corpus marks no prevention, so it learns from the sign `+`."""
+    cases = [(one, pair) for one in papers for pair in one.pairs if pair.support and pair.sign == "+"]
+    model = LogisticRegression(C=0.3, max_iter=1000).fit(
+        np.array([claimed_features(*case) for case in cases], float),
+        [(evidence.paper.citation, *pair[:2]) in answers for evidence, pair in cases],
+    )
+    return {
+        "names": CLAIMED_FEATURES,
+        "start": round(model.intercept_[0], 3),
+        "weights": model.coef_[0].round(3).tolist(),
+    }
+
+
+def trees(rows: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
+    model = GradientBoostingClassifier(
+        n_estimators=350,
+        learning_rate=0.02,
+        max_depth=DEPTH,
+        min_samples_leaf=15,
+        subsample=0.6,
+        max_features=0.15,
+        random_state=0,
+    ).fit(rows, labels)
+    saved: dict[str, Any] = {"features": [], "cuts": [], "leaves": []}
+    for (estimator,) in model.estimators_:
+        tree = estimator.tree_
+        nodes = list(full_tree(tree))
+        inner, leaves = nodes[: 2**DEPTH - 1], nodes[2**DEPTH - 1 :]
+        saved["features"].append([max(0, int(tree.feature[node])) for node in inner])
+        saved["cuts"].append(
+            [round(tree.threshold[node], 4) if tree.feature[node] >= 0 else 0 for node in inner]
+        )
+        saved["leaves"].append([round(model.learning_rate * tree.value[node, 0, 0], 4) for node in leaves])
+    return {
+        "names": ORIENTED_FEATURES,
+        "start": round(np.log(labels.mean() / (1 - labels.mean())), 4),
+        **saved,
+    }
+
+
+def full_tree(tree: Any) -> Iterator[int]:
+    """Its nodes level by level. An early leaf stands for both of its own children."""
+    level = [0]
+    for _ in range(DEPTH + 1):
+        yield from level
+        level = [
+            node if child < 0 else child
+            for node in level
+            for child in (tree.children_left[node], tree.children_right[node])
+        ]
+
+
+def validate(papers: Sequence[Evidence], answers: set[Answer], reader: PaperReader) -> None:
+    scored = []
+    for fold in range(FOLDS):
+        scorer = Scorer.from_json(train(others(papers, fold), answers, reader))
+        scored += scorer.scores(papers[fold::FOLDS], reader.ancestors)
+    print("| Threshold | Precision | Recall | F |\n|---|---|---|---|")
+    for threshold in (0.2, 0.25, 0.3, 0.35, 0.4, 0.5):
+        given = [(one.paper.citation, *pair[:2]) for one, pair, score in scored if score >= threshold]
+        print(f"| {threshold} |", *(f"{figure:.3f} |" for figure in accuracy(given, answers)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.train_scorer", description=__doc__)
+    parser.add_argument("--validate", action="store_true")
+    is_validation = parser.parse_args().validate
+    corpus = read_corpus("Training")
+    reader = PaperReader(corpus.concepts, corpus.branch(CHEMICAL), corpus.branch(DISEASE))
+    papers = list(filter(None, map(reader.evidence_in, corpus.papers)))
+    if is_validation:
+        validate(papers, corpus.answers, reader)
+    else:
+        saved = train(papers, corpus.answers, reader)
+        SCORER_FILE.write_text(json.dumps(saved, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

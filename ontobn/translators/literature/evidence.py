@@ -1,0 +1,255 @@
+"""The pairs of concepts that a paper may link, and what its sentences say of each."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ontobn.graphs import reachable
+from ontobn.ontology.records import Concept, Sign
+from ontobn.translators.literature.records import Paper
+from ontobn.translators.prose.claims import is_asked, is_denied
+from ontobn.translators.prose.relations import Relation, relations_in
+from ontobn.translators.prose.sentences import sentence_spans
+from ontobn.translators.prose.tagging import masked_words
+from ontobn.translators.prose.terms import Match, TermFinder
+
+MOST_PAIRS = 2_500
+"""A text with more pairs than this is no abstract, and only those pairs count that one of its sentences links."""
+_BACKGROUND = 2
+"""So many sentences after the title tend to tell what was believed before."""
+_HEADING = re.compile(r"[A-Z][A-Z ,/&]{2,40}: ")
+
+
+class Sentence(NamedTuple):
+    """One that has terms. The title has the `number` 0. `masked` is as `masked_words` gives it."""
+
+    number: int
+    text: str
+    terms: list[Match]
+    masked: list[str]
+
+
+class Mention(NamedTuple):
+    """The term of a sentence that has this `number`."""
+
+    sentence: Sentence
+    number: int
+
+    @property
+    def words(self) -> str:
+        start, end, _ = self.sentence.terms[self.number]
+        return self.sentence.text[start:end]
+
+    @property
+    def is_doubted(self) -> bool:
+        text, start = self.sentence.text, self.sentence.terms[self.number].start
+        return is_denied(text, start) or is_asked(text, start)
+
+
+class Claim(NamedTuple):
+    """What one sentence says of a pair."""
+
+    sentence: Sentence
+    relation: Relation
+
+    @property
+    def is_plain(self) -> bool:
+        """As in "X causes Y": said outright, with no hedge."""
+        relation = self.relation
+        return relation.kind == "cause" and relation.stance == "asserted" and relation.stated
+
+
+class Pair(NamedTuple):
+    """`claims` are all that is said of it, and `support` those that affirm it with its sign, the best first.
+
+    If the branches tell which of the two is the cause, it `is_oriented`, and may have no support.
+    """
+
+    cause: str
+    effect: str
+    sign: Sign
+    claims: Sequence[Claim]
+    support: Sequence[Claim]
+    is_oriented: bool
+
+
+class Evidence(NamedTuple):
+    """What a paper has to offer. `last` is the number of its last sentence.
+
+    `causes` and `effects` are the concepts in it that lie in just one of two branches.
+    """
+
+    paper: Paper
+    last: int
+    mentions: Mapping[str, list[Mention]]
+    claims: Mapping[tuple[str, str], list[Claim]]
+    causes: list[str]
+    effects: list[str]
+    pairs: list[Pair]
+
+
+class PaperReader:
+    """Reads papers for links from some `causes` to some `effects`, of which None means any concept."""
+
+    def __init__(
+        self,
+        concepts: Mapping[str, Concept],
+        causes: Collection[str] | None = None,
+        effects: Collection[str] | None = None,
+    ) -> None:
+        self.concepts = concepts
+        self._finder = TermFinder(concepts)
+        self._causes = frozenset(concepts if causes is None else causes)
+        self._effects = frozenset(concepts if effects is None else effects)
+        self._only_causes, self._only_effects = self._causes - self._effects, self._effects - self._causes
+        self.ancestors = cache(self._ancestors)
+
+    def _ancestors(self, iri: str) -> frozenset[str]:
+        """With the concept itself."""
+        return frozenset(
+            reachable([iri], lambda one: self.concepts[one].parents if one in self.concepts else ())
+        )
+
+    def evidence_in(self, paper: Paper) -> Evidence | None:
+        """None if it has no pair to offer."""
+        text = f"{paper.title}\n{paper.abstract}"
+        matches = self._finder.find(text)
+        found = dict.fromkeys(iri for match in matches for iri in match.iris)
+        if len(found) < 2 or self._causes.isdisjoint(found) or self._effects.isdisjoint(found):
+            return None
+        causes = [iri for iri in found if iri in self._only_causes]
+        effects = [iri for iri in found if iri in self._only_effects]
+        if not 0 < len(causes) * len(effects) <= MOST_PAIRS:
+            causes = effects = []
+        start = len(paper.title) + 1
+        spans = [
+            (0, start - 1),
+            *((start + first, start + end) for first, end in sentence_spans(paper.abstract)),
+        ]
+        mentions: dict[str, list[Mention]] = defaultdict(list)
+        claims: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+        for sentence in _sentences(text, spans, matches, every=bool(causes)):
+            for number, match in enumerate(sentence.terms):
+                for iri in match.iris:
+                    mentions[iri].append(Mention(sentence, number))
+            for link, claim in self._claims(sentence):
+                claims[link].append(claim)
+        links = dict.fromkeys([*((cause, effect) for cause in causes for effect in effects), *claims])
+        evidence = Evidence(paper, len(spans) - 1, dict(mentions), dict(claims), causes, effects, [])
+        evidence.pairs.extend(filter(None, (self._pair(evidence, *link) for link in links)))
+        return evidence if evidence.pairs else None
+
+    def _claims(self, sentence: Sentence) -> Iterator[tuple[tuple[str, str], Claim]]:
+        """A mere association is filed under both directions."""
+        if not sentence.masked or not _has_two_concepts(sentence.terms):
+            return
+        terms = sentence.terms
+        for relation in relations_in(sentence.masked, [sentence.text[start:end] for start, end, _ in terms]):
+            readings = [relation]
+            if relation.kind == "association":
+                readings.append(relation._replace(cause=relation.effect, effect=relation.cause))
+            for one in readings:
+                for cause in terms[one.cause].iris:
+                    for effect in terms[one.effect].iris:
+                        if terms[one.cause].iris != terms[one.effect].iris:
+                            yield (cause, effect), Claim(sentence, one)
+
+    def _pair(self, evidence: Evidence, cause: str, effect: str) -> Pair | None:
+        """None where the paper's words rule the link out, whatever its score would be."""
+        if cause not in self._causes or effect not in self._effects:
+            return None
+        if cause in self.ancestors(effect) or effect in self.ancestors(cause):
+            return None
+        is_oriented = bool(evidence.causes) and cause in self._only_causes and effect in self._only_effects
+        claims = evidence.claims.get((cause, effect), [])
+        affirmed = [one for one in claims if one.relation.is_affirmed]
+        support = [one for one in affirmed if one.relation.is_directed]
+        if not support:
+            opposite = evidence.claims.get((effect, cause), ())
+            if not is_oriented or any(
+                one.relation.kind == "cause" and one.relation.is_affirmed for one in opposite
+            ):
+                return None
+            if any(one.relation.kind == "treatment" for one in claims):
+                return None
+            support = affirmed
+        if _is_refuted(claims, support):
+            return None
+        if not support:
+            ends = (effect, cause) if claims else (effect,)
+            is_doubted = any(all(one.is_doubted for one in evidence.mentions[iri]) for iri in ends)
+            return None if is_doubted else Pair(cause, effect, "+", claims, (), is_oriented)
+        support.sort(key=lambda one: _weight(one, evidence.last), reverse=True)
+        sign = support[0].relation.sign
+        return Pair(
+            cause, effect, sign, claims, [one for one in support if one.relation.sign == sign], is_oriented
+        )
+
+
+def _has_two_concepts(terms: list[Match]) -> bool:
+    return any(one.iris != terms[0].iris for one in terms)
+
+
+def _sentences(
+    text: str, spans: list[tuple[int, int]], matches: list[Match], *, every: bool
+) -> Iterator[Sentence]:
+    """Those with terms. Unless `every` one is wanted, only those with two concepts are split into words."""
+    starts = [start for start, _ in spans]
+    by_sentence: dict[int, list[Match]] = defaultdict(list)
+    for match in matches:
+        by_sentence[bisect_right(starts, match.start) - 1].append(match)
+    for number, own in by_sentence.items():
+        start, end = spans[number]
+        if (heading := _HEADING.match(text, start)) and heading.end() <= own[0].start:
+            start = heading.end()
+        words = text[start : max(end, own[-1].end)]
+        terms = [Match(first - start, last - start, iris) for first, last, iris in own]
+        is_wanted = every or _has_two_concepts(terms)
+        yield Sentence(
+            number, words, terms, masked_words(words, [one[:2] for one in terms]) if is_wanted else []
+        )
+
+
+def _is_refuted(claims: Sequence[Claim], support: Sequence[Claim]) -> bool:
+    """Whether the paper denies the link, and affirms it nowhere but in its opening sentences or with a hedge."""
+    signs = {one.relation.sign for one in support}
+    denials = [
+        one.sentence.number
+        for one in claims
+        if one.relation.stance == "denied"
+        and (not support or one.relation.kind == "association" or one.relation.sign in signs)
+    ]
+    return bool(denials) and all(
+        one.sentence.number < denials[-1]
+        and (0 < one.sentence.number <= _BACKGROUND or one.relation.stance == "hedged")
+        for one in support
+    )
+
+
+def _weight(claim: Claim, last: int) -> tuple[int, ...]:
+    """The best evidence is causal and unhedged, and comes from the conclusion or the title."""
+    relation, number = claim.relation, claim.sentence.number
+    is_finding = number == 0 or number > _BACKGROUND or number == last
+    firmness = 2 * (relation.kind == "cause") + (relation.stance == "asserted") + relation.stated + is_finding
+    return firmness, number == last, number == 0, -len(claim.sentence.text)
+
+
+def best_mentions(evidence: Evidence, pair: Pair) -> tuple[Mention, Mention]:
+    """Where the cause and the effect stand in the best evidence: one sentence, if any has both."""
+    if pair.support:
+        sentence, relation = pair.support[0]
+        return Mention(sentence, relation.cause), Mention(sentence, relation.effect)
+    causes, effects = evidence.mentions[pair.cause], evidence.mentions[pair.effect]
+    numbers = [one.sentence.number for one in causes]
+
+    def nearest(effect: Mention) -> tuple[Mention, Mention]:
+        return causes[max(0, bisect_right(numbers, effect.sentence.number) - 1)], effect
+
+    def merit(both: tuple[Mention, Mention]) -> tuple[int, ...]:
+        first, second = (one.sentence.number for one in both)
+        return not both[1].is_doubted, first == second, second in (0, evidence.last), second
+
+    return max(map(nearest, effects), key=merit)
