@@ -2,6 +2,8 @@ from .api.building import BuiltHub as BuiltHub
 from .api.building import build as build
 from .api.building import build_files as build_files
 from .api.changes import Change as Change
+from .api.citing import CitationChange as CitationChange
+from .api.citing import cite as cite
 from .api.column_matching import ColumnMatch as ColumnMatch
 from .api.column_matching import match_columns as match_columns
 from .api.curation import Audit as Audit

@@ -7,13 +7,14 @@ import typer
 from typer.core import TyperGroup
 
 import ontobn
-from ontobn.cli import curation, editing, evaluation, hubs, learning, queries, sharing
+from ontobn.cli import citing, curation, editing, evaluation, hubs, learning, queries, sharing
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
 from ontobn.files import noting_inputs
 from ontobn.messages import Message
 from ontobn.runtime import collect_seldom
 
+editing.app.command()(citing.cite)
 _JOBS = {
     "Find networks in a hub": hubs.app,
     "Make and check a hub": curation.app,

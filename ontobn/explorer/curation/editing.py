@@ -10,6 +10,7 @@ import ontobn
 from ontobn.api.curation import Findings
 from ontobn.api.hubs import Hub
 from ontobn.errors import OntobnError
+from ontobn.explorer.curation.citing import citation_form
 from ontobn.explorer.curation.findings import show_findings
 from ontobn.explorer.curation.forms import concept_form, removal_form, statement_form
 from ontobn.explorer.following import Follower, hub_of
@@ -56,6 +57,7 @@ class _Desk:
                         "New statement": statement_form,
                         "New concept": concept_form,
                         "Remove a concept": removal_form,
+                        "Cite papers": partial(citation_form, visit),
                     }
                     self._forms = _tabbed(forms, hub, chosen, self._apply)
                 with ui.column():

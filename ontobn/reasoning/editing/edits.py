@@ -179,6 +179,7 @@ class Edit:
     Only the concepts that are `named` can differ.
     What was to be added may be `already_there`, and a removed link `still_inherited` from other statements.
     `other_axioms` went with a concept. `uncited` pairs each statement that lost a citation with what it is now.
+    `cited` does the same for those that gained a year or a reference.
     The `obsolete` classes and statements were removed too, though they were no part of the hub before.
     """
 
@@ -189,6 +190,7 @@ class Edit:
     still_inherited: Sequence[Statement] = ()
     other_axioms: Sequence[Triple] = ()
     uncited: Sequence[tuple[Statement, Statement]] = ()
+    cited: Sequence[tuple[Statement, Statement]] = ()
     obsolete_classes: Sequence[Concept] = ()
     obsolete_statements: Sequence[Statement] = ()
 

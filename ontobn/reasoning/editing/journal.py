@@ -5,15 +5,16 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, cast
 
 from ontobn.ontology.records import Concept, Statement, lacking
-from ontobn.reasoning.editing import adding, removing
+from ontobn.reasoning.editing import adding, citing, removing
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
 
-Action = Literal["add_statement", "add_concept", "remove_statement", "remove_concept"]
+Action = Literal["add_statement", "add_concept", "remove_statement", "remove_concept", "cite"]
 _ACTIONS: dict[Action, Callable[..., Edit]] = {
     "add_statement": adding.add_statement,
     "add_concept": adding.add_concept,
     "remove_statement": removing.remove_statement,
     "remove_concept": removing.remove_concept,
+    "cite": citing.cite,
 }
 
 
@@ -33,7 +34,7 @@ class RecordedEdit(NamedTuple):
     @property
     def is_local(self) -> bool:
         """Whether an excerpt of the document is enough for it."""
-        return self.action != "remove_concept"
+        return self.action not in ("remove_concept", "cite")
 
     def make(self, ontology: EditedOntology) -> Edit:
         arguments = dict(self.arguments)
@@ -49,7 +50,7 @@ class RecordedEdit(NamedTuple):
         return self._replace(
             summary=summary,
             minted=minted,
-            removed=tuple(map(_plain, edit.removed)),
+            removed=() if edit.cited else tuple(map(_plain, edit.removed)),
             replaced=tuple(map(_plain, replaced)),
         )
 
@@ -71,6 +72,8 @@ class RecordedEdit(NamedTuple):
 
     def unforeseen(self, removed: Iterable[Statement]) -> set[Statement]:
         """Of the statements that it would now remove, those that it did not at first."""
+        if self.action == "cite":  # It only adds to them.
+            return set()
         return set(lacking(removed, map(_statement, self.removed)))
 
     def harms(self, old: Concept, new: Concept | None) -> bool:

@@ -24,6 +24,7 @@ from ontobn.ontology.syntax.triples import (
 from ontobn.ontology.terms import OWL
 from ontobn.reasoning.checks.findings import support_of, worded
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
+from ontobn.reasoning.references import is_reference_of
 from ontobn.reasoning.wording import support_lines
 
 
@@ -90,8 +91,8 @@ def _prune(ontology: EditedOntology, triples: Triples, doomed: Sequence[Statemen
     forms = {(one.stated_on, one.level) for one in doomed}
 
     def is_chosen(notes: list[Pair]) -> bool:
-        read = _read(notes)
-        return not read.fault and _evidence(read) in map(_evidence, doomed)
+        read = notes_in(notes)
+        return not read.fault and evidence_of(read) in map(evidence_of, doomed)
 
     def unwanted(end: End, filler: str, within: str | None, term: str) -> bool:
         meaning = ontology.meanings.get(within[1:-1]) if within and term == node(filler) else None
@@ -124,7 +125,8 @@ def _remove_citations(ontology: EditedOntology, chosen: Sequence[Statement], cit
         now = {}
         for one, axiom, _ in found:
             left = tuple(text for text in one.citations if text not in cited)
-            now[one] = one._replace(citations=left, year=_read(notes[axiom]).year)
+            read = notes_in(notes[axiom])
+            now[one] = one._replace(citations=left, year=read.year, remarks=read.remarks)
         expected = {one.content for one in (*lacking(hub.statements, chosen), *now.values())}
         if len(now) == len(kept) and {one.content for one in after.statements} == expected:
             return Edit(hub, after, ontology.named(), uncited=list(now.items()))
@@ -138,7 +140,9 @@ def _axioms_of(ontology: EditedOntology, statement: Statement) -> list[tuple[str
     owner, filler = _owner_and_filler(statement)
     found = []
     for axiom, left, _, right in triples.annotated():
-        if owner not in (left, right) or _evidence(_read(notes_on(triples, axiom))) != _evidence(statement):
+        if owner not in (left, right) or evidence_of(notes_in(notes_on(triples, axiom))) != evidence_of(
+            statement
+        ):
             continue
         for part in triples.beneath(left, right):
             for property_ in triples.objects(part, ON_PROPERTY):
@@ -165,17 +169,23 @@ def _owner_and_filler(statement: Statement) -> tuple[str, str]:
 
 def _without(notes: list[Pair], cited: set[str]) -> list[Pair]:
     """A date goes too if only those citations bear it out, or the statement would seem older than its sources."""
-    rest = [pair for pair in notes if cited.isdisjoint(_read([pair]).citations)]
-    others = _read(rest).citations
-    theirs = {earliest_year([text]) for text in cited} - {None, *(earliest_year([text]) for text in others)}
-    return [pair for pair in rest if (read := _read([pair])).citations or read.year not in theirs]
+    rest = [pair for pair in notes if cited.isdisjoint(notes_in([pair]).citations)]
+    rest = [pair for pair in rest if not any(is_reference_of(one, cited) for one in notes_in([pair]).remarks)]
+    others = notes_in(rest).citations
+    theirs = {earliest_year([text]) for text in cited} | _years_of_references(notes, cited)
+    theirs -= {None, *(earliest_year([text]) for text in others), *_years_of_references(rest, others)}
+    return [pair for pair in rest if (read := notes_in([pair])).citations or read.year not in theirs]
 
 
-def _read(notes: list[Pair]) -> Notes:
+def _years_of_references(notes: list[Pair], cited: Collection[str]) -> set[int | None]:
+    return {earliest_year([one]) for one in notes_in(notes).remarks if is_reference_of(one, cited)}
+
+
+def notes_in(notes: list[Pair]) -> Notes:
     return read_notes(Annotation(key[1:-1], value_of(v), v[0] == '"') for key, v in notes if not is_blank(v))
 
 
-def _evidence(one: Statement | Notes) -> tuple[object, ...]:
+def evidence_of(one: Statement | Notes) -> tuple[object, ...]:
     return one.citations, one.year, one.lag, one.remarks, one.sign, one.probability, one.count
 
 

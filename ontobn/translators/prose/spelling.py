@@ -3,7 +3,7 @@
 import re
 import string
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ontobn.translators.prose.words import singular
 
@@ -48,16 +48,20 @@ def pieces_of(text: str) -> list[str]:
 
 
 class WordKeys(dict[str, str]):
-    """The key under which the forms of each word meet. That of "the" is empty.
+    """The key under which the forms of each word meet. That of "the" is empty, as is any that is not among `only`.
 
     >>> [WordKeys()[word] for word in ("Tumours", "TNFα", "MIs", "II", "Sjögren", "metastases")]
     ['tumor', 'tnfalpha', 'mi', '2', 'sjogren', 'metastasis']
     """
 
+    def __init__(self, only: Container[str] | None = None) -> None:
+        self._only = only
+
     def __missing__(self, word: str) -> str:
         if len(self) > _MOST_WORDS_KEPT:
             self.clear()
-        self[word] = key = _word_key(word)
+        key = _word_key(word)
+        self[word] = key = key if self._only is None or key in self._only else ""
         return key
 
 

@@ -38,6 +38,7 @@ _STOCK_ABBREVIATIONS = frozenset(
 _TAG = re.compile(
     r"(?:,? NOS|, unspecified| [(\[](?:disorder|disease|finding|morphologic abnormality|substance|ambiguous)[)\]])+$"
 )
+_NOT_INVERTED = re.compile(r"\b(?:and|or|with|without|due)\b|, (?:of|in(?! situ)|not) |[(\[]", re.IGNORECASE)
 _MARKS = frozenset(",;:.()[]!?/=<>\n")
 _LONGEST_ABBREVIATION = 5
 
@@ -134,7 +135,7 @@ def _reworded(text: str) -> Iterator[str]:
     if bare != text and _is_telling(bare, Rank.REWORDED):
         yield bare
     parts = bare.split(", ")
-    if 2 <= len(parts) <= 3 and not re.search(r"\b(?:and|or|with|without|due)\b|[(\[]", bare, re.IGNORECASE):
+    if 2 <= len(parts) <= 3 and not _NOT_INVERTED.search(bare):
         yield " ".join(reversed(parts))
         if len(parts) == 3:
             yield " ".join([*parts[1:], parts[0]])

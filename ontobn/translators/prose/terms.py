@@ -7,7 +7,8 @@ goes word by word from those few words of a text that begin a name, and its time
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from itertools import accumulate, compress, count
+from itertools import compress, count
+from operator import itemgetter
 from typing import NamedTuple
 
 from ontobn.ontology.records import Concept
@@ -22,6 +23,9 @@ _PREFIXES = frozenset({"non", "anti", "pre", "pseudo", "para", "hypo", "hyper"})
 # Phrases that hold a common term and are not about it.
 _IDIOMS = ("tumor necrosis factor", "heat shock", "tumor suppressor", "shock wave", "mm Hg", "lead to")
 _CONJUNCTIONS = frozenset({"and", "or"})
+_NO_WORD_OF_A_NAME = _CONJUNCTIONS | {""}
+_END = " "
+"""A piece that no text has, and with which no name goes on."""
 _FURTHER_MODIFIERS = re.compile(r"-?((?:, [\w-]+){0,4}),? (?:and/or|and|or) ((?:type )?[\w-]+) (?=\w)")
 _FURTHER_KIND = re.compile(r"(?:,|,? and|,? or| and/or) ([A-Z]|[IVX]+)\b(?![.-]\s?[a-z])")
 _ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|iac|ary|ory|ar|ous|ive|ian|ine)$|(?:type )?\d+$|acute$")
@@ -53,6 +57,7 @@ class TermFinder:
         )
         self._keys = WordKeys()
         self._beginnings: set[str] = set()
+        self._first_keys = WordKeys(only=self._beginnings)
         self._names: dict[str, list[Name]] = {}
         self._meaning = lru_cache(1 << 17)(self._meaning_of)
         word_beginnings = cache(beginnings)
@@ -79,40 +84,53 @@ class TermFinder:
 
     def _named(self, text: str) -> Iterator[Match]:
         pieces = pieces_of(text)
-        keys = list(map(self._keys.__getitem__, pieces))
-        keys.append(" ")  # No name goes on past the end.
-        # Piece number n starts at letters[n] + n.
-        letters = [0, *accumulate(map(len, pieces))]
-        known, names, done = self._beginnings, self._names, 0
-        for first in compress(count(), map(known.__contains__, keys)):
-            key, last, following = keys[first], first, first + 1
-            start, found = letters[first] + first, None
+        pieces += [_END, _END]
+        keys, known, names = self._keys, self._beginnings, self._names
+        counted = start = done = 0
+        for first in self._starts(pieces):
+            start += len("".join(pieces[counted:first])) + first - counted
+            counted = first
             if start < done:
                 continue
+            key, end, place = keys[pieces[first]], start + len(pieces[first]), first + 1
+            found = None
             while True:
-                while not keys[following]:
-                    following += 1
                 if key in names:
-                    end = letters[last + 1] + last
-                    if (iris := self._meaning(key, text[start:end])) is not None and (
-                        last == first or not _is_in_a_list(text, start, end)
-                    ):
-                        found, found_key = Match(start, end, iris), key
-                longer = key + keys[following]
-                if longer not in known:
+                    iris = self._meaning(key, phrase := text[start:end])
+                    if iris is not None and not (", " in phrase and _is_in_a_list(phrase, text, end)):
+                        found = end, iris
+                reach = end
+                while not (following := keys[pieces[place]]):
+                    reach, place = reach + 1 + len(pieces[place]), place + 1
+                if (longer := key + following) not in known:
                     break
-                key, last, following = longer, following, following + 1
-            if following > last + 1 or keys[following] in _CONJUNCTIONS:
-                found = self._with_shared_end(text, key, start, letters[last + 1] + last) or found
-            if found and not (keys[first - 1] in _PREFIXES and text[start - 1] in HYPHENS):
-                done = found.end
-                if text.startswith(")", done) and text.count("(", start, done) > text.count(")", start, done):
-                    found = found._replace(end=done + 1)
-                yield found
-                if last > first and len(pieces[last]) <= 3 and pieces[last].isupper() and found_key == key:
-                    for found in self._with_shared_start(text, start, letters[last] + last, done):
-                        yield found
-                        done = found.end
+                key, end, place = longer, reach + 1 + len(pieces[place]), place + 1
+            if (reach > end or following in _CONJUNCTIONS) and (
+                others := _FURTHER_MODIFIERS.match(text, end)
+            ):
+                found = self._with_shared_end(key, text[start:end], others) or found
+            if not found or (text[start - 1] in HYPHENS and keys[pieces[first - 1]] in _PREFIXES):
+                continue
+            done, iris = found
+            if text[done : done + 1] == ")" and text.count("(", start, done) > text.count(")", start, done):
+                done += 1
+            yield Match(start, done, iris)
+            if text[done - 1].isupper():
+                for other in self._with_shared_start(text, start, done):
+                    yield other
+                    done = other.end
+
+    def _starts(self, pieces: list[str]) -> list[int]:
+        """Where a name may start. This rules out most places by one look, and most of the rest by a second."""
+        keys, known, names = self._keys, self._beginnings, self._names
+        firsts = itemgetter(*pieces)(self._first_keys)
+        return [
+            place
+            for place in compress(count(), firsts)
+            if (following := keys[pieces[place + 1]]) in _NO_WORD_OF_A_NAME
+            or firsts[place] in names
+            or firsts[place] + following in known
+        ]
 
     def _meaning_of(self, key: str, phrase: str) -> tuple[str, ...] | None:
         """None if the phrase is no name after all, and no concepts if it is an idiom."""
@@ -125,19 +143,19 @@ class TermFinder:
     def _key_of(self, phrase: str) -> str:
         return "".join(map(self._keys.__getitem__, pieces_of(phrase)))
 
-    def _with_shared_end(self, text: str, key: str, start: int, end: int) -> Match | None:
-        """The "renal" of "renal and hepatic failure"."""
-        if not (others := _FURTHER_MODIFIERS.match(text, end)):
-            return None
+    def _with_shared_end(
+        self, key: str, phrase: str, others: re.Match[str]
+    ) -> tuple[int, tuple[str, ...]] | None:
+        """The end and the meaning of the "renal" in "renal and hepatic failure"."""
         head, found = "", None
-        for word in pieces_of(text[others.end() : others.end() + 60]):
+        for word in pieces_of(others.string[others.end() : others.end() + 60]):
             head, key = f"{head} {word}", key + self._keys[word]
             if not word or key not in self._beginnings:
                 break
-            if key in self._names and (iris := self._meaning(key, text[start:end] + head)):
+            if key in self._names and (iris := self._meaning(key, phrase + head)):
                 modifiers = [*others[1].split(", ")[1:], others[2]]
                 if all(self._can_modify(one, head) for one in modifiers):
-                    found = Match(start, end, iris)
+                    found = others.start(), iris
         return found
 
     def _can_modify(self, word: str, head: str) -> bool:
@@ -145,18 +163,18 @@ class TermFinder:
             return False
         return word in BODY_PARTS or bool(_ADJECTIVE.match(word)) or self._key_of(word + head) in self._names
 
-    def _with_shared_start(self, text: str, start: int, kind: int, end: int) -> Iterator[Match]:
+    def _with_shared_start(self, text: str, start: int, end: int) -> Iterator[Match]:
         """The "C" of "hepatitis B and C"."""
-        while other := _FURTHER_KIND.match(text, end):
-            phrase, end = text[start:kind] + other[1], other.end()
+        stem, _, kind = text[start:end].rpartition(" ")
+        while stem and len(kind) <= 3 and (other := _FURTHER_KIND.match(text, end)):
+            phrase, end = f"{stem} {other[1]}", other.end()
             if iris := self._meaning(self._key_of(phrase), phrase):
                 yield Match(other.start(1), end, iris)
 
 
-def _is_in_a_list(text: str, start: int, end: int) -> bool:
+def _is_in_a_list(phrase: str, text: str, end: int) -> bool:
     """In "pain, abdominal swelling and fever" there is no "Pain, Abdominal"."""
-    _, comma, tail = text[start:end].rpartition(", ")
-    return bool(comma and tail.isalpha() and _GOES_ON.match(text, end))
+    return phrase.rpartition(", ")[2].isalpha() and bool(_GOES_ON.match(text, end))
 
 
 def _with_abbreviations(matches: list[Match], text: str) -> list[Match]:

@@ -8,11 +8,16 @@ from ontobn.ontology.records import Concept, Statement
 from ontobn.ontology.terms import curie, local_name
 from ontobn.reasoning.checks.findings import support_of, worded
 from ontobn.reasoning.editing.edits import Edit
-from ontobn.reasoning.wording import support_lines
+from ontobn.reasoning.wording import counted, support_lines
 
 
 def edit_lines(edit: Edit) -> Iterator[str]:
     before, after = edit.before, edit.after
+    if edit.cited:
+        dated = sum(old.year != new.year for old, new in edit.cited)
+        described = sum(old.remarks != new.remarks for old, new in edit.cited)
+        yield f"Gave {counted(dated, 'statement')} a year, and {described:,} a reference."
+        return
     yield from (f"Added the concept '{one.label}' as {one.iri}" for one in edit.added_concepts)
     yield from (f"Removed the concept '{one.label}'" for one in edit.removed_concepts)
     for concept in edit.changed_concepts:

@@ -1,0 +1,106 @@
+"""Completing the PMIDs that a hub cites from exports of papers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ontobn.api.changes import Change, change_of
+from ontobn.api.editing import Editable, _applied, editable_path
+from ontobn.api.hubs import Hub, Source, hub_path, is_endpoint, load
+from ontobn.api.saving import save
+from ontobn.api.working_copies import WorkingCopy
+from ontobn.errors import FileError
+from ontobn.extraction.graph import statement_order
+from ontobn.files import check_target, format_suffix, noting_inputs
+from ontobn.messages import Message, Setting
+from ontobn.ontology.objects import is_ontology_object
+from ontobn.ontology.syntax.imports import Imports
+from ontobn.reasoning.editing import citing
+from ontobn.reasoning.editing.edits import Edit
+from ontobn.translators.literature import reading
+from ontobn.translators.literature.records import RecordCounts
+from ontobn.translators.reports.citations import citation_lines
+from ontobn.translators.tables.sheets import SHEET_SUFFIXES
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class CitationChange(Change):
+    """The statements that were completed are `removed` as they were, and `added` as they are now.
+
+    `not_found` are the hub's bare PMIDs that no file has, and `retracted` the papers that it cites and that were
+    retracted, both as `PMID:123`. `counts` accounts for the records of the files.
+    """
+
+    not_found: tuple[str, ...]
+    retracted: tuple[str, ...]
+    counts: RecordCounts
+
+
+@noting_inputs()
+def cite(
+    source: Editable,
+    abstracts: reading.Source | Iterable[reading.Source],
+    *,
+    output: Source | None = None,
+    imports: Imports = "local",
+    force: bool = False,
+) -> CitationChange:
+    """Give each statement that cites a bare PMID its year and reference, in place or in `output`.
+
+    `abstracts` are PubMed, PubMed XML or RIS files, or folders of them. A sheet needs an `output`.
+    See docs/abstracts.md.
+    """
+    is_sheet = _is_sheet(source, output)
+    hub = source.hub if isinstance(source, WorkingCopy) else load(source, imports=imports)
+    bare, every = citing.pmids_cited(hub.statements)
+    papers = reading.read_papers(abstracts)
+    found = {pmid: one for one in papers if (pmid := one.citation.removeprefix("PMID:")) in every}
+    known = {pmid: citing.CitedPaper(one.year, one.reference) for pmid, one in found.items() if pmid in bare}
+    if is_sheet and output is not None:
+        change = _cited_sheet(hub, known, output, force)
+    else:
+        change = _applied(partial(citing.cite, papers=known), source, output, imports, force)
+    not_found = sorted(bare - known.keys(), key=int)
+    retracted = sorted((pmid for pmid, one in found.items() if one.retracted), key=int)
+    changed = set(change.removed)
+    others = [one for one in hub.statements if one not in changed]
+    lines = citation_lines(hub, change.added, others, known, not_found=not_found, retracted=retracted)
+    summary = "\n".join([*papers.counts.lines(), change.summary or "Nothing changed.", *lines])
+    return CitationChange(
+        **vars(change) | {"summary": summary},
+        not_found=tuple(f"PMID:{pmid}" for pmid in not_found),
+        retracted=tuple(f"PMID:{pmid}" for pmid in retracted),
+        counts=papers.counts,
+    )
+
+
+def _is_sheet(source: Editable, output: Source | None) -> bool:
+    """What cannot be edited is refused here, before any abstract is read."""
+    if isinstance(source, WorkingCopy):
+        return False
+    if (
+        is_ontology_object(source)
+        or is_endpoint(source)
+        or format_suffix(hub_path(source)) not in SHEET_SUFFIXES
+    ):
+        editable_path(source, output)
+        return False
+    if output is None:
+        reason = (
+            "is a statement sheet, whose layout and formulas would be lost. Write a completed copy, as with "
+        )
+        path = hub_path(source)
+        suffix = suffix if (suffix := format_suffix(path)) in SHEET_SUFFIXES[:3] else ".xlsx"
+        raise FileError(path, Message(reason, Setting("output", f"cited{suffix}"), "."))
+    check_target(output)
+    return True
+
+
+def _cited_sheet(hub: Hub, papers: dict[str, citing.CitedPaper], output: Source, force: bool) -> Change:
+    now = citing.completions(hub, papers)
+    statements = sorted({now.get(one, one) for one in hub.statements}, key=statement_order)
+    after = replace(hub, statements=tuple(statements))
+    written = save(after, output, force=force)
+    return change_of(Edit(hub, after, cited=list(now.items())), written[0], hub.skipped_imports)
