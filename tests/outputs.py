@@ -12,7 +12,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import ontobn
-from tests.hubs import TURTLE, some
+from tests.hubs import TURTLE, cited, some
+from tests.papers import medline
 
 NETWORKS = ".json .net .oobn .xdsl .bif .xmlbif"
 DRAWINGS = ".csv .dagitty .graphml .dot .svg .png .pdf"
@@ -107,6 +108,7 @@ JOBS = {
     "import": Job("import @hub.csv -o", "--level 3", ".owl .csv .xlsx", lambda: ontobn.import_network("less.csv")),
     "add": Job("add @hub.ttl --concept D -o", "--concept E", ".ttl .owl .ofn .jsonld"),
     "remove": Job("remove @hub.ttl --concept X -o", "--concept Y", ".ttl .owl"),
+    "cite": Job("cite @cited.ttl @first.nbib -o", "@second.nbib", ".ttl .owl"),
     "convert-do": Job("convert-do @diseases.ttl -o", "--abridged", ".ttl .owl"),
     "convert-do report": Job("convert-do @diseases.ttl -o do.nt --report", "--terms @terms.ttl", ".csv"),
 }  # fmt: skip
@@ -127,6 +129,9 @@ def write_inputs(folder):
         "reversed.csv": "property,direction\nfollows,causes\n",
         "hub.ttl": f"{TURTLE}:follows a owl:ObjectProperty . :X rdfs:subClassOf {some(':dependsOn', ':Y')} ."
         f":Y rdfs:subClassOf {some(':follows', ':Z')} . :Z rdfs:subClassOf {some(':dependsOn', ':X')} .",
+        "cited.ttl": TURTLE + cited(":X", some(":dependsOn", ":Y"), 'dcterms:source "PMID:1", "PMID:2"'),
+        "first.nbib": medline(1),
+        "second.nbib": medline(2),
         "terms.ttl": f'{TURTLE}obo:SYMP_1 a owl:Class ; rdfs:label "fever" .',
         "diseases.ttl": f'{TURTLE}obo:DOID_1 a owl:Class ; rdfs:label "pox" ; obo:IAO_0000115 "It has_symptom fever." .'
         'obo:DOID_2 a owl:Class ; rdfs:label "idle" .',

@@ -9,7 +9,8 @@ def medline(pmid, year=2001, *, title="A synthetic title.", abstract="A syntheti
 def ris(lines="", title="A synthetic title."):
     """The `lines` are `TAG value`, with bars between them."""
     more = "".join(f"{line[:2]}  - {line[3:]}\n" for line in lines.split("|") if line)
-    return f"TY  - JOUR\nTI  - {title}\nAB  - A synthetic abstract.\nAU  - Doe, Jane\nJO  - J Synth\nPY  - 2001\n{more}ER  - \n\n"
+    head = f"TY  - JOUR\nTI  - {title}\nAB  - A synthetic abstract.\n"
+    return f"{head}AU  - Doe, Jane\nJO  - J Synth\nPY  - 2001\n{more}ER  - \n\n"
 
 
 def article(

@@ -4,7 +4,7 @@ import ontobn
 from ontobn import Statement
 from ontobn.api.hubs import documents_of
 from ontobn.api.replaying import save_edits
-from tests.hubs import cited, hub_of, reified, some
+from tests.hubs import cited, hub_of, some
 from tests.papers import medline
 
 REFERENCE = "reference: Doe J. A synthetic title. J Synth. {}."
@@ -64,12 +64,10 @@ def test_only_dependency_axioms_are_annotated_and_an_earlier_paper_dates_one(pap
         cited(":B", some(":dependsOn", "[ owl:unionOf (:A :X) ]"), source)
         + cited(":B", some(":partOf", ":A"), source)
         + cited(":C", some(":dependsOn", ":A"), f'{source} ; dcterms:source "An example (2015)"')
-        + ":dependsOn a owl:ObjectProperty . :D :dependsOn :A ."
-        + reified(":D :dependsOn :A", source)
     )
     ontobn.cite(path, papers)
-    assert years(ontobn.load(path)) == {"B": 2001, "C": 2001, "D": 2001}
-    assert path.read_text().count("Doe J") == 3
+    assert years(ontobn.load(path)) == {"B": 2001, "C": 2001}
+    assert path.read_text().count("Doe J") == 2
 
 
 def test_counts_are_not_merged(papers, tmp_path):
@@ -80,7 +78,7 @@ def test_counts_are_not_merged(papers, tmp_path):
 
 def test_a_sheet_is_completed_in_a_copy(papers, file, run, tmp_path):
     sheet = file("cause,effect,citation,species\nA,B,PMID:1,rat\nA,C,,\n", "hub.csv")
-    assert "--output cited.csv" in run("cite", sheet, papers).err
+    assert "-o cited.csv" in run("cite", sheet, papers).err
     assert run("cite", sheet, papers, "-o", sheet).code == 2
     assert run("cite", sheet, papers, "-o", tmp_path / "cited.xlsx").code == 0
     first, second = ontobn.load(tmp_path / "cited.xlsx").statements

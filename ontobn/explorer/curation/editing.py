@@ -212,7 +212,7 @@ def _tabbed(
 ) -> list[Callable[[], None]]:
     choice = (
         ui.toggle(list(forms), value=next(iter(forms)))
-        .props("no-caps unelevated spread")
+        .props("no-caps unelevated spread padding=6px")
         .classes("w-full c-forms")
     )
     made = []

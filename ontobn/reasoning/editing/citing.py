@@ -117,23 +117,23 @@ def _axioms(
         ends = node(one.cause), node(one.effect)
         by_ends[ends if one.stated_on == "cause" else ends[::-1]].append(one)
     owners = {owner for owner, _ in by_ends}
-    for axiom, left, relation, right in triples.annotated():
+    for axiom, left, _, right in triples.annotated():
         if left not in owners and right not in owners:
             continue
-        links = [(relation, right)]
-        links += [
+        links = [
             (property_, term)
             for part in triples.beneath(left, right)
             for property_ in triples.objects(part, ON_PROPERTY)
             for _, term in triples.inside(part)
         ]
-        evidence = evidence_of(notes_in(notes := notes_on(triples, axiom)))
+        read = notes_in(notes := notes_on(triples, axiom))
         found = [
             one
             for property_, filler in links
             if (meaning := ontology.meanings.get(property_[1:-1]))
             for one in by_ends.get((left if left in owners else right, filler), ())
-            if meaning[:2] == (one.stated_on, one.level) and evidence_of(one) == evidence
+            if (meaning.stated_on, read.level or meaning.level) == (one.stated_on, one.level)
+            and evidence_of(one) == evidence_of(read)
         ]
         if found:
             yield axiom, notes, found

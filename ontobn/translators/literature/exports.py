@@ -16,6 +16,7 @@ from ontobn.translators.literature.records import MalformedRecord, Record, Skipp
 MAX_RECORD = 64 << 20
 _BLOCK = 16 << 20
 _HEAD = 1 << 16
+_DASHED_TAG = re.compile(r"(\n[A-Z][A-Z0-9 ]{3})[–—]")
 
 
 class ExportFormat(NamedTuple):
@@ -116,7 +117,9 @@ def _text_blocks(file: File, name: str, faults: list[str]) -> Iterator[str]:
 
 
 def _text(data: bytes, name: str) -> str:
-    text = decoded(data, name).replace("\ufeff", "")
+    """A word processor leaves no-break spaces, and dashes after tags."""
+    text = decoded(data, name).replace("\ufeff", "").replace("\xa0", " ")
+    text = _DASHED_TAG.sub(r"\1-", text) if "–" in text or "—" in text else text
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from ontobn.translators.literature.records import MalformedRecord, Record
 
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _PMID = re.compile(r"0*([1-9][0-9]{0,8})")
 _RETRACTED_TYPES = frozenset({"retracted publication", "retracted article", "retracted", "tombstone"})
@@ -37,12 +38,9 @@ def first_of(fields: dict[str, list[str]], *tags: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """With single spaces, and no control characters."""
     text = text.strip()
-    return (
-        text
-        if text.isascii() and not ("\n" in text or "  " in text or "\t" in text)
-        else " ".join(text.split())
-    )
+    return text if text.isprintable() and "  " not in text else " ".join(_CONTROL.sub(" ", text).split())
 
 
 def year_in(date: str) -> int | None:

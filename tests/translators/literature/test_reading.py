@@ -39,6 +39,7 @@ def test_every_format_gives_the_same_papers_however_it_is_saved(form, monkeypatc
         Paper(f"PMID:{n}", "A synthetic title.", "A synthetic µ abstract.", 2001, reference) for n in (1, 2)
     ]
     saved = [text.encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "cp1252")]
+    saved.append(text.replace("TI  - ", "TI\xa0 – ").encode())
     for data in (*saved, gzip.compress(saved[0]), saved[0].replace(b"\n", b"\r\n"), saved[1] * 2):
         assert read(data)[0] == papers
     monkeypatch.setattr(exports, "_BLOCK", 301)
@@ -137,13 +138,13 @@ def test_copies_of_a_paper_fill_each_others_gaps_in_any_order():
 
 
 def test_retractions():
-    link = '<CommentsCorrectionsList><CommentsCorrections RefType="RetractionOf"><PMID>1</PMID></CommentsCorrections></CommentsCorrectionsList>'
+    link = '<CommentsCorrections RefType="RetractionOf"><PMID>1</PMID></CommentsCorrections>'
     papers, counts = read(
         medline(1)
         + medline(2, more="PT  - Retracted Publication\n")
         + medline(3, title="RETRACTED: A title."),
         medline(4, title="Retraction of the eyelid.") + medline(5, title="Retraction Note: A title."),
-        article_set(article(6, more=link)),
+        article_set(article(6, more=f"<CommentsCorrectionsList>{link}</CommentsCorrectionsList>")),
     )
     assert [one.citation for one in papers if not one.retracted] == ["PMID:4"]
     assert (counts.retracted, counts.notices) == (3, 2)

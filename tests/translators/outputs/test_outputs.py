@@ -12,7 +12,7 @@ from tests.outputs import JOBS, edited, made_by_people, write_inputs
 
 CELLS = [(name, suffix) for name, job in JOBS.items() for suffix in job.suffixes.split()]
 PEOPLES = made_by_people()
-ALIKE = [{"evaluate", "evaluate cohort", "voi"}, {"add", "remove"}]
+ALIKE = [{"evaluate", "evaluate cohort", "voi"}, {"add", "remove", "cite"}]
 """Jobs with one kind of result."""
 EVERY_CELL = pytest.mark.parametrize(("name", "suffix"), CELLS)
 

@@ -33,7 +33,7 @@ RULES = {
     "a title in capitals": ("seizure", "ON SEIZURES", "SEIZURES > seizure"),
     "a hub in capitals": ("PAIN | DYSPHAGIA", "pain, dysphagia", "pain > PAIN | dysphagia > DYSPHAGIA"),
     "a letter": ("hepatitis A | hepatitis", "in hepatitis a rise", "hepatitis"),
-    "defined": ("renal failure", "Renal failure (RF). RF kills", "Renal failure > renal failure" + " | RF > renal failure" * 2),
+    "defined": ("fever", "A fever (FV). FV kills", "fever | FV > fever | FV > fever"),
     "defined as another": ("stenosis = MS | sclerosis", "mild sclerosis (MS)", "sclerosis | MS > sclerosis"),
     "defined as no term": ("sclerosis = MS", "By mass spectrometry (MS), MS is", ""),
     "not defined": ("sclerosis = MS", "In MS", "MS > sclerosis"),
