@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ontobn.api.changes import Change, change_of
-from ontobn.api.editing import Editable, _applied, editable_path
+from ontobn.api.editing import Editable, applied, editable_path
 from ontobn.api.hubs import Hub, Source, hub_path, is_endpoint, load
 from ontobn.api.saving import save
 from ontobn.api.working_copies import WorkingCopy
@@ -61,7 +61,7 @@ def cite(
     if is_sheet and output is not None:
         change = _cited_sheet(hub, known, output, force)
     else:
-        change = _applied(partial(citing.cite, papers=known), source, output, imports, force)
+        change = applied(partial(citing.cite, papers=known), source, output, imports, force)
     not_found = sorted(bare - known.keys(), key=int)
     retracted = sorted((pmid for pmid, one in found.items() if one.retracted), key=int)
     changed = set(change.removed)

@@ -9,6 +9,8 @@ from ontobn.ontology.editing.authoring import DEFAULT_BASE, iri_for
 from ontobn.ontology.listing import joined_values
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import LEVELS, Concept, Scale, Statement
+from ontobn.ontology.rejections import ACCORDING_TO, with_causes_renamed
+from ontobn.reasoning.review.suggestions import Suggestion
 from ontobn.translators.tables.rows import Columns, known_names, per_value, plain_heading
 from ontobn.translators.tables.sheets.further_columns import ANY_ORIGIN, heading_of, reading_of
 from ontobn.translators.tables.sheets.hub_cells import OWN, is_numbered, places_of, resembled
@@ -21,7 +23,8 @@ from ontobn.translators.tables.sheets.hub_columns import (
     XREF_PREFIXES,
 )
 from ontobn.translators.tables.sheets.slips import NO_CONCEPT, is_error, is_odd
-from ontobn.translators.tables.writing import Cell, Verbatim, Worksheet
+from ontobn.translators.tables.sheets.unreviewed import review_marks
+from ontobn.translators.tables.writing import MAX_CELL_TEXT, Cell, Verbatim, Worksheet
 
 _ALWAYS = 7
 """So many of a sheet's first columns are written even if they are empty."""
@@ -42,8 +45,9 @@ def worksheets_of(graph: DependencyGraph) -> tuple[Worksheet, Worksheet]:
     )
     ordered = sorted(graph.concepts.values(), key=lambda concept: concept.label.casefold())
     rows = [_concept_cells(concept, names) for concept in ordered]
-    concepts: _Cells = {key: [row[key] for row in rows] for key in CONCEPTS.known if key != "definition"}
-    concepts |= _numbered("definition", [concept.definitions for concept in ordered])
+    concepts = _numbered("definition", [concept.definitions for concept in ordered])
+    concepts |= _numbered("rejected_causes", [_rejected_cells(concept, names) for concept in ordered])
+    concepts |= {key: [row[key] for row in rows] for key in CONCEPTS.known if key not in concepts}
     choices: dict[str, Sequence[Cell]] = {"level": LEVELS, "lag": (0, 1), "stated_on": ("effect", "cause")}
     return (
         Worksheet(
@@ -103,6 +107,22 @@ def _concept_cells(concept: Concept, names: Mapping[str, str]) -> dict[str, Cell
     }
 
 
+def _rejected_cells(concept: Concept, names: Mapping[str, str]) -> list[str]:
+    """As many as it takes, since a spreadsheet's cell has a limit."""
+
+    def named(iri: str) -> str:
+        return iri if ACCORDING_TO in f"{names.get(iri)} " else names.get(iri, iri)
+
+    cells: list[str] = []
+    for text in with_causes_renamed(concept.rejected, named) if concept.rejected else ():
+        value = joined_values([text])
+        if cells and len(cells[-1]) + len(value) + 2 <= MAX_CELL_TEXT:
+            cells[-1] += f"; {value}"
+        else:
+            cells.append(value)
+    return cells
+
+
 def _numbered(column: str, values: Sequence[Sequence[str]]) -> _Cells:
     return {
         f"{column} {place + 1}" if place else column: [
@@ -121,7 +141,9 @@ def _remarks(remarks: Iterable[str]) -> dict[str, str]:
     return cells
 
 
-def _own_columns(records: Sequence[Statement | Concept], columns: Columns, filled: Collection[str]) -> _Cells:
+def own_columns(
+    records: Sequence[Statement | Concept | Suggestion], columns: Columns, filled: Collection[str]
+) -> _Cells:
     """One that would be read as something else, or be refused as misspelt, is marked as the curator's own."""
     rows = per_value(_remarks, [one.remarks for one in records])
     headings = sorted(set(chain.from_iterable(rows)))
@@ -137,7 +159,10 @@ def _own_columns(records: Sequence[Statement | Concept], columns: Columns, fille
         return is_known or is_numbered(heading, numbered, columns) or bool(resembled(heading, unused))
 
     own = {heading: [row.get(heading, "") for row in rows] for heading in headings}
-    return {OWN + key if is_mistaken(key, cells) else key: cells for key, cells in own.items()}
+    marks = review_marks(headings) if columns is STATEMENTS else ()
+    return {
+        OWN + key if key in marks or is_mistaken(key, cells) else key: cells for key, cells in own.items()
+    }
 
 
 def _table(
@@ -145,7 +170,7 @@ def _table(
 ) -> tuple[list[str], list[tuple[Cell, ...]]]:
     """The header and the rows. A row with a text that would be taken for a slip says that it is meant."""
     filled = {key: column for key, column in cells.items() if set(column) - {None, ""}}
-    own = _own_columns(records, columns, filled)
+    own = own_columns(records, columns, filled)
     as_is = list(cells["take_as_is"])
     for key, column in (filled | own).items():
         is_slip = is_error if key in own or plain_heading(key) in FURTHER else is_odd
