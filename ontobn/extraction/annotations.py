@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ontobn.extraction.years import earliest_year, year_of_date
-from ontobn.ontology.records import End, Sign, Statement
+from ontobn.ontology.records import LEVELS, End, Sign, Statement
 from ontobn.ontology.terms import DC, DCTERMS, OBO_IN_OWL, ONTOBN, OWL, RDF, RDFS, local_name
 
-_OWN = {ONTOBN + name: name for name in ("remark", "sign", "probability", "count", "origin")}
+_OWN = {ONTOBN + name: name for name in ("remark", "level", "sign", "probability", "count", "origin")}
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,18})(?:\.0*)?", re.ASCII)
 _DATES = {f"{DCTERMS}date", f"{DC}date", f"{DCTERMS}issued"}
@@ -34,7 +34,7 @@ class Annotation(NamedTuple):
 
 
 class Notes(NamedTuple):
-    """`fault` tells why the annotations cannot be read, if so. Only a reified triple has its own `level`."""
+    """`fault` tells why the annotations cannot be read, if so. A `level` stands in for the property's."""
 
     citations: tuple[str, ...] = ()
     year: int | None = None
@@ -64,6 +64,7 @@ def _count(text: str) -> int | None:
 
 _SINGLE_VALUES: dict[str, tuple[Callable[[str], Any], str]] = {
     "lag": ({"0": 0, "0.0": 0, "1": 1, "1.0": 1}.get, "0 or 1"),
+    "level": ({text: level for level in LEVELS for text in (f"{level}", f"{level}.0")}.get, "1, 2, 3 or 4"),
     "sign": ({"+": "+", "-": "-"}.get, "+ or -"),
     "probability": (_probability, "one number from 0 to 1"),
     "count": (_count, "one whole number, 0 or more"),
@@ -104,6 +105,7 @@ def read_notes(annotations: Iterable[tuple[str, str, bool]]) -> Notes:
         single.get("count"),
         _ordered(filter(None, said["origin"])) if "origin" in said else (),
         min(faults) if faults else None,
+        single.get("level"),
     )
 
 

@@ -9,11 +9,8 @@ from ontobn.extraction.patterns import REIFICATIONS
 from ontobn.extraction.statements import Claim, annotations_of
 from ontobn.ontology.concepts import NOT_CONCEPTS, is_true
 from ontobn.ontology.expressions import grouped
-from ontobn.ontology.records import LEVELS
 from ontobn.ontology.store import Resource, Store
 from ontobn.ontology.terms import ONTOBN, local_name
-
-_LEVELS = {spelling: level for level in LEVELS for spelling in (f"{level}", f"{level}.0")}
 
 
 class Text(NamedTuple):
@@ -77,7 +74,7 @@ def _reified(
         return grouped((note, end) for key in keys for note, end in _values(store, key) if note in wanted)
 
     subjects, objects = (said(form[place] for form in REIFICATIONS) for place in (0, 2))
-    levels, flags = said([f"{ONTOBN}level"]), said([f"{ONTOBN}heritable"])
+    flags = said([f"{ONTOBN}heritable"])
     # The Biolink model says with `negated` that a triple does not hold.
     denials = [iri for iri in store.predicates if local_name(iri) == "negated"]
     denied = said(denials)
@@ -87,20 +84,12 @@ def _reified(
     }
     for note, iris in wanted.items():
         notes = read_notes(one for one in annotations.get(note, ()) if one[0] not in denials)
-        notes = _with_level(notes, {text_of(level).strip() for level in levels.get(note, ())})
         notes = notes._replace(origins=notes.origins or named.get(note) or store.origins_of(note))
         if any(is_true(text_of(flag)) for flag in denied.get(note, ())):
             notes = notes._replace(fault="it is negated")
         heritable = all(is_true(text_of(flag)) for flag in flags.get(note, ()))
         for triple in product(subjects.get(note, [None]), iris, objects.get(note, [None])):
             yield Triple(*triple, notes, heritable)
-
-
-def _with_level(notes: Notes, texts: set[str]) -> Notes:
-    levels = set(map(_LEVELS.get, texts))
-    if None in levels or len(levels) > 1:
-        return notes._replace(fault=f"its level is {' and '.join(sorted(texts))}, but must be 1, 2, 3 or 4")
-    return notes._replace(level=levels.pop()) if levels else notes
 
 
 def text_of(end: End) -> str:

@@ -87,19 +87,25 @@ def _prune(ontology: EditedOntology, triples: Triples, doomed: Sequence[Statemen
     if not doomed:
         return False
     cause, effect = doomed[0][:2]
+    evidence = {_evidence(one) for one in doomed}
     forms = {(one.stated_on, one.level) for one in doomed}
 
-    def is_chosen(notes: list[Pair]) -> bool:
+    def is_chosen(own_level: int | None, notes: list[Pair]) -> bool:
         read = _read(notes)
-        return not read.fault and _evidence(read) in map(_evidence, doomed)
+        return not read.fault and read.level == own_level and _evidence(read) in evidence
 
-    def unwanted(end: End, filler: str, within: str | None, term: str) -> bool:
+    def unwanted(own_level: int | None, end: End, filler: str, within: str | None, term: str) -> bool:
         meaning = ontology.meanings.get(within[1:-1]) if within and term == node(filler) else None
-        return meaning is not None and meaning.stated_on == end and meaning[:2] in forms
+        return meaning is not None and meaning.stated_on == end and (end, own_level or meaning.level) in forms
 
-    on_effect = prune_axioms(triples, [node(effect)], partial(unwanted, "effect", cause), is_chosen)
-    on_cause = prune_axioms(triples, [node(cause)], partial(unwanted, "cause", effect), is_chosen)
-    return on_effect or on_cause
+    # An axiom has its property's level, unless an annotation gives it one of its own.
+    sides: list[tuple[End, str, str]] = [("effect", effect, cause), ("cause", cause, effect)]
+    pruned = [
+        prune_axioms(triples, [node(owner)], partial(unwanted, level, end, filler), partial(is_chosen, level))
+        for level in (None, *sorted({one.level for one in doomed}))
+        for end, owner, filler in sides
+    ]
+    return any(pruned)
 
 
 def _remove_citations(ontology: EditedOntology, chosen: Sequence[Statement], cited: set[str]) -> Edit:
@@ -138,12 +144,18 @@ def _axioms_of(ontology: EditedOntology, statement: Statement) -> list[tuple[str
     owner, filler = _owner_and_filler(statement)
     found = []
     for axiom, left, _, right in triples.annotated():
-        if owner not in (left, right) or _evidence(_read(notes_on(triples, axiom))) != _evidence(statement):
+        if owner not in (left, right):
+            continue
+        read = _read(notes_on(triples, axiom))
+        if _evidence(read) != _evidence(statement):
             continue
         for part in triples.beneath(left, right):
             for property_ in triples.objects(part, ON_PROPERTY):
                 meaning = ontology.meanings.get(property_[1:-1])
-                fits = meaning is not None and meaning[:2] == (statement.stated_on, statement.level)
+                fits = meaning is not None and (meaning.stated_on, read.level or meaning.level) == (
+                    statement.stated_on,
+                    statement.level,
+                )
                 if fits and any(term == filler for _, term in triples.inside(part)):
                     found.append((axiom, property_))
     return found
