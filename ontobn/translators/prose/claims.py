@@ -40,6 +40,10 @@ _DENIAL_AFTER = re.compile(
     r"\b(?:is|are|was|were|been) (?:\w+ly )?(?:absent|ruled out|excluded|refuted|unlikely"
     r"|not (?:\w+ly )?(?:seen|found|observed|noted|detected|present|significant|confirmed|shown|supported|evident))\b"
 )
+_OCCASION = re.compile(
+    r"\b(?:can|sometimes|occasionally|rarely|variably|less (?:commonly|often|frequently)"
+    r"|in (?:some|rare|severe) (?:cases|patients|individuals))\b"
+)
 _HEDGE = re.compile(
     r"\b(?:may|might|could|possibl[ey]|probabl[ey]|perhaps|potential(?:ly)?|presum(?:ably|ed)|putative(?:ly)?"
     r"|apparently|suspected|(?<!more )(?<!less )likely|(?:appears?|appeared|seems?|seemed) to"
@@ -77,6 +81,19 @@ def denied_spans(text: str) -> tuple[Span, ...]:
     ]
     spans += [(_clause_start(plain, cue.start()), cue.end()) for cue in _DENIAL_AFTER.finditer(plain)]
     return tuple(spans)
+
+
+def is_occasional(text: str, start: int) -> bool:
+    """Whether the text gives the words that begin at `start` as true of some cases only.
+
+    >>> text = "It causes fever and sometimes rash."
+    >>> [word for word in ("fever", "rash") if is_occasional(text, text.index(word))]
+    ['rash']
+    """
+    plain = _plain(text)
+    return any(
+        start < _scope_end(plain, cue.end(), _CLAUSE_END) for cue in _OCCASION.finditer(plain, 0, start)
+    )
 
 
 @lru_cache(maxsize=64)
