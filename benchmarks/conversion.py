@@ -1,8 +1,13 @@
-"""Converting the full Disease Ontology, and how well its symptoms are grounded."""
+"""Converting the full Disease Ontology, and how well its symptoms are grounded.
+
+`python -m benchmarks.conversion [SEED]` prints the random statements that the manual's reading is of.
+"""
 
 import csv
+import random
 import re
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,6 +19,8 @@ from ontobn.ontology.terms import curie
 FOLDER = DATA / "disease-ontology"
 SUBSET = FOLDER / "DO_infectious_disease_slim.owl"
 SYMPTOMS = FOLDER / "imports" / "symp_import.owl"
+UNSEEN = FOLDER / "NCIthesaurus-subset-2026.obo.gz"
+SAMPLE_SEED = 2026
 Pairs = set[tuple[str, str]]
 
 
@@ -56,3 +63,17 @@ def rows(folder: Path) -> Iterator[Row]:
     print("\n| Symptoms of the 2026 subset | Precision | Recall |\n|---|---|---|")
     for name, found in (("`convert-do --text-only`", grounded(conversion)), ("Exact labels", exact_labels())):
         print("| {} | {:.3f} | {:.3f} |".format(name, *precision_and_recall(found)))
+
+
+def sample(folder: Path, seed: int = SAMPLE_SEED) -> Iterator[str]:
+    """100 random statements about diseases that are mostly not infectious, each with its words."""
+    ontobn.convert_do(UNSEEN, path := folder / "unseen.owl", terms=FOLDER / "ext.owl", text_only=True)
+    hub = ontobn.load(path)
+    for one in random.Random(seed).sample(list(hub.statements), 100):
+        cause, effect = (hub.concepts[iri].label for iri in (one.cause, one.effect))
+        yield f"{cause} -> {effect} (level {one.level})\t" + "\t".join(one.remarks)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        print(*sample(Path(scratch), *map(int, sys.argv[1:])), sep="\n")

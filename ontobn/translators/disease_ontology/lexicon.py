@@ -1,13 +1,16 @@
 """The existing terms in which a phrase can be grounded."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
 from typing import Literal
 
 from ontobn.graphs import reachable
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import OBO, curie
+from ontobn.translators.prose.phrases import Words, head_of
+from ontobn.translators.prose.terms import TermFinder
 from ontobn.translators.prose.words import PREPOSITIONS, loose_key, strict_key, words_of
 
 Category = Literal["Symptom", "Result", "Cause", "Transmission"]
@@ -45,9 +48,9 @@ _BROADER = {
     **{"stomach": "abdomen", "swollen": "edema", "swelling": "edema", "poor": "difficulty"},
     **{"difficulty": "problem", "change": "alteration", "deterioration": "impairment"},
 }
+_RANKS = frozenset({"genus", "family", "species", "strain", "type"})
+_NAMESAKE = re.compile(r" <.*>$")  # NCBI tells namesakes apart: "Aedes <genus>".
 _LONGEST_NAME = 8
-
-Words = tuple[str, ...]
 
 
 def is_effect(category: Category) -> bool:
@@ -59,6 +62,8 @@ class Lexicon:
 
     def __init__(self, concepts: Mapping[str, Concept], children: Mapping[str, list[str]]) -> None:
         self.concepts = concepts
+        self.ancestors = cache(self._ancestors)
+        self.find = cache(self._find)
         rooted = {
             iri: _KIND_OF_ROOT[concept.label.lower()]
             for concept in concepts.values()
@@ -77,24 +82,52 @@ class Lexicon:
         for name, iri in (*labels, *others):
             self._index(name, iri)
 
-    def find(self, phrase: str, category: Category) -> str | None:
+    def _find(self, phrase: str, category: Category) -> str | None:
         """The term that a phrase names."""
         return self._lookup(words_of(phrase), category, _exact_key(phrase))
+
+    def at_place(self, phrase: str, place: str) -> str | None:
+        """The finding that a phrase names together with a part of the body."""
+        return self.find(f"{place} {phrase}", "Symptom") or self.find(f"{phrase} of {place}", "Symptom")
+
+    def holds_term(self, phrase: str, category: Category) -> bool:
+        """Whether a phrase names a term, or a kind of one."""
+        return bool(self.find(phrase, category) or self.general(words_of(phrase), category))
+
+    def is_finding(self, iri: str) -> bool:
+        """A substance is none, nor an age of onset, nor a heading such as "eye symptom"."""
+        label = self.concepts[iri].label.lower()
+        if self.kind[iri] == "other" and iri.startswith(OBO):
+            return False
+        return label not in _TOO_GENERAL and not label.endswith(("onset", " symptom", "inheritance"))
+
+    def is_kind_of(self, narrow: str, broad: str) -> bool:
+        """By the hierarchy or by name: the Symptom Ontology does not put nasal bleeding beneath bleeding."""
+        return broad in self.ancestors(narrow) or self.concepts[narrow].label.endswith(
+            f" {self.concepts[broad].label}"
+        )
+
+    def _ancestors(self, iri: str) -> frozenset[str]:
+        def parents(low: str) -> tuple[str, ...]:
+            return self.concepts[low].parents if low in self.concepts else ()
+
+        return frozenset(reachable(parents(iri), parents))
 
     def named(self, identifier: str) -> str | None:
         """The term with a CURIE, as in "Brucella abortus [NCBITaxon:235]"."""
         iri = OBO + identifier.replace(":", "_")
         return iri if iri in self.concepts else None
 
-    def general(self, words: Words, category: Category, minted: Callable[[Words], str | None]) -> str | None:
-        """The longest term that a phrase holds, and of which it names a kind."""
+    def paraphrased(self, words: Words) -> str | None:
+        """The finding that a phrase names in nearly the same words."""
         broader = tuple(_BROADER.get(word, word) for word in words)
-        if (
-            len(words) > 1
-            and broader != words
-            and is_effect(category)
-            and (iri := self._lookup(broader, category))
-        ):
+        return self._lookup(broader, "Symptom") if len(words) > 1 and broader != words else None
+
+    def general(
+        self, words: Words, category: Category, minted: Callable[[Words], str | None] = lambda _: None
+    ) -> str | None:
+        """The longest term that a phrase holds, and of which it names a kind."""
+        if is_effect(category) and (iri := self.paraphrased(words)):
             return iri
         for span in head_spans(words):
             if (iri := self._lookup(span, category) or minted(span)) and span[-1] not in _TOO_GENERAL:
@@ -103,11 +136,18 @@ class Lexicon:
             return None
         # An organism is named anywhere: "bacteria of the genus Salmonella", "Aedes mosquitoes".
         stop = next((at for at, word in enumerate(words) if word in PREPOSITIONS - {"of"}), len(words))
-        names = (strict_key(span) for span in _spans(words[:stop], range(stop)))
-        fits = "of" not in words[:stop] or not {"genus", "family", "species", "strain", "type"}.isdisjoint(
-            words
+        if "of" in words[:stop] and _RANKS.isdisjoint(words):
+            return None
+        found = self._organisms.find(" ".join(words[:stop]))
+        return max(found, key=lambda match: (match.end - match.start, match.start)).iris[0] if found else None
+
+    @cached_property
+    def _organisms(self) -> TermFinder:
+        return TermFinder(
+            Concept(iri, _NAMESAKE.sub("", one.label), synonyms=one.synonyms)
+            for iri, one in self.concepts.items()
+            if self.kind[iri] == "taxon" and one.label not in _TOO_GENERAL
         )
-        return next(filter(None, map(self._strict.get("taxon", {}).get, names)), None) if fits else None
 
     def _lookup(self, words: Words, category: Category, exact: str | None = None) -> str | None:
         strict = strict_key(words)
@@ -119,7 +159,7 @@ class Lexicon:
 
     def _index(self, name: str, iri: str) -> None:
         kind = self.kind[iri]
-        words = words_of(re.sub(r" <.*>$", "", name))  # NCBI tells namesakes apart: "Aedes <genus>".
+        words = words_of(_NAMESAKE.sub("", name))
         if kind == "unfit" or not words:
             return
         self._exact.setdefault(kind, {}).setdefault(_exact_key(name), iri)
@@ -144,11 +184,6 @@ def _loose(words: Words, kind: str) -> str:
     return loose_key(words)
 
 
-def head_of(words: Words) -> int:
-    """The place of the word that says what a phrase is a kind of: the last before any preposition."""
-    return next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words)) - 1
-
-
 def head_spans(words: Words) -> Iterator[Words]:
     """The shorter phrases that keep the head word, longest first.
 
@@ -156,13 +191,7 @@ def head_spans(words: Words) -> Iterator[Words]:
     ['rash on leg', 'red rash', 'rash']
     """
     head = head_of(words)
-    spans = _spans(words, [head]) if words else ()
-    return (span for span in spans if len(span) < len(words) and span[-1] not in PREPOSITIONS)
-
-
-def _spans(words: Words, covering: Iterable[int]) -> Iterator[Words]:
-    places = set(covering)
-    for length in range(min(len(words), _LONGEST_NAME), 0, -1):
-        for start in range(len(words) - length, -1, -1):
-            if not places.isdisjoint(range(start, start + length)):
+    for length in range(min(len(words) - 1, _LONGEST_NAME), 0, -1):
+        for start in range(min(head, len(words) - length), max(head - length, -1), -1):
+            if words[start + length - 1] not in PREPOSITIONS:
                 yield words[start : start + length]

@@ -7,20 +7,32 @@
 import re
 from collections.abc import Sequence
 
-from ontobn.translators.disease_ontology.clauses import ListItem
-from ontobn.translators.disease_ontology.lexicon import Category, Lexicon, head_of, is_effect
-from ontobn.translators.prose.words import BODY_PARTS, PREPOSITIONS, words_of
+from ontobn.translators.disease_ontology.grounding import is_new_finding
+from ontobn.translators.disease_ontology.lexicon import Category, Lexicon, is_effect
+from ontobn.translators.prose.clauses import ListItem
+from ontobn.translators.prose.findings import is_finding_word
+from ontobn.translators.prose.phrases import (
+    INTRODUCTION,
+    has_open_list,
+    has_preposition,
+    head_of,
+    is_adjective,
+    is_body_part,
+    is_symbol,
+    needs_object,
+)
+from ontobn.translators.prose.qualifiers import is_place
+from ontobn.translators.prose.words import words_of
 
-_ADJECTIVE = re.compile(
-    r"(?:[a-z]{2}(?:al|ic|ous|ar|ed|ive|ful|less|ary|ory|ile|ant|ent|ible|able|oid|ish)|\b(?:itchy|scaly|bloody|watery"
-    r"|dry|soft|hard|tender|swollen|severe|mild|moderate|acute|intense|red|white|large|small|upper|lower|high|low|raw"
-    r"|prickling|de novo|partial|complete|thin|thick|short|long|left|right))$"
-)
-_NOUNS_LIKE_ADJECTIVES = re.compile(
-    r"(?:ment|animal|mammal|rodent|agent|patient|infant|acid|fluid|material|chemical|metal|colic|bleed|seed|tic|scar"
-    r"|withdrawal|bile|thyroid|steroid|amyloid|ovary|artery|memory|thrive|ear|cartilage|variant|signal|crystal)$"
-)
 _DEGREES = {"severe", "mild", "high", "acute", "chronic", "sudden", "intense", "low", "very", "moderate"}
+_TYPE = re.compile(r"\d+\w?|[A-Z]{1,2}\d{0,2}")
+_START = re.compile(r".*? (?:of|in|on|from|into)(?: the)? |.* (?=\S+$)")
+_ACTION = re.compile(r"[a-z]+(?:tion|sion|ment)s?")
+_LESSENED = re.compile(
+    r"(?:decreased|reduced|diminished|poor|absent|impaired|(?:lack|loss) of|\w*sensitivity to) "
+)
+_CAN_BE_NORMAL = frozenset({"weight gain", "sweating", "salivation", "tearing", "thirst", "pain"})
+_OF_ANY_PART = frozenset({"swelling", "stiffness", "weakness", "wasting", "tenderness"})
 _SPELT = {"and": " and ", "or": " or ", ",": ", "}
 _LONGEST_ITEM = 400
 """An item of more characters takes in no further piece, since each would have it all read again."""
@@ -30,13 +42,45 @@ def items_of(pieces: Sequence[ListItem], lexicon: Lexicon, category: Category) -
     """The things that some pieces name, each with the joiner before it."""
     splitter = _Splitter(lexicon, category)
     items: list[ListItem] = []
+    pieces = _with_shared_objects(pieces, lexicon, category)
     list_end = max((place for place, piece in enumerate(pieces) if piece.joiner != ","), default=-1)
     for place, piece in enumerate(pieces):
         if items and len(items[-1].text) <= _LONGEST_ITEM:
-            items[-1:] = splitter.joined(items[-1], piece, is_list=place <= list_end)
+            # "Presence of" introduces the whole list, so its "of" takes no later piece as an object.
+            opening = found[0] if (found := INTRODUCTION.match(items[-1].text)) else ""
+            last = items[-1]._replace(text=items[-1].text.removeprefix(opening))
+            first, *second = splitter.joined(last, piece, is_list=place <= list_end)
+            items[-1:] = [first._replace(text=opening + first.text), *second]
         else:
             items.append(piece)
     return items
+
+
+def _with_shared_objects(pieces: Sequence[ListItem], lexicon: Lexicon, category: Category) -> list[ListItem]:
+    """ "Narrowing and thickening of the arteries" and "deletion or duplication of a gene" are one name each."""
+    joined = list(pieces[-1:])
+    for place in reversed(range(len(pieces) - 1)):
+        piece, following = pieces[place], joined[-1]
+        is_action = not is_effect(category) and _ACTION.fullmatch(piece.text) and following.joiner != ","
+        # In "loss of movement, sensation or function of a nerve", the sensation is what is lost.
+        is_object = place and has_preposition(pieces[place - 1].text) and not is_finding_word(piece.text)
+        if (
+            (is_action or (needs_object(piece.text) and not is_object))
+            and has_preposition(following.text)
+            and len(following.text) <= _LONGEST_ITEM
+            and not lexicon.find(piece.text, category)
+            and not lexicon.find(following.text, category)
+        ):
+            joined[-1] = _as_one(piece, following)
+        else:
+            joined.append(piece)
+    return joined[::-1]
+
+
+def _as_one(first: ListItem, second: ListItem) -> ListItem:
+    return ListItem(
+        first.text + _SPELT[second.joiner] + second.text, first.asides + second.asides, first.joiner
+    )
 
 
 def completed(item: ListItem, previous: str, lexicon: Lexicon, category: Category) -> ListItem:
@@ -53,43 +97,72 @@ class _Splitter:
 
     def joined(self, last: ListItem, piece: ListItem, *, is_list: bool) -> list[ListItem]:
         """What the latest item and the next piece come to: one item, or two."""
-        one = ListItem(last.text + _SPELT[piece.joiner] + piece.text, last.asides + piece.asides, last.joiner)
-        before, after = last.text.split(), piece.text.split()
+        one = _as_one(last, piece)
         if self._known(one.text):
             return [one]
         if shared := self._with_shared_place(last, piece):
             return [shared, piece]
-        start = re.match(r".*? (?:of|in|on|from|into)(?: the)? |.* (?=\S+$)", last.text)
-        is_place = is_effect(self._category) and not self._known(piece.text)
-        if is_place and start and _has_preposition(last.text) and self._known(start[0] + piece.text):
+        start = _START.match(last.text)
+        is_unknown_effect = is_effect(self._category) and not self._known(piece.text)
+        if is_unknown_effect and start and has_preposition(last.text) and self._known(start[0] + piece.text):
             return [last, piece._replace(text=start[0] + piece.text)]  # "bleeding from the nose or gums"
         if not self._known(last.text):
             if shared := self._with_shared_head(last, piece):
                 return [shared, piece]
-            if _is_adjective(before[-1]) and (len(after) > 1 or _is_adjective(after[0])):
+            if _is_modifier(last.text, piece.text):
                 return [one]
-        if len(after) == 1 and len(before) > 1 and piece.joiner != ",":
-            sibling = " ".join([*before[:-1], piece.text])  # "adenovirus 3 or 7", "abdominal cramps and pain"
-            is_type = re.fullmatch(r"\d+\w?|[A-Z]{1,3}\d?", piece.text) and re.fullmatch(
-                r"\d+\w?|[A-Z]{1,3}\d?", before[-1]
-            )
-            if is_type or (before[0] not in _DEGREES and self._known(sibling)):
-                return [last, piece._replace(text=sibling)]
-        if is_place and _is_body_part(piece.text):
-            if start and (not _has_preposition(last.text) or self._known(last.text)):
-                # "bleeding from the mouth or eyes", "swollen conjunctiva and eyelids"
-                return [last, piece._replace(text=start[0] + piece.text)]
+        if sibling := self._with_shared_start(last, piece):
+            return [last, sibling]
+        if self._is_one_name(last, piece):
             return [one]
-        if not is_list and not is_effect(self._category):  # "bank vole, Myodes glareolus"
+        if is_unknown_effect and is_body_part(piece.text):
+            if piece.joiner == "," and not has_preposition(last.text):
+                return [last, piece]  # "skin rashes, throat and eye irritation"
+            if start and (not has_preposition(last.text) or self._known(last.text)):
+                # "bleeding from the mouth or eyes", "swollen conjunctiva and eyelids"
+                shares = has_preposition(last.text) or is_place(words_of(last.text)[-1])
+                return [last, piece._replace(text=start[0] + piece.text) if shares else piece]
+            return [one] if has_preposition(last.text) else [last, piece]
+        if not is_list and (
+            not is_effect(self._category) or (is_symbol(piece.text) and is_unknown_effect)
+        ):  # "bank vole, Myodes glareolus"
             return [last._replace(asides=(*last.asides, piece.text, *piece.asides))]
-        if _has_preposition(last.text) and not self._known(last.text) and not self._stands_alone(last, piece):
+        if has_preposition(last.text) and not self._known(last.text) and not self._stands_alone(last, piece):
             return [one]
         return [last, piece]
+
+    def _with_shared_start(self, last: ListItem, piece: ListItem) -> ListItem | None:
+        """The second half of "adenovirus 3 or 7", "abdominal cramps and pain" or "muscle weakness and atrophy"."""
+        before = last.text.split()
+        if " " in piece.text or len(before) < 2:
+            return None
+        sibling = piece._replace(text=" ".join([*before[:-1], piece.text]))
+        is_plain = not has_preposition(last.text)
+        if is_plain and _TYPE.fullmatch(piece.text) and _TYPE.fullmatch(before[-1]):
+            return sibling
+        if piece.joiner == ",":
+            return None
+        wants_place = needs_object(piece.text) or piece.text in _OF_ANY_PART
+        if wants_place and is_plain and is_place(before[-2]):
+            return sibling
+        return sibling if before[0] not in _DEGREES and self._known(sibling.text) else None
+
+    def _is_one_name(self, last: ListItem, piece: ListItem) -> bool:
+        """ "Mutation in IDH1 or IDH2" is; so is "decreased height and weight gain", where no weight is gained."""
+        if self._known(last.text):
+            return False
+        if piece.joiner != "," and piece.text in _CAN_BE_NORMAL and _LESSENED.match(last.text):
+            return True
+        return (
+            is_symbol(last.text.split()[-1])
+            and is_symbol(piece.text.split()[0])
+            and not self._known(piece.text)
+        )
 
     def _with_shared_head(self, last: ListItem, piece: ListItem) -> ListItem | None:
         """The first half of "muscle and bone pain" or of "maculopapular or petechial rash"."""
         after = piece.text.split()
-        if piece.joiner == "," or len(after) < 2 or _has_preposition(last.text):
+        if piece.joiner == "," or len(after) < 2 or has_preposition(last.text):
             return None
         whole = " ".join([last.text, *after[1:]])
         return last._replace(text=whole) if self._known(whole) else None
@@ -97,7 +170,13 @@ class _Splitter:
     def _with_shared_place(self, last: ListItem, piece: ListItem) -> ListItem | None:
         """The first half of "papules or nodules in the mouth"."""
         place = re.search(r" (?:in|on|of) .*", piece.text)
-        if piece.joiner == "," or last.joiner or not place or self._known(piece.text):
+        if (
+            piece.joiner == ","
+            or last.joiner
+            or not place
+            or self._known(piece.text)
+            or is_adjective(last.text)
+        ):
             return None
         return last._replace(text=last.text + place[0]) if self._known(last.text + place[0]) else None
 
@@ -108,28 +187,22 @@ class _Splitter:
             return False
         if words[head_of(words)] == earlier[head_of(earlier)]:
             return True
-        if self._category == "Transmission" and not _has_preposition(piece.text):
+        if self._category == "Transmission" and not has_preposition(piece.text):
             return False  # In "contact with rodents or ticks", the ticks are touched.
-        term = self._lexicon.find(piece.text, self._category) or self._lexicon.general(
-            words, self._category, lambda _: None
+        if self._lexicon.holds_term(piece.text, self._category):
+            return True
+        return is_effect(self._category) and (
+            (len(words) > 1 and not is_adjective(words[-1]) and not has_open_list(last.text))
+            or is_new_finding(piece.text, self._lexicon)
         )
-        return bool(term) or (is_effect(self._category) and len(words) > 1 and not _is_adjective(words[-1]))
 
     def _known(self, text: str) -> bool:
         return self._lexicon.find(text, self._category) is not None
 
 
-def _has_preposition(text: str) -> bool:
-    return not PREPOSITIONS.isdisjoint(text.split()[1:])
-
-
-def _is_body_part(text: str) -> bool:
-    """A bare one: "dry eyes" is a symptom."""
-    words = words_of(text)
-    head = head_of(words)
-    is_finding = re.match(r"(?!\w*(?:al|ic|ar|ary|ous|er)\b)\w+ ", text) and words[0] not in BODY_PARTS
-    return bool(words) and words[head] in BODY_PARTS and not (head and is_finding)
-
-
-def _is_adjective(word: str) -> bool:
-    return bool(_ADJECTIVE.search(word)) and not _NOUNS_LIKE_ADJECTIVES.search(word)
+def _is_modifier(text: str, following: str) -> bool:
+    """Whether words only describe a noun that comes later: "large, tender lumps", "throat and eye irritation"."""
+    before, after = text.split(), following.split()
+    if is_adjective(before[-1]):
+        return len(after) > 1 or is_adjective(after[0])
+    return is_body_part(text) and not has_preposition(text) and len(after) > 1 and is_place(after[0])

@@ -10,29 +10,14 @@ from ontobn.translators.disease_ontology.lexicon import (
     CATEGORY_OF,
     Category,
     Lexicon,
-    Words,
-    head_of,
     is_effect,
 )
 from ontobn.translators.disease_ontology.mentions import Mention
+from ontobn.translators.prose.phrases import Words, head_of, is_fragment
 from ontobn.translators.prose.words import BODY_PARTS, loose_key, strict_key, words_of
 
 _FAMILY = 3
 """So many phrases with one head, such as "mutation in ...", get a class for that head."""
-# Such a word means nothing without its object.
-_EMPTY_HEADS = {
-    "loss",
-    "lack",
-    "change",
-    "sign",
-    "sensation",
-    "tone",
-    "inability",
-    "level",
-    "growth",
-    "production",
-    "related",
-}
 _ROUTE_NOUNS = ("mosquito", "tick", "flea", "fomite", "insect")
 
 
@@ -116,7 +101,7 @@ def _shared_heads(phrases: list[tuple[str, Category]], lexicon: Lexicon) -> list
             heads.update(
                 (" ".join(part), category)
                 for part in {core, core[-1:]}
-                if part != words and part[-1].isalpha() and not (len(part) == 1 and part[0] in _EMPTY_HEADS)
+                if part != words and part[-1].isalpha() and not is_fragment(" ".join(part))
             )
     return sorted(
         head

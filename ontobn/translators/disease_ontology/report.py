@@ -7,26 +7,32 @@ from typing import Literal, NamedTuple
 from ontobn.reasoning.wording import counted, listed
 from ontobn.translators.tables.writing import to_delimited
 
+Source = Literal["text", "axiom", "both"]
 Status = Literal["grounded", "minted", "not understood", "curated"]
+_OUTCOMES: tuple[Status, ...] = ("grounded", "minted", "not understood")
 _DISAGREEMENTS_SHOWN = 10
 
 
 class ReportRow(NamedTuple):
     """One thing that a definition or an axiom says. Diseases and terms are CURIEs.
 
-    `token` counts the definition's relation tokens from 1; a row from an axiom alone has none.
+    `token` counts the definition's relation tokens from 1. A row has none if it comes from an axiom alone, or from
+    prose after a `cue` such as "characterized by". The `qualifier` has the words that the term leaves out.
     """
 
     disease: str
     relation: str
     phrase: str
     term: str
-    source: Literal["text", "axiom", "both"]
+    source: Source
     status: Status
     token: int | None
     disease_label: str
     term_label: str
     note: str = ""
+    level: int | None = None
+    qualifier: str = ""
+    cue: str = ""
 
 
 class Disagreement(NamedTuple):
@@ -45,12 +51,11 @@ def to_report_csv(rows: Iterable[ReportRow]) -> str:
 
 def token_statuses(rows: Iterable[ReportRow]) -> Counter[Status]:
     """Each token once, by the best that became of its phrases."""
-    order = ("grounded", "minted", "not understood")
     statuses = defaultdict(list)
     for row in rows:
         if row.token:
             statuses[row.disease, row.token].append(row.status)
-    return Counter(min(each, key=order.index) for each in statuses.values())
+    return Counter(min(each, key=_OUTCOMES.index) for each in statuses.values())
 
 
 def disagreements(rows: Iterable[ReportRow]) -> list[Disagreement]:
@@ -67,13 +72,18 @@ def disagreements(rows: Iterable[ReportRow]) -> list[Disagreement]:
     return sorted(found, key=lambda one: (-len(one.only_in_prose) - len(one.only_in_axioms), one))
 
 
+def _outcomes(statuses: Counter[Status]) -> str:
+    return ", ".join(f"{statuses[status]:,} {status}" for status in _OUTCOMES)
+
+
 def summary_lines(rows: Sequence[ReportRow]) -> Iterator[str]:
     tokens = token_statuses(rows)
     diseases = counted(len({row.disease for row in rows if row.token}), "definition")
-    yield (
-        f"{counted(tokens.total(), 'relation token')} in {diseases}: {tokens['grounded']:,} grounded, "
-        f"{tokens['minted']:,} minted, {tokens['not understood']:,} not understood"
-    )
+    yield f"{counted(tokens.total(), 'relation token')} in {diseases}: {_outcomes(tokens)}"
+    if cued := [row for row in rows if row.cue]:
+        statuses = Counter(row.status for row in cued)
+        diseases = counted(len({row.disease for row in cued}), "definition")
+        yield (f"{counted(len(cued), 'phrase')} with no token in {diseases}: {_outcomes(statuses)}")
     links = Counter(
         (relation, source)
         for _, relation, _, source in {(r.disease, r.relation, r.term, r.source) for r in rows if r.term}

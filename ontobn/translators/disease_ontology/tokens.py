@@ -1,4 +1,4 @@
-"""Finding the relation tokens in a definition, however they are spelt, and the text that each governs."""
+"""Finding the relation tokens in a sentence, however they are spelt, and the cues of findings that have no token."""
 
 import re
 import unicodedata
@@ -21,8 +21,22 @@ _RELATIONS = {
     "transmitted_by": rf"transmitted{_GAP}(?:by|through|via)(?![a-z])|transmi(?:tted|ssion)_by",
     "caused_by": rf"caused{_GAP}by(?![a-z])|caused_by",
 }
+_SIGNS = (
+    r"(?:symptoms?|signs|manifestations|(?:clinical|presenting|key|common|other|additional|main) features)"
+)
+_ARE = r"(?:are|is)(?! (?:\w+ly )?(?:\w+ed|not|more|similar|like|due|present|absent)\b)"
+_CUE = (
+    r"(?:(?:characteri[sz]ed|marked|manifested|typified)(?: \w+ly| in \w+)?[ _]by"
+    r"|(?:presents?|presenting|manifests?|manifesting)(?: \w+ly)? (?:with|as)"
+    r"|(?:(?<=that )|(?<=which )|(?<=and )|(?<=it )|(?<=also ))(?:causes|leads to)|(?:can|may) (?:cause|lead to)"
+    rf"|{_SIGNS}(?: of (?:\w+ ){{0,2}}\w+)?(?: may| can| might| also| often| \w+ly)* "
+    rf"(?:includes?|involves?|consists? of|{_ARE}))(?![a-z])"
+)
 _TOKEN = re.compile(
-    _START + "(?:that_|_)?(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _RELATIONS.items()) + ")_*",
+    _START
+    + "(?:that_|_)?(?:"
+    + "|".join(f"(?P<{name}>{form})" for name, form in _RELATIONS.items())
+    + f"|(?P<cue>{_CUE}))_*",
     re.IGNORECASE,
 )
 _SPELLING = re.compile(
@@ -31,39 +45,41 @@ _SPELLING = re.compile(
 )
 _MEANT = {"symptom": ("symptom",), "material": ("material",), "basis": ("basis",), "has": ("has",)}
 _VERBS = ("results", "transmitted", "caused")
-_NEGATED = re.compile(
-    r"(?:\b(?:not|never|nor|neither|cannot)|n't)(?: (?:\w+ly|be|been|known to be|thought to be))* $"
-)
+# The words that can deny or hedge a token: "is not directly", "is thought to be", "possibly".
+_LEAD = re.compile(r"(?:\b(?!(?:that|which|and|but)\b)[\w'’]+ ){0,5}$")
 
 
 class Token(NamedTuple):
-    """A relation, with all the text up to the next token."""
+    """A relation, with its `lead` before it and all the `text` up to the next token."""
 
     relation: str
     spelt: str
     text: str
-    negated: bool = False
+    lead: str = ""
     bracketed: bool = False
+    is_cue: bool = False
 
 
-def tokens_in(definition: str) -> list[Token]:
+def tokens_in(sentence: str) -> list[Token]:
     """
     >>> [(token.relation, token.text) for token in tokens_in("It has sypmtoms fever and is caused by fleas.")]
     [('has_symptom', 'fever and is'), ('caused_by', 'fleas.')]
     """
-    text = _SPELLING.sub(_respelt, " ".join(unicodedata.normalize("NFKC", definition).split()))
+    text = _SPELLING.sub(_respelt, " ".join(unicodedata.normalize("NFKC", sentence).split()))
     matches = list(_TOKEN.finditer(text))
-    ends = [match.start() for match in matches[1:]] + [len(text)]
-    return [
-        Token(
-            str(match.lastgroup),
-            match[0],
-            text[match.end() : end].strip(" :"),
-            negated=bool(_NEGATED.search(text, max(0, match.start() - 40), match.start())),
-            bracketed=text.endswith("(", 0, match.start()),
-        )
-        for match, end in zip(matches, ends, strict=False)
-    ]
+    tokens: list[Token] = []
+    for index, match in enumerate(matches):
+        start = matches[index - 1].end() if index else 0
+        end = matches[index + 1].start() if index + 1 < len(matches) else len(text)
+        is_cue = match.lastgroup == "cue"
+        relation = "has_symptom" if is_cue else str(match.lastgroup)
+        before = text[max(start, match.start() - 60) : match.start()]
+        lead = found[0] if (found := _LEAD.search(before)) else ""
+        if tokens and tokens[-1].relation == relation and before.endswith((" or ", " nor ")):
+            lead = tokens[-1].lead  # "may be caused by soot or caused by smoke"
+        governed = text[match.end() : end].strip(" :")
+        tokens.append(Token(relation, match[0], governed, lead, before.endswith("("), is_cue))
+    return tokens
 
 
 def _respelt(match: re.Match[str]) -> str:

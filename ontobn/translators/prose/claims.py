@@ -42,7 +42,7 @@ _DENIAL_AFTER = re.compile(
 )
 _OCCASION = re.compile(
     r"\b(?:can|sometimes|occasionally|rarely|variably|less (?:commonly|often|frequently)"
-    r"|in (?:some|rare|severe) (?:cases|patients|individuals))\b"
+    r"|in (?:some|rare|severe) (?:cases|patients|individuals)|risk (?:of|for)|(?:predisposition|susceptibility) to)\b"
 )
 _HEDGE = re.compile(
     r"\b(?:may|might|could|possibl[ey]|probabl[ey]|perhaps|potential(?:ly)?|presum(?:ably|ed)|putative(?:ly)?"

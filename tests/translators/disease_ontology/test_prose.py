@@ -11,11 +11,14 @@ from ontobn.translators.prose.words import words_of
 TERMS = {
     "SYMP": "fever, cough, rash, pain, chest pain, muscle pain=myalgia, bone pain, loss of appetite, splenomegaly, "
     "stiff neck, diarrhea, nasal bleeding, gum bleeding, blister, throat pain, bloody stool, "
-    "gastrointestinal bleeding, eyelid edema, memory impairment, blurred vision, abdominal pain, pareses",
-    "DOID": "made-up anemia=FACE",
+    "gastrointestinal bleeding, eyelid edema, memory impairment, blurred vision, abdominal pain, pareses, "
+    "headache, severe headache, leg swelling, backache, bleeding, sweating, night sweats, weight gain, depression, "
+    "cyclic fever=recurrent fever, inflammation, liver inflammation, weakness, muscle weakness, eye symptom",
+    "DOID": "made-up anemia=FACE, hypertension, made-up syndrome=wobbly dysostosis",
     "NCBITaxon": "Examplevirus, Aedes <genus>, Examplia alba, Examplia nigra",
     "TRANS": "tick borne transmission, contact transmission",
     "UBERON": "chest",
+    "HP": "Adult onset",
 }
 CONCEPTS = {
     (iri := f"{OBO}{prefix}_{number}"): Concept(
@@ -79,12 +82,12 @@ def test_spellings_of_material_basis(token):
         ("has_symptom lumps" + " /" * 60 + " bumps", ["+lumps" + " /" * 60 + " bumps"]),
         ("has_symptom large, tender lumps.", ["+large, tender lumps"]),
         ("has_symptom rash (red. raised, or flat), has_symptom cough.", ["rash", "cough"]),
-        ("has_symptom fever above 38.5 degrees.", ["+fever above 38.5 degrees"]),
+        ("has_symptom fever above 38.5 degrees.", ["fever"]),
         ("has_symptom rash which is followed by blisters.", ["rash", "blister"]),
         ("has_symptom sudden onset of fever.", ["fever"]),
         ("has_symptom chest has_symptom pain.", ["chest pain", "chest pain"]),
         ("has_symptom fever has_symptom pain.", ["fever", "pain"]),
-        ("has_symptom chest.", ["+chest"]),
+        ("has_symptom chest.", ["?chest"]),
         ("has_symptom no fever or cough, and has_symptom rash.", ["?no fever", "?cough", "rash"]),
         ("is not directly caused by Examplevirus.", ["?Examplevirus"]),
         ("has_symptom spots (caused by bleeding).", ["+spots", "?bleeding"]),
@@ -99,6 +102,26 @@ def test_spellings_of_material_basis(token):
         ("has_material_basis_in Example virus 3 or 7.", ["+Example virus 3", "+Example virus 7"]),
         ("is transmitted_by ticks, Aedes, or cups like mugs or jugs.", ["tick borne transmission", "Aedes <genus>", "+cups like mugs or jugs"]),  # noqa: E501
         ("is transmitted_by white midge, Examplia alba.", ["Examplia alba"]),
+        ("has_material_basis_in Example virus 1, 2, or 3.", ["+Example virus 1", "+Example virus 2", "+Example virus 3"]),  # noqa: E501
+        ("is caused by E. alba serovar A, B or C.", [f"+E. alba serovar {kind}" for kind in "ABC"]),
+        ("results in either AB-CD, t(1;2)(q3;q4) or EF, t(5;6) fusions.", ["+AB-CD, t(1;2)(q3;q4) or EF, t(5;6) fusions"]),  # noqa: E501
+        ("results in a new transcript, AB1-C.", ["+new transcript"]),
+        ("has_material_basis_in mutation in ABC1 or ABC2.", ["+mutation in ABC1 or ABC2"]),
+        ("has_material_basis_in deletion or duplication of a gene.", ["+deletion or duplication of a gene"]),
+        ("has_material_basis_in gland and muscle components.", ["+gland and muscle components"]),
+        ("is caused by the presence or thought of a moth.", ["+presence or thought of a moth"]),
+        ("has_material_basis_in drying and tears located_in disc.", ["+drying in disc", "+tears in disc"]),
+        ("results_in inflammation located_in liver, has_symptom fever.", ["liver inflammation", "fever"]),
+        ("results_in the fusion of two or more digits.", ["+fusion of two or more digits"]),
+        ("has_symptom formation of lumps, bumps and pits.", ["+lumps", "+bumps", "+pits"]),
+        ("has_symptom skin hardening or stiffening.", ["+skin hardening", "+skin stiffening"]),
+        ("has_symptom skin lumps, throat and eye irritation.", ["+skin lumps", "+throat and eye irritation"]),
+        ("has_symptom decreased height and weight gain.", ["+decreased height and weight gain"]),
+        ("is caused by soot, certain diseases or unknown causes.", ["+soot", "?certain diseases", "?unknown"]),
+        ("results_in most, but not all, of the signs.", ["?most"]),
+        ("is caused by B.", ["?B"]),
+        ("is not caused by soot or caused by smoke, and has_symptom fever.", ["?soot", "?smoke", "fever"]),
+        ("does not spread and has_symptom fever.", ["fever"]),
     ],
 )  # fmt: skip
 def test_phrases(text, expected):
@@ -137,3 +160,90 @@ def test_alternatives(text, expected):
 def test_a_paraphrase_lies_beneath_its_term(phrase, parent):
     found = LEXICON.general(words_of(phrase), "Symptom", lambda _: None)
     assert (read(f"has_symptom {phrase}"), found and CONCEPTS[found].label) == ([f"+{phrase}"], parent)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "term", "qualifier"),
+    [
+        ("severe headache for three days", "headache", "severe, for three days"),
+        ("severe headache", "severe headache", ""),
+        ("mild to moderate, slowly progressive muscle weakness", "muscle weakness", "mild to moderate, slowly progressive"),  # noqa: E501
+        ("rash on the hands and feet", "rash", "on the hands and feet"),
+        ("onset in infancy of fever", "fever", "onset in infancy"),
+        ("cough without fever", "cough", "without fever"),
+        ("chronic hypertension", "hypertension", "chronic"),
+        ("swelling of the lower legs", "leg swelling", "of the lower legs"),
+        ("sweating at night", "night sweats", "at night"),
+        ("recurrent episodes of fever", "cyclic fever", ""),
+        ("pain in the back of the neck", "pain", "in the back of the neck"),
+    ],
+)  # fmt: skip
+def test_a_qualifier_becomes_a_note(phrase, term, qualifier):
+    (mention,) = mentions_in(f"It has_symptom {phrase}.", LEXICON)
+    assert (CONCEPTS[mention.term].label, mention.qualifier) == (term, qualifier)
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["decreased sweating", "absent sweating", "loss of pain", "painless rash", "low fever", "watery diarrhea",
+     "ocular hypertension", "depression of the chest", "weakness of the heart muscle", "fear of pain"],
+)  # fmt: skip
+def test_words_that_change_the_meaning_stay(phrase):
+    assert read(f"It has_symptom {phrase}.") == [f"+{phrase}"]
+
+
+def test_a_place_stays_where_it_tells_two_symptoms_apart():
+    assert read("It has_symptom bleeding from the scalp.") == ["bleeding"]
+    assert read("It has_symptom nosebleeds, has_symptom bleeding from the scalp.") == [
+        "nasal bleeding",
+        "+bleeding from the scalp",
+    ]
+
+
+@pytest.mark.parametrize(
+    "cue",
+    ["It is characterized by", "It is characterised clinically by", "The symptoms include", "Its signs are",
+     "Clinical features of the disease include", "It presents with", "It is a pox that causes", "It is marked by"],
+)  # fmt: skip
+def test_cues_of_findings(cue):
+    found = mentions_in(f"{cue} fever and cough. It has_symptom rash.", LEXICON)
+    assert [(one.phrase, one.token, one.strength) for one in found] == [
+        ("fever", 0, 3),
+        ("cough", 0, 3),
+        ("rash", 1, 4),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("severe retinal dystrophy in childhood, a short neck and fever", ["+retinal dystrophy", "+short neck", "fever"]),  # noqa: E501
+        ("autosomal dominant inheritance of fever, and in some cases cleft palate", ["fever", "+cleft palate"]),
+        ("spindle cells, nuclear pleomorphism and poor prognosis", ["?spindle cells", "?nuclear pleomorphism", "?poor prognosis"]),  # noqa: E501
+        ("adult onset", ["?adult onset"]),
+        ("eye symptoms, including blurred vision", ["?eye symptoms", "blurred vision"]),
+        ("muscle weakness and atrophy", ["muscle weakness", "+muscle atrophy"]),
+        ("wobbly dysostosis", ["+wobbly dysostosis"]),
+        ("the absence of fever", ["?absence of fever"]),
+        ("rash but no fever", ["rash"]),
+        ("rash and no fever", ["rash", "?no fever"]),
+    ],
+)  # fmt: skip
+def test_prose_with_no_token(text, expected):
+    assert read(f"A disease that is characterized by {text}.") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "strengths"),
+    [
+        ("It has_symptom fever and possibly rash.", [4, 2]),
+        ("It possibly has_symptom fever, and has_symptom rash.", [2, 4]),
+        ("It may be caused by soot or caused by smoke. It has_symptom rash.", [2, 2, 4]),
+        ("It can be caused by soot.", [2]),
+        ("Symptoms may include fever and rash.", [2, 2]),
+        ("It is characterized by fever and occasionally rash.", [3, 2]),
+        ("It may recur, and has_symptom fever.", [4]),
+    ],
+)
+def test_hedges(text, strengths):
+    assert [one.strength for one in mentions_in(text, LEXICON)] == strengths

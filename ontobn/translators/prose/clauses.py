@@ -1,32 +1,43 @@
-"""Cutting the text after a token down to the noun phrases that it governs."""
+"""Cutting the rest of a sentence, after a verb, down to the noun phrases that the verb governs."""
 
 import re
 from typing import NamedTuple
 
+# Brackets that are part of a name, as in "t(4;19)(q35;q13)" or "poly(A)", and conjunctions that join no two things.
+_WHOLE = re.compile(
+    r"""\b[A-Za-z]{1,3}(?:\([^()\s]+\))+ | (?<=\w)\((?!s\))[^()\s]{1,2}\) | \([^()\s]+\)(?=-?\w)
+    | \bbetween\ (?:[\w.-]+,?\ ){1,5}?and\b
+    | \b(?:one|two|three|\d+|during|before|with|first|second|third|\d+(?:st|nd|rd|th))\ (?:or|and)\ (?=more|both|after
+        |without|two|three|second|third|fourth|\d+(?:st|nd|rd|th))
+    | \b(?:hour|day|week|month)s?\ or\ (?=(?:day|week|month|year)s?\b)
+    | \b(?:infancy|childhood|adolescence|birth)\ or\ (?=(?:early\ |in\ )?(?:infancy|childhood|adolescence|adulthood))
+    """,
+    re.VERBOSE,
+)
+_MARKS, _STAND_INS = "();, ", "\ue001\ue002\ue003\ue004\ue005"
+_HIDDEN, _SHOWN = str.maketrans(_MARKS, _STAND_INS), str.maketrans(_STAND_INS, _MARKS)
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _ASIDE = (
     "\ue000"  # A private character stands for each aside, so that nothing inside one ends or splits a phrase.
 )
-_ABBREVIATION = (
-    r"(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)(?<!\bs[pt])(?<!\bSt)(?<!\b(?:spp|var|ssp|etc))(?<!\bsubsp)(?<!\bvs)"
-)
 _VERBS = (
     r"is|are|was|were|has|have|may|can|does|do|will|causes|affects?|involves?|occurs?|targets|leads?|includes?"
     r"|presents?|develops?|produces?|appears?|progress(?:es)?|becomes?|results?|manifests?|arises?|derives?|spreads"
-    r"|consists?|encodes?|begins?|maps|impairs|it|they|there"
+    r"|consists?|encodes?|begins?|maps|impairs|makes?|tends?|it|they|there"
 )
-FULL_STOP = rf"{_ABBREVIATION}\.(?:\s|$|(?=[A-Z][a-z]))|\.\s(?=(?:The|It|This|They|These|An?|In|If|Most)\b)"
 _END = re.compile(
-    rf"""{FULL_STOP} | [;:](?:\s|$)
+    rf"""[.!?]\W*$ | [;:](?:\s|$)
     | [(\[)\]]
     | \b[a-z]*_[a-z_]+  # another relation: located_in, derives_from
-    | \b(?:which|that|who|whose|where|when|whereas|while|although|because|but|if|and\ then|rather\ than
+    | (?<!-)\b(?:which|that|who|whose|where|when|whereas|while|although|because|but|if|and\ then|rather\ than
         |located\ in|due\ to|followed\ by|accompanied\ by|associated\ with|in\ association\ with|secondary\ to
         |characteri[sz]ed|described\ as|known\ as|called|composed\ of|derived\ from|resulting|leading|causing
         |affecting|involving|including|progressing|arising|occurring|characteri[sz]ing|such\ as|respectively
-        |especially|particularly|{_VERBS})\b(?!-)
+        |especially|particularly|except|unless|as\ an?\ (?:\w+\ )?(?:result|consequence)
+        |{_VERBS})\b(?!-)
     | ,\s(?:a|an)\s(?:sub)?(?:type|species|member|strain|form)\b
-    | ,\s(?:in|on|at|with|without|after|before|first|usually|often|sometimes|typically|mainly|primarily|most)\b
+    | ,\s(?:through|via|in|on|at|with|without|after|before|first
+        |usually|often|sometimes|typically|mainly|primarily|most)\b
     | \s\d+(?:-\d+|\ to\ \d+)?\ (?:hours|hrs|days|weeks)\ after\b
     """,
     re.VERBOSE,
@@ -35,19 +46,24 @@ _SEQUEL = re.compile(
     r"(?:which (?:is|are|may be) )?(?:followed by|accompanied by|leading to|including|such as)"
     r"|(?:which (?:\w+ly )?progress(?:es)?|progressing) (?:in)?to"
 )
+_LOCATED = re.compile(
+    r"(?:,? (?:and |or )?|^)located[ _]in (?:the )?"
+    r"([\w'-]+(?: (?!(?:and|or|that|which|with|due|along|caused|located)\b|has|\w*_)[\w'-]+)*)"
+)
 _LEAD = re.compile(
-    r"^(?:(?:and/or|and|or|an?|the|some|its|either|both|also|by|through|via|in|on|of|from|ultimately|then|later|sometimes|often|usually"
-    r"|rarely|occasionally|possibly|eventually|mainly|primarily|frequently|commonly|typically|mostly|generally)"
+    r"^(?:(?:in (?:some|rare|severe|most|many) (?:cases|patients|individuals)"
+    r"|and/or|and|or|an?|the|some|its|either|both|also|by|through|via|in|on|of|from|with"
+    r"|and-or|ultimately|then|later|sometimes|often|usually"
+    r"|rarely|occasionally|possibly|eventually|mainly|primarily|frequently|commonly|typically|mostly|generally"
+    r"|especially|particularly|predominantly|additionally|less commonly|variably)"
     r"\b(?!-)[\s,]*|[,\s]+)+",
 )
 _TRAILING_WORD = re.compile(
     r"and|or|nor|an?|the|not|also|both|either|then|often|sometimes|be|being|such|etc|usually|typically|occasionally"
-    r"|primarily|of|in|on|to|with|by|from|at|as|for|(?!\w*(?:aly|fly|bly|lly|yly|ily)$)\w+ly"
+    r"|primarily|of|in|on|to|with|by|from|at|as|for|before|after|during|between"
+    r"|(?!\w*(?:aly|fly|bly|lly|yly|ily)$)\w+ly"
 )
-# "One or both sides" and "during or after exercise" are not lists of things.
-_SEPARATOR = re.compile(
-    r"(?<!\bone)(?<!\bduring)(?<!\bbefore)(,? (?:and/ ?or|and|or|as well as|along with) | ?, |(?<=[a-z]),(?=[a-z]))"
-)
+_SEPARATOR = re.compile(r"(,? (?:and/ ?or|and|or|as well as|along with) | ?, |(?<=[a-z]),(?=[a-z]))")
 _JOINER = re.compile(r"(?:\b(and/\s?or|or)|\b(and)|(,))(?:\s+(?:is|are|which|that|it|also|by))*\s*$")
 
 
@@ -62,13 +78,14 @@ class ListItem(NamedTuple):
 class Clause(NamedTuple):
     """`joiner` links it to the next token within a sentence. It is `open` if that token comes in mid-phrase.
 
-    `sequel` is the text after words such as "followed by".
+    `sequel` is the text after words such as "followed by", and `place` what follows "located in".
     """
 
     pieces: tuple[ListItem, ...]
     joiner: str
     open: bool
     sequel: str
+    place: str
 
 
 def clause_of(text: str) -> Clause:
@@ -77,10 +94,11 @@ def clause_of(text: str) -> Clause:
     ['rash', 'S. aureus', 'fever']
     """
     asides: list[str] = []
+    text = _WHOLE.sub(lambda name: name[0].translate(_HIDDEN), text)
     while match := _BRACKETS.search(text):
         inner = match[1].count(_ASIDE)
         before = text.count(_ASIDE, 0, match.start())
-        asides[before : before + inner] = [match[1].replace(_ASIDE, "").strip()]
+        asides[before : before + inner] = [match[1].replace(_ASIDE, "").translate(_SHOWN).strip()]
         text = text[: match.start()] + _ASIDE + text[match.end() :]
     end = _END.search(text)
     parts = _SEPARATOR.split(text[: end.start()] if end else text)
@@ -88,14 +106,26 @@ def clause_of(text: str) -> Clause:
     pieces = []
     for separator, part in zip(["", *parts[1::2]], parts[::2], strict=True):
         own = tuple(next(supply) for _ in range(part.count(_ASIDE)))
-        if words := trimmed(part.replace(_ASIDE, " ")):
+        if words := trimmed(part.replace(_ASIDE, " ").translate(_SHOWN)):
             pieces.append(ListItem(words, own, _joiner(separator)))
-    same_sentence = not re.search(rf"{_ABBREVIATION}\.\s", text)
-    joiner = _joiner(text) if same_sentence else ""
-    sequel = _SEQUEL.match(text, end.start()) if end else None
-    return Clause(
-        tuple(pieces), joiner, not (end or joiner), text[sequel.end() :].replace(_ASIDE, "") if sequel else ""
-    )
+    joiner = _joiner(text)
+    if not end:
+        return Clause(tuple(pieces), joiner, not joiner, "", "")
+    rest = text[end.start() :].replace(_ASIDE, "").translate(_SHOWN)
+    sequel = _SEQUEL.match(rest)
+    return Clause(tuple(pieces), joiner, False, rest[sequel.end() :] if sequel else "", _place(rest))
+
+
+def _place(text: str) -> str:
+    """
+    >>> _place("located_in the skin or located_in nail bed, has_symptom itch")
+    'skin or nail bed'
+    """
+    place, at = "", 0
+    while found := _LOCATED.match(text, at):
+        place += found[0].partition("located")[0] + trimmed(found[1])
+        at = found.end()
+    return place
 
 
 def trimmed(text: str) -> str:
