@@ -2,6 +2,8 @@ from .api.building import BuiltHub as BuiltHub
 from .api.building import build as build
 from .api.building import build_files as build_files
 from .api.changes import Change as Change
+from .api.citing import CitationChange as CitationChange
+from .api.citing import cite as cite
 from .api.column_matching import ColumnMatch as ColumnMatch
 from .api.column_matching import match_columns as match_columns
 from .api.curation import Audit as Audit
@@ -62,6 +64,8 @@ from .api.reviewing import remove_rejection as remove_rejection
 from .api.saving import save as save
 from .api.skeletons import Paths as Paths
 from .api.skeletons import Skeleton as Skeleton
+from .api.suggesting import Suggestions as Suggestions
+from .api.suggesting import suggest as suggest
 from .api.uploads import UploadedHub as UploadedHub
 from .api.uploads import load_files as load_files
 from .api.working_copies import WorkingCopy as WorkingCopy

@@ -5,11 +5,17 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, cast
 
 from ontobn.ontology.records import Concept, Statement, lacking
-from ontobn.reasoning.editing import adding, removing, reviewed
+from ontobn.reasoning.editing import adding, citing, removing, reviewed
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
 
 Action = Literal[
-    "add_statement", "add_concept", "remove_statement", "remove_concept", "add_reviewed", "remove_rejection"
+    "add_statement",
+    "add_concept",
+    "remove_statement",
+    "remove_concept",
+    "add_reviewed",
+    "remove_rejection",
+    "cite",
 ]
 _ACTIONS: dict[Action, Callable[..., Edit]] = {
     "add_statement": adding.add_statement,
@@ -18,6 +24,7 @@ _ACTIONS: dict[Action, Callable[..., Edit]] = {
     "remove_concept": removing.remove_concept,
     "add_reviewed": reviewed.add_reviewed,
     "remove_rejection": reviewed.remove_rejection,
+    "cite": citing.cite,
 }
 _MOST_SEARCHES = 300
 """An excerpt searches the whole text for each class. For more classes than this, it is quicker to parse it."""
@@ -40,7 +47,7 @@ class RecordedEdit(NamedTuple):
     def is_local(self) -> bool:
         """Whether an excerpt of the document is enough for it."""
         effects = {tuple(row["effect"]) for row in self.arguments.get("rows", ())}
-        return self.action != "remove_concept" and len(effects) <= _MOST_SEARCHES
+        return self.action not in ("remove_concept", "cite") and len(effects) <= _MOST_SEARCHES
 
     def make(self, ontology: EditedOntology) -> Edit:
         arguments = dict(self.arguments)
@@ -55,7 +62,7 @@ class RecordedEdit(NamedTuple):
         return self._replace(
             summary=summary,
             minted=minted,
-            removed=tuple(map(_plain, edit.removed)),
+            removed=() if edit.cited else tuple(map(_plain, edit.removed)),
             replaced=tuple(map(_plain, replaced)),
         )
 
@@ -77,6 +84,8 @@ class RecordedEdit(NamedTuple):
 
     def unforeseen(self, removed: Iterable[Statement]) -> set[Statement]:
         """Of the statements that it would now remove, those that it did not at first."""
+        if self.action == "cite":  # It only adds to them.
+            return set()
         return set(lacking(removed, map(_statement, self.removed)))
 
     def harms(self, old: Concept, new: Concept | None) -> bool:

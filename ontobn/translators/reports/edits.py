@@ -33,6 +33,11 @@ _KEPT: dict[Outcome, str] = {
 
 def edit_lines(edit: Edit) -> Iterator[str]:
     before, after = edit.before, edit.after
+    if edit.cited:
+        dated = sum(old.year != new.year for old, new in edit.cited)
+        described = sum(old.remarks != new.remarks for old, new in edit.cited)
+        yield f"Gave {counted(dated, 'statement')} a year, and {described:,} a reference."
+        return
     if edit.outcomes is not None:
         yield from _review_lines(edit, edit.outcomes)
         return
