@@ -30,7 +30,7 @@ from ontobn.translators.literature.reading import read_papers
 from ontobn.translators.prose.terms import TermFinder
 collect_seldom()
 finder = TermFinder(ontobn.load(sys.argv[1]).concepts)
-print(sum(len(finder.find(f"{one.title} {one.abstract}")) for one in read_papers(sys.argv[2])))
+print(sum(map(len, finder.find_all(f"{one.title} {one.abstract}" for one in read_papers(sys.argv[2])))))
 """
 
 

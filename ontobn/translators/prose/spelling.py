@@ -3,7 +3,7 @@
 import re
 import string
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from ontobn.translators.prose.words import singular
 
@@ -40,28 +40,29 @@ def pieces_of(text: str) -> list[str]:
     >>> pieces_of("Crohn's (ileal) disease")
     ['Crohn', '', '', '', 'ileal', '', 'disease']
     """
+    return blanked(text).split(" ")
+
+
+def blanked(text: str) -> str:
+    """With a space for each character that is in no word."""
     if "'" in text or "’" in text:
         text = _POSSESSIVE.sub("  ", text)
     if not text.isascii():
         text = _OTHER_MARK.sub(" ", text)
-    return text.encode().translate(_BLANKS).decode().split(" ")
+    return text.encode().translate(_BLANKS).decode()
 
 
 class WordKeys(dict[str, str]):
-    """The key under which the forms of each word meet. That of "the" is empty, as is any that is not among `only`.
+    """The key under which the forms of each word meet. That of "the" is empty.
 
     >>> [WordKeys()[word] for word in ("Tumours", "TNFα", "MIs", "II", "Sjögren", "metastases")]
     ['tumor', 'tnfalpha', 'mi', '2', 'sjogren', 'metastasis']
     """
 
-    def __init__(self, only: Container[str] | None = None) -> None:
-        self._only = only
-
     def __missing__(self, word: str) -> str:
         if len(self) > _MOST_WORDS_KEPT:
             self.clear()
-        key = _word_key(word)
-        self[word] = key = key if self._only is None or key in self._only else ""
+        self[word] = key = _word_key(word)
         return key
 
 

@@ -1,35 +1,28 @@
-"""Finding a hub's terms in text.
-
-A name's key is the keys of its words run together. One table holds each key and each beginning of one, so the search
-goes word by word from those few words of a text that begin a name, and its time does not depend on the hub's size.
-"""
+"""Finding a hub's terms in text."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
-from itertools import compress, count
-from operator import itemgetter
+from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ontobn.ontology.records import Concept
 from ontobn.runtime import collector_paused
 from ontobn.translators.prose.abbreviations import abbreviations_in, places_of
-from ontobn.translators.prose.spelling import HYPHENS, WordKeys, beginnings, pieces_of
+from ontobn.translators.prose.name_index import NameIndex, Span
+from ontobn.translators.prose.spelling import HYPHENS, pieces_of
 from ontobn.translators.prose.term_names import FUNCTION_WORDS, Name, Rank, is_written_as, names_of
 from ontobn.translators.prose.words import BODY_PARTS
 
 # After one of these, a term is the end of another word, which means something else.
-_PREFIXES = frozenset({"non", "anti", "pre", "pseudo", "para", "hypo", "hyper"})
+_PREFIX = re.compile(r"\b(?:non|anti|pre|pseudo|para|hypo|hyper)$", re.IGNORECASE)
 # Phrases that hold a common term and are not about it.
 _IDIOMS = ("tumor necrosis factor", "heat shock", "tumor suppressor", "shock wave", "mm Hg", "lead to")
-_CONJUNCTIONS = frozenset({"and", "or"})
-_NO_WORD_OF_A_NAME = _CONJUNCTIONS | {""}
-_END = " "
-"""A piece that no text has, and with which no name goes on."""
 _FURTHER_MODIFIERS = re.compile(r"-?((?:, [\w-]+){0,4}),? (?:and/or|and|or) ((?:type )?[\w-]+) (?=\w)")
 _FURTHER_KIND = re.compile(r"(?:,|,? and|,? or| and/or) ([A-Z]|[IVX]+)\b(?![.-]\s?[a-z])")
 _ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|iac|ary|ory|ar|ous|ive|ian|ine)$|(?:type )?\d+$|acute$")
 _GOES_ON = re.compile(r" ?\w")
+_BATCH, _FEWEST_IN_A_BATCH = 2000, 200
 
 
 class Match(NamedTuple):
@@ -55,21 +48,9 @@ class TermFinder:
         is_in_capitals = 2 * sum(one.label.isupper() for one in listed) > len(listed) and any(
             one.label.isupper() and len(one.label) > 6 for one in listed
         )
-        self._keys = WordKeys()
-        self._beginnings: set[str] = set()
-        self._first_keys = WordKeys(only=self._beginnings)
-        self._names: dict[str, list[Name]] = {}
-        self._meaning = lru_cache(1 << 17)(self._meaning_of)
-        word_beginnings = cache(beginnings)
         names = (name for one in listed for name in names_of(one, is_in_capitals=is_in_capitals))
-        for name in (*names, *(Name(Rank.REWORDED, idiom, "") for idiom in _IDIOMS)):
-            key = ""
-            for word in filter(None, map(self._keys.__getitem__, pieces_of(name.text))):
-                for part in word_beginnings(word):
-                    self._beginnings.add(key + part)
-                key += word
-                self._beginnings.add(key)
-            self._names.setdefault(key, []).append(name)
+        self._index = NameIndex(chain(names, (Name(Rank.REWORDED, idiom, "") for idiom in _IDIOMS)))
+        self._meaning = lru_cache(1 << 17)(self._meaning_of)
 
     def find(self, text: str) -> list[Match]:
         """The terms in order. None overlaps another: of two that would, the first and then the longer is taken.
@@ -77,98 +58,78 @@ class TermFinder:
         Give a whole abstract, since an abbreviation holds throughout the text that defines it.
         Of "renal and hepatic failure", the first term's match is just "renal".
         """
-        matches = list(self._named(text))
+        return self._matches(text, self._index.spans_in(text))
+
+    def find_all(self, texts: Iterable[str]) -> Iterator[list[Match]]:
+        """What `find` gives for each, but sooner if they are many. It takes the texts a batch at a time."""
+        supply = iter(texts)
+        while batch := list(islice(supply, _BATCH)):
+            if len(batch) < _FEWEST_IN_A_BATCH:
+                yield from map(self.find, batch)
+            else:
+                from ontobn.translators.prose.batch_search import spans_in_all
+
+                yield from map(self._matches, batch, spans_in_all(self._index, batch))
+
+    def _matches(self, text: str, spans: Iterable[Span]) -> list[Match]:
+        matches: list[Match] = []
+        done = 0
+        for start, end, is_open in spans:
+            if start < done:
+                continue
+            if is_open:
+                others = _FURTHER_MODIFIERS.match(text, end)
+                iris = self._with_shared_end(text[start:end], others) if others else None
+            else:
+                iris = self._meaning(phrase := text[start:end])
+                if ", " in phrase and _is_in_a_list(phrase, text, end):
+                    continue
+            if iris is None or (text[start - 1] in HYPHENS and _PREFIX.search(text, start - 8, start - 1)):
+                continue
+            if text[end : end + 1] == ")" and text.count("(", start, end) > text.count(")", start, end):
+                end += 1
+            matches.append(Match(start, end, iris))
+            if text[end - 1].isupper():
+                matches += self._with_shared_start(text, start, end)
+            done = matches[-1].end
         if "(" in text or "[" in text:
             matches = _with_abbreviations(matches, text)
         return [match for match in matches if match.iris]
 
-    def _named(self, text: str) -> Iterator[Match]:
-        pieces = pieces_of(text)
-        pieces += [_END, _END]
-        keys, known, names = self._keys, self._beginnings, self._names
-        counted = start = done = 0
-        for first in self._starts(pieces):
-            start += len("".join(pieces[counted:first])) + first - counted
-            counted = first
-            if start < done:
-                continue
-            key, end, place = keys[pieces[first]], start + len(pieces[first]), first + 1
-            found = None
-            while True:
-                if key in names:
-                    iris = self._meaning(key, phrase := text[start:end])
-                    if iris is not None and not (", " in phrase and _is_in_a_list(phrase, text, end)):
-                        found = end, iris
-                reach = end
-                while not (following := keys[pieces[place]]):
-                    reach, place = reach + 1 + len(pieces[place]), place + 1
-                if (longer := key + following) not in known:
-                    break
-                key, end, place = longer, reach + 1 + len(pieces[place]), place + 1
-            if (reach > end or following in _CONJUNCTIONS) and (
-                others := _FURTHER_MODIFIERS.match(text, end)
-            ):
-                found = self._with_shared_end(key, text[start:end], others) or found
-            if not found or (text[start - 1] in HYPHENS and keys[pieces[first - 1]] in _PREFIXES):
-                continue
-            done, iris = found
-            if text[done : done + 1] == ")" and text.count("(", start, done) > text.count(")", start, done):
-                done += 1
-            yield Match(start, done, iris)
-            if text[done - 1].isupper():
-                for other in self._with_shared_start(text, start, done):
-                    yield other
-                    done = other.end
-
-    def _starts(self, pieces: list[str]) -> list[int]:
-        """Where a name may start. This rules out most places by one look, and most of the rest by a second."""
-        keys, known, names = self._keys, self._beginnings, self._names
-        firsts = itemgetter(*pieces)(self._first_keys)
-        return [
-            place
-            for place in compress(count(), firsts)
-            if (following := keys[pieces[place + 1]]) in _NO_WORD_OF_A_NAME
-            or firsts[place] in names
-            or firsts[place] + following in known
-        ]
-
-    def _meaning_of(self, key: str, phrase: str) -> tuple[str, ...] | None:
+    def _meaning_of(self, phrase: str) -> tuple[str, ...] | None:
         """None if the phrase is no name after all, and no concepts if it is an idiom."""
-        fitting = [name for name in self._names.get(key, ()) if is_written_as(name.text, phrase, self._keys)]
+        names = self._index.names.get(self._index.key_of(phrase), ())
+        fitting = [name for name in names if is_written_as(name.text, phrase, self._index.keys)]
         if not fitting:
             return None
         best = min(name.rank for name in fitting)
         return tuple(sorted({name.iri for name in fitting if name.rank == best and name.iri}))
 
-    def _key_of(self, phrase: str) -> str:
-        return "".join(map(self._keys.__getitem__, pieces_of(phrase)))
-
-    def _with_shared_end(
-        self, key: str, phrase: str, others: re.Match[str]
-    ) -> tuple[int, tuple[str, ...]] | None:
-        """The end and the meaning of the "renal" in "renal and hepatic failure"."""
-        head, found = "", None
+    def _with_shared_end(self, phrase: str, others: re.Match[str]) -> tuple[str, ...] | None:
+        """The meaning of the "renal" in "renal and hepatic failure"."""
+        index = self._index
+        key, head, found = index.key_of(phrase), "", None
         for word in pieces_of(others.string[others.end() : others.end() + 60]):
-            head, key = f"{head} {word}", key + self._keys[word]
-            if not word or key not in self._beginnings:
+            head, key = f"{head} {word}", key + index.keys[word]
+            if not word or key not in index.beginnings:
                 break
-            if key in self._names and (iris := self._meaning(key, phrase + head)):
+            if key in index.names and (iris := self._meaning(phrase + head)):
                 modifiers = [*others[1].split(", ")[1:], others[2]]
                 if all(self._can_modify(one, head) for one in modifiers):
-                    found = others.start(), iris
+                    found = iris
         return found
 
     def _can_modify(self, word: str, head: str) -> bool:
         if word in FUNCTION_WORDS:
             return False
-        return word in BODY_PARTS or bool(_ADJECTIVE.match(word)) or self._key_of(word + head) in self._names
+        return word in BODY_PARTS or bool(_ADJECTIVE.match(word)) or bool(self._meaning(word + head))
 
     def _with_shared_start(self, text: str, start: int, end: int) -> Iterator[Match]:
         """The "C" of "hepatitis B and C"."""
         stem, _, kind = text[start:end].rpartition(" ")
         while stem and len(kind) <= 3 and (other := _FURTHER_KIND.match(text, end)):
             phrase, end = f"{stem} {other[1]}", other.end()
-            if iris := self._meaning(self._key_of(phrase), phrase):
+            if iris := self._meaning(phrase):
                 yield Match(other.start(1), end, iris)
 
 
@@ -179,23 +140,27 @@ def _is_in_a_list(phrase: str, text: str, end: int) -> bool:
 
 def _with_abbreviations(matches: list[Match], text: str) -> list[Match]:
     """Each defined abbreviation means the term that its long form ends in, or else nothing."""
-    meanings: dict[str, tuple[str, ...]] = {}
-    ending_at = {match.end: match.iris for match in matches}
+    long_form_ends: dict[str, int] = {}
     for short, _, end in abbreviations_in(text):
-        meanings.setdefault(short, ending_at.get(end, ()))
-    if not meanings:
+        long_form_ends.setdefault(short, end)
+    if not long_form_ends:
         return matches
-    # "CPA/EE" is two abbreviations, if each is known.
-    known = {text[start:end] for start, end, _ in matches}.union(meanings)
-    meanings = {short: iris for short, iris in meanings.items() if not _is_a_pair(short, known)}
-    spans = {(start, end): iris for start, end, iris in matches}
-    spans |= {span: iris for short, iris in meanings.items() for span in places_of(short, text)}
-    kept: list[Match] = []
-    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if not kept or start >= kept[-1].end:
-            kept.append(Match(start, end, spans[start, end]))
+    ending_at = {match.end: match.iris for match in matches}
+    defined = [
+        Match(*span, ending_at.get(end, ()))
+        for short, end in long_form_ends.items()
+        if short.isalnum()
+        or not _is_a_pair(short, {*long_form_ends, *(text[one.start : one.end] for one in matches)})
+        for span in places_of(short, text)
+    ]
+    kept, done = [], 0
+    for match in sorted(defined + matches, key=lambda one: (one.start, -one.end)):
+        if match.start >= done:
+            kept.append(match)
+            done = match.end
     return kept
 
 
 def _is_a_pair(short: str, known: set[str]) -> bool:
-    return not short.isalnum() and len(parts := re.split("[/+-]", short)) > 1 and known.issuperset(parts)
+    """Whether it is two known abbreviations, as in "CPA/EE"."""
+    return known.issuperset(re.split("[/+-]", short))

@@ -71,15 +71,18 @@ def test_agrees_with_a_regular_expression_of_all_names():
         assert matches == [(*one.span(), (one[0],)) for one in referee]
 
 
-def test_matches_lie_in_order_within_any_text():
+def test_matches_lie_in_order_and_a_batch_gives_the_same():
     chance = random.Random(0)
     finder = TermFinder(
         Concept(name, name) for name in ("renal failure", "RF", "hepatitis B", "hepatitis C", "α(2)")
     )
     parts = [*"renal failure RF hepatitis B C and the α 2 İ 's ( ) - , .".split(), *" " * 12, "\n", "\xa0"]
-    for _ in range(2000):
-        text = "".join(chance.choices(parts, k=25))
-        edges = [0, *(edge for one in finder.find(text) for edge in one[:2]), len(text)]
+    texts = ["".join(chance.choices(parts, k=chance.randrange(30))) for _ in range(2000)]
+    texts += [text for _, text, _ in RULES.values()] * 10
+    assert list(finder.find_all([""] * 200)) == [[]] * 200
+    for text, matches in zip(texts, finder.find_all(texts), strict=True):
+        assert matches == finder.find(text)
+        edges = [0, *(edge for one in matches for edge in one[:2]), len(text)]
         assert edges == sorted(edges)
 
 
