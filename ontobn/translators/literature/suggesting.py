@@ -22,9 +22,7 @@ def suggestions_from(
     while batch := list(islice(papers, _BATCH)):
         tell_count(f"{done:,} of {total:,} papers", within="Finding links")
         done += len(batch)
-        found = [
-            evidence for paper in batch if not paper.retracted and (evidence := reader.evidence_in(paper))
-        ]
+        found = reader.evidence_in([paper for paper in batch if not paper.retracted])
         for evidence, pair, score in scorer.scores(found, reader.ancestors):
             if score >= threshold:
                 yield _suggestion(reader, evidence, pair, score)
