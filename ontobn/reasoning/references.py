@@ -1,4 +1,4 @@
-"""A statement's own column `reference`, which describes a paper that it cites.
+"""The PMIDs in a citation; and a statement's own column `reference`, which describes a paper that it cites.
 
 One with several sources has `reference 2` and so on, as in a sheet, and each then ends with its PMID.
 """
@@ -8,6 +8,25 @@ from collections.abc import Collection, Iterable
 from itertools import count
 
 _REFERENCE = re.compile(r"(reference(?: \d+)?): (.*?)(?: \[PMID:(\d+)\])?", re.DOTALL)
+_LABEL = r"(?:\b(?:pmid|pubmed)s?[\s:#]*|(?:https?://)?[\w.]*(?:ncbi\.nlm\.nih\.gov|identifiers\.org)/(?:pubmed[/:])?)"
+_PMID = re.compile(rf"{_LABEL}0*(\d{{1,9}})\b", re.IGNORECASE)
+_ONLY_PMIDS = re.compile(
+    rf"(?:{_LABEL}|(?=\d{{6}}))\d{{1,9}}(?:[\s,;/]+(?:{_LABEL}|(?=\d{{6}}))\d{{1,9}})*[/.]?", re.IGNORECASE
+)
+
+
+def bare_pmids(citation: str) -> list[str]:
+    """Those of a citation that says nothing else. A number alone is one if it has six digits or more.
+
+    >>> [bare_pmids(one) for one in ("PMID:12", "pmid 12; PMID 13", "9500320", "2015", "Doe 2001. PMID: 12")]
+    [['12'], ['12', '13'], ['9500320'], [], []]
+    """
+    return re.findall(r"[1-9]\d*", citation) if _ONLY_PMIDS.fullmatch(citation) else []
+
+
+def pmids_in(citation: str) -> list[str]:
+    """Bare, or among other words."""
+    return bare_pmids(citation) or _PMID.findall(citation)
 
 
 def reference_remark(remarks: Iterable[str], reference: str, pmid: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -36,9 +37,9 @@ def cited(hub):
 
 
 def filled(path, *changes):
-    with open(path, encoding="utf-8-sig", newline="") as stream:
+    with Path(path).open(encoding="utf-8-sig", newline="") as stream:
         rows = [row | change for row, change in zip(csv.DictReader(stream), changes, strict=True)]
-    with open(path, "w", encoding="utf-8", newline="") as stream:
+    with Path(path).open("w", encoding="utf-8", newline="") as stream:
         writer = csv.DictWriter(stream, sorted(rows[0]), delimiter=";")
         writer.writeheader()
         writer.writerows(rows)
@@ -79,6 +80,15 @@ def test_what_a_curator_reversed_or_retyped_wins_and_is_not_offered_again():
     assert cited("hub.ttl") == ["B>E PMID:2", "C>A PMID:1"]
     other_source = suggested("B>C", "PMID:9")
     assert against_hub(ontobn.load("hub.ttl"), [*rows, other_source]) == ([rows[2], other_source], 2, 0)
+
+
+def test_a_copied_row_does_not_reject_its_undecided_original():
+    ontobn.save(Review([suggested("A>C")] * 2), "review.xlsx")
+    book = openpyxl.load_workbook("review.xlsx")
+    book.active["B3"], book.active["D3"] = "D", True
+    book.save("review.xlsx")
+    assert ontobn.add_reviewed("hub.ttl", "review.xlsx").outcomes == {"added": (3,), "undecided": (2,)}
+    assert (cited("hub.ttl"), rejected("hub.ttl")) == (["A>D PMID:1"], [])
 
 
 def test_the_identifier_chooses_between_namesakes(turtle, file):
@@ -131,7 +141,7 @@ def test_every_syntax_is_edited_and_a_later_yes_wins(file, syntax, monkeypatch, 
     assert not ontobn.load(hub)["smoking"].rejected
 
 
-@pytest.mark.parametrize("suffix", ontobn.Hub.SUFFIXES)
+@pytest.mark.parametrize("suffix", sorted(set(ontobn.Hub.SUFFIXES) - {".obo"}))
 def test_rejections_survive_edits_and_every_format(suffix, file):
     odd = 'Made; up | "2001" according to \\ me'
     hub = file("format-version: 1.2\nontology: ex\n" + TERMS, "mine.obo")

@@ -49,8 +49,10 @@ export default {
         </div>
         <div class="r-link" aria-live="polite">
           <mark class="r-cause">{{ shown.cause }}</mark>
+          <small v-if="shown.namesakes[0]">{{ shown.namesakes[0] }}</small>
           <span>{{ { '+': 'raises', '-': 'lowers' }[shown.sign] || 'affects' }} →</span>
           <mark class="r-effect">{{ shown.effect }}</mark>
+          <small v-if="shown.namesakes[1]">{{ shown.namesakes[1] }}</small>
         </div>
         <blockquote v-if="shown.pieces.length" class="r-sentence"><component v-for="[text, role] in shown.pieces"
           :is="role ? 'mark' : 'span'" :class="role && 'r-' + role" :title="role || null">{{ text }}</component></blockquote>

@@ -6,10 +6,12 @@ from typing import Any
 
 from nicegui import events, ui
 
+from ontobn.api.hubs import Hub
 from ontobn.errors import OntobnError
 from ontobn.explorer.review.queue import Queue
 from ontobn.ontology.records import BOTH_SIGNS, LEVELS
 from ontobn.reasoning.review.suggestions import Suggestion
+from ontobn.reasoning.structure import Term
 from ontobn.reasoning.wording import counted, listed, support_lines
 
 _NEARBY = 9
@@ -42,7 +44,6 @@ class Card(ui.element, component="card.js"):
 def marked(one: Suggestion) -> list[tuple[str, str]]:
     """The sentence in pieces, each with its role: `cause`, `effect` or none.
 
-    >>> from ontobn.reasoning.structure import Term
     >>> marked(Suggestion(Term("", "pain"), Term("", "chest pain"), "", 1, "Pain, then chest pain"))
     [('Pain', 'cause'), (', then ', ''), ('chest pain', 'effect')]
     """
@@ -76,6 +77,14 @@ def _follow(queue: Queue, action: str, value: Any = None) -> None:
             queue.undo()
 
 
+def _told_apart(hub: Hub, term: Term) -> str:
+    """Its identifier, if its label is not enough."""
+    if term.iri not in hub.concepts:
+        return "no concept of this hub"
+    name = hub.names.name_of(hub.concepts[term.iri])
+    return "" if name == term.label else name
+
+
 def _shown(queue: Queue) -> dict[str, Any]:
     one, scale, answers = queue.current, queue.hub.scale, queue.answers
     start = max(0, min(queue.place - 2, len(queue.rows) - _NEARBY))
@@ -90,6 +99,7 @@ def _shown(queue: Queue) -> dict[str, Any]:
         "place": queue.place,
         "cause": one.cause.label,
         "effect": one.effect.label,
+        "namesakes": [_told_apart(queue.hub, term) for term in one[:2]],
         "pieces": marked(one),
         "source": " · ".join(filter(None, [one.citation, str(one.year or ""), one.reference])),
         "remarks": one.remarks,

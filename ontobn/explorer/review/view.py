@@ -19,10 +19,9 @@ from ontobn.explorer.widgets import button, confirmed, download, empty_state, hi
 from ontobn.files import MemoryFile
 from ontobn.reasoning.review.resolving import ReviewError
 from ontobn.reasoning.wording import counted
+from ontobn.translators.literature.reading import SUFFIXES
 from ontobn.translators.review_folder import ReviewFolder
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
-
-_ABSTRACTS = (".nbib", ".xml", ".ris", ".txt")
 
 
 def review_view(visit: Visit) -> None:
@@ -71,7 +70,7 @@ class _Reviewing:
             with ui.row().classes("c-bar"):
                 self._causes = ConceptPicker("Causes under (optional)", hub)
                 self._effects = ConceptPicker("Effects under (optional)", hub)
-                upload_many(visit, "Upload abstracts", _ABSTRACTS, self._suggest)
+                upload_many(visit, "Upload abstracts", SUFFIXES, self._suggest)
                 upload(visit, "Upload a review sheet", SHEET_SUFFIXES, self._read)
             self._empty = empty_state(
                 "rule",
@@ -80,7 +79,7 @@ class _Reviewing:
                 "hub's concepts. To narrow them to two branches, name these first.\n"
                 "Nothing enters the hub until you accept it.",
             )
-            self._notes = hint("").classes("c-text")
+            self._notes = hint("").classes("c-text r-notes")
             self._card = Card(self._show, visit.tell)
             with ui.row().classes("c-bar") as self._foot:
                 self._add = ui.button(icon="playlist_add_check", on_click=self._apply).props(
@@ -131,7 +130,7 @@ class _Reviewing:
         branches = {"causes": self._causes.value or None, "effects": self._effects.value or None}
         found = await visit.attempt(partial(ontobn.suggest, hub, files, **branches))
         if found is not None and self._is_still(hub):
-            await start_review(visit, found, found.summary.splitlines())
+            await start_review(visit, found, str(found).splitlines())
 
     async def _read(self, file: MemoryFile) -> None:
         visit, hub = self._visit, hub_of(self._visit)

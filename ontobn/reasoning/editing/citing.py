@@ -3,7 +3,6 @@
 The citation stays as it is, and the reference is a column of the statement's own, so a paper still counts once.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -18,13 +17,7 @@ from ontobn.ontology.syntax.triples import ANNOTATION_PROPERTY, ON_PROPERTY, Pai
 from ontobn.reasoning.checks.findings import worded
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
 from ontobn.reasoning.editing.removing import evidence_of, notes_in
-from ontobn.reasoning.references import has_reference, reference_remark
-
-_LABEL = r"(?:\b(?:pmid|pubmed)s?[\s:#]*|(?:https?://)?[\w.]*(?:ncbi\.nlm\.nih\.gov|identifiers\.org)/(?:pubmed[/:])?)"
-_PMID = re.compile(rf"{_LABEL}0*(\d{{1,9}})\b", re.IGNORECASE)
-_ONLY_PMIDS = re.compile(
-    rf"(?:{_LABEL}|(?=\d{{6}}))\d{{1,9}}(?:[\s,;/]+(?:{_LABEL}|(?=\d{{6}}))\d{{1,9}})*[/.]?", re.IGNORECASE
-)
+from ontobn.reasoning.references import bare_pmids, has_reference, pmids_in, reference_remark
 
 
 class CitedPaper(NamedTuple):
@@ -32,20 +25,11 @@ class CitedPaper(NamedTuple):
     reference: str
 
 
-def bare_pmids(citation: str) -> list[str]:
-    """Those of a citation that says nothing else. A number alone is one if it has six digits or more.
-
-    >>> [bare_pmids(one) for one in ("PMID:12", "pmid 12; PMID 13", "9500320", "2015", "Doe 2001. PMID: 12")]
-    [['12'], ['12', '13'], ['9500320'], [], []]
-    """
-    return re.findall(r"[1-9]\d*", citation) if _ONLY_PMIDS.fullmatch(citation) else []
-
-
 def pmids_cited(statements: Iterable[Statement]) -> tuple[set[str], set[str]]:
     """Those that are bare, and all."""
     citations = {citation for one in statements for citation in one.citations}
     bare = {pmid for citation in citations for pmid in bare_pmids(citation)}
-    return bare, bare.union(*map(_PMID.findall, citations))
+    return bare, bare.union(*map(pmids_in, citations))
 
 
 def completed(statement: Statement, papers: Mapping[str, CitedPaper], *, keeps_year: bool) -> Statement:

@@ -9,7 +9,7 @@ from ontobn.ontology.rejections import REJECTED_CAUSE, Rejection, rejections_of
 from ontobn.ontology.syntax.triples import ANNOTATION_PROPERTY, Triples, node, text, value_of
 from ontobn.reasoning.editing.adding import bare_of, property_of, state
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
-from ontobn.reasoning.review.decisions import decided, refuse_cycles
+from ontobn.reasoning.review.decisions import bearing_rows, decided, refuse_cycles
 from ontobn.reasoning.review.resolving import ReviewError
 from ontobn.reasoning.review.standing import sources_in
 from ontobn.reasoning.review.suggestions import Suggestion
@@ -30,8 +30,7 @@ def plain_rows(suggestions: Iterable[Suggestion]) -> dict[str, Any]:
                 for key, value in one._asdict().items()
                 if key not in _NOT_STORED and (key not in defaults or value != defaults[key])
             }
-            for one in numbered
-            if one.accept is not None
+            for one in bearing_rows(numbered)
         ],
         "undecided": [one.row for one in numbered if one.accept is None],
     }

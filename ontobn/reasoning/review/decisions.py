@@ -41,11 +41,20 @@ def decided(graph: DependencyGraph, suggestions: Sequence[Suggestion]) -> Decide
     tally = _Tally(graph, Knowledge(graph, found))
     for row, one in sorted(rows.items(), key=lambda pair: not pair[1].accept):
         tally.outcomes[row] = tally.accept(row, one) if one.accept else tally.reject(one.citation, one.link)
-    for one in found:  # What a curator has reversed or retyped is not to be offered again either.
-        if one.first_link:
+    # What a curator has reversed or retyped is not to be offered again either, unless it still has an open row.
+    originals, _ = resolved(graph, [one for one in bearing_rows(suggestions) if one.accept is None])
+    still_open = {(one.link, one.citation) for one in originals}
+    for one in found:
+        if one.first_link and (one.first_link, one.citation) not in still_open:
             tally.reject(one.citation, one.first_link)
     outcomes = grouped((tally.outcomes.get(row, "undecided"), row) for row in numbered)
     return Decided(tally.statements, tally.rejections, list(tally.withdrawn), outcomes)
+
+
+def bearing_rows(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    """The decided ones, and any others that these may be copies of."""
+    answered = {(one.first_link or one.link, one.citation) for one in suggestions if one.accept is not None}
+    return [one for one in suggestions if (one.first_link or one.link, one.citation) in answered]
 
 
 def refuse_cycles(

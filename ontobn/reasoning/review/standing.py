@@ -12,12 +12,12 @@ from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Sign, Statement
 from ontobn.ontology.rejections import Rejection, rejections_of
 from ontobn.reasoning.checks.findings import support_of
+from ontobn.reasoning.references import pmids_in
 from ontobn.reasoning.review.suggestions import Standing, Suggestion
 from ontobn.reasoning.structure import Support
 from ontobn.runtime import collector_paused
 
 Link = tuple[str, str]
-_PMID = re.compile(r"(?:\bpmid|\bpubmed(?:\.ncbi\.nlm\.nih\.gov)?)[\s:/_]*(\d+)")
 _DOI = re.compile(r"\b10\.\d{4,9}/\S*[^\s.,;]")
 
 
@@ -58,7 +58,7 @@ def sources_in(citation: str) -> frozenset[str]:
     True
     """
     text = " ".join(citation.casefold().split())
-    return frozenset([*(f"pmid:{number}" for number in _PMID.findall(text)), *_DOI.findall(text)] or [text])
+    return frozenset([*(f"pmid:{number}" for number in pmids_in(text)), *_DOI.findall(text)] or [text])
 
 
 class Knowledge:
