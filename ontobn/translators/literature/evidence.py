@@ -18,6 +18,8 @@ from ontobn.translators.prose.terms import Match, TermFinder
 
 MOST_PAIRS = 2_500
 """A text with more pairs than this is no abstract, and only those pairs count that one of its sentences links."""
+MOST_WORDS = 500
+"""A sentence with more words and marks than this is read for its terms only."""
 _BACKGROUND = 2
 """So many sentences after the title tend to tell what was believed before."""
 _HEADING = re.compile(r"[A-Z][A-Z ,/&]{2,40}: ")
@@ -144,7 +146,7 @@ class PaperReader:
 
     def _claims(self, sentence: Sentence) -> Iterator[tuple[tuple[str, str], Claim]]:
         """A mere association is filed under both directions."""
-        if not sentence.masked or not _has_two_concepts(sentence.terms):
+        if len(sentence.masked) > MOST_WORDS or not _has_two_concepts(sentence.terms):
             return
         terms = sentence.terms
         for relation in relations_in(sentence.masked, [sentence.text[start:end] for start, end, _ in terms]):

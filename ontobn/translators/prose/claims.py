@@ -14,7 +14,10 @@ _CONTRAST = (
     r"|nevertheless|(?<!not )yet)\b|, (?:which|who|suggesting|indicating)\b"
 )
 _AUXILIARY = r"(?:is|are|was|were|ha[sd]|have|do|does|did|can|could|may|might|will)"
-_VERB = rf"(?:{_AUXILIARY}|causes|caused|results|leads|induces|increases|reduces|presents|developed)(?![a-z])"
+_VERB = (
+    rf"(?:{_AUXILIARY}|(?:cause|induce|increase|reduce|produce)[sd]|prevent(?:s|ed)|results|leads|presents"
+    r"|developed)(?![a-z])"
+)
 _CLAUSE_END = re.compile(
     rf"{_CONTRAST}|\band (?:that|it|they|we|this|{_VERB})(?![a-z])|, and (?:\w+ ){{1,3}}{_VERB}"
 )
@@ -26,12 +29,14 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 _DENIAL = re.compile(
     r"""\b(?:
     (?P<clause>
-        not(?!\ (?:only|just|merely|limited|uncommon|infrequent|surprising|always|all\b|necessarily|(?:\w+\ )?
+        (?<!but\ )not(?!\ (?:only|just|merely|limited|uncommon|infrequent|surprising|always|all\b|(?:\w+\ )?
             (?:previously|been\ (?:previously\ )?(?:reported|described))))
         |\w+n['’]t|cannot(?!\ be\ (?:ruled|excluded))|never|neither|nor|none|unlikely|unrelated|unaffected
         |fail(?:s|ed)?\ to|unable\ to|ineffective|(?:no|little|insufficient|lack\ of)\ (?:\w+\ ){0,3}?
-        (?:evidence|associations?|relation(?:ship)?s?|links?|correlations?|differences?|effects?|role|increased?))
+        (?:evidence|associations?|relation(?:ship)?s?|links?|correlations?|differences?|effects?|role|increased?
+            |stud(?:y|ies)|trials?|data|proof))
     |(?P<phrase>no(?!\ (?:doubt|more\ than|less\ than))|(?<!with\ or\ )(?<!with\ and\ )without|absence\ of
+        |(?<=but\ )not(?:\ \w+ed\ (?:by|with))?
         |free\ (?:of|from)|negative\ for|rather\ than|instead\ of|independent(?:ly)?\ of)
     )\b(?!-)""",
     re.VERBOSE,
@@ -56,7 +61,7 @@ _STUDYING = (
 _QUESTION = re.compile(
     rf"\b(?:whether|to {_STUDYING}e?|we (?:\w+ )?{_STUDYING}ed|(?:study|trial|review) {_STUDYING}e?[sd]|aim(?:s|ed)?"
     r"|(?:purpose|objective|goal)s? (?:of|was|is|were)|hypothesi[sz]ed?"
-    r"|(?<!support the )(?<!supports the )hypothesis that|sought to|(?:unclear|unknown|known) if)\b"
+    r"|(?<!support the )(?<!supports the )(?:hypothesis|possibility) that|sought to|(?:unclear|unknown|known) if)\b"
 )
 _QUESTION_AFTER = re.compile(
     rf"\b(?:is|are|was|were|been|be|remains?) (?:\w+ly |not |still |also )?"

@@ -121,7 +121,11 @@ def _cues() -> Iterator[tuple[str, Cue]]:
         ),
         noun,
     )
-    yield from _phrases(_each(_plurals("protective factor"), "for|against"), noun._replace(lowers=True))
+    yield from _phrases(
+        _each(_plurals("protective factor|protective effect|preventive effect"), "for|against|on"),
+        noun._replace(lowers=True),
+    )
+    yield from _phrases(_each("causal|causative", "role in|effect on"), noun)
     yield from _phrases(_each(_plurals(_OUTCOME_NOUNS), "of"), noun._replace(backward=True))
     yield from _phrases(
         _AFTER + "|while receiving|while taking|while on", Cue("sequence", "preposition", backward=True)
@@ -143,8 +147,9 @@ def _cues() -> Iterator[tuple[str, Cue]]:
             "used|given|prescribed|indicated|administered|effective|recommended",
             "to treat|for|against|in treating",
         )
-        + "|effective in|to treat|for the treatment of|in the treatment of|for treatment of|for treating"
-        "|in the management of|for the management of|therapy for|treatment for",
+        + "|used in the treatment of|given to|administered to"
+        "|effective in|to treat|for the treatment of|in the treatment of|for treatment of|for treating"
+        "|in the management of|for the management of|therapy for|treatment for|for",
         Cue("treatment", "participle", lowers=True),
     )
     yield from _phrases(
@@ -163,7 +168,10 @@ def _associations() -> Iterator[tuple[str, Cue]]:
     yield from _phrases(
         _conjugated("affect influence alter", "").replace(" ", ""), Cue("association", "verb")
     )
-    yield from _phrases(_each(_plurals("predictor"), "of|for"), Cue("association", "noun"))
+    yield from _phrases(
+        _each(_plurals("predictor"), "of|for") + "|" + _each("effect|impact|influence", "on"),
+        Cue("association", "noun"),
+    )
     among = "in|among|with"
     comparison = Cue("association", "comparison", backward=True)
     more = "higher|greater|more common|more frequent|more prevalent|more often|more frequently"

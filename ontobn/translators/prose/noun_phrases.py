@@ -19,7 +19,7 @@ _EXPOSURES = _words(
 _OUTCOMES = _words("risk incidence odds development occurrence onset likelihood probability hazard chance")
 _LESS = _words(
     "decrease reduction fall drop decline loss lack deficiency deficit depletion low lower lowered reduced decreased "
-    "diminished less fewer shorter"
+    "diminished less fewer shorter reducing lowering decreasing"
 )
 _WORSE = _words("poor poorer worse impaired inferior")
 _CARRIERS = (
@@ -39,7 +39,11 @@ _RELIEF = _words("resolution recovery remission relief improvement reversal regr
 _PEOPLE = _words(
     "patient child children woman women man men adult infant subject people person those rat mice boy girl"
 )
-_OPPOSITES = frozenset({"anti", "non", "pre", "post"})
+_OPPOSITES = frozenset(
+    "anti non pre post omitting stopping quitting avoiding withholding discontinuing treating preventing blocking "
+    "inhibiting removing".split()
+)
+_ENDING = _words("discontinuation withdrawal cessation removal interruption effect")
 _RUN = re.compile(r"[dr]*[nTKr]*")
 _SUBJECT_TAGS = "dnTKrpc"
 _REACH = 40
@@ -54,6 +58,8 @@ class Head(NamedTuple):
     worse: bool = False
     exposure: bool = False
     outcome: bool = False
+    is_explained: bool = False
+    """As the Y of "X-induced Y" is."""
 
 
 def heads_from(sentence: Tagged, start: int, end: int | None = None) -> list[Head]:
@@ -108,7 +114,11 @@ def _head(sentence: Tagged, start: int, stop: int, others: list[str]) -> Head | 
     place = tags.rfind("T", start, stop)
     if place < 0 or any(tags[one] != "r" and words[one] not in _CARRIERS for one in range(place + 1, stop)):
         return None
-    if not _OPPOSITES.isdisjoint(others) or not _RELIEF.isdisjoint(others):
+    if (
+        not _OPPOSITES.isdisjoint(others)
+        or not _RELIEF.isdisjoint(others)
+        or {"dose", "reduction"} <= {*others}
+    ):
         return None
     return Head(
         sentence.terms[place],
@@ -116,6 +126,7 @@ def _head(sentence: Tagged, start: int, stop: int, others: list[str]) -> Head | 
         worse=not _WORSE.isdisjoint(others),
         exposure=not _EXPOSURES.isdisjoint(others),
         outcome=not _OUTCOMES.isdisjoint(others),
+        is_explained="K" in tags[start:place],
     )
 
 
@@ -148,7 +159,12 @@ def subject_before(sentence: Tagged, end: int) -> list[Head]:
         if set(tags[earlier : start - 1]) - set("dnTK") or tags[earlier - 1] not in "s,":
             break
         start = earlier
-    if tags[start - 1] in "vaC" and words[start - 1] not in REPORTING:  # "A causes B and C causes D"
+    if words[start - 1] == "but" and words[start] == "not":
+        return subject_before(sentence, start - 1)
+    is_question = tags[start - 2 : start] == "sa"
+    if (
+        tags[start - 1] in "vaC" and words[start - 1] not in REPORTING and not is_question
+    ):  # "A causes B and C causes D"
         start = tags.rfind("c", start, end) + 1 or end
     return heads_from(sentence, start + (tags[start] == "c"), end)
 
@@ -177,8 +193,14 @@ def nearest_before(sentence: Tagged, end: int) -> list[Head]:
     words, tags = sentence.words, sentence.tags
     for _ in range(4):
         start = _list_start(sentence, end)
-        if tags[start - 1] == "p" and words[start - 2] in _RELIEF:
+        if tags[start - 1] == "p" and (words[start - 2] in _RELIEF or words[start - 2] in _ENDING):
             return []
+        if (
+            (cue := sentence.cues.get(start - 1))
+            and cue.form in ("preposition", "frame")
+            and cue.kind != "cause"
+        ):
+            return []  # In "Y after X prevented by Z", it is not X that is prevented.
         describes_people = (
             words[start - 1] == "with" and words[start - 2] in _PEOPLE and "in" in words[start - 6 : start]
         )

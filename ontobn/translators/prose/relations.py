@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import Literal, NamedTuple
 
 from ontobn.ontology.records import Sign
@@ -128,16 +128,28 @@ def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list
     if cue.form == "verb" and words[place].endswith("ed") and words[place - 1] in _PASSIVE:
         return [], [], False
     after = _first_term(sentence, place) if cue.form == "comparison" else heads_from(sentence, place + 1)
+    if not after and cue.kind == "treatment":  # "Used to treat patients with Y"
+        after = _first_term(sentence, place)
     if not after:
         return [], [], False
     if cue.form == "compound":
         modifiers = [place - 1]
         while words[modifiers[-1] - 2 : modifiers[-1]] in (["-", "and"], ["-", "or"], ["-", ","]):
             modifiers.append(modifiers[-1] - 3)
-        return [Head(sentence.terms[one]) for one in modifiers if tags[one] == "T"], after[:1], False
+        causes = [Head(sentence.terms[one]) for one in modifiers if tags[one] == "T"]
+        is_in_list = tags[modifiers[-1] - 1] in ",c"
+        effects = heads_from(sentence, place + 1, len(tags) - 1)
+        return (
+            causes,
+            list(takewhile(lambda one: not one.is_explained, after[:1] if is_in_list else effects)),
+            False,
+        )
     if cue.form == "onset":
         return list(_exposures(sentence, place)), after, True
     before, stated = _before(sentence, place, cue)
+    if cue.kind == "treatment" and cue.backward and not before:  # "Patients with Y were treated with"
+        term = tags.rfind("T", max(0, place - 5), place)
+        return [Head(sentence.terms[term])] if term > 0 and words[term - 1] == "with" else [], after, stated
     if cue.form == "noun" and not before:  # "A common cause of Y is X"
         verb = _PHRASE.match(tags, place + 1, place + 9).end()  # type: ignore[union-attr]
         if tags[verb] == "a" or words[verb].startswith("includ") or words[verb] == ":":
@@ -157,7 +169,7 @@ def _before(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], bool]:
             return [], False
     elif cue.form == "preposition":
         if near := nearest_before(sentence, _past_time(sentence, place)):
-            return near, False
+            return [one for one in near if not (one.exposure or one.is_explained)], False
         while tags[end - 1] in "dnrp":
             end -= 1
         if words[end - 1] not in OCCURRING:
@@ -193,7 +205,9 @@ def _shared_subject(sentence: Tagged, end: int) -> list[Head]:
     for place in range(tags.rfind("s", 0, end) + 1, end):
         cue = sentence.cues.get(place)
         if tags[place] in "av" or (cue and cue.form == "verb"):
-            return subject_before(sentence, place) if "w" not in tags[place - 1 : end] else []
+            is_passive = tags[place:end].replace("r", "").startswith("av")
+            is_same = "w" not in tags[place - 1 : end] and not (is_passive and tags[end + 1] == "C")
+            return subject_before(sentence, place) if is_same else []
     return []
 
 

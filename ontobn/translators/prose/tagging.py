@@ -29,13 +29,14 @@ _CLASSES = {
     "d": " ".join(ARTICLES)
     + " this these those his her our any no both either neither each such several all",
     "a": "is are was were be been being has have had do does did can could may might will would should must cannot "
-    "remains remain remained become becomes became represents constitutes doesn't didn't don't",
+    "plays play exerts remains remain remained "
+    "become becomes became represents constitutes doesn't didn't don't",
     "v": " ".join(OCCURRING | REPORTING)
     + " include includes including report describe present presents presenting "
-    "receive receives receiving taking undergoing using given having involving requiring require requires plays "
-    "play exerts exhibit exhibits underwent took gave made makes compared mimicking involves affecting",
+    "receive receives receiving taking undergoing using given having involving requiring require requires "
+    "exhibit exhibits underwent took gave made makes compared mimicking involves affecting",
     "r": "not also often never still sometimes always thus therefore then further even well now alone itself first "
-    "however here too again long",
+    "however here too again long worldwide later overall helps helped",
     "p": " ".join(PREPOSITIONS) + " against among versus vs despite about towards toward regarding",
     "c": "and or nor plus / & +",
     ",": ",",
@@ -59,6 +60,10 @@ _PHRASES: dict[tuple[str, ...], Cue | str] = {
     ("such", "as"): "p",
     ("in", "turn"): "r",
     ("one", "of"): "d",
+    **{(time, "later"): "r" for time in ("hours", "days", "weeks", "months", "years", "decades")},
+    **{
+        (degree, word): "r" for degree in ("most", "more", "very") for word in ("often", "commonly", "likely")
+    },
 }
 _LENGTHS: dict[str, list[int]] = {}
 for _first, _length in sorted({(phrase[0], len(phrase)) for phrase in _PHRASES}, reverse=True):
@@ -123,6 +128,14 @@ def tagged(masked: list[str]) -> Tagged:
                     if isinstance(found, Cue) and tag in "CK":
                         cues[len(words)] = found
                     break
+            if tags[-1] in "ar" and (size := _split_passive(masked, place)):
+                cues[len(words)], tag, length, word = (
+                    CUES[masked[place], "by"],
+                    "C",
+                    size,
+                    f"{masked[place]} by",
+                )
+                number += masked[place : place + size].count(TERM)
             if word == "that" and not (tags[-1] in "Tn," and _opens_predicate(masked[place + 1 : place + 3])):
                 tag = "s"
             tag = tag or _open_tag(word, words[-1], tags[-1])
@@ -131,6 +144,21 @@ def tagged(masked: list[str]) -> Tagged:
             tags.append(tag)
         place += length
     return Tagged([*words, "."], "".join(tags) + "s", terms, cues)
+
+
+def _split_passive(masked: list[str], place: int) -> int:
+    """The number of words in "induced in male rats by" or "caused mainly by", or 0."""
+    if (masked[place], "by") not in CUES:
+        return 0
+    following = "".join(masked[place + 1 : place + 2])
+    if following != "in" and not following.endswith("ly"):
+        return 0
+    for size, word in enumerate(masked[place + 2 : place + 8], 3):
+        if word == "by":
+            return size
+        if word in "([" or _TAG_OF.get(word, "d") != "d":
+            break
+    return 0
 
 
 def _opens_predicate(words: list[str]) -> bool:
@@ -142,12 +170,14 @@ def _cue_tag(cue: Cue, phrase: str, words: list[str], tags: list[str], following
     """Many cues are also adjectives or nouns: "an increased risk", "the increase in"."""
     if cue.form == "compound":
         return "K" if tags[-1] == "T" else "n"
+    if phrase == "for":
+        return "C" if tags[-1] == "T" and following == TERM else "p"
     if cue.form != "verb" or " " in phrase:
         return "C"
     before = next(tag for tag in reversed(tags) if tag != "r")
     if _TAG_OF.get(following) in ("p", "s", ","):
         return "v" if phrase.endswith("ed") else "n"
-    if before in "dsvCK" or (before == "p" and words[-1] != "to" and not phrase.endswith("ing")):
+    if before in "dsvCK" or (before == "p" and words[-1] != "to"):
         return "n"
     is_adjective = phrase.endswith("ed") or phrase == "lower"
     return (
