@@ -5,17 +5,19 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import permutations, product
 from typing import NamedTuple
 
 from ontobn.graphs import reachable
 from ontobn.ontology.records import Concept, Sign
 from ontobn.translators.literature.records import Paper
-from ontobn.translators.prose.claims import is_asked, is_denied
-from ontobn.translators.prose.relations import Relation, relations_in
+from ontobn.translators.prose.claims import Span, is_asked, is_denied
+from ontobn.translators.prose.relations import Relation, may_direct, relations_in
 from ontobn.translators.prose.sentences import sentence_spans
 from ontobn.translators.prose.tagging import masked_words
 from ontobn.translators.prose.terms import Match, TermFinder
 
+Link = tuple[str, str]
 MOST_PAIRS = 2_500
 """A text with more pairs than this is no abstract, and only those pairs count that one of its sentences links."""
 MOST_WORDS = 500
@@ -26,7 +28,7 @@ _HEADING = re.compile(r"[A-Z][A-Z ,/&]{2,40}: ")
 
 
 class Sentence(NamedTuple):
-    """One that has terms. The title has the `number` 0. `masked` is as `masked_words` gives it."""
+    """One that has terms. The title has the `number` 0. `masked` is as `masked_words` gives it, if it was read."""
 
     number: int
     text: str
@@ -58,6 +60,10 @@ class Claim(NamedTuple):
     relation: Relation
 
     @property
+    def is_support(self) -> bool:
+        return self.relation.is_affirmed and self.relation.is_directed
+
+    @property
     def is_plain(self) -> bool:
         """As in "X causes Y": said outright, with no hedge."""
         relation = self.relation
@@ -87,7 +93,7 @@ class Evidence(NamedTuple):
     paper: Paper
     last: int
     mentions: Mapping[str, list[Mention]]
-    claims: Mapping[tuple[str, str], list[Claim]]
+    claims: Mapping[Link, list[Claim]]
     causes: list[str]
     effects: list[str]
     pairs: list[Pair]
@@ -121,45 +127,40 @@ class PaperReader:
         return list(filter(None, map(self._evidence, papers, texts, self._finder.find_all(texts))))
 
     def _evidence(self, paper: Paper, text: str, matches: list[Match]) -> Evidence | None:
-        found = dict.fromkeys(iri for match in matches for iri in match.iris)
+        found = dict.fromkeys([iri for match in matches for iri in match.iris])
         if len(found) < 2 or self._causes.isdisjoint(found) or self._effects.isdisjoint(found):
             return None
-        causes = [iri for iri in found if iri in self._only_causes]
-        effects = [iri for iri in found if iri in self._only_effects]
+        causes = list(filter(self._only_causes.__contains__, found))
+        effects = list(filter(self._only_effects.__contains__, found))
         if not 0 < len(causes) * len(effects) <= MOST_PAIRS:
             causes = effects = []
         start = len(paper.title) + 1
         spans = [
             (0, start - 1),
-            *((start + first, start + end) for first, end in sentence_spans(paper.abstract)),
+            *[(start + first, start + end) for first, end in sentence_spans(paper.abstract)],
         ]
+        groups = _by_sentence(spans, matches)
+        read = _read(text, spans, groups if causes else _likely(text, spans, groups))
+        if not causes:
+            # Most papers end here. Of the others, each sentence is read that might deny one of their links.
+            stated = {link for _, own in read.values() for link, claim in own if claim.is_support}
+            if not stated:
+                return None
+            rest = {number: own for number, own in groups.items() if number not in read}
+            read |= _read(text, spans, {number: own for number, own in rest.items() if _has_any(own, stated)})
         mentions: dict[str, list[Mention]] = defaultdict(list)
-        claims: dict[tuple[str, str], list[Claim]] = defaultdict(list)
-        for sentence in _sentences(text, spans, matches, every=bool(causes)):
-            for number, match in enumerate(sentence.terms):
+        claims: dict[Link, list[Claim]] = defaultdict(list)
+        for number, own in groups.items():
+            sentence, said = read.get(number) or (_sentence(text, number, spans[number], own), ())
+            for term, match in enumerate(own):
                 for iri in match.iris:
-                    mentions[iri].append(Mention(sentence, number))
-            for link, claim in self._claims(sentence):
+                    mentions[iri].append(Mention(sentence, term))
+            for link, claim in said:
                 claims[link].append(claim)
         links = dict.fromkeys([*((cause, effect) for cause in causes for effect in effects), *claims])
         evidence = Evidence(paper, len(spans) - 1, dict(mentions), dict(claims), causes, effects, [])
         evidence.pairs.extend(filter(None, (self._pair(evidence, *link) for link in links)))
         return evidence if evidence.pairs else None
-
-    def _claims(self, sentence: Sentence) -> Iterator[tuple[tuple[str, str], Claim]]:
-        """A mere association is filed under both directions."""
-        if len(sentence.masked) > MOST_WORDS or not _has_two_concepts(sentence.terms):
-            return
-        terms = sentence.terms
-        for relation in relations_in(sentence.masked, [sentence.text[start:end] for start, end, _ in terms]):
-            readings = [relation]
-            if relation.kind == "association":
-                readings.append(relation._replace(cause=relation.effect, effect=relation.cause))
-            for one in readings:
-                for cause in terms[one.cause].iris:
-                    for effect in terms[one.effect].iris:
-                        if terms[one.cause].iris != terms[one.effect].iris:
-                            yield (cause, effect), Claim(sentence, one)
 
     def _pair(self, evidence: Evidence, cause: str, effect: str) -> Pair | None:
         """None where the paper's words rule the link out, whatever its score would be."""
@@ -170,7 +171,7 @@ class PaperReader:
         is_oriented = bool(evidence.causes) and cause in self._only_causes and effect in self._only_effects
         claims = evidence.claims.get((cause, effect), [])
         affirmed = [one for one in claims if one.relation.is_affirmed]
-        support = [one for one in affirmed if one.relation.is_directed]
+        support = [one for one in claims if one.is_support]
         if not support:
             opposite = evidence.claims.get((effect, cause), ())
             if not is_oriented or any(
@@ -193,28 +194,70 @@ class PaperReader:
         )
 
 
-def _has_two_concepts(terms: list[Match]) -> bool:
-    return any(one.iris != terms[0].iris for one in terms)
-
-
-def _sentences(
-    text: str, spans: list[tuple[int, int]], matches: list[Match], *, every: bool
-) -> Iterator[Sentence]:
-    """Those with terms. Unless `every` one is wanted, only those with two concepts are split into words."""
+def _by_sentence(spans: list[Span], matches: list[Match]) -> dict[int, list[Match]]:
     starts = [start for start, _ in spans]
-    by_sentence: dict[int, list[Match]] = defaultdict(list)
+    groups: dict[int, list[Match]] = defaultdict(list)
     for match in matches:
-        by_sentence[bisect_right(starts, match.start) - 1].append(match)
-    for number, own in by_sentence.items():
-        start, end = spans[number]
-        if (heading := _HEADING.match(text, start)) and heading.end() <= own[0].start:
-            start = heading.end()
-        words = text[start : max(end, own[-1].end)]
-        terms = [Match(first - start, last - start, iris) for first, last, iris in own]
-        is_wanted = every or _has_two_concepts(terms)
-        yield Sentence(
-            number, words, terms, masked_words(words, [one[:2] for one in terms]) if is_wanted else []
+        groups[bisect_right(starts, match.start) - 1].append(match)
+    return groups
+
+
+def _has_two_concepts(terms: list[Match]) -> bool:
+    return len(terms) > 1 and len({one.iris for one in terms}) > 1
+
+
+def _has_any(terms: list[Match], links: set[Link]) -> bool:
+    iris = {iri for one in terms for iri in one.iris}
+    return len(iris) > 1 and not links.isdisjoint(permutations(iris, 2))
+
+
+def _likely(text: str, spans: list[Span], groups: dict[int, list[Match]]) -> dict[int, list[Match]]:
+    """The sentences that might give a link its direction."""
+    return {
+        number: own
+        for number, own in groups.items()
+        if _has_two_concepts(own)
+        and may_direct(
+            text[spans[number][0] : own[0].start],
+            text[own[0].end : own[-1].start],
+            text[slice(*spans[number])],
         )
+    }
+
+
+def _read(
+    text: str, spans: list[Span], groups: dict[int, list[Match]]
+) -> dict[int, tuple[Sentence, list[tuple[Link, Claim]]]]:
+    read = {}
+    for number, own in groups.items():
+        sentence = _sentence(text, number, spans[number], own)
+        sentence.masked.extend(masked_words(sentence.text, [one[:2] for one in sentence.terms]))
+        read[number] = sentence, list(_claims(sentence))
+    return read
+
+
+def _sentence(text: str, number: int, span: Span, matches: list[Match]) -> Sentence:
+    """Without a heading such as "RESULTS:", and not yet split into words."""
+    start, end = span
+    if (heading := _HEADING.match(text, start)) and heading.end() <= matches[0].start:
+        start = heading.end()
+    terms = [Match(first - start, last - start, iris) for first, last, iris in matches]
+    return Sentence(number, text[start : max(end, matches[-1].end)], terms, [])
+
+
+def _claims(sentence: Sentence) -> Iterator[tuple[Link, Claim]]:
+    """A mere association is filed under both directions."""
+    terms = sentence.terms
+    if len(sentence.masked) > MOST_WORDS or not _has_two_concepts(terms):
+        return
+    for relation in relations_in(sentence.masked, [sentence.text[start:end] for start, end, _ in terms]):
+        readings = [relation]
+        if relation.kind == "association":
+            readings.append(relation._replace(cause=relation.effect, effect=relation.cause))
+        for one in readings:
+            if terms[one.cause].iris != terms[one.effect].iris:
+                for link in product(terms[one.cause].iris, terms[one.effect].iris):
+                    yield link, Claim(sentence, one)
 
 
 def _is_refuted(claims: Sequence[Claim], support: Sequence[Claim]) -> bool:

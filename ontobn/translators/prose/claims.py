@@ -44,6 +44,7 @@ _DENIAL = re.compile(
 _DENIAL_AFTER = re.compile(
     r"\b(?:is|are|was|were|been) (?:\w+ly )?(?:absent|ruled out|excluded|refuted|unlikely"
     r"|not (?:\w+ly )?(?:seen|found|observed|noted|detected|present|significant|confirmed|shown|supported|evident))\b"
+    r"|\b(?:(?:was|were) (?:similar|comparable|the same)|did not differ)\b"
 )
 _OCCASION = re.compile(
     r"\b(?:can|sometimes|occasionally|rarely|variably|less (?:commonly|often|frequently)"

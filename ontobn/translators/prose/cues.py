@@ -164,7 +164,7 @@ def _associations() -> Iterator[tuple[str, Cue]]:
     cue = Cue("association", "participle")
     yield from _phrases(together + "|implicated in|predicts|predicted|predictive of|in association with", cue)
     yield from _phrases(_each("inversely|negatively", together), cue._replace(lowers=True))
-    yield from _phrases("unrelated to|independent of", cue)
+    yield from _phrases("unrelated to", cue)
     yield from _phrases(
         _conjugated("affect influence alter", "").replace(" ", ""), Cue("association", "verb")
     )

@@ -10,21 +10,21 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(form for word in text.split() for form in (word, word + "s"))
 
 
-_EXPOSURES = _words(
+EXPOSURES = _words(
     "use usage therapy treatment pretreatment administration exposure intake consumption ingestion injection infusion "
     "re-exposure co-administration coadministration "
     "dose dosage overdose overdosage abuse application supplementation chemotherapy monotherapy regimen anesthesia "
     "anaesthesia prophylaxis medication poisoning intoxication bolus course initiation instillation inhalation"
 )
-_OUTCOMES = _words("risk incidence odds development occurrence onset likelihood probability hazard chance")
+OUTCOMES = _words("risk incidence odds development occurrence onset likelihood probability hazard chance")
 _LESS = _words(
     "decrease reduction fall drop decline loss lack deficiency deficit depletion low lower lowered reduced decreased "
     "diminished less fewer shorter reducing lowering decreasing"
 )
 _WORSE = _words("poor poorer worse impaired inferior")
 _CARRIERS = (
-    _EXPOSURES
-    | _OUTCOMES
+    EXPOSURES
+    | OUTCOMES
     | _LESS
     | _words(
         "rate frequency prevalence severity level concentration amount degree duration number episode case form type "
@@ -100,7 +100,7 @@ def _carries(noun: str, preposition: str) -> bool:
         return noun in _LESS or noun.startswith(("increase", "rise", "elevation"))
     if preposition in ("with", "to"):
         return noun.startswith(("exposure", "re-exposure", "suscept", "infection")) or (
-            preposition == "with" and noun in _EXPOSURES
+            preposition == "with" and noun in EXPOSURES
         )
     if noun.startswith(("treatment", "therapy", "prophylaxis", "medication", "chemotherapy")):
         return False
@@ -124,8 +124,8 @@ def _head(sentence: Tagged, start: int, stop: int, others: list[str]) -> Head | 
         sentence.terms[place],
         less=sum(word in _LESS for word in others) % 2 == 1 and not _is_dose(others),
         worse=not _WORSE.isdisjoint(others),
-        exposure=not _EXPOSURES.isdisjoint(others),
-        outcome=not _OUTCOMES.isdisjoint(others),
+        exposure=not EXPOSURES.isdisjoint(others),
+        outcome=not OUTCOMES.isdisjoint(others),
         is_explained="K" in tags[start:place],
     )
 

@@ -1,14 +1,16 @@
 """What a sentence says of the terms in it: which brings about which, with what sign, and how firmly."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, takewhile
 from typing import Literal, NamedTuple
 
 from ontobn.ontology.records import Sign
 from ontobn.translators.prose.claims import denied_spans, is_asked, is_denied, is_hedged
-from ontobn.translators.prose.cues import Cue, Form, Kind
+from ontobn.translators.prose.cues import CUES, Cue, Form, Kind
 from ontobn.translators.prose.noun_phrases import (
+    EXPOSURES,
+    OUTCOMES,
     Head,
     follows_people,
     heads_from,
@@ -73,6 +75,34 @@ class Relation(NamedTuple):
     @property
     def is_directed(self) -> bool:
         return self.kind in ("cause", "sequence")
+
+
+def _key_words(is_wanted: Callable[[Cue], bool]) -> frozenset[str]:
+    """The longest word of each such cue."""
+    return frozenset(max(phrase, key=len).split("-")[-1] for phrase, cue in CUES.items() if is_wanted(cue))
+
+
+_DIRECTING = _key_words(lambda cue: cue.kind in ("cause", "sequence") or cue.judges)
+_OPENING = _key_words(lambda cue: cue.kind == "cause" and cue.form in ("noun", "frame"))
+_ASSOCIATING = _key_words(lambda cue: cue.kind == "association") | {"treated"}
+_MARKING = EXPOSURES | OUTCOMES | {word.split()[0] for word in _EXPOSED}
+_LETTERS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalpha() else 32 for code in range(256))
+
+
+def may_direct(before: str, between: str, sentence: str) -> bool:
+    """A quick test that a sentence must pass to give a direction, from the text before and between its terms.
+
+    >>> may_direct("", " causes ", "X causes Y."), may_direct("", " and ", "X and Y cause pain.")
+    (True, False)
+    """
+    words = _split(between)
+    if not _DIRECTING.isdisjoint(words) or not _OPENING.isdisjoint(_split(before)):
+        return True
+    return not _ASSOCIATING.isdisjoint(words) and not _MARKING.isdisjoint(_split(sentence))
+
+
+def _split(text: str) -> list[str]:
+    return text.encode(errors="replace").translate(_LETTERS).decode().split()
 
 
 def relations_in(masked: list[str], names: Sequence[str]) -> list[Relation]:

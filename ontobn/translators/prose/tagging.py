@@ -9,6 +9,7 @@ The small closed classes of English are listed, and all other words are told by 
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ontobn.translators.prose.claims import Span
@@ -65,9 +66,15 @@ _PHRASES: dict[tuple[str, ...], Cue | str] = {
         (degree, word): "r" for degree in ("most", "more", "very") for word in ("often", "commonly", "likely")
     },
 }
-_LENGTHS: dict[str, list[int]] = {}
-for _first, _length in sorted({(phrase[0], len(phrase)) for phrase in _PHRASES}, reverse=True):
-    _LENGTHS.setdefault(_first, []).append(_length)
+_NEXT_WORDS: dict[str, set[str]] = {}
+for _phrase in _PHRASES:
+    _NEXT_WORDS.setdefault(_phrase[0], set()).update(_phrase[1:2])
+_PREDICATES = {
+    phrase[0] for phrase, cue in _PHRASES.items() if cue == "r" or getattr(cue, "form", "") == "verb"
+}
+_LONGEST = max(map(len, _PHRASES))
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
+_TERM_TAG = re.compile("T")
 
 
 class Tagged(NamedTuple):
@@ -103,47 +110,75 @@ def tagged(masked: list[str]) -> Tagged:
     >>> tagged("§ is known to cause severe § ( n = 3 ) in rats".split()).tags
     'sTarCnTpns'
     """
+    masked, numbers = _without_asides(masked)
+    plain = list(map(_plain_tag, masked))
     words, tags = ["."], ["s"]
-    terms: dict[int, int] = {}
     cues: dict[int, Cue] = {}
-    place = depth = number = 0
-    while place < len(masked):
-        word = masked[place]
-        length, tag = 1, ""
-        if word in "([":
-            depth += 1
-        elif word in ")]":
-            depth = max(0, depth - 1)
-        elif word == TERM:
-            if not depth:
-                terms[len(words)], tag = number, "T"
-            number += 1
+    done = 0
+    for place in [place for place, tag in enumerate(plain) if not tag]:
+        if place < done:
+            continue
+        words += masked[done:place]
+        tags += plain[done:place]
+        size, word, tag, cue = _token(masked, place, words, tags)
+        if cue:
+            cues[len(words)] = cue
+        if size > 2 and TERM in masked[place : place + size]:
+            first = tags.count("T")
+            del numbers[first : first + masked[place : place + size].count(TERM)]
+        words.append(word)
+        tags.append(tag)
+        done = place + size
+    letters = "".join([*tags, *plain[done:], "s"])
+    terms = dict(zip([found.start() for found in _TERM_TAG.finditer(letters)], numbers, strict=True))
+    return Tagged([*words, *masked[done:], "."], letters, terms, cues)
+
+
+def _without_asides(masked: list[str]) -> tuple[list[str], list[int]]:
+    """The words outside brackets, and the numbers of the terms among them."""
+    if _BRACKETS.keys().isdisjoint(masked):
+        return masked, list(range(masked.count(TERM)))
+    kept, numbers = [], []
+    depth = number = 0
+    for word in masked:
+        if word in _BRACKETS:
+            depth = max(0, depth + _BRACKETS[word])
         elif not depth:
-            tag = _TAG_OF.get(word, "")
-            for size in _LENGTHS.get(word, ()):
-                if found := _PHRASES.get(tuple(masked[place : place + size])):
-                    length, word = size, " ".join(masked[place : place + size])
-                    following = masked[place + size] if place + size < len(masked) else "."
-                    tag = found if isinstance(found, str) else _cue_tag(found, word, words, tags, following)
-                    if isinstance(found, Cue) and tag in "CK":
-                        cues[len(words)] = found
-                    break
-            if tags[-1] in "ar" and (size := _split_passive(masked, place)):
-                cues[len(words)], tag, length, word = (
-                    CUES[masked[place], "by"],
-                    "C",
-                    size,
-                    f"{masked[place]} by",
-                )
-                number += masked[place : place + size].count(TERM)
-            if word == "that" and not (tags[-1] in "Tn," and _opens_predicate(masked[place + 1 : place + 3])):
-                tag = "s"
-            tag = tag or _open_tag(word, words[-1], tags[-1])
-        if tag:
-            words.append(word)
-            tags.append(tag)
-        place += length
-    return Tagged([*words, "."], "".join(tags) + "s", terms, cues)
+            kept.append(word)
+            if word == TERM:
+                numbers.append(number)
+        number += word == TERM
+    return kept, numbers
+
+
+@lru_cache(maxsize=1 << 16)
+def _plain_tag(word: str) -> str:
+    """Empty if it depends on the word's neighbours."""
+    if word in _NEXT_WORDS or word == "that" or word.endswith("ed"):
+        return ""
+    return "T" if word == TERM else _TAG_OF.get(word) or _open_tag(word, "", "s")
+
+
+def _token(
+    masked: list[str], place: int, words: list[str], tags: list[str]
+) -> tuple[int, str, str, Cue | None]:
+    """The number of words in the token at a place, its text and tag, and the cue if it is one."""
+    word = masked[place]
+    if tags[-1] in "ar" and (size := _split_passive(masked, place)):
+        return size, f"{word} by", "C", CUES[word, "by"]
+    goes_on = place + 1 < len(masked) and masked[place + 1] in _NEXT_WORDS.get(word, ())
+    for size in range(_LONGEST if goes_on else 1, 0, -1):
+        if place + size <= len(masked) and (found := _PHRASES.get(tuple(masked[place : place + size]))):
+            phrase = " ".join(masked[place : place + size])
+            if isinstance(found, str):
+                return size, phrase, found, None
+            tag = _cue_tag(
+                found, phrase, words, tags, masked[place + size] if place + size < len(masked) else "."
+            )
+            return size, phrase, tag, found if tag in "CK" else None
+    if word == "that" and not (tags[-1] in "Tn," and _opens_predicate(masked[place + 1 : place + 3])):
+        return 1, word, "s", None
+    return 1, word, _TAG_OF.get(word) or _open_tag(word, words[-1], tags[-1]), None
 
 
 def _split_passive(masked: list[str], place: int) -> int:
@@ -156,14 +191,14 @@ def _split_passive(masked: list[str], place: int) -> int:
     for size, word in enumerate(masked[place + 2 : place + 8], 3):
         if word == "by":
             return size
-        if word in "([" or _TAG_OF.get(word, "d") != "d":
+        if _TAG_OF.get(word, "d") != "d":
             break
     return 0
 
 
 def _opens_predicate(words: list[str]) -> bool:
     first = words[0] if words else "."
-    return _TAG_OF.get(first) in ("a", "r") or first in _LENGTHS or first.endswith("ly")
+    return _TAG_OF.get(first) in ("a", "r") or first in _PREDICATES or first.endswith("ly")
 
 
 def _cue_tag(cue: Cue, phrase: str, words: list[str], tags: list[str], following: str) -> str:

@@ -4,12 +4,14 @@ import re
 
 import pytest
 
-from ontobn.translators.prose.relations import relations_in
+from ontobn.translators.prose.relations import may_direct, relations_in
 from ontobn.translators.prose.tagging import masked_words
+
+TERMS = re.compile(r"\b(?:[WXYZ]|SURVIVAL)\b")
 
 
 def relations(sentence):
-    spans = [found.span() for found in re.finditer(r"\b(?:[WXYZ]|SURVIVAL)\b", sentence)]
+    spans = [found.span() for found in TERMS.finditer(sentence)]
     names = [sentence[start:end] for start, end in spans]
     return [
         (names[one.cause], names[one.effect], one)
@@ -170,6 +172,10 @@ It is not true that X causes Y. |
 def test_links(case):
     sentence, _, expected = case.partition("|")
     assert links(sentence.strip()) == set(expected.split())
+    first, *_, last = TERMS.finditer(sentence)
+    assert not expected or may_direct(
+        sentence[: first.start()], sentence[first.end() : last.start()], sentence
+    )
 
 
 @pytest.mark.parametrize(
