@@ -10,7 +10,7 @@ from ontobn.translators.literature.evidence import Evidence, Pair, PaperReader, 
 from ontobn.translators.literature.records import Paper
 from ontobn.translators.literature.scorer import Scorer, shipped_scorer
 
-_BATCH = 500
+_BATCH = 2000
 
 
 def suggestions_from(

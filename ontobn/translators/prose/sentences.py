@@ -4,8 +4,13 @@ import re
 
 from ontobn.translators.prose.words import PREPOSITIONS
 
-# Some definitions lack the space after a full stop.
-_STOP = re.compile(r"""[.?!](?:["'”’)\]]*(?:\s+|$)|(?<=[a-z)]{2}\.)(?=[A-Z][a-z]))""")
+_STOP = re.compile(
+    r"""[.?!] (?: (?P<plain> (?<=[a-z]{5}\.) (?<!approx\.) (?<!subsp\.) \  (?=[A-Z]) )  # most are beyond doubt
+                | ["'”’)\]]* (?:\s+|$)
+                | (?<=[a-z)]{2}\.) (?=[A-Z][a-z]) )  # some definitions lack the space
+    """,
+    re.VERBOSE,
+)
 _NEVER_LAST = frozenset("vs cf eg e.g ie i.e viz st dr drs mr mrs prof subsp ssp var approx ca syn".split())
 _SELDOM_LAST = frozenset("al sp spp etc inc ltd co corp jr resp wt fig figs no nos ref vol pp".split())
 _UNITS = frozenset("min hr hrs h sec wk mo yr yrs mg kg ml meq micrograms iv ip sc po".split())
@@ -26,15 +31,16 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     start, last = len(text) - len(text.lstrip()), len(text.rstrip())
     for stop in _STOP.finditer(text):
         mark, following = stop.span()
-        if following < last and mark > start and _ends_sentence(text, start, mark, following):
+        is_stop = stop["plain"] or (
+            following < last and mark > start and _is_a_stop(text, start, mark, following)
+        )
+        if is_stop and not _is_in_brackets(text, start, following):
             spans.append((start, mark + len(stop[0].rstrip())))
             start = following
     return [*spans, (start, last)] if start < last else spans
 
 
-def _ends_sentence(text: str, start: int, mark: int, following: int) -> bool:
-    if _is_in_brackets(text, start, following):
-        return False
+def _is_a_stop(text: str, start: int, mark: int, following: int) -> bool:
     if text[mark] != ".":
         return not text[following].islower()
     before, _, word = text[max(start, mark - 30) : mark].rpartition(" ")
@@ -68,8 +74,9 @@ def _is_initial(before: str) -> bool:
 
 def _is_in_brackets(text: str, start: int, place: int) -> bool:
     """A bracket that is never closed does not count, nor one around whole sentences, as a translated title has."""
+    earliest = max(start + 1, place - _LONGEST_ASIDE)
     for opening, closing in ("()", "[]"):
-        opened = text.rfind(opening, max(start + 1, place - _LONGEST_ASIDE), place)
+        opened = text.rfind(opening, earliest, place)
         if opened >= 0 and text.find(closing, opened, place) < 0:
             closed = text.find(closing, place, place + _LONGEST_ASIDE)
             if closed >= 0 and text.find(opening, place, closed) < 0:
