@@ -160,7 +160,7 @@ def main() -> None:
     is_validation = parser.parse_args().validate
     corpus = read_corpus("Training")
     reader = PaperReader(corpus.concepts, corpus.branch(CHEMICAL), corpus.branch(DISEASE))
-    papers = reader.evidence_in(corpus.papers)
+    papers = list(reader.evidence_in(corpus.papers))
     if is_validation:
         validate(papers, corpus.answers, reader)
     else:

@@ -15,7 +15,7 @@ from ontobn.messages import Message, Setting
 from ontobn.ontology.records import Concept
 from ontobn.reasoning.own_part import own_part
 from ontobn.reasoning.review.standing import against_hub
-from ontobn.runtime import collector_paused, progress
+from ontobn.runtime import collector_paused
 from ontobn.translators.literature import THRESHOLD
 from ontobn.translators.literature.records import RecordCounts
 
@@ -63,9 +63,8 @@ def suggest(
     `causes` and `effects` each name a concept, or several, at or beneath which that end of a link must lie. Unless
     they name two separate branches, a sentence must give the direction. `threshold` is the least score, from 0 to 1.
     """
-    from ontobn.translators.literature.evidence import PaperReader
     from ontobn.translators.literature.reading import read_papers
-    from ontobn.translators.literature.suggesting import suggestions_from
+    from ontobn.translators.literature.suggesting import Search, suggestions_from
 
     if not 0 <= threshold <= 1:
         raise OntobnError(Message(Setting("threshold"), f" must be from 0 to 1, but is {threshold:g}."))
@@ -75,10 +74,9 @@ def suggest(
     if len(concepts) < 2:
         raise OntobnError("The hub has fewer than two concepts, so no link between them can be suggested.")
     papers = read_papers(abstracts)
-    progress.info("Listing the hub's names")
     with collector_paused():
-        reader = PaperReader(dict(concepts), *branches)
-        screened = against_hub(hub, suggestions_from(papers, len(papers), reader, threshold))
+        search = Search(dict(concepts), *branches, threshold)
+        screened = against_hub(hub, suggestions_from(papers, len(papers), search))
         return Suggestions(
             screened.suggestions,
             scale=hub.scale,

@@ -181,3 +181,13 @@ def test_the_command_accounts_for_records_and_suggestions(run, file, tmp_path):
         "PMID:2": "contradicts",
         "PMID:3": "new",
     }
+
+
+def test_other_processes_find_the_same(file, monkeypatch):
+    texts = ["Smoking may cause asthma.", "Xerostomia after radiotherapy.", "Nothing."] * 8
+    records = (medline(pmid, title=f"Paper {pmid}.", abstract=text) for pmid, text in enumerate(texts, 1))
+    export = file("".join(records), "a.nbib")
+    here = ontobn.suggest(hub(), export, **BRANCHES)
+    monkeypatch.setattr("ontobn.translators.literature.suggesting._BATCH", 2)
+    monkeypatch.setattr("ontobn.ontology.syntax.workers.WORKERS", 2)
+    assert len(here) == 16 and ontobn.suggest(hub(), export, **BRANCHES) == here

@@ -11,8 +11,7 @@ from multiprocessing import current_process, resource_tracker
 from typing import Any
 
 from ontobn.errors import OntobnError
-from ontobn.ontology.syntax.parts import Part
-from ontobn.runtime import WORKERS, Result
+from ontobn.runtime import WORKERS, Item, Result
 
 FEW_PARTS = 8
 """Fewer do not repay other processes."""
@@ -20,7 +19,7 @@ FEW_PARTS = 8
 
 def read_parts(
     read: Callable[..., Result],
-    parts: Iterator[Part],
+    parts: Iterator[Item],
     name: str,
     more: Callable[[], Iterable[object]] = tuple,
 ) -> Generator[Result, None, None]:

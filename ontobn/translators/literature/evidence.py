@@ -121,10 +121,10 @@ class PaperReader:
             reachable([iri], lambda one: self.concepts[one].parents if one in self.concepts else ())
         )
 
-    def evidence_in(self, papers: Sequence[Paper]) -> list[Evidence]:
+    def evidence_in(self, papers: Sequence[Paper]) -> Iterator[Evidence]:
         """Of those that have a pair to offer."""
         texts = [f"{paper.title}\n{paper.abstract}" for paper in papers]
-        return list(filter(None, map(self._evidence, papers, texts, self._finder.find_all(texts))))
+        return filter(None, map(self._evidence, papers, texts, self._finder.find_all(texts)))
 
     def _evidence(self, paper: Paper, text: str, matches: list[Match]) -> Evidence | None:
         found = dict.fromkeys([iri for match in matches for iri in match.iris])

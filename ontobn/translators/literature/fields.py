@@ -99,7 +99,10 @@ def record_of(
     ]
     if not (pmid or doi or parts):
         raise MalformedRecord("the record has nothing by which to cite it")
-    kinds, heading = {one.strip().lower() for one in types}, title.lower().removeprefix("erratum: ")  # As Embase has it.
+    kinds, heading = (
+        {one.strip().lower() for one in types},
+        title.lower().removeprefix("erratum: "),
+    )  # As Embase has it.
     is_suspect = "retract" in heading or "withdrawn" in heading
     is_retracted = has_retraction or not kinds.isdisjoint(_RETRACTED_TYPES)
     is_retracted |= is_suspect and bool(_RETRACTED_TITLE.match(heading))

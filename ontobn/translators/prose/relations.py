@@ -79,7 +79,11 @@ class Relation(NamedTuple):
 
 def _key_words(is_wanted: Callable[[Cue], bool]) -> frozenset[str]:
     """The longest word of each such cue."""
-    return frozenset(max(phrase, key=len).split("-")[-1] for phrase, cue in CUES.items() if is_wanted(cue))
+    return frozenset(
+        max((word for word in phrase if word != "patients"), key=len).split("-")[-1]
+        for phrase, cue in CUES.items()
+        if is_wanted(cue)
+    )
 
 
 _DIRECTING = _key_words(lambda cue: cue.kind in ("cause", "sequence") or cue.judges)
