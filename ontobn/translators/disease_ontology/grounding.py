@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ontobn.translators.disease_ontology.lexicon import Category, Lexicon, is_effect
 from ontobn.translators.prose.clauses import ListItem, trimmed
 from ontobn.translators.prose.findings import is_clinical, names_a_finding
-from ontobn.translators.prose.phrases import INTRODUCTION, has_open_list, is_fragment
+from ontobn.translators.prose.phrases import INTRODUCTION, has_open_list, is_fragment, needs_object
 from ontobn.translators.prose.qualifiers import Reading, readings, without_degree
 from ontobn.translators.prose.words import BODY_PARTS, words_of
 
@@ -28,7 +28,13 @@ class Grounding(NamedTuple):
 def groundings(item: ListItem, lexicon: Lexicon, category: Category) -> list[Grounding]:
     """One, or one for each place that makes a term of its own: "bleeding from the mouth and nose"."""
     if term := lexicon.find(item.text, category):
-        return [Grounding(item.text, term)]
+        # "Cells that make bone" are not the class of all cells.
+        is_cut_short = needs_object(item.text) and lexicon.kind[term] not in (
+            "symptom",
+            "transmission",
+            "other",
+        )
+        return [Grounding(item.text, fault=FRAGMENT) if is_cut_short else Grounding(item.text, term)]
     phrase, times = item.text, []
     while (opening := INTRODUCTION.search(phrase)) and (rest := trimmed(phrase.replace(opening[0], "", 1))):
         # "Recurrent episodes of fever" are a recurrent fever.
@@ -36,7 +42,7 @@ def groundings(item: ListItem, lexicon: Lexicon, category: Category) -> list[Gro
         if term := next(filter(None, named), None):
             return [Grounding(phrase, term)]
         phrase = rest
-        times += [opening["time"].removesuffix(" of")] if opening["time"] else []
+        times += [opening["time"].removesuffix(" of")] if opening["time"] not in (None, "onset of") else []
     if term := lexicon.find(phrase, category) or _named_aside(item, lexicon, category):
         return [Grounding(phrase, term, ", ".join(times))]
     for reading in readings(phrase) if is_effect(category) else ():

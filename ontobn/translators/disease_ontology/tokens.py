@@ -25,20 +25,19 @@ _SIGNS = (
     r"(?:symptoms?|signs|manifestations|(?:clinical|presenting|key|common|other|additional|main) features)"
 )
 _ARE = r"(?:are|is)(?! (?:\w+ly )?(?:\w+ed|not|more|similar|like|due|present|absent)\b)"
-_CUE = (
-    r"(?:(?:characteri[sz]ed|marked|manifested|typified)(?: \w+ly| in \w+)?[ _]by"
+_CUES = {
+    "has_symptom": r"(?:characteri[sz]ed|marked|manifested|typified)(?: \w+ly| in \w+)?[ _]by"
     r"|(?:presents?|presenting|manifests?|manifesting)(?: \w+ly)? (?:with|as)"
-    r"|(?:(?<=that )|(?<=which )|(?<=and )|(?<=it )|(?<=also ))(?:causes|leads to)|(?:can|may) (?:cause|lead to)"
     rf"|{_SIGNS}(?: of (?:\w+ ){{0,2}}\w+)?(?: may| can| might| also| often| \w+ly)* "
-    rf"(?:includes?|involves?|consists? of|{_ARE}))(?![a-z])"
-)
-_TOKEN = re.compile(
-    _START
-    + "(?:that_|_)?(?:"
-    + "|".join(f"(?P<{name}>{form})" for name, form in _RELATIONS.items())
-    + f"|(?P<cue>{_CUE}))_*",
-    re.IGNORECASE,
-)
+    rf"(?:includes?|involves?|consists? of|{_ARE})",
+    "results_in": r"(?:(?<=that )|(?<=which )|(?<=and )|(?<=it )|(?<=also ))(?:causes|leads to)"
+    r"|(?:can|may) (?:cause|lead to)",
+}
+_FORMS = [
+    *(f"(?P<{name}>{form})" for name, form in _RELATIONS.items()),
+    *(f"(?P<cue_{name}>{form})(?![a-z])" for name, form in _CUES.items()),
+]
+_TOKEN = re.compile(rf"{_START}(?:that_|_)?(?:{'|'.join(_FORMS)})_*", re.IGNORECASE)
 _SPELLING = re.compile(
     r"\bh?has[ _]+(?P<symptom>[a-z]{5,9})(?![a-z])(?![ _]+ba)|\bh?has[ _]+(?P<material>[a-z]{6,10})(?=[ _]+ba)"
     r"|(?<=material[ _])(?P<basis>[a-z]{4,6})(?=[ _]in)|\b(?P<verb>[a-z]{5,12})(?=_(?:by|in)\b)|\b(?P<has>hhas)(?=_)"
@@ -71,8 +70,8 @@ def tokens_in(sentence: str) -> list[Token]:
     for index, match in enumerate(matches):
         start = matches[index - 1].end() if index else 0
         end = matches[index + 1].start() if index + 1 < len(matches) else len(text)
-        is_cue = match.lastgroup == "cue"
-        relation = "has_symptom" if is_cue else str(match.lastgroup)
+        relation = str(match.lastgroup).removeprefix("cue_")
+        is_cue = relation != match.lastgroup
         before = text[max(start, match.start() - 60) : match.start()]
         lead = found[0] if (found := _LEAD.search(before)) else ""
         if tokens and tokens[-1].relation == relation and before.endswith((" or ", " nor ")):

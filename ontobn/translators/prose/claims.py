@@ -90,10 +90,13 @@ def is_occasional(text: str, start: int) -> bool:
     >>> [word for word in ("fever", "rash") if is_occasional(text, text.index(word))]
     ['rash']
     """
+    return _touches(_occasional_spans(text), start, None)
+
+
+@lru_cache(maxsize=64)
+def _occasional_spans(text: str) -> tuple[Span, ...]:
     plain = _plain(text)
-    return any(
-        start < _scope_end(plain, cue.end(), _CLAUSE_END) for cue in _OCCASION.finditer(plain, 0, start)
-    )
+    return tuple((cue.end(), _scope_end(plain, cue.end(), _CLAUSE_END)) for cue in _OCCASION.finditer(plain))
 
 
 @lru_cache(maxsize=64)

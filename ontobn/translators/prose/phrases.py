@@ -9,7 +9,8 @@ Words = tuple[str, ...]
 # These only introduce the thing: "sudden onset of headache" is a headache.
 INTRODUCTION = re.compile(
     r"^(?:(?:[\w-]+ ){1,3}inheritance (?:of|with)|(?:symptoms|signs) of"
-    r"|(?:\w+ )?(?:formation|development|presence|eruption|triad|association|degrees?) of"
+    r"|(?:(?:early|late|subsequent|eventual|gradual|rapid|progressive|variable|multiple|frequent) )?"
+    r"(?:formation|development|presence|eruption) of|(?:\w+ )?(?:triad|association|degrees?) of"
     r"|(?P<time>(?:[\w-]+ ){0,3}onset (?:(?:in|at|during|before|after|between) .{1,50} )?of(?! life| age)"
     r"|(?P<how>(?:\w+ (?:or|and) )?\w+ )?(?:episodes?|bouts?|attacks?|periods) of))\s+(?:an? |the )?| formation$"
 )

@@ -119,6 +119,7 @@ def test_spellings_of_material_basis(token):
         ("has_symptom decreased height and weight gain.", ["+decreased height and weight gain"]),
         ("is caused by soot, certain diseases or unknown causes.", ["+soot", "?certain diseases", "?unknown"]),
         ("results_in most, but not all, of the signs.", ["?most"]),
+        ("results_in defective development of bone.", ["+defective development of bone"]),
         ("is caused by B.", ["?B"]),
         ("is not caused by soot or caused by smoke, and has_symptom fever.", ["?soot", "?smoke", "fever"]),
         ("does not spread and has_symptom fever.", ["fever"]),
