@@ -24,6 +24,7 @@ from ontobn.ontology.syntax.triples import (
 from ontobn.ontology.terms import OWL
 from ontobn.reasoning.checks.findings import support_of, worded
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
+from ontobn.reasoning.references import is_reference_of
 from ontobn.reasoning.wording import support_lines
 
 
@@ -87,12 +88,12 @@ def _prune(ontology: EditedOntology, triples: Triples, doomed: Sequence[Statemen
     if not doomed:
         return False
     cause, effect = doomed[0][:2]
-    evidence = {_evidence(one) for one in doomed}
+    evidence = {evidence_of(one) for one in doomed}
     forms = {(one.stated_on, one.level) for one in doomed}
 
     def is_chosen(own_level: int | None, notes: list[Pair]) -> bool:
-        read = _read(notes)
-        return not read.fault and read.level == own_level and _evidence(read) in evidence
+        read = notes_in(notes)
+        return not read.fault and read.level == own_level and evidence_of(read) in evidence
 
     def unwanted(own_level: int | None, end: End, filler: str, within: str | None, term: str) -> bool:
         meaning = ontology.meanings.get(within[1:-1]) if within and term == node(filler) else None
@@ -130,7 +131,8 @@ def _remove_citations(ontology: EditedOntology, chosen: Sequence[Statement], cit
         now = {}
         for one, axiom, _ in found:
             left = tuple(text for text in one.citations if text not in cited)
-            now[one] = one._replace(citations=left, year=_read(notes[axiom]).year)
+            read = notes_in(notes[axiom])
+            now[one] = one._replace(citations=left, year=read.year, remarks=read.remarks)
         expected = {one.content for one in (*lacking(hub.statements, chosen), *now.values())}
         if len(now) == len(kept) and {one.content for one in after.statements} == expected:
             return Edit(hub, after, ontology.named(), uncited=list(now.items()))
@@ -146,8 +148,8 @@ def _axioms_of(ontology: EditedOntology, statement: Statement) -> list[tuple[str
     for axiom, left, _, right in triples.annotated():
         if owner not in (left, right):
             continue
-        read = _read(notes_on(triples, axiom))
-        if _evidence(read) != _evidence(statement):
+        read = notes_in(notes_on(triples, axiom))
+        if evidence_of(read) != evidence_of(statement):
             continue
         for part in triples.beneath(left, right):
             for property_ in triples.objects(part, ON_PROPERTY):
@@ -177,17 +179,23 @@ def _owner_and_filler(statement: Statement) -> tuple[str, str]:
 
 def _without(notes: list[Pair], cited: set[str]) -> list[Pair]:
     """A date goes too if only those citations bear it out, or the statement would seem older than its sources."""
-    rest = [pair for pair in notes if cited.isdisjoint(_read([pair]).citations)]
-    others = _read(rest).citations
-    theirs = {earliest_year([text]) for text in cited} - {None, *(earliest_year([text]) for text in others)}
-    return [pair for pair in rest if (read := _read([pair])).citations or read.year not in theirs]
+    rest = [pair for pair in notes if cited.isdisjoint(notes_in([pair]).citations)]
+    rest = [pair for pair in rest if not any(is_reference_of(one, cited) for one in notes_in([pair]).remarks)]
+    others = notes_in(rest).citations
+    theirs = {earliest_year([text]) for text in cited} | _years_of_references(notes, cited)
+    theirs -= {None, *(earliest_year([text]) for text in others), *_years_of_references(rest, others)}
+    return [pair for pair in rest if (read := notes_in([pair])).citations or read.year not in theirs]
 
 
-def _read(notes: list[Pair]) -> Notes:
+def _years_of_references(notes: list[Pair], cited: Collection[str]) -> set[int | None]:
+    return {earliest_year([one]) for one in notes_in(notes).remarks if is_reference_of(one, cited)}
+
+
+def notes_in(notes: list[Pair]) -> Notes:
     return read_notes(Annotation(key[1:-1], value_of(v), v[0] == '"') for key, v in notes if not is_blank(v))
 
 
-def _evidence(one: Statement | Notes) -> tuple[object, ...]:
+def evidence_of(one: Statement | Notes) -> tuple[object, ...]:
     return one.citations, one.year, one.lag, one.remarks, one.sign, one.probability, one.count
 
 

@@ -40,11 +40,16 @@ def pieces_of(text: str) -> list[str]:
     >>> pieces_of("Crohn's (ileal) disease")
     ['Crohn', '', '', '', 'ileal', '', 'disease']
     """
+    return blanked(text).split(" ")
+
+
+def blanked(text: str) -> str:
+    """With a space for each character that is in no word."""
     if "'" in text or "’" in text:
         text = _POSSESSIVE.sub("  ", text)
     if not text.isascii():
         text = _OTHER_MARK.sub(" ", text)
-    return text.encode().translate(_BLANKS).decode().split(" ")
+    return text.encode().translate(_BLANKS).decode()
 
 
 class WordKeys(dict[str, str]):

@@ -1,6 +1,7 @@
 """The columns of the two sheets that make a hub."""
 
 from ontobn.translators.tables.rows import Columns
+from ontobn.translators.tables.sheets.unreviewed import refuse_review_sheet
 
 STATEMENTS = Columns(
     ("cause", "effect"),
@@ -13,12 +14,13 @@ STATEMENTS = Columns(
         "effects": "effect",
     },
     stand_ins=(("source", "target"), ("from", "to")),
+    screen=refuse_review_sheet,
 )
 CONCEPTS = Columns(
     ("concept",),
     (
         *("parents", "definition", "synonyms", "states", "ncit", "snomed", "icd10"),
-        *("xrefs", "other_labels", "node_id", "iri", "take_as_is"),
+        *("xrefs", "other_labels", "node_id", "iri", "rejected_causes", "take_as_is"),
     ),
     {
         **dict.fromkeys(("label", "name", "concepts"), "concept"),
@@ -50,4 +52,25 @@ CONCEPT_HINTS = {
     "parents": "Broader concepts, with semicolons between them.",
     "synonyms": "Other names, with semicolons between them.",
     "states": "The values of its variable, in order, such as: absent; present",
+}
+
+REVIEW = Columns(
+    ("cause", "effect", "accept"),
+    (
+        *("sign", "level", "sentence", "score", "standing", "hub_statement", "citation", "year", "reference"),
+        *("cause_words", "effect_words", "cause_id", "effect_id", "lag", "stated_on", "probability", "count"),
+    ),
+    {
+        **{
+            alias: key
+            for alias, key in STATEMENTS.aliases.items()
+            if not alias.startswith(("reference", "date"))
+        },
+        "accepted": "accept",
+    },
+)
+REVIEW_HINTS = {
+    "cause": "To reverse the suggestion, swap cause and effect. You may also type another concept's name.",
+    "accept": "yes adds the statement, and no keeps it from being offered again. Leave empty to decide later.",
+    "sign": STATEMENT_HINTS["sign"],
 }
