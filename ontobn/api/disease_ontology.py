@@ -23,7 +23,7 @@ from ontobn.translators.outputs.replacing import Output, check_outputs, write_ou
 
 @dataclass(frozen=True, repr=False)
 class Conversion:
-    """The account of a conversion: a row for each phrase of each token, and for each of the curators' axioms."""
+    """The account of a conversion: a row for each phrase that was read, and for each of the curators' axioms."""
 
     rows: tuple[reports.ReportRow, ...]
     skipped_imports: tuple[str, ...] = ()

@@ -29,9 +29,14 @@ _TYPE = re.compile(r"\d+\w?|[A-Z]{1,2}\d{0,2}")
 _START = re.compile(r".*? (?:of|in|on|from|into)(?: the)? |.* (?=\S+$)")
 _ACTION = re.compile(r"[a-z]+(?:tion|sion|ment)s?")
 _LESSENED = re.compile(
-    r"(?:decreased|reduced|diminished|poor|absent|impaired|(?:lack|loss) of|\w*sensitivity to) "
+    r"(?:abnormal|decreased|delayed|reduced|diminished|poor|absent|impaired|(?:lack|loss) of|\w*sensitivity to) "
 )
 _CAN_BE_NORMAL = frozenset({"weight gain", "sweating", "salivation", "tearing", "thirst", "pain"})
+# A faculty is no symptom until it is lessened.
+_FACULTY = re.compile(
+    r"(?:(?:wound|color|muscle|motor|visual|language|speech) )?(?:healing|function|development|growth|perception"
+    r"|sensation|vision|hearing|speech|memory|concentration|coordination|tone|reflexes|appetite|acuity|balance|strength)"
+)
 _OF_ANY_PART = frozenset({"swelling", "stiffness", "weakness", "wasting", "tenderness"})
 _SPELT = {"and": " and ", "or": " or ", ",": ", "}
 _LONGEST_ITEM = 400
@@ -133,6 +138,8 @@ class _Splitter:
 
     def _with_shared_start(self, last: ListItem, piece: ListItem) -> ListItem | None:
         """The second half of "adenovirus 3 or 7", "abdominal cramps and pain" or "muscle weakness and atrophy"."""
+        if (lessened := _LESSENED.match(last.text)) and _FACULTY.fullmatch(piece.text):
+            return piece._replace(text=lessened[0] + piece.text)  # "poor memory and concentration"
         before = last.text.split()
         if " " in piece.text or len(before) < 2:
             return None

@@ -13,7 +13,7 @@ from ontobn.translators.prose.claims import is_denied, is_hedged, is_occasional
 from ontobn.translators.prose.clauses import Clause, ListItem, clause_of
 from ontobn.translators.prose.phrases import has_preposition, is_fragment
 from ontobn.translators.prose.sentences import sentence_spans
-from ontobn.translators.prose.words import PREPOSITIONS
+from ontobn.translators.prose.words import PREPOSITIONS, words_of
 
 TOKENED, UNTOKENED, HEDGED = 4, 3, 2
 """How strongly a definition says a thing. A token is the curators' own markup, and as strong as their axioms."""
@@ -134,12 +134,14 @@ def _items(clause: Clause, token: Token, lexicon: Lexicon) -> list[ListItem]:
 def _located(items: list[ListItem], place: str, token: Token, lexicon: Lexicon) -> list[ListItem]:
     """What follows `located_in` belongs to names that are not whole without it, or qualifies a known result."""
     category = CATEGORY_OF[token.relation]
-    is_needed = any(is_fragment(item.text) for item in items)
+    is_needed = any(is_fragment(item.text) or words_of(item.text) == ("lesion",) for item in items)
+    # After a list of findings, the place is as likely to be the disease's.
+    last = None if token.is_cue and len(items) > 1 else items[-1]
 
     def located(item: ListItem) -> ListItem:
         longer = item._replace(text=f"{item.text} in {place}")
         if lexicon.find(item.text, category):
-            fits = item is items[-1] and not token.is_cue and groundings(longer, lexicon, category)[0].term
+            fits = item is last and groundings(longer, lexicon, category)[0].term
             return longer if fits else item
         return longer if is_fragment(item.text) or (is_needed and not has_preposition(item.text)) else item
 

@@ -120,6 +120,8 @@ def test_spellings_of_material_basis(token):
         ("is caused by soot, certain diseases or unknown causes.", ["+soot", "?certain diseases", "?unknown"]),
         ("results_in most, but not all, of the signs.", ["?most"]),
         ("results_in defective development of bone.", ["+defective development of bone"]),
+        ("has_symptom abnormal scars and wound healing.", ["+abnormal scars", "+abnormal wound healing"]),
+        ("results_in lesions, located_in mouth or located_in face.", ["+lesions in mouth or face"]),
         ("is caused by B.", ["?B"]),
         ("is not caused by soot or caused by smoke, and has_symptom fever.", ["?soot", "?smoke", "fever"]),
         ("does not spread and has_symptom fever.", ["fever"]),
