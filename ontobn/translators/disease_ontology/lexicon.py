@@ -41,6 +41,8 @@ _KIND_OF_PREFIX = {
     **dict.fromkeys(("UBERON", "ECO", "SO", "BFO", "IAO", "RO"), "unfit"),
 }
 _KIND_OF_ROOT = {"symptom": "symptom", "disease": "disease", "transmission process": "transmission"}
+# The Human Phenotype Ontology's clinical modifiers and frequencies, such as "Chronic", are no findings.
+_HP_MODIFIERS = {f"{OBO}HP_0012823", f"{OBO}HP_0040279"}
 _TOO_GENERAL = {"disease", "syndrome", "symptom", "disorder", "transmission", "root", "process"}
 _ROUTE_WORDS = {"transmission", "borne", "vehicle", "vector", "method", "route"}
 # Not the same words, but near enough for a parent: "stomach pain" lies under abdominal pain.
@@ -77,6 +79,9 @@ class Lexicon:
             iri: _KIND_OF_PREFIX.get(curie(iri).partition(":")[0]) or rooted.get(iri, "other")
             for iri in concepts
         }
+        self.kind |= dict.fromkeys(
+            reachable(_HP_MODIFIERS & concepts.keys(), lambda up: children.get(up, ())), "unfit"
+        )
         labels = ((concept.label, iri) for iri, concept in concepts.items())
         others = ((name, iri) for iri, one in concepts.items() for name in (*one.other_labels, *one.synonyms))
         for name, iri in (*labels, *others):

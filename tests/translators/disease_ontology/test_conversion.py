@@ -159,6 +159,13 @@ def test_findings_alone_are_something_to_convert(convert):
     assert "3 phrases with no token in 1 definition: 2 grounded, 0 minted, 1 not understood" in str(done)
 
 
+def test_a_clinical_modifier_is_no_finding(convert):
+    modifiers = """obo:HP_0012823 a owl:Class .
+        obo:HP_1 a owl:Class ; rdfs:label "Chronic" ; rdfs:subClassOf obo:HP_0012823 ."""
+    done, _ = convert(body=pox("It is characterized by chronic, severe cough.", modifiers))
+    assert [(row.term_label, row.qualifier) for row in done.rows] == [("cough", "chronic, severe")]
+
+
 def test_an_alternative_to_what_is_not_understood_is_not_inherited(convert):
     hub = convert(body=pox("It is caused by soot or certain diseases."))[1]
     assert [(one.heritable, hub.concepts[one.cause].label) for one in hub.statements] == [(False, "soot")]
