@@ -13,6 +13,7 @@ GROUPS = (
     "pruning",
     "conversion",
     "literature",
+    "suggestions",
     "curation",
     "editing",
     "reviewing",

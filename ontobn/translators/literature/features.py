@@ -3,32 +3,18 @@
 They are about the paper's English, and none is about a particular drug or disease.
 """
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import log1p, sqrt
+from collections.abc import Callable, Iterator, Sequence
+from math import log1p
 from typing import NamedTuple
 
 from ontobn.translators.literature.evidence import Claim, Evidence, Pair
+from ontobn.translators.literature.rivals import VAGUE, Odds, Rivalry, Wording, rivalries, wordings
 
 _MOST_MENTIONS = 30
 _FAR = 600
 """Letters between two terms that share no sentence."""
-_UNLINKED = (-3.0,)
-"""The log odds that stand in for the clues of a pair that shares no sentence."""
-_VAGUE = re.compile(
-    r"(?:toxic|toxicity|toxicitie|injury|injurie|damage|disorder|disease|dysfunction|death|complication|abnormality"
-    r"|abnormalitie|impairment|lesion|deficit|symptom|effect)s?$"
-)
 Numbers = tuple[float, ...]
-
-
-class Odds(NamedTuple):
-    """The log odds that each set of `PaperClues` gives."""
-
-    causes: Mapping[str, Sequence[float]]
-    effects: Mapping[str, Sequence[float]]
-    pairs: Mapping[tuple[str, str], Sequence[float]]
 
 
 class Place(NamedTuple):
@@ -66,17 +52,6 @@ class Naming(NamedTuple):
     names: float
 
 
-class Wording(NamedTuple):
-    """The log odds that the clues at a concept's mentions give."""
-
-    best_odds: float
-    mean_odds: float
-    worst_odds: float
-    first_odds: float
-    pooled_odds: float
-    odds_behind_rival: float
-
-
 class Said(NamedTuple):
     """What the sentences that link a pair say of it."""
 
@@ -104,8 +79,6 @@ class Together(NamedTuple):
     share_of_effect: float
     other_causes: float
     other_effects: float
-    best_between: float
-    mean_between: float
 
 
 class Prominence(NamedTuple):
@@ -126,6 +99,7 @@ ORIENTED_FEATURES = (
     ),
     *Said._fields,
     *Together._fields,
+    *Rivalry._fields,
 )
 CLAIMED_FEATURES = (*Said._fields, *Prominence._fields)
 
@@ -156,7 +130,7 @@ def oriented_features(
         iri: (*place, *_naming(evidence, iri), *wording)
         for end, own in enumerate(odds[:2])
         for (iri, place), wording in zip(
-            _places(evidence, end, raising, lowering, ancestors), _wordings(own), strict=True
+            _places(evidence, end, raising, lowering, ancestors), wordings(own), strict=True
         )
     }
     starts = {iri: _starts(evidence, iri) for iri in alone}
@@ -166,9 +140,10 @@ def oriented_features(
         for iri in link:
             most[iri] = max(most[iri], len(numbers))
     linked = Counter(iri for one in pairs if one.support for iri in one[:2])
-    for pair in pairs:
-        cause, effect = link = pair.cause, pair.effect
-        both, between = shared.get(link, set()), odds.pairs.get(link, _UNLINKED)
+    links = [(one.cause, one.effect) for one in pairs]
+    for pair, rivalry in zip(pairs, rivalries(evidence, links, odds), strict=True):
+        cause, effect = pair.cause, pair.effect
+        both = shared.get((cause, effect), set())
         together = Together(
             shared=len(both),
             shared_title=0 in both,
@@ -181,10 +156,8 @@ def oriented_features(
             share_of_effect=(len(both) + 0.5) / (most[effect] + 0.5),
             other_causes=linked[effect] - bool(pair.support),
             other_effects=linked[cause] - bool(pair.support),
-            best_between=max(between),
-            mean_between=sum(between) / len(between),
         )
-        yield (*alone[cause], *alone[effect], *_said(evidence, pair), *together)
+        yield (*alone[cause], *alone[effect], *_said(evidence, pair), *together, *rivalry)
 
 
 def _starts(evidence: Evidence, iri: str) -> dict[int, list[int]]:
@@ -199,7 +172,7 @@ def _naming(evidence: Evidence, iri: str) -> Naming:
     written = [one.words for one in evidence.mentions[iri]]
     names = [words.lower() for words in written]
     return Naming(
-        vague=sum(bool(_VAGUE.search(name)) for name in names) / len(names),
+        vague=sum(bool(VAGUE.search(name)) for name in names) / len(names),
         adjective=sum(name.endswith(("ic", "ive", "al", "ed", "ous")) for name in names) / len(names),
         abbreviated=sum(map(str.isupper, written)) / len(names),
         plural=names[0].endswith("s") and not names[0].endswith(("is", "us", "ss")),
@@ -207,13 +180,6 @@ def _naming(evidence: Evidence, iri: str) -> Naming:
         letters=len(names[0]),
         names=len(set(names)),
     )
-
-
-def _wordings(odds: Mapping[str, Sequence[float]]) -> Iterator[Wording]:
-    means = [sum(own) / len(own) for own in odds.values()]
-    best = max(means)
-    for own, mean in zip(odds.values(), means, strict=True):
-        yield Wording(max(own), mean, min(own), own[0], mean * sqrt(len(own)), mean - best)
 
 
 def _said(evidence: Evidence, pair: Pair) -> Said:

@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from ontobn.translators.literature import THRESHOLD
 from ontobn.translators.literature.clues import Clues, PaperClues, clues_in
 from ontobn.translators.literature.evidence import Evidence, Pair
-from ontobn.translators.literature.features import Numbers, Odds, claimed_features, oriented_features
+from ontobn.translators.literature.features import Numbers, claimed_features, oriented_features
+from ontobn.translators.literature.rivals import Odds
 
 Key = TypeVar("Key")
 Floats = NDArray[np.float64]

@@ -150,7 +150,7 @@ def subject_before(sentence: Tagged, end: int) -> list[Head]:
     words, tags = sentence.words, sentence.tags
     if tags[end - 1] == ",":  # "X, a new drug, causes"
         opening = tags.rfind(",", max(0, end - _REACH), end - 1)
-        if opening < 0:
+        if opening < 0 or "a" in tags[tags.rfind("s", 0, opening) : opening]:
             return []
         end = opening
     start = _chain_start(sentence, end)

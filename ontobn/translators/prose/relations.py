@@ -239,7 +239,7 @@ def _shared_subject(sentence: Tagged, end: int) -> list[Head]:
     for place in range(tags.rfind("s", 0, end) + 1, end):
         cue = sentence.cues.get(place)
         if tags[place] in "av" or (cue and cue.form == "verb"):
-            is_passive = tags[place:end].replace("r", "").startswith("av")
+            is_passive = tags[place] == "a" and tags[place:end].lstrip("ar").startswith("v")
             is_same = "w" not in tags[place - 1 : end] and not (is_passive and tags[end + 1] == "C")
             return subject_before(sentence, place) if is_same else []
     return []
