@@ -69,7 +69,7 @@ def cite(
     lines = citation_lines(hub, change.added, others, known, not_found=not_found, retracted=retracted)
     summary = "\n".join([*papers.counts.lines(), change.summary or "Nothing changed.", *lines])
     return CitationChange(
-        **vars(change) | {"summary": summary},
+        **vars(replace(change, summary=summary)),
         not_found=tuple(f"PMID:{pmid}" for pmid in not_found),
         retracted=tuple(f"PMID:{pmid}" for pmid in retracted),
         counts=papers.counts,

@@ -53,7 +53,7 @@ class _Desk:
                 )
             with ui.element().classes("c-desk"):
                 with ui.column().classes("c-box"):
-                    forms = {
+                    forms: dict[str, Callable[..., Callable[[], None]]] = {
                         "New statement": statement_form,
                         "New concept": concept_form,
                         "Remove a concept": removal_form,
