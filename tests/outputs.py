@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import ontobn
-from tests.hubs import TURTLE, cited, some
+from tests.hubs import NS, TURTLE, cited, some
 from tests.papers import medline
 
 NETWORKS = ".json .net .oobn .xdsl .bif .xmlbif"
@@ -107,6 +107,7 @@ JOBS = {
     "sheet": Job("sheet @hub.ttl -o", "--vocabulary @reversed.csv", ".csv .tsv .xlsx", lambda: ontobn.load("less.csv")),
     "import": Job("import @hub.csv -o", "--level 3", ".owl .csv .xlsx", lambda: ontobn.import_network("less.csv")),
     "add": Job("add @hub.ttl --concept D -o", "--concept E", ".ttl .owl .ofn .jsonld"),
+    "rejections": Job("rejections @rejecting.ttl -o", "--concept Z", ".csv .xlsx"),
     "remove": Job("remove @hub.ttl --concept X -o", "--concept Y", ".ttl .owl"),
     "cite": Job("cite @cited.ttl @first.nbib -o", "@second.nbib", ".ttl .owl"),
     "convert-do": Job("convert-do @diseases.ttl -o", "--abridged", ".ttl .owl"),
@@ -132,6 +133,7 @@ def write_inputs(folder):
         "cited.ttl": TURTLE + cited(":X", some(":dependsOn", ":Y"), 'dcterms:source "PMID:1", "PMID:2"'),
         "first.nbib": medline(1),
         "second.nbib": medline(2),
+        "rejecting.ttl": f'{TURTLE}:Z a owl:Class . :X a owl:Class . :Y a owl:Class ; ontobn:rejectedCause "{NS}X" .',
         "terms.ttl": f'{TURTLE}obo:SYMP_1 a owl:Class ; rdfs:label "fever" .',
         "diseases.ttl": f'{TURTLE}obo:DOID_1 a owl:Class ; rdfs:label "pox" ; obo:IAO_0000115 "It has_symptom fever." .'
         'obo:DOID_2 a owl:Class ; rdfs:label "idle" .',

@@ -114,10 +114,14 @@ def add_reviewed(
     )
 
 
-def rejections(hub: Hub | OntologySource) -> Review:
-    """The suggestions that a hub has rejected, and so is not offered again."""
+def rejections(hub: Hub | OntologySource, *, concept: str | None = None) -> Review:
+    """The suggestions that a hub has rejected, and so is not offered again: all, or those about a `concept`."""
     hub = as_hub(hub)
-    return Rejections(rejected_suggestions(hub), scale=hub.scale)
+    found = rejected_suggestions(hub)
+    if concept is not None:
+        iri = hub[concept].iri
+        found = [one for one in found if iri in one.link]
+    return Rejections(found, scale=hub.scale)
 
 
 def remove_rejection(

@@ -166,6 +166,9 @@ def remove(
 @app.command()
 def rejections(
     source: Annotated[str, Argument(metavar="HUB", help="An ontology, a statement sheet or an endpoint.")],
+    concept: Annotated[
+        str | None, Option(metavar="NAME", help="Only those with this cause or effect.")
+    ] = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="SHEET", help="Write them as a review sheet: .csv .tsv .xlsx"),
@@ -179,7 +182,7 @@ def rejections(
 
     hub = ontobn.load(source, imports=import_policy(fetch_imports, skip_imports))
     note_skipped(hub.skipped_imports)
-    found = ontobn.rejections(hub)
+    found = ontobn.rejections(hub, concept=concept)
     if output:
         console.note_written(*ontobn.save(found, output, force=force))
     console.show(rejection_lines(found, each=not output))

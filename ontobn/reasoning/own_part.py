@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ontobn.extraction.graph import DependencyGraph
+from ontobn.ontology.rejections import rejections_in
 from ontobn.ontology.terminology.layers import LayeredConcepts
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.recipe import Recipe
@@ -33,9 +34,11 @@ def flow_covering(flow: Flow, *recipes: Recipe) -> Flow:
 
 
 def own_part(graph: DependencyGraph, also: Iterable[str] = ()) -> DependencyGraph:
-    """It has the concepts named `also`, with their ancestors."""
-    if imported_layers(graph) is None:
+    """It has the concepts named `also`, and the causes that the hub has rejected, with their ancestors."""
+    if (layers := imported_layers(graph)) is None:
         return graph
+    texts = (text for said in layers.own.values() for text in said.get("rejectedCause", ()))
+    also = [*also, *filter(layers.__contains__, {one.cause for one in rejections_in(texts, "")})]
     flow = flow_covering(Flow(graph), Recipe(all=True), Recipe(select=tuple(also)))
     concepts = {one.iri: one for one in flow.concepts}
     return replace(

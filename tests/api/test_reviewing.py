@@ -10,6 +10,7 @@ import pytest
 import ontobn
 from ontobn import OntobnError, OverwriteError, Review, ReviewError, SheetError, Statement, Suggestion
 from ontobn.extraction import terminologies
+from ontobn.reasoning.editing import journal
 from ontobn.reasoning.review.standing import against_hub
 from ontobn.reasoning.structure import Term
 from tests.hubs import NS, hub_of, sketch
@@ -173,6 +174,27 @@ def test_rejections_are_found_in_a_terminology_index(monkeypatch, tmp_path):
     hub = ontobn.load("terms.ttl")
     assert hub.terminologies
     assert (rejected(hub), against_hub(hub, [suggested("A>C")]).rejected) == (["A>C PMID:1"], 1)
+
+
+def test_a_hub_remembers_rejections_between_the_terms_that_it_imports(monkeypatch, turtle):
+    monkeypatch.setattr(terminologies, "LARGE", 0)
+    turtle("<urn:terms> a owl:Ontology . :A a owl:Class . :B a owl:Class . :C a owl:Class .", "terms.ttl")
+    hub = turtle("<urn:mine> a owl:Ontology ; owl:imports <terms.ttl> .", "mine.ttl")
+    ontobn.add_reviewed(hub, [suggested("A>C", accept=False), suggested("B>C", accept=True)])
+    assert ontobn.load(hub).terminologies
+    ontobn.save(ontobn.load(hub), "mine.csv")
+    ontobn.save(ontobn.merge(hub, "hub.ttl"), "merged.ttl")
+    assert rejected(hub) == rejected("mine.csv") == rejected("merged.ttl") == ["A>C PMID:1"]
+
+
+@pytest.mark.parametrize("suffix", [".owl", ".ttl", ".nt"])
+def test_many_rows_give_the_same_file_from_an_excerpt_as_from_the_whole(suffix, monkeypatch):
+    ontobn.save(sketch(" ".join(f"C{n}>C{n + 1} K{n}<C{n}" for n in range(60))), f"chain{suffix}")
+    rows = [suggested(f"C0>C{n}", accept=bool(n % 4)) for n in range(2, 60, 2)]
+    ontobn.add_reviewed(f"chain{suffix}", rows, output=f"part{suffix}")
+    monkeypatch.setattr(journal, "_MOST_CLASSES", 0)
+    ontobn.add_reviewed(f"chain{suffix}", rows, output=f"whole{suffix}")
+    assert Path(f"part{suffix}").read_bytes() == Path(f"whole{suffix}").read_bytes()
 
 
 def test_a_rejection_is_listed_and_taken_back(run):

@@ -127,8 +127,8 @@ class _Reviewing:
 
     async def _suggest(self, files: list[MemoryFile]) -> None:
         visit, hub = self._visit, hub_of(self._visit)
-        branches = {"causes": self._causes.value or None, "effects": self._effects.value or None}
-        found = await visit.attempt(partial(ontobn.suggest, hub, files, **branches))
+        causes, effects = self._causes.value or None, self._effects.value or None
+        found = await visit.attempt(partial(ontobn.suggest, hub, files, causes=causes, effects=effects))
         if found is not None and self._is_still(hub):
             await start_review(visit, found, str(found).splitlines())
 

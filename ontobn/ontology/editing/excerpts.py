@@ -53,9 +53,9 @@ class Excerpt:
 
     def focus(self, terms: Iterable[str]) -> None:
         """Take in every use of some terms, and the blocks of all that their own axioms name."""
-        for term in set(terms) - self.in_focus:
-            self._take(self.blocks.mentioning(term))
-            self.in_focus.add(term)
+        fresh = set(terms) - self.in_focus
+        self._take(self.blocks.mentioning(*fresh))
+        self.in_focus |= fresh
         named = []
         for term in self.in_focus:
             for _, target in self.triples.pairs(term):

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import pyoxigraph
 
 from ontobn.errors import FileError
+from ontobn.ontology.expressions import grouped
 from ontobn.ontology.syntax.detect import Syntax
 from ontobn.ontology.syntax.prefixes import declared_prefixes
 from ontobn.ontology.syntax.triples import TYPE, quads_of
@@ -56,6 +57,8 @@ _LAYOUTS: dict[Syntax, _Layout] = {
     ),
 }
 _LAST_COMMENT = re.compile(rb"(?:#[^\n]*|<!--[^<>\n]*-->)\n")
+_ENDING = re.compile(rb"[^#/:]*$")
+_MANY_TERMS = 20
 
 
 class Blocks:
@@ -105,9 +108,16 @@ class Blocks:
         number = bisect_left(self.subjects, term, len(self.leading))
         return [number] if self.subjects[number : number + 1] == [term] else []
 
-    def mentioning(self, term: str) -> set[int]:
-        """All blocks that use a term, and perhaps others."""
-        return {number for spelling in self._spellings(term) for number in self._holding(spelling)}
+    def mentioning(self, *terms: str) -> set[int]:
+        """All blocks that use any of some terms, and perhaps others. Many of one namespace take one search."""
+        spellings = {spelling for term in terms for spelling in self._spellings(term)}
+        found: set[int] = set()
+        for start, alike in grouped((_ENDING.sub(b"", one), one) for one in spellings).items():
+            if len(alike) < _MANY_TERMS or not start:
+                found.update(*map(self._holding, alike))
+            else:
+                found.update(self._holding_any(start, set(alike)))
+        return found
 
     def examples_of(self, predicate: str) -> set[int]:
         """A block for each object that a predicate has."""
@@ -157,6 +167,15 @@ class Blocks:
             following = bisect_right(self._bounds, place)
             yield following - 1
             place = self._bounds[following]
+
+    def _holding_any(self, start: bytes, texts: set[bytes]) -> Iterator[int]:
+        """Of texts that all have this `start`."""
+        data, lengths = self._data, set(map(len, texts))
+        place, end = self._bounds[0] - 1, self._bounds[-1]
+        while (place := data.find(start, place + 1, end)) >= 0:
+            for length in lengths:
+                if data[place : place + length] in texts:
+                    yield bisect_right(self._bounds, place) - 1
 
     def _spellings(self, term: str) -> list[bytes]:
         example = b"\n" + rdf_document(quads_of([(term, TYPE, term)]), self.syntax, term, self.prefixes)

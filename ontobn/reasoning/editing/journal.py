@@ -26,8 +26,8 @@ _ACTIONS: dict[Action, Callable[..., Edit]] = {
     "remove_rejection": reviewed.remove_rejection,
     "cite": citing.cite,
 }
-_MOST_SEARCHES = 300
-"""An excerpt searches the whole text for each class. For more classes than this, it is quicker to parse it."""
+_MOST_CLASSES = 2000
+"""The excerpt for more would be so much of a document that it is quicker to take the whole."""
 
 
 class RecordedEdit(NamedTuple):
@@ -47,7 +47,7 @@ class RecordedEdit(NamedTuple):
     def is_local(self) -> bool:
         """Whether an excerpt of the document is enough for it."""
         effects = {tuple(row["effect"]) for row in self.arguments.get("rows", ())}
-        return self.action not in ("remove_concept", "cite") and len(effects) <= _MOST_SEARCHES
+        return self.action not in ("remove_concept", "cite") and len(effects) <= _MOST_CLASSES
 
     def make(self, ontology: EditedOntology) -> Edit:
         arguments = dict(self.arguments)
