@@ -6,7 +6,7 @@ chemical induces which disease in each.
 
 import gzip
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,25 @@ MESH = "http://id.nlm.nih.gov/mesh/"
 CHEMICAL, DISEASE = "https://example.org/Chemical", "https://example.org/Disease"
 Answer = tuple[str, str, str]
 """A citation, and the IRIs of a chemical and a disease."""
+
+
+class Mention(NamedTuple):
+    """As BioCreative's curators marked it. One such as "renal and hepatic failure" has several `codes`."""
+
+    start: int
+    end: int
+    kind: str
+    codes: tuple[str, ...]
+
+
+class Marked(NamedTuple):
+    """The `text` is the title, a space and the abstract. Each of the `links` has the codes of a chemical and a disease."""
+
+    text: str
+    title_end: int
+    mentions: list[Mention]
+    pmid: str
+    links: list[tuple[str, str]]
 
 
 class Corpus(NamedTuple):
@@ -37,20 +56,31 @@ class Accuracy(NamedTuple):
     f: float
 
 
-def read_corpus(part: str) -> Corpus:
+def marked_abstracts(part: str) -> Iterator[Marked]:
     """`part` is Training, Development or Test."""
-    text = gzip.decompress((DATA / "abstracts" / f"CDR_{part}Set.PubTator.txt.gz").read_bytes()).decode()
+    path = DATA / "abstracts" / f"CDR_{part}Set.PubTator.txt.gz"
+    for block in gzip.decompress(path.read_bytes()).decode().strip().split("\n\n"):
+        lines = block.split("\n")
+        (pmid, _, title), (_, _, abstract) = (line.split("|", 2) for line in lines[:2])
+        rows = [line.split("\t") for line in lines[2:]]
+        mentions = [
+            Mention(int(one[1]), int(one[2]), one[4], tuple(one[5].split("|")))
+            for one in rows
+            if one[1] != "CID" and one[5] != "-1"
+        ]
+        links = [(one[2], one[3]) for one in rows if one[1] == "CID"]
+        yield Marked(f"{title} {abstract}", len(title), sorted(mentions), pmid, links)
+
+
+def read_corpus(part: str) -> Corpus:
     papers, answers = [], set()
     names: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for record in text.strip().split("\n\n"):
-        title, abstract, *lines = record.splitlines()
-        citation = f"PMID:{title.partition('|')[0]}"
-        papers.append(Paper(citation, title.split("|", 2)[2], abstract.split("|", 2)[2]))
-        for cells in (line.split("\t") for line in lines):
-            if cells[1] == "CID":
-                answers.add((citation, MESH + cells[2], MESH + cells[3]))
-            elif cells[5] != "-1" and "|" not in cells[5]:
-                names[MESH + cells[5], cells[4]][cells[3]] += 1
+    for text, title_end, mentions, pmid, links in marked_abstracts(part):
+        papers.append(Paper(f"PMID:{pmid}", text[:title_end], text[title_end + 1 :]))
+        answers.update((f"PMID:{pmid}", MESH + chemical, MESH + disease) for chemical, disease in links)
+        for one in mentions:
+            if len(one.codes) == 1:
+                names[MESH + one.codes[0], one.kind][text[one.start : one.end]] += 1
     concepts = {CHEMICAL: Concept(CHEMICAL, "Chemical"), DISEASE: Concept(DISEASE, "Disease")}
     for (iri, kind), counts in sorted(names.items()):
         label, *synonyms = (name for name, _ in counts.most_common())

@@ -3,7 +3,6 @@
 spaCy is the peer. `ONTOBN_BENCHMARK_SPACY` names a Python that has it, if this one does not.
 """
 
-import gzip
 import os
 import random
 import re
@@ -12,17 +11,14 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import ontobn
-from benchmarks.harness import DATA, ONTOBN, Row, command
+from benchmarks.biocreative import Marked, marked_abstracts
+from benchmarks.harness import ONTOBN, Row, command
 from benchmarks.loading import DOID
 from ontobn.ontology.records import Concept
 from ontobn.translators.prose.terms import TermFinder
 
-TRAINING, DEVELOPMENT = (
-    DATA / "abstracts" / f"CDR_{name}Set.PubTator.txt.gz" for name in ("Training", "Development")
-)
 SIZES = (10_000, 100_000)
 _FIND = """import sys, ontobn
 from ontobn.runtime import collect_seldom
@@ -34,43 +30,13 @@ print(sum(map(len, finder.find_all(f"{one.title} {one.abstract}" for one in read
 """
 
 
-class Mention(NamedTuple):
-    """As BioCreative's curators marked it. One such as "renal and hepatic failure" has several `codes`."""
-
-    start: int
-    end: int
-    kind: str
-    codes: tuple[str, ...]
-
-
-class Marked(NamedTuple):
-    """The `text` is the title, a space and the abstract."""
-
-    text: str
-    title_end: int
-    mentions: list[Mention]
-
-
-def marked_abstracts(path: Path) -> Iterator[Marked]:
-    for block in gzip.decompress(path.read_bytes()).decode().strip().split("\n\n"):
-        lines = block.split("\n")
-        title, abstract = (line.split("|", 2)[2] for line in lines[:2])
-        cells = (line.split("\t") for line in lines[2:])
-        mentions = [
-            Mention(int(one[1]), int(one[2]), one[4], tuple(one[5].split("|")))
-            for one in cells
-            if one[1] != "CID" and one[5] != "-1"
-        ]
-        yield Marked(f"{title} {abstract}", len(title), sorted(mentions))
-
-
 def mention_scores(named_in: Sequence[Marked], scored: Sequence[Marked]) -> tuple[float, float]:
     """Precision and recall, for a hub of the names that the curators marked in some abstracts.
 
     A match is right if it has a mention's span and code, or lies in a mention of several codes and has one of them.
     """
     names: dict[str, Counter[str]] = defaultdict(Counter)
-    for text, _, mentions in named_in:
+    for text, _, mentions, *_ in named_in:
         for one in mentions:
             if len(one.codes) == 1:
                 names[one.codes[0]][text[one.start : one.end]] += 1
@@ -78,7 +44,7 @@ def mention_scores(named_in: Sequence[Marked], scored: Sequence[Marked]) -> tupl
         Concept(code, one.most_common(1)[0][0], synonyms=tuple(one)) for code, one in names.items()
     )
     found = right = recalled = 0
-    for text, _, mentions in scored:
+    for text, _, mentions, *_ in scored:
         hit = set()
         for start, end, iris in finder.find(text):
             fitting = {
@@ -97,7 +63,7 @@ def synthetic_abstracts(number: int, diseases: Sequence[str], seed: int = 0) -> 
 
     The made-up words let the vocabulary grow with the text, as a real one does.
     """
-    chance, models = random.Random(seed), list(marked_abstracts(TRAINING))
+    chance, models = random.Random(seed), list(marked_abstracts("Training"))
     words = sorted({word for one in models for word in re.findall("[a-z]{7,}", one.text)})
 
     def varied(found: re.Match[str]) -> str:
@@ -106,7 +72,7 @@ def synthetic_abstracts(number: int, diseases: Sequence[str], seed: int = 0) -> 
         return chance.choice(words)[:4] + chance.choice(words)[3:] if chance.random() < 0.02 else found[0]
 
     for _ in range(number):
-        text, title_end, mentions = chance.choice(models)
+        text, title_end, mentions, *_ = chance.choice(models)
         text, parts, place = f"{text[:title_end]}\n{text[title_end + 1 :]}", [], 0
         others: dict[tuple[str, ...], str] = defaultdict(lambda: chance.choice(diseases))
         for one in mentions:
@@ -198,7 +164,7 @@ def rows(folder: Path) -> Iterator[Row]:
         )
         yield Row(f"`suggest`, {size:,} synthetic abstracts", ours, "spaCy, finding only", theirs, 2)
 
-    training, development = list(marked_abstracts(TRAINING)), list(marked_abstracts(DEVELOPMENT))
+    training, development = list(marked_abstracts("Training")), list(marked_abstracts("Development"))
     print("\n| Mentions in BioCreative V | Names from | Precision | Recall |\n|---|---|---|---|")
     for name, scored, source, named_in in (
         ("Training set", training, "the same", training),

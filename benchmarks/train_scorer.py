@@ -1,6 +1,6 @@
 """Trains the scorer of `suggest` on the training set of BioCreative V, and on nothing else.
 
-`python -m benchmarks.train_scorer` writes ontobn/translators/literature/scorer.json, with the same bytes each time.
+`python -m benchmarks.train_scorer` writes ontobn/translators/literature/scorer.json. All its chance is seeded.
 With `--validate` it writes nothing, and prints F at each threshold by five-fold cross-validation within that set.
 Run it after any change to the features, or to how terms and relations are found. It needs scikit-learn.
 """
@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -32,7 +32,7 @@ CREDIT = (
     "chemicals, the diseases and their relations. Made by benchmarks/train_scorer.py."
 )
 FOLDS = 5
-DEPTH = 5
+DEPTH = 4
 LEAST_PAPERS = 3
 """A clue must occur in so many papers."""
 LEAST_WEIGHT = 10
@@ -51,7 +51,7 @@ def train(papers: Sequence[Evidence], answers: set[Answer], reader: PaperReader)
     return {
         "credit": CREDIT,
         "claimed": regression(papers, answers),
-        "oriented": trees(np.array(rows, float), np.array(labels)),
+        "oriented": trees(boosted(np.array(rows, float), np.array(labels))),
         "clues": clue_weights(papers, clues, answers),
     }
 
@@ -104,42 +104,40 @@ def regression(papers: Sequence[Evidence], answers: set[Answer]) -> dict[str, An
     }
 
 
-def trees(rows: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
-    model = GradientBoostingClassifier(
-        n_estimators=350,
+def boosted(rows: np.ndarray, labels: np.ndarray) -> HistGradientBoostingClassifier:
+    return HistGradientBoostingClassifier(
+        max_iter=600,
         learning_rate=0.02,
         max_depth=DEPTH,
-        min_samples_leaf=15,
-        subsample=0.6,
         max_features=0.15,
+        min_samples_leaf=15,
+        l2_regularization=5,
+        max_bins=32,
+        early_stopping=False,
         random_state=0,
     ).fit(rows, labels)
+
+
+def trees(model: HistGradientBoostingClassifier) -> dict[str, Any]:
+    """scikit-learn has no public way to these trees, so a test compares what both predict."""
     saved: dict[str, Any] = {"features": [], "cuts": [], "leaves": []}
-    for (estimator,) in model.estimators_:
-        tree = estimator.tree_
-        nodes = list(full_tree(tree))
+    for (tree,) in model._predictors:
+        nodes = tree.nodes[list(full_tree(tree.nodes))]
         inner, leaves = nodes[: 2**DEPTH - 1], nodes[2**DEPTH - 1 :]
-        saved["features"].append([max(0, int(tree.feature[node])) for node in inner])
-        saved["cuts"].append(
-            [round(tree.threshold[node], 4) if tree.feature[node] >= 0 else 0 for node in inner]
-        )
-        saved["leaves"].append([round(model.learning_rate * tree.value[node, 0, 0], 4) for node in leaves])
-    return {
-        "names": ORIENTED_FEATURES,
-        "start": round(np.log(labels.mean() / (1 - labels.mean())), 4),
-        **saved,
-    }
+        saved["features"].append(inner["feature_idx"].tolist())
+        # A cut may be a value that occurs, so it is rounded up.
+        saved["cuts"].append((np.ceil(inner["num_threshold"] * 1e5) / 1e5).tolist())
+        saved["leaves"].append(leaves["value"].round(5).tolist())
+    return {"names": ORIENTED_FEATURES, "start": round(model._baseline_prediction.item(), 4), **saved}
 
 
-def full_tree(tree: Any) -> Iterator[int]:
-    """Its nodes level by level. An early leaf stands for both of its own children."""
+def full_tree(nodes: np.ndarray) -> Iterator[int]:
+    """Their numbers, level by level. An early leaf stands for both of its own children."""
     level = [0]
     for _ in range(DEPTH + 1):
         yield from level
         level = [
-            node if child < 0 else child
-            for node in level
-            for child in (tree.children_left[node], tree.children_right[node])
+            one if nodes[one]["is_leaf"] else nodes[one][side] for one in level for side in ("left", "right")
         ]
 
 

@@ -109,6 +109,7 @@ JOBS = {
     "add": Job("add @hub.ttl --concept D -o", "--concept E", ".ttl .owl .ofn .jsonld"),
     "remove": Job("remove @hub.ttl --concept X -o", "--concept Y", ".ttl .owl"),
     "cite": Job("cite @cited.ttl @first.nbib -o", "@second.nbib", ".ttl .owl"),
+    "suggest": Job("suggest @named.csv @first.nbib -o", "@claim.nbib", ".csv .tsv .xlsx"),
     "convert-do": Job("convert-do @diseases.ttl -o", "--abridged", ".ttl .owl"),
     "convert-do report": Job("convert-do @diseases.ttl -o do.nt --report", "--terms @terms.ttl", ".csv"),
 }  # fmt: skip
@@ -132,6 +133,8 @@ def write_inputs(folder):
         "cited.ttl": TURTLE + cited(":X", some(":dependsOn", ":Y"), 'dcterms:source "PMID:1", "PMID:2"'),
         "first.nbib": medline(1),
         "second.nbib": medline(2),
+        "named.csv": "cause,effect\nsmoking,asthma\n",
+        "claim.nbib": medline(3, title="Smoking causes asthma."),
         "terms.ttl": f'{TURTLE}obo:SYMP_1 a owl:Class ; rdfs:label "fever" .',
         "diseases.ttl": f'{TURTLE}obo:DOID_1 a owl:Class ; rdfs:label "pox" ; obo:IAO_0000115 "It has_symptom fever." .'
         'obo:DOID_2 a owl:Class ; rdfs:label "idle" .',
