@@ -30,7 +30,7 @@ class Mention(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """The `text` is the title, a space and the abstract. Each of the `links` has the codes of a chemical and a disease."""
+    """The `text` is the title, a space and the abstract. `links` are the codes of chemicals and their effects."""
 
     text: str
     title_end: int

@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from benchmarks.literature import TRAINING, marked_abstracts, mention_scores
+from benchmarks.biocreative import marked_abstracts
+from benchmarks.literature import mention_scores
 from ontobn import Concept
 from ontobn.translators.prose.sentences import sentence_spans
 from ontobn.translators.prose.terms import TermFinder
@@ -88,7 +89,7 @@ def test_matches_lie_in_order_and_a_batch_gives_the_same():
 
 @pytest.mark.usefixtures("data")
 def test_the_mentions_of_biocreative():
-    abstracts = list(marked_abstracts(TRAINING))
+    abstracts = list(marked_abstracts("Training"))
     assert min(mention_scores(abstracts, abstracts)) > 0.96
 
 
