@@ -76,7 +76,8 @@ class Scorer(NamedTuple):
         self, papers: Sequence[Evidence], ancestors: Callable[[str], frozenset[str]]
     ) -> list[tuple[Evidence, Pair, float]]:
         """Each pair of each paper. A plain claim reaches the default threshold, whatever else the paper says."""
-        oriented, claimed = [], []
+        oriented: list[tuple[Evidence, Pair, Numbers]] = []
+        claimed: list[tuple[Evidence, Pair, Numbers]] = []
         for evidence in papers:
             if pairs := list(filter(is_for_trees, evidence.pairs)):
                 rows = oriented_features(evidence, pairs, odds_of(clues_in(evidence), self.clues), ancestors)
