@@ -110,6 +110,7 @@ JOBS = {
     "rejections": Job("rejections @rejecting.ttl -o", "--concept Z", ".csv .xlsx"),
     "remove": Job("remove @hub.ttl --concept X -o", "--concept Y", ".ttl .owl"),
     "cite": Job("cite @cited.ttl @first.nbib -o", "@second.nbib", ".ttl .owl"),
+    "suggest": Job("suggest @named.csv @first.nbib -o", "@claim.nbib", ".csv .tsv .xlsx"),
     "convert-do": Job("convert-do @diseases.ttl -o", "--abridged", ".ttl .owl"),
     "convert-do report": Job("convert-do @diseases.ttl -o do.nt --report", "--terms @terms.ttl", ".csv"),
 }  # fmt: skip
@@ -134,6 +135,8 @@ def write_inputs(folder):
         "first.nbib": medline(1),
         "second.nbib": medline(2),
         "rejecting.ttl": f'{TURTLE}:Z a owl:Class . :X a owl:Class . :Y a owl:Class ; ontobn:rejectedCause "{NS}X" .',
+        "named.csv": "cause,effect\nsmoking,asthma\n",
+        "claim.nbib": medline(3, title="Smoking causes asthma."),
         "terms.ttl": f'{TURTLE}obo:SYMP_1 a owl:Class ; rdfs:label "fever" .',
         "diseases.ttl": f'{TURTLE}obo:DOID_1 a owl:Class ; rdfs:label "pox" ; obo:IAO_0000115 "It has_symptom fever." .'
         'obo:DOID_2 a owl:Class ; rdfs:label "idle" .',
