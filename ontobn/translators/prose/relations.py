@@ -77,6 +77,11 @@ class Relation(NamedTuple):
         return self.kind in ("cause", "sequence")
 
 
+def _may_gain_direction(cue: Cue) -> bool:
+    """Not "affects" or "the effect of", which give no sign."""
+    return cue.kind == "association" and cue.form in ("participle", "preposition", "comparison")
+
+
 def _key_words(is_wanted: Callable[[Cue], bool]) -> frozenset[str]:
     """The longest word of each such cue."""
     return frozenset(
@@ -88,7 +93,7 @@ def _key_words(is_wanted: Callable[[Cue], bool]) -> frozenset[str]:
 
 _DIRECTING = _key_words(lambda cue: cue.kind in ("cause", "sequence") or cue.judges)
 _OPENING = _key_words(lambda cue: cue.kind == "cause" and cue.form in ("noun", "frame"))
-_ASSOCIATING = _key_words(lambda cue: cue.kind == "association") | {"treated"}
+_ASSOCIATING = _key_words(_may_gain_direction) | {"treated"}
 _MARKING = EXPOSURES | OUTCOMES | {word.split()[0] for word in _EXPOSED}
 _LETTERS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalpha() else 32 for code in range(256))
 
@@ -136,9 +141,9 @@ def _relation(
     cue: Cue, cause: Head, effect: Head, names: Sequence[str], stance: Stance, stated: bool
 ) -> Relation:
     kind = cue.kind
-    if kind == "association":  # "The risk of" marks an effect, and "the use of" a cause.
+    if _may_gain_direction(cue):  # "The risk of" marks an effect, and "the use of" a cause.
         forward, backward = effect.outcome + cause.exposure, cause.outcome + effect.exposure
-        if bool(forward) != bool(backward) and (stated or cue.form != "frame"):
+        if bool(forward) != bool(backward):
             kind = "sequence"
             cause, effect = (cause, effect) if forward else (effect, cause)
     is_good = bool(_GOOD.search(names[effect.term])) and not _BAD.search(names[effect.term])

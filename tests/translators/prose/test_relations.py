@@ -89,6 +89,7 @@ X improves SURVIVAL. | X+SURVIVAL
 X worsens SURVIVAL. | X-SURVIVAL
 X worsens Y. | X+Y
 X is associated with Y. |
+X affects the risk of Y. |
 X and Y were common. |
 X correlates with Y. |
 The association between X and Y is strong. |
