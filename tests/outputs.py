@@ -134,9 +134,9 @@ def write_inputs(folder):
         "cited.ttl": TURTLE + cited(":X", some(":dependsOn", ":Y"), 'dcterms:source "PMID:1", "PMID:2"'),
         "first.nbib": medline(1),
         "second.nbib": medline(2),
-        "rejecting.ttl": f'{TURTLE}:Z a owl:Class . :X a owl:Class . :Y a owl:Class ; ontobn:rejectedCause "{NS}X" .',
         "named.csv": "cause,effect\nsmoking,asthma\n",
         "claim.nbib": medline(3, title="Smoking causes asthma."),
+        "rejecting.ttl": f'{TURTLE}:Z a owl:Class . :X a owl:Class . :Y a owl:Class ; ontobn:rejectedCause "{NS}X" .',
         "terms.ttl": f'{TURTLE}obo:SYMP_1 a owl:Class ; rdfs:label "fever" .',
         "diseases.ttl": f'{TURTLE}obo:DOID_1 a owl:Class ; rdfs:label "pox" ; obo:IAO_0000115 "It has_symptom fever." .'
         'obo:DOID_2 a owl:Class ; rdfs:label "idle" .',
