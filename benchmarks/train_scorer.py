@@ -9,6 +9,7 @@ import argparse
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,8 @@ CREDIT = (
     "chemicals, the diseases and their relations. Made by benchmarks/train_scorer.py."
 )
 FOLDS = 5
+SHUFFLES = 3
+"""The papers are dealt into folds so many times, which evens out the luck of one deal."""
 DEPTH = 4
 LEAST_PAPERS = 3
 """A clue must occur in so many papers."""
@@ -42,12 +45,15 @@ def train(papers: Sequence[Evidence], answers: set[Answer], reader: PaperReader)
     """The trees learn from the odds that the clues give to papers which their weights have not seen."""
     clues = [clues_in(evidence) for evidence in papers]
     rows, labels = [], []
-    for fold in range(FOLDS):
-        weights = clue_weights(others(papers, fold), others(clues, fold), answers)
-        for evidence, own in zip(papers[fold::FOLDS], clues[fold::FOLDS], strict=True):
-            pairs = list(filter(is_for_trees, evidence.pairs))
-            rows += oriented_features(evidence, pairs, odds_of(own, weights), reader.ancestors)
-            labels += [(evidence.paper.citation, *pair[:2]) in answers for pair in pairs]
+    for seed, fold in product(range(SHUFFLES), range(FOLDS)):
+        order = np.random.default_rng(seed).permutation(len(papers))
+        seen = others(order, fold)
+        weights = clue_weights([papers[one] for one in seen], [clues[one] for one in seen], answers)
+        for one in order[fold::FOLDS]:
+            evidence, pairs = papers[one], list(filter(is_for_trees, papers[one].pairs))
+            if pairs:
+                rows += oriented_features(evidence, pairs, odds_of(clues[one], weights), reader.ancestors)
+                labels += [(evidence.paper.citation, *pair[:2]) in answers for pair in pairs]
     return {
         "credit": CREDIT,
         "claimed": regression(papers, answers),
@@ -110,8 +116,8 @@ def boosted(rows: np.ndarray, labels: np.ndarray) -> HistGradientBoostingClassif
         learning_rate=0.02,
         max_depth=DEPTH,
         max_features=0.15,
-        min_samples_leaf=15,
-        l2_regularization=5,
+        min_samples_leaf=15 * SHUFFLES,
+        l2_regularization=5 * SHUFFLES,
         max_bins=32,
         early_stopping=False,
         random_state=0,

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from ontobn.translators.literature.evidence import Evidence, Sentence
+from ontobn.translators.literature.evidence import MOST_WORDS, Evidence, Sentence
 from ontobn.translators.prose.relations import Relation
-from ontobn.translators.prose.tagging import TERM
+from ontobn.translators.prose.tagging import TERM, Tagged, tagged
 
 FAINT = "~"
 """This marks a clue from anywhere in the sentence, which training trusts less."""
@@ -69,6 +69,7 @@ class _Words(NamedTuple):
     stems: list[str]
     families: list[str]
     places: list[int]
+    grammar: Tagged
 
 
 def clues_in(evidence: Evidence) -> PaperClues:
@@ -89,7 +90,8 @@ def clues_in(evidence: Evidence) -> PaperClues:
                 words[number] = _words_of(sentence, causes)
             places[number][iri].append(place := words[number].places[term])
             part = number if number < 2 else "last" if number == evidence.last else 2 * number > evidence.last
-            around[iri].append({f"@{part}", *_around(words[number], place), *said.get((number, iri), ())})
+            found = {f"@{part}", *_around(words[number], place), *_governing(words[number].grammar, term)}
+            around[iri].append(found.union(said.get((number, iri), ())))
     pairs: dict[tuple[str, str], list[Clues]] = defaultdict(list)
     for number, own in places.items():
         for link in (
@@ -118,7 +120,9 @@ def _words_of(sentence: Sentence, causes: set[str]) -> _Words:
     places = [place for place, word in enumerate(masked) if word == TERM]
     for place, term in zip(places, sentence.terms, strict=True):
         stems[place] = "E" if causes.isdisjoint(term.iris) else "C"
-    return _Words(stems, [_FAMILY_OF.get(word, "") for word in masked], places)
+    return _Words(
+        stems, [_FAMILY_OF.get(word, "") for word in masked], places, tagged(sentence.masked[:MOST_WORDS])
+    )
 
 
 def _marked(mark: str, words: list[str]) -> list[str]:
@@ -126,7 +130,7 @@ def _marked(mark: str, words: list[str]) -> list[str]:
 
 
 def _around(words: _Words, place: int) -> Iterator[str]:
-    stems, families, _ = words
+    stems, families = words.stems, words.families
     near, far = max(0, place - _NEAR), max(0, place - _MOST_WORDS)
     before, after = stems[place - 1], stems[place + 1]
     yield from (f"<{before}", f">{after}", f"<{stems[place - 2]} {before}", f">{after} {stems[place + 2]}")
@@ -145,9 +149,26 @@ def _around(words: _Words, place: int) -> Iterator[str]:
     yield from _marked("]", [stems[last + 1], families[last + 1]])
 
 
+def _governing(sentence: Tagged, term: int) -> list[str]:
+    """What stands at either end of the term's noun phrase, and the nearest verbs."""
+    words, tags = sentence.words, sentence.tags
+    place = next((place for place, number in sentence.terms.items() if number == term), None)
+    if place is None:
+        return ["%aside"]
+    before = len(tags[:place].rstrip("dnTKrc,")) - 1
+    after = len(tags) - len(tags[place:].lstrip("nTKrc,"))
+    verbs = tags.replace("C", "v")
+    nearest = {"%v": verbs.rfind("v", 0, place), "%w": verbs.find("v", place)}
+    return [
+        *(f"%l{words[before]}", f"%r{words[after]}", f"%l{_stem(words[before - 1])} {words[before]}"),
+        *(f"%t{tags[place - 1]}{tags[place + 1]}", f"%T{tags[before]}{tags[after]}"),
+        *(mark + words[verb] for mark, verb in nearest.items() if verb >= 0),
+    ]
+
+
 def _between(words: _Words, cause: int, effect: int) -> Iterator[str]:
     """`+` marks the clues of a cause that comes first, and `-` those of one that follows."""
-    stems, families, _ = words
+    stems, families = words.stems, words.families
     order, first, last = ("+", cause, effect) if cause < effect else ("-", effect, cause)
     yield f"{order}#{(last - first).bit_length()}"
     if last - first > _MOST_WORDS:

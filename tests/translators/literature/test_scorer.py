@@ -20,9 +20,9 @@ def test_trees_predict_as_scikit_learn_does():
     from threadpoolctl import threadpool_limits
 
     chance = np.random.default_rng(0)
-    rows = np.hstack([chance.normal(size=(150, 3)).round(3), chance.integers(3, size=(150, 3))])
+    rows = np.hstack([chance.normal(size=(400, 3)).round(3), chance.integers(3, size=(400, 3))])
     with threadpool_limits(1):
-        model = train_scorer.boosted(rows, rows[:, 0] * rows[:, 4] + chance.normal(size=150) > 0)
+        model = train_scorer.boosted(rows, rows[:, 0] * rows[:, 4] + chance.normal(size=400) > 0)
         expected = model.decision_function(rows)
     saved = train_scorer.trees(model)
     trees = Trees(saved["start"], *(np.array(saved[name]) for name in Trees._fields[1:]))
