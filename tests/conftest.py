@@ -7,10 +7,19 @@ from pathlib import Path
 import pytest
 
 from ontobn.cli import main
+from ontobn.runtime import collect_seldom
 from tests.hubs import TURTLE
 
 Outcome = namedtuple("Outcome", "code out err")
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+collect_seldom()
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests of servers and browsers spend much of their time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(scope="session")
