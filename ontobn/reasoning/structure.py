@@ -154,7 +154,7 @@ class Arc:
     """An arc between two node ids. With `lag` 1, the cause is taken one time slice earlier.
 
     An arc that is `connecting` only makes up for a hidden common cause: it is no causal claim,
-    and has neither level nor support.
+    and has neither level nor support. Nor has a `learnt` one, which only the data gave.
 
     Its `sign` is the one that all its paths have, `mixed` if they have both, and otherwise None. `weight` is the
     support by which cycles were broken, if it lay on one.
@@ -168,6 +168,12 @@ class Arc:
     evidence: Evidence = field(default=KnownEvidence(), repr=False, compare=False)
     sign: ArcSign | None = None
     weight: int | None = None
+    learnt: bool = False
+
+    @property
+    def causal(self) -> bool:
+        """Whether the arc claims that its cause brings its effect about."""
+        return not (self.connecting or self.learnt)
 
     @property
     def support(self) -> tuple[Support, ...]:
