@@ -137,6 +137,14 @@ def test_copies_of_a_paper_fill_each_others_gaps_in_any_order():
     assert citations(*(medline(n, more="AID - 10.1000/x [doi]\n") for n in (1, 2))) == ["PMID:1", "PMID:2"]
 
 
+def test_the_abstracts_of_a_conference_may_share_a_doi():
+    titles = "One poster.", "Another poster", "ONE POSTER"
+    papers, counts = read("".join(ris("DO 10.1000/supplement", title) for title in titles))
+    assert ([one.title for one in papers], counts.duplicates) == (["One poster.", "Another poster"], 1)
+    (paper,), _ = read(ris("DO 10.1000/x", "A title.") + ris("DO 10.1000/x", "RETRACTED: A title."))
+    assert paper.retracted
+
+
 def test_retractions():
     link = '<CommentsCorrections RefType="RetractionOf"><PMID>1</PMID></CommentsCorrections>'
     papers, counts = read(
