@@ -117,7 +117,9 @@ def _beginnings(words: list[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
         is_degree = (
             word in _DEGREE or word in _ADVERBS or all(part in _DEGREE | _LINKS for part in word.split("-"))
         )
-        if not is_degree and word not in _LINKS:
+        # "Acute or chronic inflammation" is no chronic inflammation.
+        is_alternative = start > 0 and words[start - 1] in _LINKS
+        if not (is_degree or is_alternative or word in _LINKS):
             yield start, places
         if is_place(word):
             places += (word,)

@@ -175,6 +175,7 @@ def test_a_paraphrase_lies_beneath_its_term(phrase, parent):
         ("onset in infancy of fever", "fever", "onset in infancy"),
         ("cough without fever", "cough", "without fever"),
         ("chronic hypertension", "hypertension", "chronic"),
+        ("acute or recurrent fever", "fever", "acute or recurrent"),
         ("swelling of the lower legs", "leg swelling", "of the lower legs"),
         ("sweating at night", "night sweats", "at night"),
         ("recurrent episodes of fever", "cyclic fever", ""),
