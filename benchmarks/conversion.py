@@ -29,8 +29,10 @@ def curated() -> Pairs:
         return {(row["disease"], row["symptom"]) for row in csv.DictReader(stream, delimiter="\t")}
 
 
-def grounded(conversion: ontobn.Conversion) -> Pairs:
-    rows = (row for row in conversion.rows if row.relation == "has_symptom")
+def grounded(conversion: ontobn.Conversion, *, qualified: bool = True) -> Pairs:
+    rows = (
+        row for row in conversion.rows if row.relation == "has_symptom" and (qualified or not row.qualifier)
+    )
     return {(row.disease, row.term) for row in rows if row.term.startswith("SYMP:")}
 
 
@@ -61,7 +63,12 @@ def rows(folder: Path) -> Iterator[Row]:
 
     conversion = ontobn.convert_do(SUBSET, folder / "subset.owl", terms=SYMPTOMS, text_only=True)
     print("\n| Symptoms of the 2026 subset | Precision | Recall |\n|---|---|---|")
-    for name, found in (("`convert-do --text-only`", grounded(conversion)), ("Exact labels", exact_labels())):
+    methods = {
+        "`convert-do --text-only`": grounded(conversion),
+        "The same, leaving out symptoms with a qualifier": grounded(conversion, qualified=False),
+        "Exact labels": exact_labels(),
+    }
+    for name, found in methods.items():
         print("| {} | {:.3f} | {:.3f} |".format(name, *precision_and_recall(found)))
 
 

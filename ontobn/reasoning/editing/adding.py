@@ -75,7 +75,7 @@ def add_statement(
             )
     ontology.focus([getattr(new, stated_on)])
     property_ = property_of(ontology, new)
-    state(ontology.triples, new, property_, marked=bool(twins))
+    state(ontology.triples, new, property_, marked=bool(twins) or _may_hide(ontology.triples, new))
     # An annotation completes a bare statement, but a lagged statement must not take its place.
     bare = bare_of(new)
     if lag and not lacking([bare], twins):
@@ -260,6 +260,16 @@ def state(triples: Triples, statement: Statement, property_: str, *, marked: boo
         owner = node(getattr(statement, statement.stated_on))
         mark = node(f"{ONTOBN}uncited"), text("true", f"{XSD}boolean")
         triples.annotate(owner, SUBCLASS_OF, triples.objects(owner, SUBCLASS_OF)[-1], [mark])
+
+
+def _may_hide(triples: Triples, statement: Statement) -> bool:
+    """Whether an axiom about its two concepts has a level of its own, and so may have any level's property."""
+    ends = {node(statement.cause), node(statement.effect)}
+    return any(
+        triples.objects(axiom, node(f"{ONTOBN}level"))
+        and ends <= {owner, *(term for _, term in triples.inside(target))}
+        for axiom, owner, _, target in triples.annotated()
+    )
 
 
 def bare_of(statement: Statement) -> Statement:

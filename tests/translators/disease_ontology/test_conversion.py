@@ -13,7 +13,7 @@ from ontobn.ontology.syntax.canonical import facts
 from ontobn.ontology.syntax.imports import gather
 from ontobn.ontology.syntax.triples import IMPORTS, Triples
 from ontobn.translators.disease_ontology.report import token_statuses
-from tests.hubs import arcs_of, some
+from tests.hubs import arcs_of, cited, some
 
 TERMS = """<urn:terms> a owl:Ontology .
 obo:SYMP_0 a owl:Class ; rdfs:label "symptom" .
@@ -151,6 +151,14 @@ def test_a_statement_with_its_own_level_can_be_removed(convert, run, tmp_path):
         "cough",
         "fever",
     }
+
+
+def test_a_level_of_its_own_hides_no_bare_statement_with_the_same_property(turtle):
+    path = turtle(cited(":B", some(":dependsOn", ":A"), "<urn:ontobn:vocabulary#level> 3"))
+    ontobn.add_statement(path, "A", "B", level=1)
+    assert sorted(one.level for one in ontobn.load(path).statements) == [1, 3]
+    ontobn.remove_statement(path, "A", "B", level=3)
+    assert [one.level for one in ontobn.load(path).statements] == [1]
 
 
 def test_findings_alone_are_something_to_convert(convert):
@@ -320,4 +328,5 @@ def test_symptoms_against_the_curators(data, tmp_path):
     done = ontobn.convert_do(folder / RELEASES[2026], tmp_path / "hub.nt", terms=terms, text_only=True)
     precision, recall = precision_and_recall(grounded(done))
     assert precision >= 0.898
+    assert precision_and_recall(grounded(done, qualified=False))[0] >= 0.90
     assert recall >= 0.913 > precision_and_recall(exact_labels())[1]
