@@ -6,23 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ontobn.api.changes import Change, change_of
+from ontobn.api.changes import Change
 from ontobn.api.editing import Editable, applied, editable_path
-from ontobn.api.hubs import Hub, Source, hub_path, is_endpoint, load
-from ontobn.api.saving import save
+from ontobn.api.hubs import Hub, Source, load
+from ontobn.api.sheet_editing import applied_to_sheet, is_sheet
 from ontobn.api.working_copies import WorkingCopy
-from ontobn.errors import FileError
 from ontobn.extraction.graph import statement_order
-from ontobn.files import check_target, format_suffix, noting_inputs
-from ontobn.messages import Message, Setting
-from ontobn.ontology.objects import is_ontology_object
+from ontobn.files import noting_inputs
 from ontobn.ontology.syntax.imports import Imports
 from ontobn.reasoning.editing import citing
 from ontobn.reasoning.editing.edits import Edit
 from ontobn.translators.literature import reading
 from ontobn.translators.literature.records import RecordCounts
 from ontobn.translators.reports.citations import citation_lines
-from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -49,17 +45,17 @@ def cite(
 ) -> CitationChange:
     """Give each statement that cites a bare PMID its year and reference, in place or in `output`.
 
-    `abstracts` are PubMed, PubMed XML or RIS files, or folders of them. A sheet needs an `output`.
-    See docs/abstracts.md.
+    `abstracts` are PubMed, PubMed XML or RIS files, or folders of them. See docs/abstracts.md.
     """
-    is_sheet = _is_sheet(source, output)
+    if not (isinstance(source, WorkingCopy) or is_sheet(source)):
+        editable_path(source, output)  # What cannot be edited is refused before any abstract is read.
     hub = source.hub if isinstance(source, WorkingCopy) else load(source, imports=imports)
     bare, every = citing.pmids_cited(hub.statements)
     papers = reading.read_papers(abstracts)
     found = {pmid: one for one in papers if (pmid := one.citation.removeprefix("PMID:")) in every}
     known = {pmid: citing.CitedPaper(one.year, one.reference) for pmid, one in found.items() if pmid in bare}
-    if is_sheet and output is not None:
-        change = _cited_sheet(hub, known, output, force)
+    if is_sheet(source):
+        change = applied_to_sheet(partial(_cited, papers=known), source, output, force)
     else:
         change = applied(partial(citing.cite, papers=known), source, output, imports, force)
     not_found = sorted(bare - known.keys(), key=int)
@@ -76,31 +72,7 @@ def cite(
     )
 
 
-def _is_sheet(source: Editable, output: Source | None) -> bool:
-    """What cannot be edited is refused here, before any abstract is read."""
-    if isinstance(source, WorkingCopy):
-        return False
-    if (
-        is_ontology_object(source)
-        or is_endpoint(source)
-        or format_suffix(hub_path(source)) not in SHEET_SUFFIXES
-    ):
-        editable_path(source, output)
-        return False
-    if output is None:
-        reason = (
-            "is a statement sheet, whose layout and formulas would be lost. Write a completed copy, as with "
-        )
-        path = hub_path(source)
-        suffix = suffix if (suffix := format_suffix(path)) in SHEET_SUFFIXES[:3] else ".xlsx"
-        raise FileError(path, Message(reason, Setting("output", f"cited{suffix}"), "."))
-    check_target(output)
-    return True
-
-
-def _cited_sheet(hub: Hub, papers: dict[str, citing.CitedPaper], output: Source, force: bool) -> Change:
+def _cited(hub: Hub, papers: dict[str, citing.CitedPaper]) -> Edit:
     now = citing.completions(hub, papers)
     statements = sorted({now.get(one, one) for one in hub.statements}, key=statement_order)
-    after = replace(hub, statements=tuple(statements))
-    written = save(after, output, force=force)
-    return change_of(Edit(hub, after, cited=list(now.items())), written[0], hub.skipped_imports)
+    return Edit(hub, replace(hub, statements=tuple(statements)), cited=list(now.items()))

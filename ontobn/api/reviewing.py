@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, TypeGuard
+from typing import Any, ClassVar
 
-from ontobn.api.changes import Change, change_of
-from ontobn.api.editing import Editable, applied, being_edited
-from ontobn.api.hubs import Hub, OntologySource, Source, as_hub, hub_path, is_endpoint, read_sheet
-from ontobn.api.saving import save
-from ontobn.files import MemoryFile, as_file, check_target, format_suffix, is_among
+from ontobn.api.changes import Change
+from ontobn.api.editing import Editable, applied
+from ontobn.api.hubs import Hub, OntologySource, Source, as_hub
+from ontobn.api.sheet_editing import applied_to_sheet, is_sheet
+from ontobn.files import MemoryFile, as_file
 from ontobn.ontology.records import Scale
 from ontobn.ontology.syntax.imports import Imports
 from ontobn.reasoning.editing import reviewed
@@ -107,8 +107,8 @@ def add_reviewed(
     rows = list(read_review(sheet) if isinstance(sheet, str | os.PathLike | MemoryFile) else sheet)
     if len({one.row for one in rows} - {None}) < len(rows):  # They are not those of one sheet.
         rows = [one._replace(row=place) for place, one in enumerate(rows, 1)]
-    if _is_sheet(source):
-        return _applied_to_sheet(hub_path(source), lambda hub: _reviewed(hub, rows), output, force)
+    if is_sheet(source):
+        return applied_to_sheet(partial(_reviewed, rows=rows), source, output, force)
     return applied(
         partial(reviewed.add_reviewed, **reviewed.plain_rows(rows)), source, output, imports, force
     )
@@ -139,29 +139,9 @@ def remove_rejection(
     return applied(edit, source, output, imports, force)
 
 
-def _is_sheet(source: object) -> TypeGuard[Source]:
-    is_file = isinstance(source, str | os.PathLike) and not is_endpoint(source)
-    return is_file and format_suffix(hub_path(source)) in SHEET_SUFFIXES  # type: ignore[arg-type]
-
-
 def _reviewed(hub: Hub, rows: Sequence[Suggestion]) -> Edit:
     decisions = decided(hub, rows)
     after = with_decisions(hub, decisions)
     refuse_cycles(hub, after, decisions.statements)
     effects = {one.effect for one in (*decisions.rejections, *decisions.withdrawn)}
     return Edit(hub, after, effects, outcomes=decisions.outcomes)
-
-
-def _applied_to_sheet(path: Path, make: Callable[[Hub], Edit], output: Source | None, force: bool) -> Change:
-    from ontobn.translators.outputs.edited_sheets import rewrite_sheets
-
-    target = check_target(path if output is None else output)
-    with being_edited(path, target):
-        edit = make(read_sheet(path))
-        if not is_among(target, [path]):
-            save(Hub.of(edit.after), target, force=force)
-        elif edit:
-            rewrite_sheets(edit.after, path, force=force)
-        else:
-            return change_of(edit, None, ())
-        return change_of(edit, target, ())

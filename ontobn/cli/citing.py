@@ -12,7 +12,7 @@ from ontobn.cli.options import FetchImports, Force, SkipImports, import_policy, 
 
 
 def cite(
-    source: Annotated[str, Argument(metavar="HUB", help="An ontology file; or a statement sheet, with -o.")],
+    source: Annotated[str, Argument(metavar="HUB", help="An ontology file or a statement sheet.")],
     abstracts: Annotated[
         list[Path],
         Argument(metavar="ABSTRACTS...", help="PubMed, PubMed XML or RIS files, or folders of them."),

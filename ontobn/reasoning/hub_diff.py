@@ -141,6 +141,10 @@ def hub_changes(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, 
     def term(iri: str) -> Term:
         return Term(iri, every[iri].label)
 
+    def name(iri: str) -> str:
+        """A rejected cause may have been removed since."""
+        return every[iri].label if iri in every else iri
+
     def terms(iris: Iterable[str]) -> tuple[Term, ...]:
         return tuple(sorted(map(term, iris), key=lambda one: (one.label.casefold(), one)))
 
@@ -154,6 +158,8 @@ def hub_changes(old: DependencyGraph, new: DependencyGraph, moved: Mapping[str, 
                     values: list[Any] = [before, after]
                     if field == "parents":
                         values = [tuple(one.label for one in terms(iris)) for iris in values]
+                    elif field == "rejected":
+                        values = [with_causes_renamed(texts, name) for texts in values]
                     changed.append(ConceptChange(term(iri), field, *values))
 
     removed, added = (

@@ -76,13 +76,14 @@ def test_counts_are_not_merged(papers, tmp_path):
     assert [one.count for one in ontobn.load(path).statements] == [5, 5] and "Left as it is" in change.summary
 
 
-def test_a_sheet_is_completed_in_a_copy(papers, file, run, tmp_path):
+def test_a_sheet_is_completed_in_a_copy_or_in_place(papers, file, run, tmp_path):
     sheet = file("cause,effect,citation,species\nA,B,PMID:1,rat\nA,C,,\n", "hub.csv")
-    assert "-o cited.csv" in run("cite", sheet, papers).err
-    assert run("cite", sheet, papers, "-o", sheet).code == 2
     assert run("cite", sheet, papers, "-o", tmp_path / "cited.xlsx").code == 0
     first, second = ontobn.load(tmp_path / "cited.xlsx").statements
     assert (first.year, first.remarks, second.year) == (2001, (REFERENCE.format(2001), "species: rat"), None)
+    assert ontobn.cite(sheet, papers) and ontobn.load(sheet).statements == (first, second)
+    titled = file(text := "My notes\n\ncause,effect,citation\nA,B,PMID:1\n", "titled.csv")
+    assert "--force" in run("cite", titled, papers).err and titled.read_text() == text
 
 
 def test_the_edit_of_a_working_copy_is_replayed_without_the_papers(papers, tmp_path):

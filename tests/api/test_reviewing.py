@@ -270,3 +270,37 @@ def test_a_sheet_with_decisions_is_not_replaced():
     for name in "review.csv", "mailed.csv", "saved.csv":
         with pytest.raises(OverwriteError):
             ontobn.save(fresh, name)
+
+
+@pytest.mark.parametrize(("column", "cell"), [("inherited", "no"), ("Strongest level", "1")])
+def test_what_a_statement_sheet_would_follow_is_not_taken_for_a_remark(file, column, cell):
+    with pytest.raises(SheetError, match=r"row 2: .*delete"):
+        ontobn.add_reviewed("hub.ttl", file(f"cause,effect,accept,level,{column}\nA,D,yes,1,{cell}\n"))
+    (added,) = ontobn.add_reviewed(
+        "hub.ttl", file("cause,effect,accept,inherited\nA,D,yes,yes\nB,D,,\n")
+    ).added
+    assert added.remarks == ()
+
+
+def test_a_choice_among_namesakes_survives_saving_the_review(file):
+    file("concept,iri\nanemia,http://x.org/disease\nanemia,http://x.org/sign\n", "twins.concepts.csv")
+    hub = ontobn.load(file("cause,effect\nA,B\n", "twins.csv"))
+    disease, sign = "http://x.org/disease", "http://x.org/sign"
+    retyped = file(f"cause,effect,accept,cause_id,effect_id\n{sign},B,yes,{disease},{hub['B'].iri}\n")
+    turned = Suggestion(Term(sign, "anemia"), Term(disease, "anemia"), "PMID:1", 1, "").reversed()
+    ontobn.save(Review([*ontobn.read_review(retyped, hub), turned]), "saved.csv")
+    assert {one.link for one in ontobn.read_review("saved.csv", hub)} == {
+        (sign, hub["B"].iri),
+        (disease, sign),
+    }
+
+
+@pytest.mark.parametrize("column", ["expected causes", "selected causes", "rejected cases"])
+def test_a_concept_s_own_column_is_no_misspelling_of_rejected_causes(file, column):
+    file(f"concept,{column}\nA,made up\n", "mine.concepts.csv")
+    assert ontobn.load(file("cause,effect\nA,B\n", "mine.csv"))["A"].remarks == (f"{column}: made up",)
+
+
+def test_diff_names_a_rejected_cause(file):
+    ontobn.add_reviewed("hub.ttl", file(HEADER + "B,C,PMID:2,no\n"), output="new.ttl")
+    assert "C, rejected: +'B according to PMID:2'" in str(ontobn.diff("hub.ttl", "new.ttl"))

@@ -48,6 +48,10 @@ def resolved(graph: DependencyGraph, rows: Sequence[Suggestion]) -> tuple[list[S
         fitting = [Term(one.iri, one.label) for one in meanings(label)]
         return fitting[0] if len(fitting) == 1 else next((one for one in known if one in fitting), None)
 
+    def told_apart(term: Term) -> Term:
+        """A sheet keeps only the identifiers that were suggested, so a retyped end needs a name of its own."""
+        return Term(term.iri, names.name_of(graph.concepts[term.iri]))
+
     def fault(term: Term, explained: bool) -> str:
         if fitting := meanings(term.label):
             codes = listed([curie(one.iri) for one in fitting])
@@ -67,5 +71,7 @@ def resolved(graph: DependencyGraph, rows: Sequence[Suggestion]) -> tuple[list[S
             continue
         first = tuple(term.iri for term in map(identified, one.first_link or one.link) if term)
         first_link = first if len(first) == 2 and first != (cause.iri, effect.iri) else None
+        if first_link:
+            cause, effect = (term if term.iri in first_link else told_apart(term) for term in (cause, effect))
         found.append(one._replace(cause=cause, effect=effect, first_link=first_link))
     return found, faults

@@ -140,7 +140,9 @@ def is_numbered(heading: str, column: str, columns: Columns) -> bool:
 
 def misspelt_columns(rows: Rows, columns: Columns) -> list[RowFault]:
     """A column of the user's own is only a remark, so a misspelt `level` would make every statement the weakest."""
-    unused = [key for key in columns.optional if not any(rows.columns.get(key, ()))]
+    # Nobody types `rejected_causes`, and many a heading resembles it.
+    typed = (key for key in columns.optional if key != "rejected_causes")
+    unused = [key for key in typed if not any(rows.columns.get(key, ()))]
     return [
         RowFault(
             next(compress(rows.numbers, cells)),

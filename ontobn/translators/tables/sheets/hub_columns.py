@@ -59,6 +59,7 @@ REVIEW = Columns(
     (
         *("sign", "level", "sentence", "score", "standing", "hub_statement", "citation", "year", "reference"),
         *("cause_words", "effect_words", "cause_id", "effect_id", "lag", "stated_on", "probability", "count"),
+        *("inherited", "strongest_level"),
     ),
     {
         **{

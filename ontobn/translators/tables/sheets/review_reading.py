@@ -42,6 +42,8 @@ def read_suggestions(file: File) -> tuple[list[Suggestion], list[str]]:
     sheet.refuse(column("accept"), _answer_fault)
     sheet.refuse(column("sign"), _sign_fault)
     sheet.refuse(column("citation"), _citation_fault)
+    sheet.refuse(column("inherited"), _inheritance_fault)
+    sheet.refuse(column("strongest_level"), _scale_fault)
     for end in ("cause", "effect"):
         for place in (place for place, label in enumerate(column(end)) if not label):
             sheet.fail(place, f"the {end} is missing.")
@@ -84,6 +86,18 @@ def _sign_fault(cell: str) -> str | None:
     if sign_in(cell) or slips.is_blank(cell) or slips.is_error(cell):
         return None
     return f"the sign is '{cell}', but must be + or -."
+
+
+def _inheritance_fault(cell: str) -> str | None:
+    if FLAGS.get(cell.lower()) or slips.is_blank(cell):
+        return None
+    return f"inherited is '{cell}', but a reviewed statement is always inherited. To agree, delete that."
+
+
+def _scale_fault(cell: str) -> str | None:
+    if slips.is_blank(cell):
+        return None
+    return "a review's levels are on the scale of the hub. See that they are, and delete strongest_level."
 
 
 def _citation_fault(cell: str) -> str | None:

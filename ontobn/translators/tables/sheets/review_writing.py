@@ -7,6 +7,7 @@ from pathlib import Path
 from ontobn.ontology.records import LEVELS, Scale
 from ontobn.ontology.terms import curie
 from ontobn.reasoning.review.suggestions import Suggestion
+from ontobn.reasoning.structure import Term
 from ontobn.reasoning.wording import support_lines
 from ontobn.translators.tables.sheets.hub_columns import REVIEW, REVIEW_HINTS
 from ontobn.translators.tables.sheets.hub_files import worksheet_content
@@ -22,8 +23,8 @@ def review_content(suggestions: Sequence[Suggestion], path: Path, scale: Scale) 
     worded = cache(lambda statement: support_lines(statement)[0] if statement else None)
     links = [one.first_link or one.link for one in suggestions]
     cells: dict[str, Sequence[Cell]] = {
-        "cause": [one.cause.label for one in suggestions],
-        "effect": [one.effect.label for one in suggestions],
+        "cause": [_name_of(one.cause, one) for one in suggestions],
+        "effect": [_name_of(one.effect, one) for one in suggestions],
         "sign": [one.sign and Verbatim(one.sign) for one in suggestions],
         "accept": [_ANSWERS[one.accept] for one in suggestions],
         "level": [one.level for one in suggestions],
@@ -53,3 +54,9 @@ def review_content(suggestions: Sequence[Suggestion], path: Path, scale: Scale) 
     return worksheet_content(
         Worksheet("review", list(cells), rows, hints, choices, wrapped=["sentence"]), path
     )
+
+
+def _name_of(end: Term, suggestion: Suggestion) -> str:
+    """Labels cannot show that a link between two namesakes was reversed."""
+    is_hidden = suggestion.first_link and suggestion.cause.label == suggestion.effect.label
+    return curie(end.iri) if is_hidden else end.label
