@@ -25,8 +25,9 @@ from ontobn.translators.reports.citations import citation_lines
 class CitationChange(Change):
     """The statements that were completed are `removed` as they were, and `added` as they are now.
 
-    `not_found` are the hub's bare PMIDs that no file has, and `retracted` the papers that it cites and that were
-    retracted, both as `PMID:123`. `counts` accounts for the records of the files.
+    `not_found` are the hub's bare PMIDs that still lack a year or a reference and that no file has, and `retracted`
+    the papers that it cites and that were retracted, both as `PMID:123`.
+    `counts` accounts for the records of the files.
     """
 
     not_found: tuple[str, ...]
@@ -58,7 +59,7 @@ def cite(
         change = applied_to_sheet(partial(_cited, papers=known), source, output, force)
     else:
         change = applied(partial(citing.cite, papers=known), source, output, imports, force)
-    not_found = sorted(bare - known.keys(), key=int)
+    not_found = sorted(citing.pmids_wanted(hub.statements) - known.keys(), key=int)
     retracted = sorted((pmid for pmid, one in found.items() if one.retracted), key=int)
     changed = set(change.removed)
     others = [one for one in hub.statements if one not in changed]

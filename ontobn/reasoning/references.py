@@ -1,4 +1,4 @@
-"""The PMIDs in a citation; and a statement's own column `reference`, which describes a paper that it cites.
+"""The PMIDs and DOIs in a citation; and a statement's own column `reference`, which describes a paper that it cites.
 
 One with several sources has `reference 2` and so on, as in a sheet, and each then ends with its PMID.
 """
@@ -6,6 +6,7 @@ One with several sources has `reference 2` and so on, as in a sheet, and each th
 import re
 from collections.abc import Collection, Iterable
 from itertools import count
+from urllib.parse import unquote
 
 _REFERENCE = re.compile(r"(reference(?: \d+)?): (.*?)(?: \[PMID:(\d+)\])?", re.DOTALL)
 _LABEL = r"(?:\b(?:pmid|pubmed)s?[\s:#]*|(?:https?://)?[\w.]*(?:ncbi\.nlm\.nih\.gov|identifiers\.org)/(?:pubmed[/:])?)"
@@ -13,6 +14,8 @@ _PMID = re.compile(rf"{_LABEL}0*(\d{{1,9}})\b", re.IGNORECASE)
 _ONLY_PMIDS = re.compile(
     rf"(?:{_LABEL}|(?=\d{{6}}))\d{{1,9}}(?:[\s,;/]+(?:{_LABEL}|(?=\d{{6}}))\d{{1,9}})*[/.]?", re.IGNORECASE
 )
+_DOI = re.compile(r"(?<!\d)10\.\d{4,9}/\S+")
+_OPENING = {")": "(", "]": "[", ">": "<", "}": "{"}
 
 
 def bare_pmids(citation: str) -> list[str]:
@@ -29,6 +32,28 @@ def pmids_in(citation: str) -> list[str]:
     return bare_pmids(citation) or _PMID.findall(citation)
 
 
+def dois_in(text: str) -> list[str]:
+    """In small letters, without the marks around them. A DOI may have brackets of its own.
+
+    >>> dois_in("Doe (https://doi.org/10.1000%2FA(1)B). Roe [DOI: 10.1000/c(2)]")
+    ['10.1000/a(1)b', '10.1000/c(2)']
+    """
+    return [_unwrapped(doi.lower()) for doi in _DOI.findall(unquote(text))]
+
+
+def _unwrapped(doi: str) -> str:
+    while (last := doi[-1]) in ".,;/\"'”’" or (
+        last in _OPENING and doi.count(last) > doi.count(_OPENING[last])
+    ):
+        doi = doi[:-1]
+    return doi
+
+
+def references_in(remarks: Iterable[str]) -> list[tuple[str | None, str]]:
+    """Each after the PMID that it names, if any."""
+    return [(found[3], found[2]) for found in map(_REFERENCE.fullmatch, remarks) if found]
+
+
 def reference_remark(remarks: Iterable[str], reference: str, pmid: str | None) -> str:
     """
     >>> reference_remark(["reference: Doe J. [PMID:12]"], "Roe K.", "13")
@@ -43,9 +68,8 @@ def reference_remark(remarks: Iterable[str], reference: str, pmid: str | None) -
 def has_reference(remarks: Iterable[str], pmid: str, reference: str, *, is_only_source: bool) -> bool:
     """The reference of a statement's only source may be in any words."""
     return any(
-        found[3] == pmid or found[2] == reference or (is_only_source and not found[3])
-        for found in map(_REFERENCE.fullmatch, remarks)
-        if found
+        named == pmid or text == reference or (is_only_source and not named)
+        for named, text in references_in(remarks)
     )
 
 

@@ -95,3 +95,11 @@ def test_the_edit_of_a_working_copy_is_replayed_without_the_papers(papers, tmp_p
     ontobn.add_statement(path, "A", "C", citations="PMID:1")
     save_edits(copy, path, digests, "local")
     assert years(ontobn.load(path)) == {"B": 2001, "C": 2001}
+
+
+def test_only_the_pmids_that_still_lack_something_are_not_found(papers, file, tmp_path):
+    cited = {"B": ("PMID:1",), "C": ("PMID:1", "PMID:2"), "D": ("PMID:8",)}
+    statements = [Statement("A", effect, 2, citations) for effect, citations in cited.items()]
+    path = saved(tmp_path / "hub.ttl", *statements, Statement("A", "E", 2, ("PMID:9",), 2020))
+    ontobn.cite(path, papers)
+    assert ontobn.cite(path, file(medline(8), "more.nbib")).not_found == ("PMID:9",)

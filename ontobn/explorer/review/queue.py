@@ -46,9 +46,9 @@ class Queue:
 
     def answer_of_hub(self, one: Suggestion) -> bool | None:
         """Whether the hub has this link from this source, or has rejected it."""
-        if self._knowledge.statements_from(one.citation, one.link):
+        if self._knowledge.statements_from(one.source, one.link):
             return True
-        return False if self._knowledge.rejections_from(one.citation, one.link) else None
+        return False if self._knowledge.rejections_from(one.source, one.link) else None
 
     def resume(self, earlier: "Queue") -> None:
         """Go on from where the same review stood, before the hub changed."""

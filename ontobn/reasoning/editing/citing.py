@@ -32,6 +32,18 @@ def pmids_cited(statements: Iterable[Statement]) -> tuple[set[str], set[str]]:
     return bare, bare.union(*map(pmids_in, citations))
 
 
+def pmids_wanted(statements: Iterable[Statement]) -> set[str]:
+    """The bare ones whose statement lacks a year, or their reference."""
+    wanted = set()
+    for one in statements:
+        pmids = {pmid for citation in one.citations for pmid in bare_pmids(citation)}
+        is_only_source = len(pmids) == len(one.citations) == 1
+        for pmid in pmids:
+            if not (one.year and has_reference(one.remarks, pmid, "", is_only_source=is_only_source)):
+                wanted.add(pmid)
+    return wanted
+
+
 def completed(statement: Statement, papers: Mapping[str, CitedPaper], *, keeps_year: bool) -> Statement:
     """It is dated only if all its PMIDs are known, since a missing paper might be the earliest.
 

@@ -11,7 +11,7 @@ from ontobn.reasoning.editing.adding import bare_of, property_of, state
 from ontobn.reasoning.editing.edits import Edit, EditedOntology
 from ontobn.reasoning.review.decisions import bearing_rows, decided, refuse_cycles
 from ontobn.reasoning.review.resolving import ReviewError
-from ontobn.reasoning.review.standing import sources_in
+from ontobn.reasoning.review.sources import is_same_source
 from ontobn.reasoning.review.suggestions import Suggestion
 from ontobn.reasoning.structure import Term
 
@@ -69,7 +69,7 @@ def remove_rejection(ontology: EditedOntology, cause: str, effect: str, *, citat
     chosen = [
         one
         for one in rejections_of(second)
-        if one.cause == first.iri and (citation is None or sources_in(citation) & sources_in(one.citation))
+        if one.cause == first.iri and (citation is None or is_same_source(citation, one.citation))
     ]
     if not chosen:
         raise OntobnError(

@@ -13,8 +13,10 @@ from ontobn.ontology.rejections import Rejection, rejections_of
 from ontobn.reasoning.checks.findings import own_concepts
 from ontobn.reasoning.checks.loops import described, new_cycles
 from ontobn.reasoning.editing.adding import fault_of_values
+from ontobn.reasoning.references import pmids_in
 from ontobn.reasoning.review.resolving import ROWS_SHOWN, ReviewError, resolved
-from ontobn.reasoning.review.standing import Knowledge, sources_in
+from ontobn.reasoning.review.sources import citation_and_reference, sought_keys, stored_keys
+from ontobn.reasoning.review.standing import Knowledge
 from ontobn.reasoning.review.suggestions import Outcome, Suggestion
 from ontobn.reasoning.structure import Term
 
@@ -36,17 +38,18 @@ def decided(graph: DependencyGraph, suggestions: Sequence[Suggestion]) -> Decide
     answered = [one._replace(row=row) for row, one in numbered.items() if one.accept is not None]
     found, faults = resolved(graph, answered)
     rows = {one.row: one for one in found if one.row and one.row not in faults}
-    if faults := faults | _faults(rows):
+    papers = _papers_of(found)
+    if faults := faults | _faults(rows, papers):
         raise ReviewError(faults)
-    tally = _Tally(graph, Knowledge(graph, found))
+    tally = _Tally(graph, Knowledge(graph, found), papers)
     for row, one in sorted(rows.items(), key=lambda pair: not pair[1].accept):
-        tally.outcomes[row] = tally.accept(row, one) if one.accept else tally.reject(one.citation, one.link)
+        tally.outcomes[row] = tally.accept(row, one) if one.accept else tally.reject(one.source, one.link)
     # What a curator has reversed or retyped is not to be offered again either, unless it still has an open row.
     originals, _ = resolved(graph, [one for one in bearing_rows(suggestions) if one.accept is None])
     still_open = {(one.link, one.citation) for one in originals}
     for one in found:
         if one.first_link and (one.first_link, one.citation) not in still_open:
-            tally.reject(one.citation, one.first_link)
+            tally.reject(one.source, one.first_link)
     outcomes = grouped((tally.outcomes.get(row, "undecided"), row) for row in numbered)
     return Decided(tally.statements, tally.rejections, list(tally.withdrawn), outcomes)
 
@@ -89,13 +92,22 @@ def rejected_suggestions(graph: DependencyGraph) -> list[Suggestion]:
     concepts = graph.concepts
     effects = (concepts[iri] for iri in own_concepts(graph) if iri in concepts)
     found = [
-        Suggestion(Term(*concepts[cause][:2]), Term(*concepts[effect][:2]), citation, None, "", accept=False)
-        for cause, effect, citation in chain.from_iterable(map(rejections_of, effects))
+        Suggestion(
+            Term(*concepts[cause][:2]),
+            Term(*concepts[effect][:2]),
+            citation,
+            None,
+            "",
+            reference=reference,
+            accept=False,
+        )
+        for cause, effect, source in chain.from_iterable(map(rejections_of, effects))
         if cause in concepts
+        for citation, reference in [citation_and_reference(source)]
     ]
     knowledge = Knowledge(graph, found)
     return [
-        knowledge.with_standing(one) for one in found if not knowledge.statements_from(one.citation, one.link)
+        knowledge.with_standing(one) for one in found if not knowledge.statements_from(one.source, one.link)
     ]
 
 
@@ -105,6 +117,7 @@ class _Tally:
 
     graph: DependencyGraph
     knowledge: Knowledge
+    papers: Mapping[str, int]
     statements: dict[Statement, int] = field(default_factory=dict)
     rejections: list[Rejection] = field(default_factory=list)
     withdrawn: dict[Rejection, None] = field(default_factory=dict)
@@ -112,42 +125,55 @@ class _Tally:
     _settled: set[object] = field(default_factory=set)
 
     def accept(self, row: int, one: Suggestion) -> Outcome:
-        self._settled.add((one.link, sources_in(one.citation)))
-        self.withdrawn |= dict.fromkeys(self.knowledge.rejections_from(one.citation, one.link))
+        self._settled.add((one.link, self.papers[one.source]))
+        self.withdrawn |= dict.fromkeys(self.knowledge.rejections_from(one.source, one.link))
         if held := [
-            old for old in self.knowledge.statements_from(one.citation, one.link) if old.lag == one.lag
+            old for old in self.knowledge.statements_from(one.source, one.link) if old.lag == one.lag
         ]:
             is_same = any(
                 all(getattr(one, key) in (None, getattr(old, key)) for key in _COMPARED) for old in held
             )
             return "already there" if is_same else "differs"
-        if _claim(one) in self._settled:
+        if _claim(one, self.papers) in self._settled:
             return "repeated"
-        self._settled.add(_claim(one))
+        self._settled.add(_claim(one, self.papers))
         self.statements[_statement(one, self.graph)] = row
         return "added"
 
-    def reject(self, citation: str, link: tuple[str, str]) -> Outcome:
-        if (key := (link, sources_in(citation))) in self._settled:
+    def reject(self, source: str, link: tuple[str, str]) -> Outcome:
+        if (key := (link, self.papers[source])) in self._settled:
             return "repeated"
         self._settled.add(key)
-        if self.knowledge.statements_from(citation, link):
+        if self.knowledge.statements_from(source, link):
             return "still stated"
-        if self.knowledge.rejections_from(citation, link):
+        if self.knowledge.rejections_from(source, link):
             return "rejected before"
-        self.rejections.append(Rejection(*link, _one_line(citation)))
+        self.rejections.append(Rejection(*link, _one_line(source)))
         return "rejected"
 
 
-def _claim(one: Suggestion) -> tuple[object, ...]:
-    return one.link, sources_in(one.citation), one.sign, one.lag
+def _papers_of(suggestions: Iterable[Suggestion]) -> dict[str, int]:
+    """A number for each source, which those that name one paper share."""
+    papers: dict[str, int] = {}
+    filed: dict[str, int] = {}
+    # Those with a PMID come first, so that a DOI that two of them share does not join them.
+    for source in sorted(
+        {one.source for one in suggestions}, key=lambda one: (not pmids_in(one), -len(one), one)
+    ):
+        papers[source] = min((filed[key] for key in sought_keys(source) if key in filed), default=len(papers))
+        filed.update(dict.fromkeys(stored_keys(source), papers[source]))
+    return papers
 
 
-def _faults(rows: Mapping[int, Suggestion]) -> dict[int, str]:
+def _claim(one: Suggestion, papers: Mapping[str, int]) -> tuple[object, ...]:
+    return one.link, papers[one.source], one.sign, one.lag
+
+
+def _faults(rows: Mapping[int, Suggestion], papers: Mapping[str, int]) -> dict[int, str]:
     faults = {}
     first: dict[object, int] = {}
     for row, one in rows.items():
-        earlier = first.setdefault(_claim(one), row)
+        earlier = first.setdefault(_claim(one, papers), row)
         if (one.accept, one.accept and one.level) != (
             rows[earlier].accept,
             one.accept and rows[earlier].level,

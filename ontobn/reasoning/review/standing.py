@@ -1,9 +1,8 @@
 """How suggestions stand to what a hub states and has rejected."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from ontobn.extraction.graph import DependencyGraph
@@ -12,13 +11,12 @@ from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Sign, Statement
 from ontobn.ontology.rejections import Rejection, rejections_of
 from ontobn.reasoning.checks.findings import support_of
-from ontobn.reasoning.references import pmids_in
+from ontobn.reasoning.review.sources import sought_keys, sources_of, stored_keys
 from ontobn.reasoning.review.suggestions import Standing, Suggestion
 from ontobn.reasoning.structure import Support
 from ontobn.runtime import collector_paused
 
 Link = tuple[str, str]
-_DOI = re.compile(r"\b10\.\d{4,9}/\S*[^\s.,;]")
 
 
 class Screened(NamedTuple):
@@ -39,26 +37,15 @@ def against_hub(graph: DependencyGraph, suggestions: Iterable[Suggestion]) -> Sc
     knowledge = Knowledge(graph, suggestions)
     kept, rejected, known = [], 0, 0
     for one in suggestions:
-        if knowledge.statements_from(one.citation, one.link):
+        if knowledge.statements_from(one.source, one.link):
             known += 1
-        elif knowledge.rejections_from(one.citation, one.link):
+        elif knowledge.rejections_from(one.source, one.link):
             rejected += 1
         elif knowledge.is_reversed(one):
             known += 1
         else:
             kept.append(knowledge.with_standing(one))
     return Screened(kept, rejected, known)
-
-
-@lru_cache(maxsize=1 << 16)
-def sources_in(citation: str) -> frozenset[str]:
-    """Keys that the spellings of one source share.
-
-    >>> sources_in("PMID: 123") == sources_in("https://pubmed.ncbi.nlm.nih.gov/123/")
-    True
-    """
-    text = " ".join(citation.casefold().split())
-    return frozenset([*(f"pmid:{number}" for number in pmids_in(text)), *_DOI.findall(text)] or [text])
 
 
 class Knowledge:
@@ -80,20 +67,20 @@ class Knowledge:
         self._rejected = cache(self._rejections_by_source)
         self._standing = cache(self._standing_of)
 
-    def statements_from(self, citation: str, link: Link) -> Sequence[Statement]:
+    def statements_from(self, source: str, link: Link) -> Sequence[Statement]:
         """Those of this very link that cite a source."""
         if link not in self._rows:
             return ()
-        return [one for key in sources_in(citation) for one in self._cited(link).get(key, ())]
+        return [one for key in sought_keys(source) for one in self._cited(link).get(key, ())]
 
-    def rejections_from(self, citation: str, link: Link) -> Sequence[Rejection]:
+    def rejections_from(self, source: str, link: Link) -> Sequence[Rejection]:
         if not (rejected := self._rejected(link[1])):
             return ()
-        return [one for key in sources_in(citation) for one in rejected.get((link[0], key), ())]
+        return [one for key in sought_keys(source) for one in rejected.get((link[0], key), ())]
 
     def is_reversed(self, suggestion: Suggestion) -> bool:
         """Whether the hub cites its source for the opposite direction."""
-        opposite = self.statements_from(suggestion.citation, suggestion.link[::-1])
+        opposite = self.statements_from(suggestion.source, suggestion.link[::-1])
         return not suggestion.lag and any(not one.lag for one in opposite)
 
     def with_standing(self, suggestion: Suggestion) -> Suggestion:
@@ -140,12 +127,9 @@ class Knowledge:
 
     def _statements_by_source(self, link: Link) -> dict[str, list[Statement]]:
         return grouped(
-            (key, one)
-            for one in self._stated(link)
-            for text in one.citations or [""]
-            for key in sources_in(text)
+            (key, one) for one in self._stated(link) for text in sources_of(one) for key in stored_keys(text)
         )
 
     def _rejections_by_source(self, effect: str) -> dict[tuple[str, str], list[Rejection]]:
         rejections = rejections_of(concept) if (concept := self._concept(effect)) else ()
-        return grouped(((one.cause, key), one) for one in rejections for key in sources_in(one.citation))
+        return grouped(((one.cause, key), one) for one in rejections for key in stored_keys(one.citation))

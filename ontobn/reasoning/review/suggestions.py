@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from ontobn.ontology.records import End, Sign
+from ontobn.reasoning.review.sources import with_doi
 from ontobn.reasoning.structure import Support, Term
 
 Standing = Literal["new", "supports", "contradicts"]
@@ -57,6 +58,11 @@ class Suggestion(NamedTuple):
     @property
     def link(self) -> tuple[str, str]:
         return self.cause.iri, self.effect.iri
+
+    @property
+    def source(self) -> str:
+        """The citation, and after a PMID the DOI that the reference gives."""
+        return with_doi(self.citation, self.reference)
 
     def reversed(self) -> "Suggestion":
         """The same claim, from the effect to the cause."""

@@ -1,14 +1,18 @@
 """Which records are copies of one paper."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from ontobn.ontology.expressions import grouped
 from ontobn.translators.literature.records import Record
 
+_ALIKE = 0.9
+"""Databases spell out Greek letters, or leave them out, so the titles of one paper need only be this alike."""
+
 
 class Identity(NamedTuple):
-    """What is kept in memory of a record. One with no PMID has its `title`, and with no DOI its `reference`."""
+    """What memory holds of a record. One with a DOI has its `title`, and one with no identifier its `reference`."""
 
     pmid: str
     doi: str
@@ -21,7 +25,7 @@ class Identity(NamedTuple):
 
 def identity_of(record: Record) -> Identity:
     reference = "" if record.pmid or record.doi else record.reference.casefold()
-    title = "" if record.pmid else "".join(filter(str.isalnum, record.title.casefold()))
+    title = "".join(filter(str.isalnum, record.title.casefold())) if record.doi else ""
     return Identity(
         record.pmid,
         record.doi,
@@ -35,16 +39,38 @@ def identity_of(record: Record) -> Identity:
 
 def copies_among(records: Sequence[Identity]) -> list[list[int]]:
     """The numbers of each paper's records. Two PMIDs are two papers even if they share a DOI, as letters often do."""
-    pmid_of = {one.doi: one.pmid for one in reversed(records) if one.doi and one.pmid}
-    papers: dict[str, list[int]] = {}
-    for number, one in enumerate(records):
-        papers.setdefault(one.pmid or pmid_of.get(one.doi) or one.doi or one.reference, []).append(number)
+    with_pmid = grouped((one.doi, one) for one in records if one.doi and one.pmid)
+    papers = grouped(
+        (one.pmid or _pmid_among(with_pmid.get(one.doi, ()), one) or one.doi or one.reference, number)
+        for number, one in enumerate(records)
+    )
     return [copies for numbers in papers.values() for copies in _by_title(numbers, records)]
 
 
-def _by_title(numbers: list[int], records: Sequence[Identity]) -> Iterable[list[int]]:
-    """All abstracts of a conference may have the DOI of its supplement. A retraction changes a title, too."""
+def _pmid_among(others: Sequence[Identity], record: Identity) -> str:
+    """That of the record with its DOI and its title. One of the two may lack the subtitle."""
+    if not others:
+        return ""
+    pmids = {one.title: one.pmid for one in reversed(others)}
+    titles = get_close_matches(record.title, pmids, 1, _ALIKE) or [
+        one.title
+        for one in others
+        if one.title.startswith(record.title)
+        or record.title.startswith(one.title)
+        or _is_retitled(one)
+        or _is_retitled(record)
+    ]
+    return pmids[titles[0]] if titles else ""
+
+
+def _by_title(numbers: list[int], records: Sequence[Identity]) -> list[list[int]]:
+    """All abstracts of a conference may have the DOI of its supplement."""
     copies = [records[number] for number in numbers]
-    if any(one.pmid or not one.title or one.is_retracted or one.is_notice for one in copies):
+    if any(one.pmid or not one.title or _is_retitled(one) for one in copies):
         return [numbers]
-    return grouped((records[number].title, number) for number in numbers).values()
+    return list(grouped((records[number].title, number) for number in numbers).values())
+
+
+def _is_retitled(record: Identity) -> bool:
+    """A retraction changes a title."""
+    return record.is_retracted or record.is_notice

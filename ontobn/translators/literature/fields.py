@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from urllib.parse import unquote
 
+from ontobn.reasoning.references import dois_in
 from ontobn.translators.literature.records import MalformedRecord, Record
 
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
-_DOI = re.compile(r"10\.\d{4,9}/\S+")
 _PMID = re.compile(r"0*([1-9][0-9]{0,8})")
 _RETRACTED_TYPES = frozenset({"retracted publication", "retracted article", "retracted", "tombstone"})
 _NOTICE_TYPES = frozenset({"retraction of publication", "retraction notice", "retraction"})
@@ -52,14 +51,7 @@ def year_in(date: str) -> int | None:
 
 
 def doi_in(texts: Iterable[str]) -> str:
-    """
-    >>> doi_in(["S0140 [pii]", "https://doi.org/10.1000%2FABC."])
-    '10.1000/abc'
-    """
-    for text in texts:
-        if found := _DOI.search(unquote(text)):
-            return found[0].rstrip(".,;").lower()
-    return ""
+    return next((doi for text in texts for doi in dois_in(text)), "")
 
 
 def as_pmid(text: str) -> str:

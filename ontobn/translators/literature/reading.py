@@ -35,6 +35,7 @@ class Papers:
         weakref.finalize(self, self._store.close)
         self._offsets = [0]
         self._retracted: set[str] = set()
+        tell_count("0 records", within="Reading papers")
         skipped = []
         identities = []
         for record in records:
@@ -44,7 +45,7 @@ class Papers:
             self._offsets.append(self._offsets[-1] + self._store.write(marshal.dumps(tuple(record))))
             self._retracted.update(record.retracts)
             identities.append(identity_of(record))
-            if len(identities) % 5000 == 0:
+            if len(identities) % 1000 == 0:
                 tell_count(f"{len(identities):,} records", within="Reading papers")
         self._copies = copies_among(identities)
         kinds = Counter(self._kind([identities[number] for number in copies]) for copies in self._copies)
@@ -83,7 +84,8 @@ class Papers:
             abstract, year, doi = abstract or one.abstract, year or one.year, doi or one.doi
             is_retracted |= one.is_retracted or one.is_notice or one.pmid in self._retracted
         citation = f"PMID:{best.pmid}" if best.pmid else f"doi:{doi}" if doi else best.reference
-        return Paper(citation, best.title, abstract, year, best.reference, is_retracted)
+        reference = f"{best.reference} doi:{doi}" if best.pmid and doi else best.reference
+        return Paper(citation, best.title, abstract, year, reference, is_retracted)
 
 
 def read_papers(sources: Source | Iterable[Source]) -> Papers:

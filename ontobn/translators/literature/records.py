@@ -7,6 +7,7 @@ from typing import NamedTuple
 class Paper(NamedTuple):
     """`citation` is `PMID:123`, else `doi:...`, else the `reference`, which gives authors, title, journal and year.
 
+    After a PMID, the reference ends with any DOI, by which another export may know the paper.
     A notice of retraction is no evidence either, so it too is `retracted`.
     """
 

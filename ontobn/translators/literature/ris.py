@@ -19,6 +19,7 @@ from ontobn.translators.literature.records import MalformedRecord, Record
 SIGN = re.compile(r"^TY {1,2}-", re.MULTILINE)
 BOUNDARY = re.compile(r"\n(?=TY {1,2}-)")
 _TAG = re.compile(r"\n([A-Z][A-Z0-9]) {1,2}-(?!\S)")
+_CONTENT = re.compile(r"\n(?:TY|TI|T1|CT|BT|AB|N2|AU|A1) {1,2}-(?!\S)")
 _END = re.compile(r"\nER {1,2}-")
 # Only at the start of a line or note: "Comment in: ... PMID: 123" is about another paper.
 _LABELLED_PMID = re.compile(
@@ -34,8 +35,11 @@ _COPYRIGHT = re.compile(r"(?:Copyright )?©.{0,250}$")
 
 
 def records_in(text: str) -> Iterator[str]:
-    """The text from one TY to the next holds a further record if that has lost its own."""
-    return (part for part in _with_ends(text) if _TAG.search(f"\n{part}"))
+    """The text from one TY to the next holds a further record if that has lost its own.
+
+    Ovid writes a line or two after the end of a record, which are none.
+    """
+    return (part for part in _with_ends(text) if _CONTENT.search(f"\n{part}"))
 
 
 def is_cut_short(last: str, _previous: str) -> bool:

@@ -169,3 +169,25 @@ def test_a_folder_names_its_other_files_and_a_file_of_another_kind_is_refused(tm
             read_papers(source)
     (tmp_path / "a.NBIB").write_text(medline(1))
     assert read_papers(tmp_path).counts[-2:] == ((), (str(tmp_path / "notes.txt"),))
+
+
+def test_a_paper_with_a_pmid_takes_in_only_the_records_with_its_title():
+    title = "Synthetic levels of TNF-α in a made-up cohort of three hundred adults"
+    others = [
+        title.replace("α", "alpha"),
+        f"{title}: a study of nothing at all",
+        "Another abstract",
+        "A third",
+    ]
+    papers, counts = read(
+        medline(1, title=title, more="AID - 10.1000/supplement [doi]\n"),
+        "".join(ris("DO 10.1000/supplement", other) for other in others),
+    )
+    assert ([one.title for one in papers], counts.duplicates) == ([title, *others[2:]], 2)
+
+
+def test_what_ovid_writes_after_a_record_is_no_record():
+    _, counts = read(
+        "".join(f"{n}.\n{ris(title=f'Title {n}')}NL  - J Synth\n\nLink to the text\n" for n in (1, 2))
+    )
+    assert (counts.records, counts.skipped) == (2, ())

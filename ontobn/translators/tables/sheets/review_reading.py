@@ -4,7 +4,7 @@ from itertools import repeat
 
 from ontobn.errors import FileError
 from ontobn.files import File, path_of, read_bytes
-from ontobn.reasoning.review.standing import sources_in
+from ontobn.reasoning.references import pmids_in
 from ontobn.reasoning.review.suggestions import Standing, Suggestion
 from ontobn.reasoning.structure import Term
 from ontobn.runtime import collector_paused, progress
@@ -103,6 +103,6 @@ def _scale_fault(cell: str) -> str | None:
 def _citation_fault(cell: str) -> str | None:
     if slips.ROUNDED_NUMBER.fullmatch(cell):
         return conversion_message(cell, "citation")
-    if sum(key.startswith("pmid:") for key in sources_in(cell)) > 1:
+    if len(set(pmids_in(cell))) > 1:
         return f"the citation names several papers. Instead, {_ONE_SOURCE}"
     return None
