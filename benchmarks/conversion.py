@@ -4,11 +4,11 @@
 """
 
 import csv
-import random
 import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from pathlib import Path
 
 import ontobn
@@ -73,10 +73,17 @@ def rows(folder: Path) -> Iterator[Row]:
 
 
 def sample(folder: Path, seed: int = SAMPLE_SEED) -> Iterator[str]:
-    """100 random statements about diseases that are mostly not infectious, each with its words."""
+    """100 random statements about diseases that are mostly not infectious, each with its words.
+
+    They are chosen by a hash, so a change to other statements does not draw them anew.
+    """
     ontobn.convert_do(UNSEEN, path := folder / "unseen.owl", terms=FOLDER / "ext.owl", text_only=True)
     hub = ontobn.load(path)
-    for one in random.Random(seed).sample(list(hub.statements), 100):
+
+    def rank(one: ontobn.Statement) -> bytes:
+        return sha256(f"{seed} {one.cause} {one.effect}".encode()).digest()
+
+    for one in sorted(hub.statements, key=rank)[:100]:
         cause, effect = (hub.concepts[iri].label for iri in (one.cause, one.effect))
         yield f"{cause} -> {effect} (level {one.level})\t" + "\t".join(one.remarks)
 

@@ -64,7 +64,8 @@ def cite(
     changed = set(change.removed)
     others = [one for one in hub.statements if one not in changed]
     lines = citation_lines(hub, change.added, others, known, not_found=not_found, retracted=retracted)
-    summary = "\n".join([*papers.counts.lines(), change.summary or "Nothing changed.", *lines])
+    read, *left_out = papers.counts.lines()
+    summary = "\n".join([read, change.summary or "Nothing changed.", *lines, *left_out])
     return CitationChange(
         **vars(replace(change, summary=summary)),
         not_found=tuple(f"PMID:{pmid}" for pmid in not_found),

@@ -37,8 +37,9 @@ class Suggestions(Review):
 
     def __str__(self) -> str:
         counts = Counter(one.standing for one in self)
+        read, *left_out = self.records.lines()
         lines = [
-            *self.records.lines(),
+            read,
             f"{len(self):,} suggestion{'s' * (len(self) != 1)} with a score of at least {self.threshold:g}: "
             f"{counts['new']:,} new, {counts['supports']:,} supporting a statement, "
             f"{counts['contradicts']:,} contradicting one.",
@@ -47,7 +48,7 @@ class Suggestions(Review):
             lines.append(f"Left out {self.rejected:,} that a curator has rejected.")
         if self.known:
             lines.append(f"Left out {self.known:,} for which the hub already cites that paper.")
-        return "\n".join(lines)
+        return "\n".join([*lines, *left_out])
 
 
 def suggest(

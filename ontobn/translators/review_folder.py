@@ -25,6 +25,7 @@ class Entered(NamedTuple):
     is_reversed: bool
     level: int | None
     sign: Sign | None
+    lag: int
 
 
 class ReviewFolder:

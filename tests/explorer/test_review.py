@@ -64,3 +64,35 @@ def test_what_was_rejected_is_not_offered_again(page, file):
     expect(page.get_by_text("1 row: 1 rejected.")).to_be_visible()
     upload(page, "Upload abstracts", papers)
     expect(page.get_by_text("Left out 1 that a curator has rejected.")).to_be_visible()
+
+
+def test_a_queue_is_filtered_a_pair_is_decided_at_once_and_a_lag_breaks_a_cycle(page, file, tmp_path):
+    rows = "Age,QOL,PMID:1,rain\nIntent,Age,PMID:2,\nAge,QOL,PMID:3,rain\nAge,QOL,PMID:4,snow\nQOL,Age,PMID:5,rain\n"
+    start(page, "Review")
+    upload(
+        page,
+        "Upload a review sheet",
+        file("cause,effect,citation,sentence,accept\n" + rows.replace("\n", ",\n")),
+    )
+    card, words = page.get_by_role("region", name="Suggestion"), page.get_by_label("Filter by words")
+    press(page, "Accept all 3")
+    expect(card).to_contain_text("3 accepted")
+    press(page, "Undo U")
+    words.fill("hail")
+    expect(page.get_by_text("0 of 5 shown")).to_be_visible()
+    words.fill("RAIN qol")
+    press(page, "Reject all 2")
+    expect(card).to_contain_text("5 of 5 suggestions0 accepted, 2 rejected, 3 undecided")
+    words.fill("")
+    expect(page.get_by_text("of 5 shown")).to_have_count(0)
+    page.get_by_role("button", name="PMID:2").click()
+    page.keyboard.type("la")
+    expect(card).to_contain_text("1 accepted")
+    page.reload()
+    press(page, "Add 3 decisions")
+    expect(page.get_by_text("5 rows: 1 added, 2 rejected, 2 undecided.")).to_be_visible()
+    page.get_by_label("Standing").click()
+    page.get_by_role("option", name="supports").click()
+    expect(page.get_by_text("of 5 shown")).to_be_visible()
+    tab(page, "Curate")
+    assert [one.lag for one in downloaded_hub(page, tmp_path).statements if "PMID:2" in one.citations] == [1]

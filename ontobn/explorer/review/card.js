@@ -3,6 +3,7 @@ const KEYS = {
   a: ["accept"],
   r: ["reject"],
   v: ["reverse"],
+  l: ["lag"],
   u: ["undo"],
   c: ["clear"],
   s: ["step", 1],
@@ -46,11 +47,13 @@ export default {
             <button v-for="[sign, name, key] in signs" :aria-pressed="sign === shown.sign" :aria-keyshortcuts="key"
               @click="act('sign', sign)">{{ name }} <kbd>{{ key }}</kbd></button>
           </div>
+          <button :aria-pressed="shown.lag === 1" aria-keyshortcuts="L" title="The effect comes one time step later"
+            @click="act('lag')">Lag 1 <kbd>L</kbd></button>
         </div>
         <div class="r-link" aria-live="polite">
           <mark class="r-cause">{{ shown.cause }}</mark>
           <small v-if="shown.namesakes[0]">{{ shown.namesakes[0] }}</small>
-          <span>{{ { '+': 'raises', '-': 'lowers' }[shown.sign] || 'affects' }} →</span>
+          <span>{{ { '+': 'raises', '-': 'lowers' }[shown.sign] || 'affects' }}{{ shown.lag ? ', one step later' : '' }} →</span>
           <mark class="r-effect">{{ shown.effect }}</mark>
           <small v-if="shown.namesakes[1]">{{ shown.namesakes[1] }}</small>
         </div>
@@ -64,6 +67,11 @@ export default {
           <span class="r-statement">{{ shown.statement }}</span>
         </div>
         <div v-if="shown.inHub" class="x-hint">{{ shown.inHub }}</div>
+        <div v-if="shown.inPair > 1" class="r-line r-buttons" role="group" aria-label="This cause and effect">
+          <span class="x-hint">With the other undecided rows of this cause and effect</span>
+          <button @click="act('pair', true)">Accept all {{ shown.inPair }}</button>
+          <button @click="act('pair', false)">Reject all {{ shown.inPair }}</button>
+        </div>
       </section>
       <nav v-if="shown" class="c-box r-nearby" aria-label="Queue">
         <button v-for="row in shown.nearby" :key="row.place" :aria-current="row.place === shown.place"

@@ -30,10 +30,10 @@ class Card(ui.element, component="card.js"):
         self.on("act", self._act)
 
     def show(self) -> None:
-        self.props["shown"] = _shown(self.queue) if self.queue and self.queue.rows else None
+        self.props["shown"] = _shown(self.queue) if self.queue and self.queue.shown else None
 
     def _act(self, event: events.GenericEventArguments) -> None:
-        if self.queue and self.queue.rows and not self.is_locked:
+        if self.queue and self.queue.shown and not self.is_locked:
             try:
                 _follow(self.queue, *event.args)
             except OntobnError as error:
@@ -61,6 +61,10 @@ def _follow(queue: Queue, action: str, value: Any = None) -> None:
     match action:
         case "accept" | "reject":
             queue.decide(action == "accept")
+        case "pair":
+            queue.decide_pair(bool(value))
+        case "lag":
+            queue.enter(lag=1 - queue.current.lag)
         case "clear":
             queue.enter(accept=None)
         case "reverse":
@@ -70,7 +74,7 @@ def _follow(queue: Queue, action: str, value: Any = None) -> None:
         case "sign" if value in (None, *BOTH_SIGNS):
             queue.enter(sign=value)
         case "step":
-            queue.go(queue.place + value)
+            queue.step(value)
         case "go":
             queue.go(value)
         case "undo":
@@ -87,7 +91,7 @@ def _told_apart(hub: Hub, term: Term) -> str:
 
 def _shown(queue: Queue) -> dict[str, Any]:
     one, scale, answers = queue.current, queue.hub.scale, queue.answers
-    start = max(0, min(queue.place - 2, len(queue.rows) - _NEARBY))
+    start = max(0, min(queue.position - 2, len(queue.shown) - _NEARBY))
     statement = ""
     if held := one.hub_statement:
         cited = f", from {listed(held.citations, 2)}" if held.citations else ""
@@ -112,6 +116,8 @@ def _shown(queue: Queue) -> dict[str, Any]:
         "level": one.level or scale.strength(1),
         "strongest": scale.strongest,
         "sign": one.sign,
+        "lag": one.lag,
+        "inPair": len(queue.rest_of_pair),
         "canUndo": queue.can_undo,
         "nearby": [
             {
@@ -120,6 +126,7 @@ def _shown(queue: Queue) -> dict[str, Any]:
                 "citation": row.citation,
                 "answer": _ANSWERS[row.accept],
             }
-            for place, row in enumerate(queue.rows[start : start + _NEARBY], start)
+            for place in queue.shown[start : start + _NEARBY]
+            for row in [queue.rows[place]]
         ],
     }

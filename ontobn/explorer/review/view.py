@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from nicegui import ui
 
@@ -18,10 +19,13 @@ from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, confirmed, download, empty_state, hint, upload, upload_many
 from ontobn.files import MemoryFile
 from ontobn.reasoning.review.resolving import ReviewError
+from ontobn.reasoning.review.suggestions import Standing
 from ontobn.reasoning.wording import counted
 from ontobn.translators.literature.reading import SUFFIXES
 from ontobn.translators.review_folder import ReviewFolder
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
+
+_STANDINGS = {"": "any", **{one: one for one in get_args(Standing)}}
 
 
 def review_view(visit: Visit) -> None:
@@ -64,6 +68,7 @@ async def _may_close(visit: Visit, action: str) -> bool:
 class _Reviewing:
     def __init__(self, visit: Visit) -> None:
         self._visit, self._loading = visit, asyncio.Lock()
+        self._is_showing = False
         hub = partial(hub_of, visit)
         ui.add_css(Path(__file__).with_name("review.css"))
         with ui.column().classes("c-view"):
@@ -80,6 +85,13 @@ class _Reviewing:
                 "Nothing enters the hub until you accept it.",
             )
             self._notes = hint("").classes("c-text r-notes")
+            with ui.row().classes("c-bar") as self._filter:
+                self._words = ui.input("Filter by words", on_change=self._narrow).props(
+                    "outlined dense clearable debounce=250"
+                )
+                self._standing = ui.select(_STANDINGS, label="Standing", value="", on_change=self._narrow)
+                self._standing.props("outlined dense").classes("w-40")
+                self._matches = hint("")
             self._card = Card(self._show, visit.tell)
             with ui.row().classes("c-bar") as self._foot:
                 self._add = ui.button(icon="playlist_add_check", on_click=self._apply).props(
@@ -115,8 +127,15 @@ class _Reviewing:
     def _show(self) -> None:
         queue = self._card.queue
         self._card.show()
-        self._card.visible = self._foot.visible = bool(queue and queue.rows)
+        self._card.visible = self._foot.visible = self._filter.visible = bool(queue and queue.rows)
         self._empty.visible = not self._card.visible
+        self._is_showing = True
+        self._words.value, self._standing.value = (queue.words, queue.standing) if queue else ("", "")
+        self._is_showing = False
+        is_narrowed = queue and (queue.words or queue.standing)
+        self._matches.text = (
+            f"{len(queue.shown):,} of {len(queue.rows):,} shown" if queue and is_narrowed else ""
+        )
         self._notes.text = "\n".join(queue.notes) if queue else ""
         self._notes.visible = bool(self._notes.text)
         pending = len(queue.pending) if queue else 0
@@ -124,6 +143,11 @@ class _Reviewing:
             f"Add {counted(pending, 'decision')} to the hub" if pending else "No decisions to add"
         )
         self._add.enabled = bool(pending)
+
+    def _narrow(self) -> None:
+        if self._card.queue and not self._is_showing:
+            self._card.queue.narrow(self._words.value or "", self._standing.value)
+            self._show()
 
     async def _suggest(self, files: list[MemoryFile]) -> None:
         visit, hub = self._visit, hub_of(self._visit)

@@ -73,7 +73,11 @@ def convert(triples: Triples, *, text_only: bool = False, abridged: bool = False
         labels[iri] = label
         if triples.pairs(node(iri)):
             triples.add(node(iri), (LABEL, text(label)))
-    rows = _rows(mentions, curated, labels, known.graph.scale)
+    parents = {curie(one.iri): "; ".join(sorted(labels[up] for up in one.parents)) for one in minted}
+    rows = (
+        row._replace(parents=parents.get(row.term, ""))
+        for row in _rows(mentions, curated, labels, known.graph.scale)
+    )
     return sorted(rows, key=lambda row: (row.disease, row.token or 1 << 30))
 
 

@@ -1,12 +1,20 @@
 """From a phrase to the terms that it names, or to the reason why it is no name."""
 
+import re
 from typing import NamedTuple
 
 from ontobn.translators.disease_ontology.lexicon import Category, Lexicon, is_effect
 from ontobn.translators.prose.clauses import ListItem, trimmed
 from ontobn.translators.prose.findings import is_clinical, names_a_finding
-from ontobn.translators.prose.phrases import INTRODUCTION, has_open_list, is_fragment, needs_object
+from ontobn.translators.prose.phrases import (
+    INTRODUCTION,
+    has_open_list,
+    is_adjective,
+    is_fragment,
+    needs_object,
+)
 from ontobn.translators.prose.qualifiers import Reading, readings, without_degree
+from ontobn.translators.prose.term_names import is_abbreviation
 from ontobn.translators.prose.words import BODY_PARTS, words_of
 
 FRAGMENT = "a fragment, not a whole name"
@@ -14,6 +22,10 @@ NO_FINDING = "not known as a finding"
 
 # With a place, these mean something else: "respiratory depression", "congestion of the lungs".
 _TWO_SENSES = {"depression", "congestion", "wasting", "gas", "shock", "cramp"}
+# What every body does causes no disease until we hear what is wrong with it.
+_NORMAL_PROCESS = re.compile(
+    r"(\S+ )?(?:repair|metabolism|(?:bio)?synthesis|transport|signall?ing|replication)"
+)
 
 
 class Grounding(NamedTuple):
@@ -27,6 +39,15 @@ class Grounding(NamedTuple):
 
 def groundings(item: ListItem, lexicon: Lexicon, category: Category) -> list[Grounding]:
     """One, or one for each place that makes a term of its own: "bleeding from the mouth and nose"."""
+    return [
+        Grounding(one.phrase)
+        if is_effect(category) and one.term and _is_far_synonym(one.phrase, one.term, lexicon)
+        else one
+        for one in _by_name(item, lexicon, category)
+    ]
+
+
+def _by_name(item: ListItem, lexicon: Lexicon, category: Category) -> list[Grounding]:
     if term := lexicon.find(item.text, category):
         # "Cells that make bone" are not the class of all cells.
         is_cut_short = needs_object(item.text) and lexicon.kind[term] not in (
@@ -48,16 +69,23 @@ def groundings(item: ListItem, lexicon: Lexicon, category: Category) -> list[Gro
     for reading in readings(phrase) if is_effect(category) else ():
         if terms := _terms(phrase, reading, lexicon):
             return [Grounding(phrase, term, ", ".join((*times, *reading.qualifiers))) for term in terms]
-    is_whole = not is_fragment(phrase) and not (
+    is_whole = not (is_fragment(phrase) or _is_normal_process(phrase)) and not (
         is_effect(category) and " ".join(words_of(phrase)) in BODY_PARTS
     )
     return [Grounding(phrase, None, ", ".join(times), None if is_whole else FRAGMENT)]
 
 
+def _is_normal_process(phrase: str) -> bool:
+    """
+    >>> _is_normal_process("DNA repair"), _is_normal_process("defective repair")
+    (True, False)
+    """
+    found = _NORMAL_PROCESS.fullmatch(phrase)
+    return bool(found) and not is_adjective(phrase.split()[0])
+
+
 def as_finding(found: Grounding, lexicon: Lexicon) -> Grounding:
     """Prose with no token lists much else, so a new name must look like a finding's."""
-    if found.term and _is_far_synonym(found.phrase, found.term, lexicon):
-        found = Grounding(found.phrase)
     if found.fault or (found.term and lexicon.is_finding(found.term)):
         return found
     name, qualifiers, _ = without_degree(found.phrase)
@@ -68,10 +96,12 @@ def as_finding(found: Grounding, lexicon: Lexicon) -> Grounding:
 
 def _is_far_synonym(phrase: str, term: str, lexicon: Lexicon) -> bool:
     """A disease often has its chief sign among its synonyms, but other diseases have that sign too."""
-    if lexicon.kind[term] != "disease":
+    if lexicon.kind[term] != "disease" or is_abbreviation(phrase):
         return False
-    stems = {word[:4] for word in words_of(phrase)}
-    return stems.isdisjoint(word[:4] for word in words_of(lexicon.concepts[term].label))
+    label = words_of(lexicon.concepts[term].label)
+    return not any(
+        word[:4] == own[:4] or (len(word) > 4 and word in own) for word in words_of(phrase) for own in label
+    )
 
 
 def is_new_finding(phrase: str, lexicon: Lexicon) -> bool:

@@ -10,6 +10,7 @@ from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import OBO, curie
 from ontobn.translators.prose.phrases import Words, head_of
+from ontobn.translators.prose.term_names import is_abbreviation
 from ontobn.translators.prose.terms import TermFinder
 from ontobn.translators.prose.words import PREPOSITIONS, loose_key, strict_key, words_of
 
@@ -50,7 +51,7 @@ _BROADER = {
     **{"stomach": "abdomen", "swollen": "edema", "swelling": "edema", "poor": "difficulty"},
     **{"difficulty": "problem", "change": "alteration", "deterioration": "impairment"},
 }
-_RANKS = frozenset({"genus", "family", "species", "strain", "type"})
+RANKS = frozenset({"genus", "family", "species", "strain", "type"})
 _NAMESAKE = re.compile(r" <.*>$")  # NCBI tells namesakes apart: "Aedes <genus>".
 _LONGEST_NAME = 8
 
@@ -141,7 +142,7 @@ class Lexicon:
             return None
         # An organism is named anywhere: "bacteria of the genus Salmonella", "Aedes mosquitoes".
         stop = next((at for at, word in enumerate(words) if word in PREPOSITIONS - {"of"}), len(words))
-        if "of" in words[:stop] and _RANKS.isdisjoint(words):
+        if "of" in words[:stop] and RANKS.isdisjoint(words):
             return None
         found = self._organisms.find(" ".join(words[:stop]))
         return max(found, key=lambda match: (match.end - match.start, match.start)).iris[0] if found else None
@@ -168,19 +169,15 @@ class Lexicon:
         if kind == "unfit" or not words:
             return
         self._exact.setdefault(kind, {}).setdefault(_exact_key(name), iri)
-        if not _is_abbreviation(name):
+        if not is_abbreviation(name):
             self._strict.setdefault(kind, {}).setdefault(strict_key(words), iri)
             if kind in ("symptom", "transmission") and (key := _loose(words, kind)):
                 self._loose.setdefault(kind, {}).setdefault(key, iri)
 
 
-def _is_abbreviation(name: str) -> bool:
-    return name.isupper() and len(name) <= 5
-
-
 def _exact_key(name: str) -> str:
     """An abbreviation keeps its capitals: "AIDS" is not "aids", nor "FACE" a face."""
-    return name if _is_abbreviation(name) else folded(name)
+    return name if is_abbreviation(name) else folded(name)
 
 
 def _loose(words: Words, kind: str) -> str:

@@ -107,6 +107,8 @@ class _Splitter:
             return [one]
         if shared := self._with_shared_place(last, piece):
             return [shared, piece]
+        if types := self._two_types(last, piece):
+            return types
         start = _START.match(last.text)
         is_unknown_effect = is_effect(self._category) and not self._known(piece.text)
         if is_unknown_effect and start and has_preposition(last.text) and self._known(start[0] + piece.text):
@@ -135,6 +137,16 @@ class _Splitter:
         if has_preposition(last.text) and not self._known(last.text) and not self._stands_alone(last, piece):
             return [one]
         return [last, piece]
+
+    def _two_types(self, last: ListItem, piece: ListItem) -> list[ListItem] | None:
+        """In "influenza A and B viruses" each takes words from the other."""
+        (*start, first), (second, *head) = last.text.split(), piece.text.split()
+        if not (start and head and _TYPE.fullmatch(first) and _TYPE.fullmatch(second)):
+            return None
+        names = [" ".join([*start, one, *head]) for one in (first, second)]
+        if not any(map(self._known, names)):
+            return None
+        return [last._replace(text=names[0]), piece._replace(text=names[1])]
 
     def _with_shared_start(self, last: ListItem, piece: ListItem) -> ListItem | None:
         """The second half of "adenovirus 3 or 7", "abdominal cramps and pain" or "muscle weakness and atrophy"."""

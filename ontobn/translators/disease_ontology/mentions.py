@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ontobn.translators.disease_ontology.grounding import Grounding, as_finding, groundings
 from ontobn.translators.disease_ontology.lexicon import CATEGORY_OF, Lexicon
 from ontobn.translators.disease_ontology.lists import completed, items_of
-from ontobn.translators.disease_ontology.tokens import Token, tokens_in
+from ontobn.translators.disease_ontology.tokens import Token, explains_a_symptom, tokens_in
 from ontobn.translators.prose.claims import is_denied, is_hedged, is_occasional
 from ontobn.translators.prose.clauses import Clause, ListItem, clause_of
 from ontobn.translators.prose.phrases import has_preposition, is_fragment
@@ -78,6 +78,7 @@ def _read(tokens: list[Token], blanks: list[_Listed], lexicon: Lexicon) -> list[
                                                is_cue=following.is_cue)  # fmt: skip
             carried += [] if token.is_cue else [blank]
             continue
+        token = token._replace(is_aside=token.is_aside or explains_a_symptom(tokens, index))
         clause = clause_of(token.text)
         items = _items(clause, token, lexicon)
         if found and (found[-1].mention.relation != token.relation or token.is_cue):
@@ -177,7 +178,7 @@ def _mentions(
     # The absence of a symptom denies it, but the absence of teeth is one.
     absence = _ABSENCE.match(item.text)
     is_lack = absence and not lexicon.holds_term(item.text[absence.end() :], "Symptom")
-    if token.bracketed:
+    if token.is_aside:
         found = [Grounding(item.text, fault="an aside about something else")]
     elif is_denied(text, at - 1) or (not is_lack if absence else is_denied(text, at)):
         found = [Grounding(item.text, fault="negated")]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ontobn.ontology.terms import MINTED
 from ontobn.translators.disease_ontology.lexicon import (
     CATEGORY_OF,
+    RANKS,
     Category,
     Lexicon,
     is_effect,
@@ -18,6 +19,8 @@ from ontobn.translators.prose.words import BODY_PARTS, loose_key, strict_key, wo
 
 _FAMILY = 3
 """So many phrases with one head, such as "mutation in ...", get a class for that head."""
+_NO_HEADS = RANKS | {"mellitus", "insipidus", "vision", "stature"}
+"""A rank, a Latin adjective or a faculty comes last in a name, but is not what the name is a kind of."""
 _ROUTE_NOUNS = ("mosquito", "tick", "flea", "fomite", "insect")
 
 
@@ -91,23 +94,38 @@ def _label(spellings: Counter[str]) -> str:
 
 
 def _shared_heads(phrases: list[tuple[str, Category]], lexicon: Lexicon) -> list[tuple[str, Category]]:
-    heads: Counter[tuple[str, Category]] = Counter()
+    """Each in the shortest spelling that a phrase gives it, so that no word is made up."""
+    heads: dict[tuple[Words, Category], list[str]] = defaultdict(list)
     for phrase, category in phrases:
         words = words_of(phrase)
         core = words[: head_of(words) + 1]
         if is_effect(category) and core[-1] in BODY_PARTS:  # Dry skin is no kind of skin.
             continue
         if len(core) == len(words) or words[len(core)] != "of" or len(core) > 1:
-            heads.update(
-                (" ".join(part), category)
-                for part in {core, core[-1:]}
-                if part != words and part[-1].isalpha() and not is_fragment(" ".join(part))
-            )
-    return sorted(
-        head
-        for head, uses in heads.items()
-        if uses >= _FAMILY and len(head[0]) > 3 and not lexicon.find(*head)
+            for part in {core, core[-1:]} - {words}:
+                if (spelt := _as_written(part, phrase)) and _is_head(spelt):
+                    heads[part, category].append(spelt)
+    named = (
+        (min(spellings, key=lambda one: (len(one), one.swapcase())), category)
+        for (_, category), spellings in heads.items()
+        if len(spellings) >= _FAMILY
     )
+    return sorted(head for head in named if not lexicon.find(*head))
+
+
+def _as_written(part: Words, phrase: str) -> str | None:
+    spelt = phrase.split()
+    spans = (
+        " ".join(spelt[start:end]).rstrip(",")
+        for start in range(len(spelt))
+        for end in range(start + 1, min(start + len(part), len(spelt)) + 1)
+    )
+    return next((span for span in spans if words_of(span) == part), None)
+
+
+def _is_head(text: str) -> bool:
+    last = text.split()[-1]
+    return len(text) > 3 and last.isalpha() and last not in _NO_HEADS and not is_fragment(text)
 
 
 def _route(phrase: str, asides: Iterable[str], category: Category, lexicon: Lexicon) -> str | None:

@@ -18,6 +18,7 @@ class ReportRow(NamedTuple):
 
     `token` counts the definition's relation tokens from 1. A row has none if it comes from an axiom alone, or from
     prose after a `cue` such as "characterized by". The `qualifier` has the words that the term leaves out.
+    `parents` has the labels of what a minted term lies beneath.
     """
 
     disease: str
@@ -33,6 +34,7 @@ class ReportRow(NamedTuple):
     level: int | None = None
     qualifier: str = ""
     cue: str = ""
+    parents: str = ""
 
 
 class Disagreement(NamedTuple):

@@ -46,6 +46,7 @@ _MEANT = {"symptom": ("symptom",), "material": ("material",), "basis": ("basis",
 _VERBS = ("results", "transmitted", "caused")
 # The words that can deny or hedge a token: "is not directly", "is thought to be", "possibly".
 _LEAD = re.compile(r"(?:\b(?!(?:that|which|and|but)\b)[\w'’]+ ){0,5}$")
+_OWN_CLAUSE = re.compile(r"(?:[,;]|\b(?:and|or|is|are|be|being))(?: (?:\w+ly|often|also|not))*$")
 
 
 class Token(NamedTuple):
@@ -55,7 +56,7 @@ class Token(NamedTuple):
     spelt: str
     text: str
     lead: str = ""
-    bracketed: bool = False
+    is_aside: bool = False
     is_cue: bool = False
 
 
@@ -79,6 +80,21 @@ def tokens_in(sentence: str) -> list[Token]:
         governed = text[match.end() : end].strip(" :")
         tokens.append(Token(relation, match[0], governed, lead, before.endswith("("), is_cue))
     return tokens
+
+
+def explains_a_symptom(tokens: list[Token], index: int) -> bool:
+    """A bare "caused by" tells of the last of several symptoms, if the sentence gives the disease a cause of its own.
+
+    >>> explains_a_symptom(tokens_in("It has_symptom rash and pain caused by wax, has_material_basis_in soot."), 1)
+    True
+    """
+    return (
+        index > 0
+        and (tokens[index - 1].relation, tokens[index].relation) == ("has_symptom", "caused_by")
+        and " and " in tokens[index - 1].text
+        and not _OWN_CLAUSE.search(tokens[index - 1].text[-60:])
+        and any(one.relation == "has_material_basis_in" for one in tokens)
+    )
 
 
 def _respelt(match: re.Match[str]) -> str:

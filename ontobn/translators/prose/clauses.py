@@ -55,7 +55,7 @@ _LEAD = re.compile(
     r"|and/or|and|or|an?|the|some|its|either|both|also|by|through|via|in|on|of|from|with"
     r"|and-or|ultimately|then|later|sometimes|often|usually"
     r"|rarely|occasionally|possibly|eventually|mainly|primarily|frequently|commonly|typically|mostly|generally"
-    r"|especially|particularly|predominantly|additionally|less commonly|variably)"
+    r"|especially|particularly|predominantly|additionally|(?:less|more) (?:commonly|frequently|often)|variably)"
     r"\b(?!-)[\s,]*|[,\s]+)+",
 )
 _TRAILING_WORD = re.compile(

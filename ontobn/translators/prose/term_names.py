@@ -80,7 +80,7 @@ def is_written_as(name: str, phrase: str, keys: WordKeys) -> bool:
     if phrase == name:
         return True
     words, written = (list(filter(None, pieces_of(one))) for one in (name, phrase))
-    if _is_abbreviation(words):
+    if is_abbreviation(name):
         return "".join(words) in ("".join(written), "".join(written).removesuffix("s")) and _is_parted_alike(
             name, phrase, keys
         )
@@ -101,8 +101,9 @@ def _is_parted_alike(name: str, phrase: str, keys: WordKeys) -> bool:
     return _MARKS.intersection(phrase).issubset(name) and is_spaced_alike(name, phrase, keys)
 
 
-def _is_abbreviation(words: list[str]) -> bool:
+def is_abbreviation(name: str) -> bool:
     """Such as ALL, 5-FU, NaCl and Mg, but not HEART FAILURE."""
+    words = list(filter(None, pieces_of(name)))
     letters = "".join(words)
     if len(letters) <= 2 or letters.isupper():
         return len(words) == 1 or max(map(len, words)) <= 3

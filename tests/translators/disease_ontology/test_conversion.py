@@ -92,6 +92,7 @@ def test_variants_become_one_class_beneath_the_general_term(convert):
     done, hub = convert()
     minted = hub.show("scaly rashes")
     assert [parent.label for parent in minted.parents] == ["rash", "symptom"]
+    assert {row.parents for row in done.rows if row.term_label == minted.concept.label} == {"rash; symptom"}
     assert arcs_of(hub.extract(["pox", "flux", "rash"])) == {"pox>rash:4", "flux>rash:4"}
     assert [tuple(one)[1:] for one in done.disagreements] == [
         ("pox", "has_symptom", ("scaly rash",), ("cough",))

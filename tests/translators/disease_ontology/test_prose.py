@@ -6,6 +6,7 @@ from ontobn import Concept
 from ontobn.ontology.terms import OBO
 from ontobn.translators.disease_ontology.lexicon import Lexicon
 from ontobn.translators.disease_ontology.mentions import mentions_in
+from ontobn.translators.disease_ontology.minting import mint
 from ontobn.translators.prose.words import words_of
 
 TERMS = {
@@ -15,7 +16,7 @@ TERMS = {
     "headache, severe headache, leg swelling, backache, bleeding, sweating, night sweats, weight gain, depression, "
     "cyclic fever=recurrent fever, inflammation, liver inflammation, weakness, muscle weakness, eye symptom",
     "DOID": "made-up anemia=FACE, hypertension, made-up syndrome=wobbly dysostosis",
-    "NCBITaxon": "Examplevirus, Aedes <genus>, Examplia alba, Examplia nigra",
+    "NCBITaxon": "Examplevirus, Aedes <genus>, Examplia alba, Examplia nigra, Sample A virus",
     "TRANS": "tick borne transmission, contact transmission",
     "UBERON": "chest",
     "HP": "Adult onset",
@@ -251,3 +252,28 @@ def test_prose_with_no_token(text, expected):
 )
 def test_hedges(text, strengths):
     assert [one.strength for one in mentions_in(text, LEXICON)] == strengths
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("caused by Sample A and B viruses.", ["Sample A virus", "+Sample B viruses"]),
+        ("has_material_basis_in autosomal inheritance of DNA repair.", ["?DNA repair"]),
+        ("has_material_basis_in defective DNA repair.", ["+defective DNA repair"]),
+        ("results_in wobbly dysostosis.", ["+wobbly dysostosis"]),
+        ("has_symptom rash and pain caused by soot that has_material_basis_in smoke.", ["rash", "pain", "?soot", "+smoke"]),  # noqa: E501
+        ("has_symptom rash and pain, caused by soot that has_material_basis_in smoke.", ["rash", "pain", "+soot", "+smoke"]),  # noqa: E501
+        ("has_symptom rash and pain caused by soot.", ["rash", "pain", "+soot"]),
+    ],
+)  # fmt: skip
+def test_no_part_of_a_claim_is_taken_for_the_whole(text, expected):
+    assert read(f"A disease that {text}") == expected
+
+
+@pytest.mark.parametrize(
+    ("head", "parents"), [("species", set()), ("rabies", {"rabies"}), ("spores", {"spores"})]
+)
+def test_a_shared_head_is_spelt_as_written_and_is_no_rank(head, parents):
+    names = {f"{word} {head}" for word in ("Alphia", "Betia", "Gammia")}
+    minted = mint(mentions_in(" ".join(f"It is caused by {name}." for name in names), LEXICON), LEXICON)
+    assert {one.label for one in minted} - names == {"Cause", *parents}
