@@ -10,6 +10,7 @@ import pytest
 import ontobn
 from ontobn import OntobnError, OverwriteError, Review, ReviewError, SheetError, Statement, Suggestion
 from ontobn.extraction import terminologies
+from ontobn.extraction.construct import Construction
 from ontobn.reasoning.editing import journal
 from ontobn.reasoning.review.standing import against_hub
 from ontobn.reasoning.structure import Term
@@ -164,6 +165,14 @@ def test_rejections_follow_their_concepts_into_a_merge_and_a_grounding(file):
     merged = ontobn.merge(mine, "hub.ttl", same=[("A", "A"), ("D", "D")])
     for hub in merged, ontobn.build(mine, terms="hub.ttl"):
         assert against_hub(hub, [suggested("A>D")]).rejected == 1
+
+
+def test_rejections_come_back_from_the_cache(monkeypatch, tmp_path):
+    ontobn.add_reviewed("hub.ttl", [suggested("A>C", accept=False)])
+    monkeypatch.setenv("ONTOBN_CACHE", str(tmp_path / "empty"))
+    ontobn.load("hub.ttl")
+    monkeypatch.delattr(Construction, "__init__")  # So it cannot be read anew.
+    assert against_hub(ontobn.load("hub.ttl"), [suggested("A>C")]).rejected == 1
 
 
 def test_rejections_are_found_in_a_terminology_index(monkeypatch, tmp_path):
