@@ -89,6 +89,18 @@ def test_a_claim_in_any_field_is_suggested_wherever_it_stands(suggest, sentence,
         "Smoking is thought to cause asthma. We followed adults. Smoking did not increase the risk of asthma.",
         "No difference in stroke was seen between the aspirin and placebo groups.",
         "Stroke rates were similar with aspirin and placebo.",
+        "Smoking and stroke were not associated.",
+        "Smoking and stroke were unrelated.",
+        "Aspirin is a drug used to treat headache.",
+        "Aspirin is an effective treatment for headache.",
+        "Aspirin is commonly used for the treatment of headache and stroke.",
+        "Headache responded well to aspirin.",
+        "Lung cancer patients treated with radiotherapy were followed.",
+        "Radiotherapy in patients with lung cancer.",
+        "Stroke prevention with aspirin.",
+        "The risk of stroke fell with aspirin.",
+        "Aspirin-resistant headache is common.",
+        "Overall survival after radiotherapy was 80%.",
     ],
 )
 def test_what_is_no_finding_gives_no_row(suggest, abstract, branches):
@@ -99,6 +111,22 @@ def test_a_denial_outweighs_a_title_that_only_names_the_pair(suggest):
     assert not suggest(
         "We found no link between smoking and asthma.", "Smoking and asthma.", threshold=0, **BRANCHES
     )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "link"),
+    [
+        ("Smoking was associated with stroke but not with asthma.", "smoking + stroke"),
+        ("Xerostomia was less frequent after aspirin.", "aspirin - xerostomia"),
+        ("Aspirin was associated with improved asthma.", "aspirin - asthma"),
+        (
+            "In patients with lung cancer, xerostomia was common with radiotherapy.",
+            "radiotherapy + xerostomia",
+        ),
+    ],
+)
+def test_branches_presume_no_sign_against_the_words(suggest, sentence, link):
+    assert links(suggest(sentence, threshold=0, **BRANCHES)) == {link}
 
 
 def test_only_branches_give_an_association_its_direction(suggest):

@@ -12,7 +12,8 @@ from ontobn.graphs import reachable
 from ontobn.ontology.records import Concept, Sign
 from ontobn.translators.literature.records import Paper
 from ontobn.translators.prose.claims import Span, is_asked, is_denied
-from ontobn.translators.prose.relations import Relation, may_direct, relations_in
+from ontobn.translators.prose.relations import Relation, is_good, may_direct, relations_in
+from ontobn.translators.prose.roles import is_countered, is_lacking
 from ontobn.translators.prose.sentences import sentence_spans
 from ontobn.translators.prose.tagging import masked_words
 from ontobn.translators.prose.terms import Match, TermFinder
@@ -51,6 +52,14 @@ class Mention(NamedTuple):
     def is_doubted(self) -> bool:
         text, start = self.sentence.text, self.sentence.terms[self.number].start
         return is_denied(text, start) or is_asked(text, start)
+
+    @property
+    def is_countered(self) -> bool:
+        return is_countered(self.sentence.text, *self.sentence.terms[self.number][:2])
+
+    @property
+    def is_lacking(self) -> bool:
+        return is_lacking(self.sentence.text, self.sentence.terms[self.number].end)
 
 
 class Claim(NamedTuple):
@@ -184,9 +193,8 @@ class PaperReader:
         if _is_refuted(claims, support):
             return None
         if not support:
-            ends = (effect, cause) if claims else (effect,)
-            is_doubted = any(all(one.is_doubted for one in evidence.mentions[iri]) for iri in ends)
-            return None if is_doubted else Pair(cause, effect, "+", claims, (), is_oriented)
+            may_raise = _may_raise(evidence.mentions[cause], evidence.mentions[effect], bool(claims))
+            return Pair(cause, effect, "+", claims, (), is_oriented) if may_raise else None
         support.sort(key=lambda one: _weight(one, evidence.last), reverse=True)
         sign = support[0].relation.sign
         return Pair(
@@ -258,6 +266,17 @@ def _claims(sentence: Sentence) -> Iterator[tuple[Link, Claim]]:
             if terms[one.cause].iris != terms[one.effect].iris:
                 for link in product(terms[one.cause].iris, terms[one.effect].iris):
                     yield link, Claim(sentence, one)
+
+
+def _may_raise(causes: list[Mention], effects: list[Mention], is_spoken_of: bool) -> bool:
+    """Whether the sign `+` can be presumed where no sentence states the link. It can for a harm only."""
+    if is_good(effects[0].words) or all(one.is_countered or one.is_doubted for one in effects):
+        return False
+    if all(one.is_lacking or (is_spoken_of and one.is_doubted) for one in causes):
+        return False
+    numbers = {one.sentence.number for one in causes}
+    beside = [one for one in effects if one.sentence.number in numbers]
+    return not beside or not all(one.is_countered for one in beside)
 
 
 def _is_refuted(claims: Sequence[Claim], support: Sequence[Claim]) -> bool:

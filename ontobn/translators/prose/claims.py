@@ -36,7 +36,7 @@ _DENIAL = re.compile(
         (?:evidence|associations?|relation(?:ship)?s?|links?|correlations?|differences?|effects?|role|increased?
             |stud(?:y|ies)|trials?|data|proof))
     |(?P<phrase>no(?!\ (?:doubt|more\ than|less\ than))|(?<!with\ or\ )(?<!with\ and\ )without|absence\ of
-        |(?<=but\ )not(?:\ \w+ed\ (?:by|with))?
+        |(?<=but\ )not(?:(?:\ \w+ed)?\ (?:by|with))?
         |free\ (?:of|from)|negative\ for|rather\ than|instead\ of|independent(?:ly)?\ of)
     )\b(?!-)""",
     re.VERBOSE,
@@ -44,6 +44,7 @@ _DENIAL = re.compile(
 _DENIAL_AFTER = re.compile(
     r"\b(?:is|are|was|were|been) (?:\w+ly )?(?:absent|ruled out|excluded|refuted|unlikely"
     r"|not (?:\w+ly )?(?:seen|found|observed|noted|detected|present|significant|confirmed|shown|supported|evident))\b"
+    r"|\b(?:are|were) (?:un|not (?:\w+ly )?)(?:associated|related|correlated|linked)\b(?! (?:with|to)\b)"
     r"|\b(?:(?:was|were) (?:similar|comparable|the same)|did not differ)\b"
 )
 _OCCASION = re.compile(

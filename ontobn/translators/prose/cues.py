@@ -28,7 +28,7 @@ _RAISING = (
 )
 _LOWERING = (
     "prevent reduce decrease lower diminish lessen inhibit suppress attenuate abolish block avert halve mitigate "
-    "shorten minimize minimise downregulate"
+    "shorten minimize minimise downregulate delay slow eliminate"
 )
 _TREATING = "treat cure relieve alleviate ameliorate reverse control correct terminate antagonize counteract"
 _AFTER = "after|following|subsequent to"
@@ -88,13 +88,11 @@ def _cues() -> Iterator[tuple[str, Cue]]:
     ):
         yield from _phrases(phrases, verb)
     yield from _phrases(
-        _conjugated(
-            "protect guard", "against|from|rats against|rats from|mice against|mice from|patients from"
-        )
+        _conjugated("protect guard", "against|from")
         + "|protective against|protective for|protection against|protection from"
         + "|"
         + _conjugated("provide offer afford", "protection against|protection from")
-        + "|confers protection against|conferred protection against",
+        + "|confers protection against|conferred protection against|effective in preventing",
         verb._replace(lowers=True),
     )
     yield from _phrases(
@@ -122,7 +120,8 @@ def _cues() -> Iterator[tuple[str, Cue]]:
         noun,
     )
     yield from _phrases(
-        _each(_plurals("protective factor|protective effect|preventive effect"), "for|against|on"),
+        _each(_plurals("protective factor|protective effect|preventive effect"), "for|against|on")
+        + "|protective role in|protective role against",
         noun._replace(lowers=True),
     )
     yield from _phrases(_each("causal|causative", "role in|effect on"), noun)
@@ -140,6 +139,10 @@ def _cues() -> Iterator[tuple[str, Cue]]:
     )
     yield from _phrases("during", Cue("association", "preposition", backward=True))
     yield from _phrases("developed|develop|develops|experienced|suffered", Cue("sequence", "onset"))
+    yield from _phrases(
+        _each("had", "less|fewer|lower|a lower|a reduced"), Cue("sequence", "onset", lowers=True)
+    )
+    yield from _phrases(_each("had", "more|higher|a higher|an increased"), Cue("sequence", "onset"))
     yield from _associations()
     yield from _frames()
     yield from _phrases(
@@ -172,7 +175,7 @@ def _associations() -> Iterator[tuple[str, Cue]]:
         _each(_plurals("predictor"), "of|for") + "|" + _each("effect|impact|influence", "on"),
         Cue("association", "noun"),
     )
-    among = "in|among|with"
+    among = "in|among|with|after"
     comparison = Cue("association", "comparison", backward=True)
     more = "higher|greater|more common|more frequent|more prevalent|more often|more frequently"
     yield from _phrases(_each(more, among) + "|" + _each("increased|elevated", "in|among"), comparison)

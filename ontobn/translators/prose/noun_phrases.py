@@ -19,9 +19,10 @@ EXPOSURES = _words(
 OUTCOMES = _words("risk incidence odds development occurrence onset likelihood probability hazard chance")
 _LESS = _words(
     "decrease reduction fall drop decline loss lack deficiency deficit depletion low lower lowered reduced decreased "
-    "diminished less fewer shorter reducing lowering decreasing"
+    "diminished less fewer shorter reducing lowering decreasing insufficient inadequate insufficiency deprivation"
 )
 _WORSE = _words("poor poorer worse impaired inferior")
+_BETTER = _words("better improved")
 _CARRIERS = (
     EXPOSURES
     | OUTCOMES
@@ -51,11 +52,12 @@ _REACH = 40
 
 
 class Head(NamedTuple):
-    """A term, by its number. It may be spoken of as `less` or `worse`, as an `exposure`, or as an `outcome`."""
+    """A term, by its number. It may be spoken of as `less`, `worse`, `better`, an `exposure` or an `outcome`."""
 
     term: int
     less: bool = False
     worse: bool = False
+    better: bool = False
     exposure: bool = False
     outcome: bool = False
     is_explained: bool = False
@@ -124,6 +126,7 @@ def _head(sentence: Tagged, start: int, stop: int, others: list[str]) -> Head | 
         sentence.terms[place],
         less=sum(word in _LESS for word in others) % 2 == 1 and not _is_dose(others),
         worse=not _WORSE.isdisjoint(others),
+        better=not _BETTER.isdisjoint(others),
         exposure=not EXPOSURES.isdisjoint(others),
         outcome=not OUTCOMES.isdisjoint(others),
         is_explained="K" in tags[start:place],

@@ -27,7 +27,9 @@ _GOOD = re.compile(
     re.IGNORECASE,
 )
 _BAD = re.compile(
-    r"dys|mal|poor|loss|impair|disorder|defici|fail|declin|retard|infert|disease|apn|tumou?r grow", re.I
+    r"dys|mal|poor|loss|impair|disorder|defici|fail|declin|retard|infert|disease|apn|(?:tumou?r |cancer |over)grow"
+    r"|inflamm|allerg|stress|adverse|uncontrol|disturb|inabil|deteriorat|decreas|reduc|damage|injur|lack",
+    re.IGNORECASE,
 )
 _PHRASE = re.compile("[dnTpr]*")
 _PASSIVE = ("is", "are", "was", "were", "be")
@@ -133,8 +135,23 @@ def relations_in(masked: list[str], names: Sequence[str]) -> list[Relation]:
                 for second in after:
                     stance = "denied" if {first.term, second.term} & stances[1] else stances[0]
                     cause, effect = (second, first) if cue.backward else (first, second)
-                    relations.append(_relation(cue, cause, effect, names, stance, stated))
+                    if not _only_dates(cue, effect, names[effect.term]):
+                        relations.append(_relation(cue, cause, effect, names, stance, stated))
     return relations
+
+
+def is_good(name: str) -> bool:
+    """Whether more of it is better.
+
+    >>> is_good("overall survival"), is_good("growth retardation")
+    (True, False)
+    """
+    return bool(_GOOD.search(name)) and not _BAD.search(name)
+
+
+def _only_dates(cue: Cue, effect: Head, name: str) -> bool:
+    """The words "survival after X" tell when it was measured, and not that X raised it."""
+    return cue.form == "preposition" and not (effect.less or effect.worse or effect.better) and is_good(name)
 
 
 def _relation(
@@ -146,10 +163,12 @@ def _relation(
         if bool(forward) != bool(backward):
             kind = "sequence"
             cause, effect = (cause, effect) if forward else (effect, cause)
-    is_good = bool(_GOOD.search(names[effect.term])) and not _BAD.search(names[effect.term])
-    if is_good and cue.judges:
-        kind = "cause"
-    lowers = cue.lowers ^ cause.less ^ effect.less ^ (is_good and (cue.judges or effect.worse))
+    lowers = cue.lowers ^ cause.less ^ effect.less
+    if is_good(names[effect.term]):
+        kind = "cause" if cue.judges else kind
+        lowers ^= cue.judges or effect.worse
+    else:
+        lowers ^= effect.better
     return Relation(cause.term, effect.term, kind, "-" if lowers else "+", stance, cue.form, stated)
 
 
@@ -164,7 +183,7 @@ def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list
             return [], [], False
         first, second = heads_from(sentence, place + 1, link), heads_from(sentence, link + 1, len(words) - 1)
         return first, second, False
-    if cue.form == "verb" and words[place].endswith("ed") and words[place - 1] in _PASSIVE:
+    if cue.form == "verb" and words[place].endswith("ed") and _is_no_active_verb(sentence, place):
         return [], [], False
     after = _first_term(sentence, place) if cue.form == "comparison" else heads_from(sentence, place + 1)
     if not after and cue.kind == "treatment":  # "Used to treat patients with Y"
@@ -194,6 +213,14 @@ def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list
         if tags[verb] == "a" or words[verb].startswith("includ") or words[verb] == ":":
             return heads_from(sentence, verb + 1), after, True
     return before, after, stated
+
+
+def _is_no_active_verb(sentence: Tagged, place: int) -> bool:
+    """As in "was increased", and in "but increased Y was seen"."""
+    before, tags = sentence.words[place - 1], sentence.tags
+    if before in ("and", "but"):
+        return tags[place + 1 :].lstrip("dnTr").startswith("a")
+    return before in _PASSIVE
 
 
 def _before(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], bool]:
@@ -260,7 +287,10 @@ def _first_term(sentence: Tagged, place: int) -> list[Head]:
 
 
 def _exposures(sentence: Tagged, place: int) -> Iterator[Head]:
-    """In "rats given X developed Y", what was given."""
+    """In "rats given X developed Y" and "X users had less Y", what was given."""
+    if sentence.words[place - 1] in ("users", "group") and place - 2 in sentence.terms:
+        yield from heads_from(sentence, place - 3 + (sentence.tags[place - 3] != "n"), place - 1)
+        return
     for one in range(place - 1, max(0, place - 15), -1):
         if sentence.words[one] in _EXPOSED:
             yield from heads_from(sentence, one + 1 + (sentence.words[one + 1] == "to"), place)
@@ -277,7 +307,7 @@ def _stances(sentence: Tagged, place: int, cue: Cue, stated: bool) -> tuple[Stan
         absent = any(
             start <= at < end
             and _NOTHING_THERE.match(text[start:end].lstrip(". "))
-            and not _has_verb(sentence, place)
+            and not _denies_another_claim(sentence, place)
             for start, end in denied_spans(text)
         )
         return "denied" if absent else "asked" if "?" in text else "asserted", set()
@@ -291,14 +321,8 @@ def _stances(sentence: Tagged, place: int, cue: Cue, stated: bool) -> tuple[Stan
     return "hedged" if is_hedged(text, at) else "asserted", denied
 
 
-def _has_verb(sentence: Tagged, place: int) -> bool:
+def _denies_another_claim(sentence: Tagged, place: int) -> bool:
     """Whether "no" belongs to another claim, as in "no effect on X-induced Y"."""
-    return not {
-        "effect",
-        "effects",
-        "influence",
-        "change",
-        "changes",
-        "difference",
-        "differences",
-    }.isdisjoint(sentence.words[:place])
+    return any(
+        word.startswith(("effect", "influence", "change", "difference")) for word in sentence.words[:place]
+    )

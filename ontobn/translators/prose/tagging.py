@@ -166,6 +166,8 @@ def _token(
     word = masked[place]
     if tags[-1] in "ar" and (size := _split_passive(masked, place)):
         return size, f"{word} by", "C", CUES[word, "by"]
+    if size := _split_protection(masked, place):
+        return size, f"{word} against", "C", CUES[word, "against"]
     goes_on = place + 1 < len(masked) and masked[place + 1] in _NEXT_WORDS.get(word, ())
     for size in range(_LONGEST if goes_on else 1, 0, -1):
         if place + size <= len(masked) and (found := _PHRASES.get(tuple(masked[place : place + size]))):
@@ -196,6 +198,17 @@ def _split_passive(masked: list[str], place: int) -> int:
     return 0
 
 
+def _split_protection(masked: list[str], place: int) -> int:
+    """The number of words in "protects the brain from", or 0."""
+    if masked[place] in ("protect", "protects", "protected"):
+        for size, word in enumerate(masked[place + 1 : place + 5], 2):
+            if word in ("against", "from"):
+                return size
+            if _TAG_OF.get(word, "d") != "d":
+                break
+    return 0
+
+
 def _opens_predicate(words: list[str]) -> bool:
     first = words[0] if words else "."
     return _TAG_OF.get(first) in ("a", "r") or first in _PREDICATES or first.endswith("ly")
@@ -212,6 +225,8 @@ def _cue_tag(cue: Cue, phrase: str, words: list[str], tags: list[str], following
     before = next(tag for tag in reversed(tags) if tag != "r")
     if _TAG_OF.get(following) in ("p", "s", ","):
         return "v" if phrase.endswith("ed") else "n"
+    if words[-1] == "but" and phrase.endswith(("ed", "s")):
+        return "C"
     if before in "dsvCK" or (before == "p" and words[-1] != "to"):
         return "n"
     is_adjective = phrase.endswith("ed") or phrase == "lower"

@@ -166,6 +166,26 @@ No study has shown that X causes Y. |
 We found no increase in Y after X. |
 X never causes Y. |
 It is not true that X causes Y. |
+Insufficient X increases the risk of Y. | X-Y
+X insufficiency causes Y. | X-Y
+X protects older adults against Y. | X-Y
+X protects the brain from Y. | X-Y
+X has a protective role in Y. | X-Y
+X is effective in preventing Y. | X-Y
+X delays the onset of Y. | X-Y
+X slows the progression of Y. | X-Y
+Patients given X had less Y. | X-Y
+X users had a lower risk of Y. | X-Y
+The X group had more Y. | X+Y
+X led to improved Y. | X-Y
+X led to improved SURVIVAL. | X+SURVIVAL
+X reduced Y but worsened Z. | X-Y X+Z
+X did not prevent Y but caused Z. | X+Z
+X was safe but increased Y was seen. |
+X was given and reduced Y was seen. |
+SURVIVAL after X was 80%. |
+Poor SURVIVAL after X. | X-SURVIVAL
+W had no effect on X-induced Y. | X+Y
 """
 
 
