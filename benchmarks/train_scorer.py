@@ -39,6 +39,8 @@ DEPTH = 4
 LEAST_PAPERS = 3
 """A clue must occur in so many papers."""
 LEAST_WEIGHT = 10
+LOOSENESS = {"causes": 0.1, "effects": 0.1, "pairs": 0.1, "whole_causes": 0.03, "whole_effects": 0.03}
+"""scikit-learn's `C`, for each part of the clues."""
 
 
 def train(papers: Sequence[Evidence], answers: set[Answer], reader: PaperReader) -> dict[str, Any]:
@@ -69,12 +71,12 @@ def others(items: Sequence[Any], fold: int) -> list[Any]:
 def clue_weights(
     papers: Sequence[Evidence], clues: Sequence[PaperClues], answers: set[Answer]
 ) -> list[dict[str, int]]:
-    """For causes, effects and pairs. The mentions of one concept together count as one case."""
+    """For each part of `PaperClues`. The mentions of one concept together count as one case."""
     right = {(citation, key) for citation, *link in answers for key in (*link, tuple(link))}
     found = []
-    for part in range(3):
+    for part, name in enumerate(PaperClues._fields):
         cases = [
-            (evidence.paper.citation, key, one, 1 / len(sets) if part < 2 else 1)
+            (evidence.paper.citation, key, one, 1 if name == "pairs" else 1 / len(sets))
             for evidence, own in zip(papers, clues, strict=True)
             for key, sets in own[part].items()
             for one in sets
@@ -85,7 +87,7 @@ def clue_weights(
         table = columns.fit_transform(
             {clue: scale[clue] for clue in sorted(case[2] & scale.keys())} for case in cases
         )
-        model = LogisticRegression(C=0.1, max_iter=1000)
+        model = LogisticRegression(C=LOOSENESS[name], max_iter=1000)
         model.fit(table, [case[:2] in right for case in cases], sample_weight=[case[3] for case in cases])
         weights = {
             clue: round(CLUE_UNIT * scale[clue] * weight)

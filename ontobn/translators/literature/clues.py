@@ -56,11 +56,16 @@ Clues = set[str]
 
 
 class PaperClues(NamedTuple):
-    """The clues at each mention of a cause and of an effect, and in each sentence that a pair shares."""
+    """The clues at each mention of a cause and of an effect, and in each sentence that a pair shares.
+
+    The last two have one set for each concept, with the clues of all its mentions.
+    """
 
     causes: Mapping[str, list[Clues]]
     effects: Mapping[str, list[Clues]]
     pairs: Mapping[tuple[str, str], list[Clues]]
+    whole_causes: Mapping[str, list[Clues]]
+    whole_effects: Mapping[str, list[Clues]]
 
 
 class _Words(NamedTuple):
@@ -101,7 +106,11 @@ def clues_in(evidence: Evidence) -> PaperClues:
                 _, nearest = min((abs(one - place), one) for one in own[link[0]])
                 pairs[link].append({*_between(words[number], nearest, place), *said.get((number, link), ())})
     return PaperClues(
-        {iri: around[iri] for iri in evidence.causes}, {iri: around[iri] for iri in evidence.effects}, pairs
+        {iri: around[iri] for iri in evidence.causes},
+        {iri: around[iri] for iri in evidence.effects},
+        pairs,
+        {iri: [set().union(*around[iri])] for iri in evidence.causes},
+        {iri: [set().union(*around[iri])] for iri in evidence.effects},
     )
 
 

@@ -9,6 +9,7 @@ from math import log1p
 from typing import NamedTuple
 
 from ontobn.translators.literature.evidence import Claim, Evidence, Pair
+from ontobn.translators.literature.neighbours import Neighbours, neighbours
 from ontobn.translators.literature.rivals import VAGUE, Odds, Rivalry, Wording, rivalries, wordings
 
 _MOST_MENTIONS = 30
@@ -100,6 +101,7 @@ ORIENTED_FEATURES = (
     *Said._fields,
     *Together._fields,
     *Rivalry._fields,
+    *Neighbours._fields,
 )
 CLAIMED_FEATURES = (*Said._fields, *Prominence._fields)
 
@@ -128,9 +130,9 @@ def oriented_features(
                 (raising if claim.relation.sign == "+" else lowering).update(enumerate(link))
     alone = {
         iri: (*place, *_naming(evidence, iri), *wording)
-        for end, own in enumerate(odds[:2])
+        for end, own in enumerate([(odds.causes, odds.whole_causes), (odds.effects, odds.whole_effects)])
         for (iri, place), wording in zip(
-            _places(evidence, end, raising, lowering, ancestors), wordings(own), strict=True
+            _places(evidence, end, raising, lowering, ancestors), wordings(*own), strict=True
         )
     }
     starts = {iri: _starts(evidence, iri) for iri in alone}
@@ -141,7 +143,9 @@ def oriented_features(
             most[iri] = max(most[iri], len(numbers))
     linked = Counter(iri for one in pairs if one.support for iri in one[:2])
     links = [(one.cause, one.effect) for one in pairs]
-    for pair, rivalry in zip(pairs, rivalries(evidence, links, odds), strict=True):
+    for pair, rivalry, near in zip(
+        pairs, rivalries(evidence, links, odds), neighbours(evidence, links), strict=True
+    ):
         cause, effect = pair.cause, pair.effect
         both = shared.get((cause, effect), set())
         together = Together(
@@ -157,7 +161,7 @@ def oriented_features(
             other_causes=linked[effect] - bool(pair.support),
             other_effects=linked[cause] - bool(pair.support),
         )
-        yield (*alone[cause], *alone[effect], *_said(evidence, pair), *together, *rivalry)
+        yield (*alone[cause], *alone[effect], *_said(evidence, pair), *together, *rivalry, *near)
 
 
 def _starts(evidence: Evidence, iri: str) -> dict[int, list[int]]:

@@ -25,10 +25,12 @@ class Odds(NamedTuple):
     causes: Mapping[str, Sequence[float]]
     effects: Mapping[str, Sequence[float]]
     pairs: Mapping[Link, Sequence[float]]
+    whole_causes: Mapping[str, Sequence[float]]
+    whole_effects: Mapping[str, Sequence[float]]
 
 
 class Wording(NamedTuple):
-    """The log odds at a concept's mentions."""
+    """The log odds at a concept's mentions, and from the `whole` of them."""
 
     best_odds: float
     mean_odds: float
@@ -36,6 +38,8 @@ class Wording(NamedTuple):
     first_odds: float
     pooled_odds: float
     odds_behind_rival: float
+    whole_odds: float
+    whole_behind_rival: float
 
 
 class Rivalry(NamedTuple):
@@ -55,11 +59,12 @@ class Rivalry(NamedTuple):
     expected_rivals: float
 
 
-def wordings(odds: Mapping[str, Sequence[float]]) -> Iterator[Wording]:
+def wordings(odds: Mapping[str, Sequence[float]], wholes: Mapping[str, Sequence[float]]) -> Iterator[Wording]:
     means = list(map(_mean, odds.values()))
-    best = max(means)
-    for own, mean in zip(odds.values(), means, strict=True):
-        yield Wording(max(own), mean, min(own), own[0], mean * sqrt(len(own)), mean - best)
+    best, best_whole = max(means), max(whole for (whole,) in wholes.values())
+    for own, mean, (whole,) in zip(odds.values(), means, wholes.values(), strict=True):
+        pooled = mean * sqrt(len(own))
+        yield Wording(max(own), mean, min(own), own[0], pooled, mean - best, whole, whole - best_whole)
 
 
 def rivalries(evidence: Evidence, links: Sequence[Link], odds: Odds) -> Iterator[Rivalry]:

@@ -1,6 +1,6 @@
 """The probability that a curator would record a link, given the paper's evidence.
 
-Where the branches give the direction, boosted trees weigh all the evidence, and that includes what three logistic
+Where the branches give the direction, boosted trees weigh all the evidence, and that includes what five logistic
 regressions make of the clues. Where a sentence gives it, or says that the cause prevents the effect, one logistic
 regression weighs what is said. `benchmarks/train_scorer.py` makes their numbers, which are in `scorer.json`.
 """
@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import repeat
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,6 @@ from ontobn.translators.literature.evidence import Evidence, Pair
 from ontobn.translators.literature.features import Numbers, claimed_features, oriented_features
 from ontobn.translators.literature.rivals import Odds
 
-Key = TypeVar("Key")
 Floats = NDArray[np.float64]
 SCORER_FILE = Path(__file__).with_name("scorer.json")
 CLUE_UNIT = 1000
@@ -57,7 +56,7 @@ class Regression(NamedTuple):
 
 
 class Scorer(NamedTuple):
-    """`clues` has the weights for causes, effects and pairs. In each, the empty clue's is the intercept."""
+    """`clues` has the weights for each part of `PaperClues`. In each, the empty clue's is the intercept."""
 
     clues: Sequence[Mapping[str, int]]
     oriented: Trees
@@ -102,12 +101,10 @@ def is_for_trees(pair: Pair) -> bool:
 
 
 def odds_of(clues: PaperClues, weights: Sequence[Mapping[str, int]]) -> Odds:
-    return Odds(
-        _odds(clues.causes, weights[0]), _odds(clues.effects, weights[1]), _odds(clues.pairs, weights[2])
-    )
+    return Odds._make(map(_odds, clues, weights))
 
 
-def _odds(clues: Mapping[Key, list[Clues]], weights: Mapping[str, int]) -> dict[Key, list[float]]:
+def _odds(clues: Mapping[Any, list[Clues]], weights: Mapping[str, int]) -> dict[Any, list[float]]:
     return {
         key: [sum(map(weights.get, one, repeat(0)), weights[""]) / CLUE_UNIT for one in own]
         for key, own in clues.items()

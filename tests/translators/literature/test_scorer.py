@@ -4,8 +4,12 @@ import numpy as np
 
 from benchmarks import train_scorer
 from benchmarks.biocreative import CHEMICAL, DISEASE, accuracy, read_corpus
+from ontobn import Concept
 from ontobn.translators.literature import THRESHOLD
+from ontobn.translators.literature.evidence import PaperReader
 from ontobn.translators.literature.features import CLAIMED_FEATURES, ORIENTED_FEATURES
+from ontobn.translators.literature.neighbours import neighbours
+from ontobn.translators.literature.records import Paper
 from ontobn.translators.literature.scorer import SCORER_FILE, Trees
 from ontobn.translators.literature.suggesting import Search, suggestions_from
 
@@ -14,6 +18,19 @@ def test_the_shipped_scorer_was_trained_on_these_features():
     saved = json.loads(SCORER_FILE.read_bytes())
     assert tuple(saved["oriented"]["names"]) == ORIENTED_FEATURES
     assert tuple(saved["claimed"]["names"]) == CLAIMED_FEATURES
+
+
+def test_an_effect_stands_by_the_cause_last_named_and_a_list_makes_fellows():
+    causes, effects = ["alphine", "betine", "gammine"], ["rash"]
+    reader = PaperReader({name: Concept(name, name) for name in causes + effects}, causes, effects)
+    paper = Paper("PMID:1", "Alphine and betine.", "We saw rash. With gammine there was rash too.")
+    (evidence,) = reader.evidence_in([paper])
+    found = list(neighbours(evidence, [(cause, "rash") for cause in causes]))
+    assert [(one.share_last_named, one.share_nearest, one.cause_with_fellow) for one in found] == [
+        (0, 0, 1),
+        (0.5, 0, 1),
+        (0.5, 0.5, 0),
+    ]
 
 
 def test_trees_predict_as_scikit_learn_does():
