@@ -72,6 +72,8 @@ for _phrase in _PHRASES:
 _PREDICATES = {
     phrase[0] for phrase, cue in _PHRASES.items() if cue == "r" or getattr(cue, "form", "") == "verb"
 }
+_OF_TIME = ("delayed", "prolonged", "slow")
+"""In a list these are adjectives: "fits and delayed recovery"."""
 _LONGEST = max(map(len, _PHRASES))
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _TERM_TAG = re.compile("T")
@@ -225,6 +227,8 @@ def _cue_tag(cue: Cue, phrase: str, words: list[str], tags: list[str], following
     before = next(tag for tag in reversed(tags) if tag != "r")
     if _TAG_OF.get(following) in ("p", "s", ","):
         return "v" if phrase.endswith("ed") else "n"
+    if phrase in _OF_TIME and (before in "c," or words[-1] == "but") and _TAG_OF.get(following) != "d":
+        return "n"
     if words[-1] == "but" and phrase.endswith(("ed", "s")):
         return "C"
     if before in "dsvCK" or (before == "p" and words[-1] != "to"):

@@ -183,6 +183,8 @@ X reduced Y but worsened Z. | X-Y X+Z
 X did not prevent Y but caused Z. | X+Z
 X was safe but increased Y was seen. |
 X was given and reduced Y was seen. |
+X induces W and delayed Y. | X+W X+Y
+X reduced W and delayed the onset of Y. | X-W X-Y
 SURVIVAL after X was 80%. |
 Poor SURVIVAL after X. | X-SURVIVAL
 W had no effect on X-induced Y. | X+Y
