@@ -26,14 +26,15 @@ from ontobn.runtime import progress
 from ontobn.translators.disease_ontology import trimming
 from ontobn.translators.disease_ontology.axioms import AxiomWriter, with_shared_strength
 from ontobn.translators.disease_ontology.curated import DIRECTION_OF, Curated
-from ontobn.translators.disease_ontology.lexicon import CATEGORY_OF, Lexicon
-from ontobn.translators.disease_ontology.mentions import TOKENED, Mention, mentions_in
+from ontobn.translators.disease_ontology.grounding import NO_FINDING
+from ontobn.translators.disease_ontology.lexicon import CATEGORY_OF, Lexicon, is_effect
+from ontobn.translators.disease_ontology.mentions import RESTATES, TOKENED, Mention, mentions_in
 from ontobn.translators.disease_ontology.minting import distinct_labels, mint, minted_iri
 from ontobn.translators.disease_ontology.report import ReportRow, Source, Status
+from ontobn.translators.disease_ontology.restatements import nature_of, restates
 from ontobn.translators.prose.phrases import is_fragment
 from ontobn.translators.prose.words import words_of
 
-_OWN_KIND = "says what kind of disease it is"
 _SYNONYM = node(f"{OBO_IN_OWL}hasExactSynonym")
 
 
@@ -96,18 +97,46 @@ def _mentions(iri: str, lexicon: Lexicon, curated: Curated) -> list[Mention]:
     definitions = (
         text if text.rstrip().endswith(".") else f"{text}." for text in lexicon.concepts[iri].definitions
     )
+    definition = " ".join(definitions)
+    mentions = mentions_in(definition, lexicon)
+    restating = _restating(iri, definition, mentions, lexicon)
     found = []
-    for one in mentions_in(" ".join(definitions), lexicon):
-        # "A viral hepatitis that results_in hepatitis" says what the disease is, not what it leads to.
+    for one in mentions:
         if one.term and _is_own_kind(iri, one.term, lexicon, or_subtype=bool(one.cue)):
-            fault = _OWN_KIND if one.cue or is_fragment(one.phrase) else None
-            one = one._replace(term=None, qualifier="", fault=fault)
+            # "Factor IX deficiency" is a name of hemophilia B and also its cause, which needs a class of its own.
+            is_label = words_of(one.phrase) == words_of(lexicon.concepts[iri].label)
+            is_idle = one.cue or is_label or one in restating or is_fragment(one.phrase)
+            one = one._replace(term=None, qualifier="", fault=RESTATES if is_idle else None)
         elif term := curated.namesake(iri, one):
             one = one._replace(term=term, fault=None)
+        elif one in restating and not curated.axiom(iri, one.relation, one.term):
+            one = one._replace(term=None, qualifier="", fault=RESTATES)
         if not one.term and not one.fault:
             one = one._replace(term=minted_iri(words_of(one.phrase), CATEGORY_OF[one.relation]))
         found.append(one)
     return with_shared_strength(found)
+
+
+def _restating(iri: str, definition: str, mentions: list[Mention], lexicon: Lexicon) -> set[Mention]:
+    """What the curators mark as a symptom is seen in the patient, even if the disease is named for it."""
+    effects = [one for one in mentions if is_effect(CATEGORY_OF[one.relation])]
+    if not effects:
+        return set()
+    concept, first = lexicon.concepts[iri], effects[0]
+    kinds = (lexicon.concepts[up].label for up in lexicon.ancestors(iri) if up in lexicon.concepts)
+    nature = nature_of((concept.label, *concept.synonyms), definition, kinds)
+    return {
+        one
+        for one in effects
+        if one.fault in (None, NO_FINDING)
+        and (one.cue or one.relation != "has_symptom")
+        and restates(
+            one.phrase,
+            nature,
+            is_defining=(one.token, one.cue, one.sentence) == (first.token, first.cue, first.sentence),
+            is_tokened=not one.cue,
+        )
+    }
 
 
 def _is_own_kind(disease: str, term: str, lexicon: Lexicon, *, or_subtype: bool) -> bool:

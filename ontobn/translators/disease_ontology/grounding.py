@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ontobn.translators.disease_ontology.lexicon import Category, Lexicon, is_effect
 from ontobn.translators.prose.clauses import ListItem, trimmed
-from ontobn.translators.prose.findings import is_clinical, names_a_finding
+from ontobn.translators.prose.findings import is_clinical, is_finding_word, names_a_finding
 from ontobn.translators.prose.phrases import (
     INTRODUCTION,
     has_open_list,
@@ -21,11 +21,14 @@ FRAGMENT = "a fragment, not a whole name"
 NO_FINDING = "not known as a finding"
 
 # With a place, these mean something else: "respiratory depression", "congestion of the lungs".
-_TWO_SENSES = {"depression", "congestion", "wasting", "gas", "shock", "cramp"}
+_TWO_SENSES = {"depression", "congestion", "wasting", "gas", "shock", "cramp", "high blood pressure"}
 # What every body does causes no disease until we hear what is wrong with it.
 _NORMAL_PROCESS = re.compile(
     r"(\S+ )?(?:repair|metabolism|(?:bio)?synthesis|transport|signall?ing|replication)"
 )
+_STATE = re.compile(r"(?:[ae]nc[ey]|ism|ity|tion)\b")
+_MANNER = re.compile(r"(\w+al)ly (?=(?:from|by|through|via|during) )")
+_PASSAGE = re.compile(r"(?:mother|parent|person|human|animal) to \w+")
 
 
 class Grounding(NamedTuple):
@@ -56,7 +59,7 @@ def _by_name(item: ListItem, lexicon: Lexicon, category: Category) -> list[Groun
             "other",
         )
         return [Grounding(item.text, fault=FRAGMENT) if is_cut_short else Grounding(item.text, term)]
-    phrase, times = item.text, []
+    phrase, times = _as_route(item.text) if category == "Transmission" else item.text, []
     while (opening := INTRODUCTION.search(phrase)) and (rest := trimmed(phrase.replace(opening[0], "", 1))):
         # "Recurrent episodes of fever" are a recurrent fever.
         named = (lexicon.find(f"{word} {rest}", category) for word in (opening["how"] or "").split())
@@ -73,6 +76,17 @@ def _by_name(item: ListItem, lexicon: Lexicon, category: Category) -> list[Groun
         is_effect(category) and " ".join(words_of(phrase)) in BODY_PARTS
     )
     return [Grounding(phrase, None, ", ".join(times), None if is_whole else FRAGMENT)]
+
+
+def _as_route(phrase: str) -> str:
+    """After "transmitted", the noun is often left out.
+
+    >>> _as_route("sexually through blood"), _as_route("mother to child")
+    ('sexual transmission through blood', 'transmission from mother to child')
+    """
+    if manner := _MANNER.match(phrase):
+        return f"{manner[1]} transmission {phrase[manner.end() :]}"
+    return f"transmission from {phrase}" if _PASSAGE.match(phrase) else phrase
 
 
 def _is_normal_process(phrase: str) -> bool:
@@ -99,6 +113,10 @@ def _is_far_synonym(phrase: str, term: str, lexicon: Lexicon) -> bool:
     if lexicon.kind[term] != "disease" or is_abbreviation(phrase):
         return False
     label = words_of(lexicon.concepts[term].label)
+    # "Hay fever" has not the form of a sign, and "nephropathy" is the learned word for kidney disease.
+    is_sign = any(map(is_finding_word, words_of(phrase))) or _STATE.search(phrase)
+    if not is_sign or (phrase.endswith("pathy") and label[-1:] == ("disease",)):
+        return False
     return not any(
         word[:4] == own[:4] or (len(word) > 4 and word in own) for word in words_of(phrase) for own in label
     )

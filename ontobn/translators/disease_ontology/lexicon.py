@@ -51,6 +51,8 @@ _BROADER = {
     **{"stomach": "abdomen", "swollen": "edema", "swelling": "edema", "poor": "difficulty"},
     **{"difficulty": "problem", "change": "alteration", "deterioration": "impairment"},
 }
+# The Symptom Ontology gives these as exact synonyms of diarrhea and of overweight, which they are not.
+_FALSE_SYNONYMS = {"fecal incontinence", "incontinence of feces", "bacterial gastroenteritis", "obesity"}
 RANKS = frozenset({"genus", "family", "species", "strain", "type"})
 _NAMESAKE = re.compile(r" <.*>$")  # NCBI tells namesakes apart: "Aedes <genus>".
 _LONGEST_NAME = 8
@@ -166,7 +168,8 @@ class Lexicon:
     def _index(self, name: str, iri: str) -> None:
         kind = self.kind[iri]
         words = words_of(_NAMESAKE.sub("", name))
-        if kind == "unfit" or not words:
+        is_false = kind == "symptom" and name in _FALSE_SYNONYMS and name != self.concepts[iri].label
+        if kind == "unfit" or not words or is_false:
             return
         self._exact.setdefault(kind, {}).setdefault(_exact_key(name), iri)
         if not is_abbreviation(name):

@@ -22,12 +22,15 @@ from ontobn.translators.prose.phrases import (
     needs_object,
 )
 from ontobn.translators.prose.qualifiers import is_place
-from ontobn.translators.prose.words import words_of
+from ontobn.translators.prose.words import PREPOSITIONS, words_of
 
 _DEGREES = {"severe", "mild", "high", "acute", "chronic", "sudden", "intense", "low", "very", "moderate"}
 _TYPE = re.compile(r"\d+\w?|[A-Z]{1,2}\d{0,2}")
 _START = re.compile(r".*? (?:of|in|on|from|into)(?: the)? |.* (?=\S+$)")
 _ACTION = re.compile(r"[a-z]+(?:tion|sion|ment)s?")
+_PREPOSITION = re.compile(f" (?:{'|'.join(sorted(PREPOSITIONS))}) ")
+_ORGANISMS = re.compile(r"bacteria|viruses|fungi|parasites|protozoa|worms")
+_PARTICIPLE = re.compile(r"\w+ly \w+ing")
 _LESSENED = re.compile(
     r"(?:abnormal|decreased|delayed|reduced|diminished|poor|absent|impaired|(?:lack|loss) of|\w*sensitivity to) "
 )
@@ -113,6 +116,9 @@ class _Splitter:
         is_unknown_effect = is_effect(self._category) and not self._known(piece.text)
         if is_unknown_effect and start and has_preposition(last.text) and self._known(start[0] + piece.text):
             return [last, piece._replace(text=start[0] + piece.text)]  # "bleeding from the nose or gums"
+        if piece.joiner == "or" and " " not in last.text and last.text.endswith("ful") and " " in piece.text:
+            # "painful or difficult swallowing"
+            return [last._replace(text=f"{last.text} {piece.text.partition(' ')[2]}"), piece]
         if not self._known(last.text):
             if shared := self._with_shared_head(last, piece):
                 return [shared, piece]
@@ -208,11 +214,24 @@ class _Splitter:
             return True
         if self._category == "Transmission" and not has_preposition(piece.text):
             return False  # In "contact with rodents or ticks", the ticks are touched.
+        if self._is_second_organism(last, piece):
+            return False
         if self._lexicon.holds_term(piece.text, self._category):
             return True
         return is_effect(self._category) and (
             (len(words) > 1 and not is_adjective(words[-1]) and not has_open_list(last.text))
             or is_new_finding(piece.text, self._lexicon)
+        )
+
+    def _is_second_organism(self, last: ListItem, piece: ListItem) -> bool:
+        """In "growth of bacteria or viruses within cells", the viruses grow too."""
+        if self._category != "Cause" or self._lexicon.holds_term(last.text, "Cause"):
+            return False
+        names = _PREPOSITION.split(last.text)[-1].rpartition(", ")[2], _PREPOSITION.split(piece.text)[0]
+        terms = (self._lexicon.find(name, "Cause") for name in names)
+        return all(
+            self._lexicon.kind[term] == "taxon" if term else _ORGANISMS.fullmatch(name)
+            for name, term in zip(names, terms, strict=True)
         )
 
     def _known(self, text: str) -> bool:
@@ -222,6 +241,8 @@ class _Splitter:
 def _is_modifier(text: str, following: str) -> bool:
     """Whether words only describe a noun that comes later: "large, tender lumps", "throat and eye irritation"."""
     before, after = text.split(), following.split()
-    if is_adjective(before[-1]):
+    if is_adjective(before[-1]) or _PARTICIPLE.fullmatch(text):
         return len(after) > 1 or is_adjective(after[0])
+    if needs_object(text) and _ACTION.fullmatch(text) and _ACTION.fullmatch(after[0]):
+        return len(after) > 1 and not has_preposition(following)  # "formation or resorption defects"
     return is_body_part(text) and not has_preposition(text) and len(after) > 1 and is_place(after[0])

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from ontobn.translators.disease_ontology.frequency import holds_of_some
 from ontobn.translators.disease_ontology.grounding import Grounding, as_finding, groundings
-from ontobn.translators.disease_ontology.lexicon import CATEGORY_OF, Lexicon
+from ontobn.translators.disease_ontology.lexicon import CATEGORY_OF, Lexicon, is_effect
 from ontobn.translators.disease_ontology.lists import completed, items_of
 from ontobn.translators.disease_ontology.tokens import Token, explains_a_symptom, tokens_in
-from ontobn.translators.prose.claims import is_denied, is_hedged, is_occasional
+from ontobn.translators.prose.claims import is_denied, is_hedged
 from ontobn.translators.prose.clauses import Clause, ListItem, clause_of
 from ontobn.translators.prose.phrases import has_preposition, is_fragment
 from ontobn.translators.prose.sentences import sentence_spans
@@ -18,6 +19,9 @@ from ontobn.translators.prose.words import PREPOSITIONS, words_of
 TOKENED, UNTOKENED, HEDGED = 4, 3, 2
 """How strongly a definition says a thing. A token is the curators' own markup, and as strong as their axioms."""
 
+RESTATES = "only says again what the disease is"
+
+_GENUS = re.compile(r" (?:syndrome|disease|disorder)$")
 _ABSENCE = re.compile(r"(?:\w+ )?absence of (?:the |an? )?")
 
 
@@ -89,6 +93,8 @@ def _read(tokens: list[Token], blanks: list[_Listed], lexicon: Lexicon) -> list[
             fault = f"no noun phrase follows: {token.spelt} {token.text[:60]}"
             found.append(blank._replace(mention=blank.mention._replace(fault=fault)))
         first = len(found) - (not items)
+        if len(items) == 1 and _is_genus(tokens, index, lexicon):
+            blank = blank._replace(mention=blank.mention._replace(fault=RESTATES))
         for place, (item, position) in enumerate(zip(items, _positions(items, token.text), strict=True)):
             for more, one in enumerate(_mentions(blank.mention, token, item, position, lexicon)):
                 found.append(_Listed(one, "," if more else item.joiner if place else joiner, blank.place))
@@ -117,6 +123,16 @@ def _runs_on(token: Token, following: Token, lexicon: Lexicon) -> bool:
     return token.text.split()[-1] in PREPOSITIONS or bool(lexicon.find(joined, CATEGORY_OF[token.relation]))
 
 
+def _is_genus(tokens: list[Token], index: int, lexicon: Lexicon) -> bool:
+    """In "has_material_basis_in a contiguous gene syndrome caused by a deletion", the deletion is the cause."""
+    text = tokens[index].text
+    return (
+        [CATEGORY_OF[one.relation] for one in tokens[index : index + 2]] == ["Cause", "Cause"]
+        and bool(_GENUS.search(text))
+        and not lexicon.find(text, "Cause")
+    )
+
+
 def _items(clause: Clause, token: Token, lexicon: Lexicon) -> list[ListItem]:
     items = items_of(clause.pieces, lexicon, CATEGORY_OF[token.relation])
     if clause.place and items:
@@ -141,6 +157,10 @@ def _located(items: list[ListItem], place: str, token: Token, lexicon: Lexicon) 
 
     def located(item: ListItem) -> ListItem:
         longer = item._replace(text=f"{item.text} in {place}")
+        if item.text.endswith("infection") and is_effect(category) and item is last:
+            # That there is an infection goes without saying, so its place is the news.
+            is_short = item.text == "infection" and not re.search(r",| (?:and|or|of|in) ", place)
+            return item._replace(text=f"{' '.join(words_of(place))} infection") if is_short else longer
         if lexicon.find(item.text, category):
             fits = item is last and groundings(longer, lexicon, category)[0].term
             return longer if fits else item
@@ -178,13 +198,15 @@ def _mentions(
     # The absence of a symptom denies it, but the absence of teeth is one.
     absence = _ABSENCE.match(item.text)
     is_lack = absence and not lexicon.holds_term(item.text[absence.end() :], "Symptom")
-    if token.is_aside:
+    if blank.fault:
+        found = [Grounding(item.text, fault=blank.fault)]
+    elif token.is_aside:
         found = [Grounding(item.text, fault="an aside about something else")]
     elif is_denied(text, at - 1) or (not is_lack if absence else is_denied(text, at)):
         found = [Grounding(item.text, fault="negated")]
     else:
         found = groundings(item, lexicon, category)
-    is_unsure = is_hedged(text, at) or is_occasional(text, at)
+    is_unsure = is_hedged(text, at) or holds_of_some(text, at)
     for one in found:
         phrase, term, qualifier, fault = as_finding(one, lexicon) if token.is_cue else one
         yield blank._replace(

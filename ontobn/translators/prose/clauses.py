@@ -48,7 +48,8 @@ _SEQUEL = re.compile(
 )
 _LOCATED = re.compile(
     r"(?:,? (?:and |or )?|^)located[ _]in (?:the )?"
-    r"([\w'-]+(?: (?!(?:and|or|that|which|with|due|along|caused|located)\b|has|\w*_)[\w'-]+)*)"
+    r"([\w'-]+(?: (?!(?:and|or|that|which|where|with|due|along|caused|located)\b|has|\w*_)[\w'-]+)*"
+    r"(?:(?:, [a-z]+){1,9},? (?:and|or) [a-z]+(?=[,.]))?)"  # "skin of the hand, foot, or face"
 )
 _LEAD = re.compile(
     r"^(?:(?:in (?:some|rare|severe|most|many) (?:cases|patients|individuals)"
@@ -125,7 +126,7 @@ def _place(text: str) -> str:
     while found := _LOCATED.match(text, at):
         place += found[0].partition("located")[0] + trimmed(found[1])
         at = found.end()
-    return place
+    return re.sub(r",(?= (?:and|or) )", "", place)
 
 
 def trimmed(text: str) -> str:

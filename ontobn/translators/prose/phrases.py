@@ -32,7 +32,7 @@ _NOUNS_LIKE_ADJECTIVES = re.compile(
 # "Loss" says nothing until we hear of what.
 _NEEDS_OBJECT = frozenset(
     """abnormality absence accumulation activation activity agenesis alteration amount anomaly aplasia appearance area
-    atrophy attack bowing breakdown buildup cause cell change coarsening combination complication condition
+    atrophy attack bowing breakdown buildup cause cell change coarsening collection combination complication condition
     consequence consumption curvature damage decline decrease defect deficiency deficit degeneration delay deposit
     deposition destruction deterioration development difficulty dilatation dilation disease disorder displacement
     disruption disturbance dysfunction dysplasia effect elevation end enlargement episode evidence excess expansion

@@ -12,6 +12,7 @@ from benchmarks.conversion import exact_labels, grounded, precision_and_recall
 from ontobn.ontology.syntax.canonical import facts
 from ontobn.ontology.syntax.imports import gather
 from ontobn.ontology.syntax.triples import IMPORTS, Triples
+from ontobn.translators.disease_ontology.mentions import RESTATES
 from ontobn.translators.disease_ontology.report import token_statuses
 from tests.hubs import arcs_of, cited, some
 
@@ -236,7 +237,26 @@ def test_a_minted_label_takes_no_name_that_is_in_use(convert):
     body = """obo:DOID_1 a owl:Class ; rdfs:label "pox" ;
         obo:IAO_0000115 "It is caused by fever and soot, and results_in soot and pox." ."""
     labels = [row.term_label for row in convert(body=body)[0].rows]
-    assert labels == ["fever (as cause)", "soot (as cause)", "soot", "pox (as effect)"]
+    assert labels == ["fever (as cause)", "soot (as cause)", "soot", ""]
+
+
+@pytest.mark.parametrize(
+    ("label", "definition", "kept", "restating"),
+    [
+        ("earitis", "A disease marked by inflammation of the ear and fever.", ["fever"], ["inflammation of the ear"]),
+        ("earitis", "It has_symptom fever. It results_in inflammation of the eye.", ["fever", "inflammation of the eye"], []),  # noqa: E501
+        ("pox", "An infectious disease that results_in viral infection in humans.", [], ["viral infection in humans"]),
+        ("pox", "An infectious disease that results_in infection located_in skin.", ["skin infection"], []),
+        ("pox", "An infectious disease that causes secondary ear infection.", ["secondary ear infection"], []),
+        ("cleft toe", "It is marked by a congenital defect in the toe and rash.", ["rash"], ["congenital defect in the toe"]),  # noqa: E501
+        ("night cough", "It is marked by cough and rash.", ["rash"], ["cough"]),
+        ("night cough", "It has_symptom cough.", ["cough"], []),
+    ],
+)  # fmt: skip
+def test_a_restatement_is_reported_and_is_no_effect(convert, label, definition, kept, restating):
+    done, hub = convert(body=pox(definition).replace('"pox"', f'"{label}"'))
+    assert sorted(step.effect.label for step in hub.show(label).effects) == kept
+    assert [row.phrase for row in done.rows if row.note == RESTATES] == restating
 
 
 def test_a_hint_to_give_terms(turtle, run, tmp_path):
@@ -296,7 +316,9 @@ def test_real_release(year, data, tmp_path):
     with_statement = {
         (row.disease, row.token) for row in done.rows if row.token and row.term and not row.note
     }
-    assert len(with_statement) >= 0.99 * token_statuses(done.rows).total()
+    restating = {(row.disease, row.token) for row in done.rows if row.token and row.note == RESTATES}
+    assert len(with_statement | restating) >= 0.99 * token_statuses(done.rows).total()
+    assert len(with_statement) >= 0.94 * token_statuses(done.rows).total()
     assert [
         row.phrase
         for row in done.rows

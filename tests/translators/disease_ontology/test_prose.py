@@ -11,11 +11,11 @@ from ontobn.translators.prose.words import words_of
 
 TERMS = {
     "SYMP": "fever, cough, rash, pain, chest pain, muscle pain=myalgia, bone pain, loss of appetite, splenomegaly, "
-    "stiff neck, diarrhea, nasal bleeding, gum bleeding, blister, throat pain, bloody stool, "
+    "stiff neck, diarrhea=fecal incontinence, nasal bleeding, gum bleeding, blister, throat pain, bloody stool, "
     "gastrointestinal bleeding, eyelid edema, memory impairment, blurred vision, abdominal pain, pareses, "
     "headache, severe headache, leg swelling, backache, bleeding, sweating, night sweats, weight gain, depression, "
     "cyclic fever=recurrent fever, inflammation, liver inflammation, weakness, muscle weakness, eye symptom",
-    "DOID": "made-up anemia=FACE, hypertension, made-up syndrome=wobbly dysostosis",
+    "DOID": "made-up anemia=FACE, hypertension, made-up syndrome=wobbly dysostosis, made-up palsy=wobbles",
     "NCBITaxon": "Examplevirus, Aedes <genus>, Examplia alba, Examplia nigra, Sample A virus",
     "TRANS": "tick borne transmission, contact transmission",
     "UBERON": "chest",
@@ -93,7 +93,7 @@ def test_spellings_of_material_basis(token):
         ("is not directly caused by Examplevirus.", ["?Examplevirus"]),
         ("has_symptom spots (caused by bleeding).", ["+spots", "?bleeding"]),
         ("has symptomatic phases.", []),
-        ("results_in infection located_in skin, and results in formation of blisters.", ["+infection", "blister"]),
+        ("results_in infection located_in skin, and results in formation of blisters.", ["+skin infection", "blister"]),
         ("is caused by E. alba subsp. minor in St. Example. It is rare.", ["+E. alba subsp. minor in St. Example"]),
         ("is caused by white mould (Examplia alba) or black mould [NCBITaxon:3].", ["Examplia alba", "Examplia nigra"]),
         ("is caused by fever.", ["+fever"]),
@@ -124,6 +124,13 @@ def test_spellings_of_material_basis(token):
         ("has_symptom abnormal scars and wound healing.", ["+abnormal scars", "+abnormal wound healing"]),
         ("results_in lesions, located_in mouth or located_in face.", ["+lesions in mouth or face"]),
         ("is caused by B.", ["?B"]),
+        ("results_in infection located_in skin of hand, foot, or face.", ["+infection in skin of hand, foot or face"]),
+        ("results_in formation or resorption defects located_in bone.", ["+formation or resorption defects"]),
+        ("is caused by growth of bacteria, fungi or Examplevirus in cells.", ["+growth of bacteria, fungi or Examplevirus in cells"]),  # noqa: E501
+        ("is transmitted_by orally from mother to cub.", ["+oral transmission from mother to cub"]),
+        ("has_material_basis_in a gene syndrome caused by soot.", ["?gene syndrome", "+soot"]),
+        ("has_symptom painful or stiff neck.", ["+painful neck", "stiff neck"]),
+        ("has_symptom fecal incontinence and wobbles.", ["+fecal incontinence", "made-up palsy"]),
         ("is not caused by soot or caused by smoke, and has_symptom fever.", ["?soot", "?smoke", "fever"]),
         ("does not spread and has_symptom fever.", ["fever"]),
     ],
@@ -248,10 +255,15 @@ def test_prose_with_no_token(text, expected):
         ("Symptoms may include fever and rash.", [2, 2]),
         ("It is characterized by fever and occasionally rash.", [3, 2]),
         ("It may recur, and has_symptom fever.", [4]),
+        ("It recurs and often has_symptom fever and/or rash.", [2, 2]),
+        ("It is marked by fever, and in many patients rash.", [3, 2]),
+        ("It is marked by often chronic cough.", [3]),
+        ("It is marked by risk of fever and rash, cough, and pain.", [2, 3, 3]),
+        ("It is marked by risk of fever, rash and cough.", [2, 2]),
     ],
 )
 def test_hedges(text, strengths):
-    assert [one.strength for one in mentions_in(text, LEXICON)] == strengths
+    assert [one.strength for one in mentions_in(text, LEXICON) if not one.fault] == strengths
 
 
 @pytest.mark.parametrize(
