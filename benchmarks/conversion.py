@@ -20,7 +20,7 @@ FOLDER = DATA / "disease-ontology"
 SUBSET = FOLDER / "DO_infectious_disease_slim.owl"
 SYMPTOMS = FOLDER / "imports" / "symp_import.owl"
 UNSEEN = FOLDER / "NCIthesaurus-subset-2026.obo.gz"
-SAMPLE_SEED = 31
+SAMPLE_SEED = 32
 Pairs = set[tuple[str, str]]
 
 

@@ -104,8 +104,7 @@ def _mentions(iri: str, lexicon: Lexicon, curated: Curated) -> list[Mention]:
     for one in mentions:
         if one.term and _is_own_kind(iri, one.term, lexicon, or_subtype=bool(one.cue)):
             # "Factor IX deficiency" is a name of hemophilia B and also its cause, which needs a class of its own.
-            is_label = words_of(one.phrase) == words_of(lexicon.concepts[iri].label)
-            is_idle = one.cue or is_label or one in restating or is_fragment(one.phrase)
+            is_idle = one.cue or is_fragment(one.phrase)
             one = one._replace(term=None, qualifier="", fault=RESTATES if is_idle else None)
         elif term := curated.namesake(iri, one):
             one = one._replace(term=term, fault=None)
@@ -118,7 +117,7 @@ def _mentions(iri: str, lexicon: Lexicon, curated: Curated) -> list[Mention]:
 
 
 def _restating(iri: str, definition: str, mentions: list[Mention], lexicon: Lexicon) -> set[Mention]:
-    """What the curators mark as a symptom is seen in the patient, even if the disease is named for it."""
+    """Only prose with no token can: what the curators have marked as an effect is one."""
     effects = [one for one in mentions if is_effect(CATEGORY_OF[one.relation])]
     if not effects:
         return set()
@@ -129,12 +128,11 @@ def _restating(iri: str, definition: str, mentions: list[Mention], lexicon: Lexi
         one
         for one in effects
         if one.fault in (None, NO_FINDING)
-        and (one.cue or one.relation != "has_symptom")
+        and one.cue
         and restates(
             one.phrase,
             nature,
             is_defining=(one.token, one.cue, one.sentence) == (first.token, first.cue, first.sentence),
-            is_tokened=not one.cue,
         )
     }
 

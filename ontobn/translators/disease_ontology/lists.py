@@ -40,6 +40,7 @@ _FACULTY = re.compile(
     r"(?:(?:wound|color|muscle|motor|visual|language|speech) )?(?:healing|function|development|growth|perception"
     r"|sensation|vision|hearing|speech|memory|concentration|coordination|tone|reflexes|appetite|acuity|balance|strength)"
 )
+_ASPECT = re.compile(r"(?:structure|function|size|shape|number|amount|activity|production) of ")
 _OF_ANY_PART = frozenset({"swelling", "stiffness", "weakness", "wasting", "tenderness"})
 _SPELT = {"and": " and ", "or": " or ", ",": ", "}
 _LONGEST_ITEM = 400
@@ -119,7 +120,7 @@ class _Splitter:
         if piece.joiner == "or" and " " not in last.text and last.text.endswith("ful") and " " in piece.text:
             # "painful or difficult swallowing"
             return [last._replace(text=f"{last.text} {piece.text.partition(' ')[2]}"), piece]
-        if not self._known(last.text):
+        if not self._known(last.text) or last.text.endswith("ful"):  # "Painful" is known, as pain.
             if shared := self._with_shared_head(last, piece):
                 return [shared, piece]
             if _is_modifier(last.text, piece.text):
@@ -178,6 +179,8 @@ class _Splitter:
             return False
         if piece.joiner != "," and piece.text in _CAN_BE_NORMAL and _LESSENED.match(last.text):
             return True
+        if " of " in last.text and _ASPECT.match(piece.text):
+            return True  # "loss of function or structure of neurons"
         return (
             is_symbol(last.text.split()[-1])
             and is_symbol(piece.text.split()[0])

@@ -39,14 +39,14 @@ def nature_of(names: Iterable[str], definition: str, ancestors: Iterable[str]) -
     return Nature(tuple(names), genus, "; ".join(ancestors).lower())
 
 
-def restates(phrase: str, disease: Nature, *, is_defining: bool, is_tokened: bool) -> bool:
+def restates(phrase: str, disease: Nature, *, is_defining: bool) -> bool:
     """Whether a finding or result only says again what the disease is.
 
     A phrase `is_defining` if it is in the definition's first list of effects. There the inflammation of an -itis is its
-    own, but a later one may be elsewhere. A tokened phrase stays if it adds a word, such as the place of an infection.
+    own, but a later one may be elsewhere.
 
     >>> pox = nature_of(["pox"], "A viral infectious disease that ...", [])
-    >>> [restates(one, pox, is_defining=True, is_tokened=True) for one in ("viral infection", "skin infection")]
+    >>> [restates(one, pox, is_defining=False) for one in ("viral infection", "skin infection")]
     [True, False]
     """
     words, label = words_of(phrase), disease.names[0].lower()
@@ -62,11 +62,10 @@ def restates(phrase: str, disease: Nature, *, is_defining: bool, is_tokened: boo
         return is_defining and bool(_INFLAMED.search(label))
     if head == "infection" and _ANOTHER.isdisjoint(words) and _INFECTIOUS.search(f"{own}; {disease.kinds}"):
         without_host = words if _HOSTS.isdisjoint(words) else words[: head_of(words) + 1]
-        is_placed = not is_tokened or bool(_INFLAMED.search(label))
-        return (is_defining and is_placed) or _telling(without_host) <= named | {head}
+        return is_defining or _telling(without_host) <= named | {head}
     adds_nothing = _telling(words) <= named | {loose_key((head,))}
     if (head in _GROWTHS or words[:2] == ("mass", "lesion")) and _NEOPLASTIC.search(label):
-        return adds_nothing or (is_defining and not is_tokened)
+        return adds_nothing or is_defining
     if head in _FAULTS:
         # The "multiple anomalies" of a syndrome are among its effects.
         return adds_nothing and (len(_telling(words)) > 1 or phrase.endswith(head))

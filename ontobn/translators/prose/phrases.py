@@ -12,7 +12,8 @@ INTRODUCTION = re.compile(
     r"|(?:(?:early|late|subsequent|eventual|gradual|rapid|progressive|variable|multiple|frequent) )?"
     r"(?:formation|development|presence|eruption) of|(?:\w+ )?(?:triad|association|degrees?) of"
     r"|(?P<time>(?:[\w-]+ ){0,3}onset (?:(?:in|at|during|before|after|between) .{1,50} )?of(?! life| age)"
-    r"|(?P<how>(?:\w+ (?:or|and) )?\w+ )?(?:episodes?|bouts?|attacks?|periods) of))\s+(?:an? |the )?| formation$"
+    r"|(?P<how>(?:\w+ (?:or|and) )?\w+ )?(?:episodes?|bouts?|attacks?|periods) of))\s+(?:an? |the )?"
+    r"|(?<!bone)(?<!cell)(?<!tissue)(?<!tooth)(?<!enamel) formation$"  # These are meant to form.
 )
 _ADJECTIVE = re.compile(
     r"(?:[a-z]{2}(?:al|ic|ous|ar|ed|ive|ful|less|ary|ory|ile|ant|ent|ible|able|oid|ish|iform|-like)|[a-z]-$"

@@ -237,7 +237,7 @@ def test_a_minted_label_takes_no_name_that_is_in_use(convert):
     body = """obo:DOID_1 a owl:Class ; rdfs:label "pox" ;
         obo:IAO_0000115 "It is caused by fever and soot, and results_in soot and pox." ."""
     labels = [row.term_label for row in convert(body=body)[0].rows]
-    assert labels == ["fever (as cause)", "soot (as cause)", "soot", ""]
+    assert labels == ["fever (as cause)", "soot (as cause)", "soot", "pox (as effect)"]
 
 
 @pytest.mark.parametrize(
@@ -245,7 +245,7 @@ def test_a_minted_label_takes_no_name_that_is_in_use(convert):
     [
         ("earitis", "A disease marked by inflammation of the ear and fever.", ["fever"], ["inflammation of the ear"]),
         ("earitis", "It has_symptom fever. It results_in inflammation of the eye.", ["fever", "inflammation of the eye"], []),  # noqa: E501
-        ("pox", "An infectious disease that results_in viral infection in humans.", [], ["viral infection in humans"]),
+        ("pox", "An infectious disease that results_in infection.", ["infection"], []),
         ("pox", "An infectious disease that results_in infection located_in skin.", ["skin infection"], []),
         ("pox", "An infectious disease that causes secondary ear infection.", ["secondary ear infection"], []),
         ("cleft toe", "It is marked by a congenital defect in the toe and rash.", ["rash"], ["congenital defect in the toe"]),  # noqa: E501
@@ -316,9 +316,7 @@ def test_real_release(year, data, tmp_path):
     with_statement = {
         (row.disease, row.token) for row in done.rows if row.token and row.term and not row.note
     }
-    restating = {(row.disease, row.token) for row in done.rows if row.token and row.note == RESTATES}
-    assert len(with_statement | restating) >= 0.99 * token_statuses(done.rows).total()
-    assert len(with_statement) >= 0.94 * token_statuses(done.rows).total()
+    assert len(with_statement) >= 0.99 * token_statuses(done.rows).total()
     assert [
         row.phrase
         for row in done.rows
