@@ -4,11 +4,11 @@
 """
 
 import csv
-import random
 import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from pathlib import Path
 
 import ontobn
@@ -20,7 +20,7 @@ FOLDER = DATA / "disease-ontology"
 SUBSET = FOLDER / "DO_infectious_disease_slim.owl"
 SYMPTOMS = FOLDER / "imports" / "symp_import.owl"
 UNSEEN = FOLDER / "NCIthesaurus-subset-2026.obo.gz"
-SAMPLE_SEED = 2
+SAMPLE_SEED = 32
 Pairs = set[tuple[str, str]]
 
 
@@ -29,8 +29,10 @@ def curated() -> Pairs:
         return {(row["disease"], row["symptom"]) for row in csv.DictReader(stream, delimiter="\t")}
 
 
-def grounded(conversion: ontobn.Conversion) -> Pairs:
-    rows = (row for row in conversion.rows if row.relation == "has_symptom")
+def grounded(conversion: ontobn.Conversion, *, qualified: bool = True) -> Pairs:
+    rows = (
+        row for row in conversion.rows if row.relation == "has_symptom" and (qualified or not row.qualifier)
+    )
     return {(row.disease, row.term) for row in rows if row.term.startswith("SYMP:")}
 
 
@@ -61,15 +63,27 @@ def rows(folder: Path) -> Iterator[Row]:
 
     conversion = ontobn.convert_do(SUBSET, folder / "subset.owl", terms=SYMPTOMS, text_only=True)
     print("\n| Symptoms of the 2026 subset | Precision | Recall |\n|---|---|---|")
-    for name, found in (("`convert-do --text-only`", grounded(conversion)), ("Exact labels", exact_labels())):
+    methods = {
+        "`convert-do --text-only`": grounded(conversion),
+        "The same, leaving out symptoms with a qualifier": grounded(conversion, qualified=False),
+        "Exact labels": exact_labels(),
+    }
+    for name, found in methods.items():
         print("| {} | {:.3f} | {:.3f} |".format(name, *precision_and_recall(found)))
 
 
 def sample(folder: Path, seed: int = SAMPLE_SEED) -> Iterator[str]:
-    """100 random statements about diseases that are mostly not infectious, each with its words."""
+    """100 random statements about diseases that are mostly not infectious, each with its words.
+
+    They are chosen by a hash, so a change to other statements does not draw them anew.
+    """
     ontobn.convert_do(UNSEEN, path := folder / "unseen.owl", terms=FOLDER / "ext.owl", text_only=True)
     hub = ontobn.load(path)
-    for one in random.Random(seed).sample(list(hub.statements), 100):
+
+    def rank(one: ontobn.Statement) -> bytes:
+        return sha256(f"{seed} {one.cause} {one.effect}".encode()).digest()
+
+    for one in sorted(hub.statements, key=rank)[:100]:
         cause, effect = (hub.concepts[iri].label for iri in (one.cause, one.effect))
         yield f"{cause} -> {effect} (level {one.level})\t" + "\t".join(one.remarks)
 

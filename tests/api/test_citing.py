@@ -76,13 +76,14 @@ def test_counts_are_not_merged(papers, tmp_path):
     assert [one.count for one in ontobn.load(path).statements] == [5, 5] and "Left as it is" in change.summary
 
 
-def test_a_sheet_is_completed_in_a_copy(papers, file, run, tmp_path):
+def test_a_sheet_is_completed_in_a_copy_or_in_place(papers, file, run, tmp_path):
     sheet = file("cause,effect,citation,species\nA,B,PMID:1,rat\nA,C,,\n", "hub.csv")
-    assert "-o cited.csv" in run("cite", sheet, papers).err
-    assert run("cite", sheet, papers, "-o", sheet).code == 2
     assert run("cite", sheet, papers, "-o", tmp_path / "cited.xlsx").code == 0
     first, second = ontobn.load(tmp_path / "cited.xlsx").statements
     assert (first.year, first.remarks, second.year) == (2001, (REFERENCE.format(2001), "species: rat"), None)
+    assert ontobn.cite(sheet, papers) and ontobn.load(sheet).statements == (first, second)
+    titled = file(text := "My notes\n\ncause,effect,citation\nA,B,PMID:1\n", "titled.csv")
+    assert "--force" in run("cite", titled, papers).err and titled.read_text() == text
 
 
 def test_the_edit_of_a_working_copy_is_replayed_without_the_papers(papers, tmp_path):
@@ -94,3 +95,11 @@ def test_the_edit_of_a_working_copy_is_replayed_without_the_papers(papers, tmp_p
     ontobn.add_statement(path, "A", "C", citations="PMID:1")
     save_edits(copy, path, digests, "local")
     assert years(ontobn.load(path)) == {"B": 2001, "C": 2001}
+
+
+def test_only_the_pmids_that_still_lack_something_are_not_found(papers, file, tmp_path):
+    cited = {"B": ("PMID:1",), "C": ("PMID:1", "PMID:2"), "D": ("PMID:8",)}
+    statements = [Statement("A", effect, 2, citations) for effect, citations in cited.items()]
+    path = saved(tmp_path / "hub.ttl", *statements, Statement("A", "E", 2, ("PMID:9",), 2020))
+    ontobn.cite(path, papers)
+    assert ontobn.cite(path, file(medline(8), "more.nbib")).not_found == ("PMID:9",)

@@ -48,14 +48,15 @@ _SEQUEL = re.compile(
 )
 _LOCATED = re.compile(
     r"(?:,? (?:and |or )?|^)located[ _]in (?:the )?"
-    r"([\w'-]+(?: (?!(?:and|or|that|which|with|due|along|caused|located)\b|has|\w*_)[\w'-]+)*)"
+    r"([\w'-]+(?: (?!(?:and|or|that|which|where|with|due|along|caused|located)\b|has|\w*_)[\w'-]+)*"
+    r"(?:(?:, [a-z]+){1,9},? (?:and|or) [a-z]+(?=[,.]))?)"  # "skin of the hand, foot, or face"
 )
 _LEAD = re.compile(
     r"^(?:(?:in (?:some|rare|severe|most|many) (?:cases|patients|individuals)"
     r"|and/or|and|or|an?|the|some|its|either|both|also|by|through|via|in|on|of|from|with"
     r"|and-or|ultimately|then|later|sometimes|often|usually"
     r"|rarely|occasionally|possibly|eventually|mainly|primarily|frequently|commonly|typically|mostly|generally"
-    r"|especially|particularly|predominantly|additionally|less commonly|variably)"
+    r"|especially|particularly|predominantly|additionally|(?:less|more) (?:commonly|frequently|often)|variably)"
     r"\b(?!-)[\s,]*|[,\s]+)+",
 )
 _TRAILING_WORD = re.compile(
@@ -125,7 +126,7 @@ def _place(text: str) -> str:
     while found := _LOCATED.match(text, at):
         place += found[0].partition("located")[0] + trimmed(found[1])
         at = found.end()
-    return place
+    return re.sub(r",(?= (?:and|or) )", "", place)
 
 
 def trimmed(text: str) -> str:

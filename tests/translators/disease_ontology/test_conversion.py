@@ -12,8 +12,9 @@ from benchmarks.conversion import exact_labels, grounded, precision_and_recall
 from ontobn.ontology.syntax.canonical import facts
 from ontobn.ontology.syntax.imports import gather
 from ontobn.ontology.syntax.triples import IMPORTS, Triples
+from ontobn.translators.disease_ontology.mentions import RESTATES
 from ontobn.translators.disease_ontology.report import token_statuses
-from tests.hubs import arcs_of, some
+from tests.hubs import arcs_of, cited, some
 
 TERMS = """<urn:terms> a owl:Ontology .
 obo:SYMP_0 a owl:Class ; rdfs:label "symptom" .
@@ -92,6 +93,7 @@ def test_variants_become_one_class_beneath_the_general_term(convert):
     done, hub = convert()
     minted = hub.show("scaly rashes")
     assert [parent.label for parent in minted.parents] == ["rash", "symptom"]
+    assert {row.parents for row in done.rows if row.term_label == minted.concept.label} == {"rash; symptom"}
     assert arcs_of(hub.extract(["pox", "flux", "rash"])) == {"pox>rash:4", "flux>rash:4"}
     assert [tuple(one)[1:] for one in done.disagreements] == [
         ("pox", "has_symptom", ("scaly rash",), ("cough",))
@@ -151,6 +153,14 @@ def test_a_statement_with_its_own_level_can_be_removed(convert, run, tmp_path):
         "cough",
         "fever",
     }
+
+
+def test_a_level_of_its_own_hides_no_bare_statement_with_the_same_property(turtle):
+    path = turtle(cited(":B", some(":dependsOn", ":A"), "<urn:ontobn:vocabulary#level> 3"))
+    ontobn.add_statement(path, "A", "B", level=1)
+    assert sorted(one.level for one in ontobn.load(path).statements) == [1, 3]
+    ontobn.remove_statement(path, "A", "B", level=3)
+    assert [one.level for one in ontobn.load(path).statements] == [1]
 
 
 def test_findings_alone_are_something_to_convert(convert):
@@ -228,6 +238,25 @@ def test_a_minted_label_takes_no_name_that_is_in_use(convert):
         obo:IAO_0000115 "It is caused by fever and soot, and results_in soot and pox." ."""
     labels = [row.term_label for row in convert(body=body)[0].rows]
     assert labels == ["fever (as cause)", "soot (as cause)", "soot", "pox (as effect)"]
+
+
+@pytest.mark.parametrize(
+    ("label", "definition", "kept", "restating"),
+    [
+        ("earitis", "A disease marked by inflammation of the ear and fever.", ["fever"], ["inflammation of the ear"]),
+        ("earitis", "It has_symptom fever. It results_in inflammation of the eye.", ["fever", "inflammation of the eye"], []),  # noqa: E501
+        ("pox", "An infectious disease that results_in infection.", ["infection"], []),
+        ("pox", "An infectious disease that results_in infection located_in skin.", ["skin infection"], []),
+        ("pox", "An infectious disease that causes secondary ear infection.", ["secondary ear infection"], []),
+        ("cleft toe", "It is marked by a congenital defect in the toe and rash.", ["rash"], ["congenital defect in the toe"]),  # noqa: E501
+        ("night cough", "It is marked by cough and rash.", ["rash"], ["cough"]),
+        ("night cough", "It has_symptom cough.", ["cough"], []),
+    ],
+)  # fmt: skip
+def test_a_restatement_is_reported_and_is_no_effect(convert, label, definition, kept, restating):
+    done, hub = convert(body=pox(definition).replace('"pox"', f'"{label}"'))
+    assert sorted(step.effect.label for step in hub.show(label).effects) == kept
+    assert [row.phrase for row in done.rows if row.note == RESTATES] == restating
 
 
 def test_a_hint_to_give_terms(turtle, run, tmp_path):
@@ -320,4 +349,5 @@ def test_symptoms_against_the_curators(data, tmp_path):
     done = ontobn.convert_do(folder / RELEASES[2026], tmp_path / "hub.nt", terms=terms, text_only=True)
     precision, recall = precision_and_recall(grounded(done))
     assert precision >= 0.898
+    assert precision_and_recall(grounded(done, qualified=False))[0] >= 0.90
     assert recall >= 0.913 > precision_and_recall(exact_labels())[1]

@@ -4,7 +4,7 @@ from itertools import repeat
 
 from ontobn.errors import FileError
 from ontobn.files import File, path_of, read_bytes
-from ontobn.reasoning.review.standing import sources_in
+from ontobn.reasoning.references import pmids_in
 from ontobn.reasoning.review.suggestions import Standing, Suggestion
 from ontobn.reasoning.structure import Term
 from ontobn.runtime import collector_paused, progress
@@ -42,6 +42,8 @@ def read_suggestions(file: File) -> tuple[list[Suggestion], list[str]]:
     sheet.refuse(column("accept"), _answer_fault)
     sheet.refuse(column("sign"), _sign_fault)
     sheet.refuse(column("citation"), _citation_fault)
+    sheet.refuse(column("inherited"), _inheritance_fault)
+    sheet.refuse(column("strongest_level"), _scale_fault)
     for end in ("cause", "effect"):
         for place in (place for place, label in enumerate(column(end)) if not label):
             sheet.fail(place, f"the {end} is missing.")
@@ -86,9 +88,21 @@ def _sign_fault(cell: str) -> str | None:
     return f"the sign is '{cell}', but must be + or -."
 
 
+def _inheritance_fault(cell: str) -> str | None:
+    if FLAGS.get(cell.lower()) or slips.is_blank(cell):
+        return None
+    return f"inherited is '{cell}', but a reviewed statement is always inherited. To agree, delete that."
+
+
+def _scale_fault(cell: str) -> str | None:
+    if slips.is_blank(cell):
+        return None
+    return "a review's levels are on the scale of the hub. See that they are, and delete strongest_level."
+
+
 def _citation_fault(cell: str) -> str | None:
     if slips.ROUNDED_NUMBER.fullmatch(cell):
         return conversion_message(cell, "citation")
-    if sum(key.startswith("pmid:") for key in sources_in(cell)) > 1:
+    if len(set(pmids_in(cell))) > 1:
         return f"the citation names several papers. Instead, {_ONE_SOURCE}"
     return None
