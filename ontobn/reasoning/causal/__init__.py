@@ -1,0 +1,1 @@
+"""Causal questions: what a diagram implies, and what to adjust for."""
