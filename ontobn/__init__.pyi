@@ -1,3 +1,6 @@
+from .api.adjusting import Adjustment as Adjustment
+from .api.adjusting import CheckedSet as CheckedSet
+from .api.adjusting import adjust as adjust
 from .api.building import BuiltHub as BuiltHub
 from .api.building import build as build
 from .api.building import build_files as build_files
@@ -89,6 +92,8 @@ from .ontology.syntax.imports import UnresolvedImportError as UnresolvedImportEr
 from .probability.inference.queries import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .probability.learning.fitting import MissingColumnsError as MissingColumnsError
 from .probability.network import Variable as Variable
+from .reasoning.causal.answers import CausalPath as CausalPath
+from .reasoning.causal.answers import Covariate as Covariate
 from .reasoning.checks.findings import Finding as Finding
 from .reasoning.checks.loops import ClosedCycleError as ClosedCycleError
 from .reasoning.pruning.cycles import CycleError as CycleError

@@ -7,7 +7,18 @@ import typer
 from typer.core import TyperGroup
 
 import ontobn
-from ontobn.cli import citing, curation, editing, evaluation, hubs, learning, literature, queries, sharing
+from ontobn.cli import (
+    adjusting,
+    citing,
+    curation,
+    editing,
+    evaluation,
+    hubs,
+    learning,
+    literature,
+    queries,
+    sharing,
+)
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
 from ontobn.files import noting_inputs
@@ -17,6 +28,7 @@ from ontobn.runtime import collect_seldom
 editing.app.command()(citing.cite)
 _JOBS = {
     "Find networks in a hub": hubs.app,
+    "Plan a study": adjusting.app,
     "Make and check a hub": curation.app,
     "Edit a hub in place": editing.app,
     "Fill a hub from the literature": literature.app,

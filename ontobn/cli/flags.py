@@ -6,6 +6,7 @@ from ontobn.messages import Setting
 
 _FLAGS = {
     "select": "-s",
+    "measured": "-s",
     "output": "-o",
     "graphs": "--graph",
     "states": "--state",

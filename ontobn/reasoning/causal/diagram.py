@@ -71,13 +71,17 @@ class Diagram:
         """With the nodes themselves."""
         return set(reachable(nodes, self.children.__getitem__))
 
-    def connected(self, sources: Iterable[int], given: Collection[int] = frozenset()) -> set[int]:
+    def connected(
+        self, sources: Iterable[int], given: Collection[int] = frozenset(), *, shunning: Iterable[int] = ()
+    ) -> set[int]:
         """The nodes to which a path from a source is open, given a set (Shachter's Bayes ball).
 
-        They include the sources, and the given nodes at which such a path ends.
+        They include the sources, and the given nodes at which such a path ends. No path enters one of
+        `shunning` from a source by an arc that points away from that source.
         """
         rising, falling = list(sources), list[int]()
-        risen, fallen = set(rising), set[int]()
+        starts, shunned = set(rising), set(shunning)
+        risen, fallen = set(rising), starts.difference(given)
         while rising or falling:
             if rising:
                 node = rising.pop()
@@ -90,7 +94,7 @@ class Diagram:
                     risen.add(parent)
                     rising.append(parent)
             for child in self.children[node] if down else ():
-                if child not in fallen:
+                if child not in fallen and not (child in shunned and node in starts):
                     fallen.add(child)
                     falling.append(child)
         return risen | fallen

@@ -59,7 +59,7 @@ class Chains:
         while point not in endings:
             if near == last:
                 links.append(
-                    min(self._last_links(nearness, point, bit), key=partial(_remoteness, self.sweep.frame))
+                    min(self._last_links(nearness, point, bit), key=partial(remoteness, self.sweep.frame))
                 )
                 break
             links.append(link := self._next_link(nearness, point, bit, near))
@@ -165,7 +165,7 @@ class Explainer:
                         (layer if edge >= flow.stated else arrivals).append(head)
         links = [_link_to(point, came_by, frame) for point in arrivals if point in frame.stands_as]
         if not all(link[1] in frame.members for link in links):
-            links.sort(key=partial(_remoteness, frame))
+            links.sort(key=partial(remoteness, frame))
         return {
             bit: link for link in reversed(links) for bit in bits((wanted & sweep.entering(link[1])) >> shift)
         }
@@ -194,7 +194,7 @@ def _is_rolled_up(frame: Frame, concept: int) -> bool:
     return concept in frame.stands_as and concept not in frame.members
 
 
-def _remoteness(frame: Frame, link: Link) -> tuple[bool, bool, bool]:
+def remoteness(frame: Frame, link: Link) -> tuple[bool, bool, bool]:
     """A node's own axiom comes before one that it inherits, and that before a subtype's."""
     source, target, index = link
     statement = frame.flow.graph.statements[index]

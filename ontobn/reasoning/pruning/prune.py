@@ -64,7 +64,12 @@ def frame_of(flow: Flow, recipe: Recipe) -> Frame:
 @collector_paused()
 def prune(flow: Flow, recipe: Recipe) -> Structure:
     """The structure that a recipe yields, which may be empty."""
-    frame = frame_of(flow, recipe)
+    return prune_frame(frame_of(flow, recipe), recipe)
+
+
+def prune_frame(frame: Frame, recipe: Recipe) -> Structure:
+    """The steps after roll-up."""
+    flow = frame.flow
     if recipe.hidden_causes == "keep":
         keep_common_causes(frame)
     reach = sweeps(frame)
@@ -83,7 +88,7 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
     dropped: list[Arc] = []
     if cyclic := cyclic_components(arcs):
         if not recipe.break_cycles:
-            raise _cycle_error(frame, nodes, cyclic)
+            raise cycle_error(frame, nodes, cyclic)
         on_cycles = set(chain.from_iterable(cyclic))
         weighed = measures.weighed(in_order(on_cycles))
         merit = _merit(frame, nodes, weighed)
@@ -175,7 +180,7 @@ def _merit(frame: Frame, nodes: Mapping[int, Node], arcs: Sequence[Arc]) -> Call
     )
 
 
-def _cycle_error(frame: Frame, nodes: Mapping[int, Node], cyclic: list[list[Arc]]) -> CycleError:
+def cycle_error(frame: Frame, nodes: Mapping[int, Node], cyclic: list[list[Arc]]) -> CycleError:
     """Blame roll-up only if these arcs would form no cycle without it."""
     plain = Frame(frame.flow, frame.strengths, frame.selected, roll_up=False, max_steps=frame.max_steps)
     plain.keep(frame.members.keys() - plain.members.keys())

@@ -33,6 +33,7 @@ SAMPLE = "synthetic cases"
 TABLE = "table"
 """Any other data frame."""
 
+ADJUSTMENT = "adjustment"
 AUDIT = "audit"
 BELIEFS = "beliefs"
 BUNDLE = "bundle"

@@ -1,0 +1,273 @@
+"""What to adjust for, from a hub or from any network."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from ontobn.api.hubs import Hub, Named, OntologySource, Selection, as_hub, is_endpoint
+from ontobn.api.skeletons import Skeleton
+from ontobn.decoding import decoded
+from ontobn.errors import OntobnError
+from ontobn.examples import examples
+from ontobn.files import as_path, format_suffix, read_bytes
+from ontobn.messages import Message, Setting, joined
+from ontobn.ontology.objects import is_ontology_object
+from ontobn.ontology.records import Concept
+from ontobn.reasoning.causal.analysis import MOST_PATHS, MOST_SETS, Analysis
+from ontobn.reasoning.causal.answers import SetCheck
+from ontobn.reasoning.causal.question import Question, hub_question, network_question
+from ontobn.reasoning.pruning import empty
+from ontobn.reasoning.recipe import Recipe
+from ontobn.reasoning.structure import Structure
+from ontobn.runtime import collector_paused, progress
+from ontobn.translators.networks import formats
+from ontobn.translators.networks.network_files import structure_content
+from ontobn.translators.reports.adjustment import adjustment_lines, check_lines
+from ontobn.translators.tables.sheets import SHEET_SUFFIXES
+
+if TYPE_CHECKING:
+    from ontobn.api.cases import ModelSource
+    from ontobn.translators.pictures.drawing import Drawing
+
+_NETWORK_SIGNS = {".json": r'"format"\s*:\s*"ontobn-', ".xml": r"<BIF\b"}
+"""Ontologies have these suffixes too."""
+
+
+class Adjustment(Analysis):
+    """What to adjust for. Print it, read its attributes, `check` a set of your own, or save it.
+
+    A `.json` file has the whole answer, and a `.dagitty` file the diagram with the `recommended_set` marked as
+    adjusted. A picture shows the paths that are open if nothing is adjusted for.
+    """
+
+    SUFFIXES: ClassVar[Collection[str]] = (".json", ".dagitty", ".svg", ".png", ".pdf")
+
+    def __init__(
+        self, question: Question, title_of: Callable[[Named], str], *, max_sets: int, full: bool
+    ) -> None:
+        super().__init__(question, max_sets=max_sets)
+        self._title_of, self.full = title_of, full
+
+    def check(self, adjusted: Selection = (), *, most: int = MOST_PATHS) -> CheckedSet:
+        """Whether a set is valid and why not, with up to `most` paths of each kind, the shortest first."""
+        return CheckedSet(**vars(self._checked(set(self._numbers(_listed(adjusted))), most)), adjustment=self)
+
+    def to_skeleton(self, adjusted: Selection | None = None) -> Skeleton:
+        """The diagram with its marks. Without a set, the recommended one is marked as adjusted."""
+        from ontobn.reasoning.causal.export import marked_structure
+
+        names = self.recommended_set or () if adjusted is None else _listed(adjusted)
+        return Skeleton.of(marked_structure(self.question, self._numbers(names)))
+
+    def summary(self, *, explain: bool = False) -> str:
+        """The text that `ontobn adjust` prints; with all paths and their statements if `explain`."""
+        with collector_paused():
+            return joined("\n", adjustment_lines(self, explain=explain, full=self.full))
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _numbers(self, names: Iterable[Named]) -> list[int]:
+        number = self.question.effect.diagram.number
+        return [
+            number[name if isinstance(name, str) and name in number else self._title_of(name)]
+            for name in names
+        ]
+
+    def _files(self, path: Path, check: CheckedSet | None = None) -> Mapping[Path, str | bytes]:
+        suffix = format_suffix(path)
+        if suffix == ".json":
+            from ontobn.translators.reports.adjustment_json import plain_adjustment, to_adjustment_json
+
+            return {path: to_adjustment_json(plain_adjustment(self, check, full=self.full))}
+        if suffix == ".dagitty":
+            return {path: structure_content(self.to_skeleton(check.adjusted if check else None), suffix)}
+        return {path: (check or self.check()).picture(suffix[1:])}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class CheckedSet(SetCheck):
+    """A set with its verdict. It is saved as its `adjustment` is, with this set in the picture and in the marks."""
+
+    SUFFIXES: ClassVar[Collection[str]] = Adjustment.SUFFIXES
+    _kind: ClassVar[str] = "adjustment"
+
+    adjustment: Adjustment = field(compare=False)
+
+    @property
+    def drawing(self) -> Drawing:
+        from ontobn.translators.pictures.adjustment import adjustment_drawing
+
+        return adjustment_drawing(self.adjustment, self)
+
+    def picture(self, format: str = "svg") -> bytes:
+        """The paths as `svg`, `png` or `pdf`."""
+        from ontobn.translators.pictures import render
+
+        return render(self.drawing, format)  # type: ignore[arg-type]
+
+    def summary(self, *, explain: bool = False) -> str:
+        return "\n".join(check_lines(self, explain=explain))
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _repr_svg_(self) -> str:
+        return self.picture().decode()
+
+    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        return self.adjustment._files(path, self)
+
+
+@collector_paused()
+def adjust(
+    hub: Hub | OntologySource | ModelSource,
+    *,
+    exposure: Named | None = None,
+    outcome: Named | None = None,
+    measured: Selection | None = None,
+    min_level: int | None = None,
+    until: int | None = None,
+    where: str | None = None,
+    avoid: Selection = (),
+    max_steps: int | None = None,
+    break_cycles: bool = False,
+    static: bool = False,
+    max_sets: int = MOST_SETS,
+    full: bool = False,
+) -> Adjustment:
+    """What to adjust for, to estimate the total effect of an exposure on an outcome. See docs/adjusting.md.
+
+    With `measured`, all other concepts are latent. The filters are those of `Hub.extract`. In place of a hub it takes a
+    skeleton, a model, a network file, a networkx graph or a pgmpy model, whose marks stand for missing arguments.
+    With `full`, even a large diagram's report has its colliders, cited paths and weak statements.
+
+    >>> import networkx as nx
+    >>> graph = nx.DiGraph([("Stage", "Chemo"), ("Stage", "Dysphagia"), ("Chemo", "Dysphagia")])
+    >>> adjust(graph, exposure="Chemo", outcome="Dysphagia").minimal_sets
+    [['Stage']]
+    """
+    if type(max_sets) is not int or max_sets < 1:
+        raise OntobnError(
+            Message(Setting("max_sets"), f" must be a whole number from 1 up, not {max_sets!r}.")
+        )
+    filters = {
+        "min_level": min_level,
+        "until": until,
+        "where": (where or "").strip() or None,
+        "max_steps": max_steps,
+        "break_cycles": break_cycles,
+        "static": static,
+    }
+    names = None if measured is None else _listed(measured)
+    if is_network(hub):
+        if given := [Setting(name) for name, value in {**filters, "avoid": avoid}.items() if value]:
+            raise OntobnError(
+                Message("This is a network. Give its hub instead, or leave out ", joined(", ", given), ".")
+            )
+        question, title_of = _of_network(hub, exposure, outcome, names)  # type: ignore[arg-type]
+    else:
+        question, title_of = _of_hub(as_hub(hub), exposure, outcome, names, avoid, Recipe(**filters))  # type: ignore[arg-type]
+    result = Adjustment(question, title_of, max_sets=max_sets, full=full)
+    progress.info("Finding adjustment sets")
+    result.minimal_sets  # noqa: B018  # So that a limit shows here.
+    return result
+
+
+def is_network(source: object) -> bool:
+    """Whether `adjust` takes it for a network, and not for a hub. A sheet is a hub."""
+    if not isinstance(source, str | os.PathLike):
+        return not (isinstance(source, Hub) or is_ontology_object(source))
+    if str(source).lower().startswith("example:"):
+        from ontobn.examples.models import MODELS
+
+        return str(source).lower() not in examples() and str(source).lower() in MODELS
+    if is_endpoint(source) or (suffix := format_suffix(path := as_path(source))) in SHEET_SUFFIXES:
+        return False
+    if suffix in _NETWORK_SIGNS:
+        return bool(re.search(_NETWORK_SIGNS[suffix], decoded(read_bytes(path), path)))
+    return suffix in formats.readable()
+
+
+def _listed(names: Selection) -> list[Named]:
+    return [names] if isinstance(names, Named) else list(names)
+
+
+def _missing(role: str) -> OntobnError:
+    return OntobnError(Message(f"Name one {role} with ", Setting(role), "."))
+
+
+def _require_different(exposure: str, outcome: str, label: str) -> None:
+    if exposure == outcome:
+        raise OntobnError(f"The exposure and the outcome are both {label}. Give two different ones.")
+
+
+def _of_hub(
+    hub: Hub,
+    exposure: Named | None,
+    outcome: Named | None,
+    measured: list[Named] | None,
+    avoid: Selection,
+    filters: Recipe,
+) -> tuple[Question, Callable[[Named], str]]:
+    if exposure is None or outcome is None:
+        raise _missing("exposure" if exposure is None else "outcome")
+    empty.require_statements(hub.flow)
+    (cause,), (effect,), others, avoided = hub.iris_of([exposure], [outcome], measured or (), avoid)
+    _require_different(cause, effect, hub.concepts[cause].label)
+    recipe = replace(filters, select=tuple(sorted({cause, effect, *others})), avoid=avoided)
+    question = hub_question(hub.flow.covering(recipe), recipe, cause, effect, every=measured is None)
+
+    def title_of(name: Named) -> str:
+        concept = hub._concept(name)
+        if (number := question.number_of(concept.iri)) is None:
+            raise OntobnError(
+                Message(
+                    f"{concept.label} is no variable of this question. Name it with ",
+                    Setting("measured"),
+                    ".",
+                )
+            )
+        return question.effect.diagram.names[number]
+
+    return question, title_of
+
+
+def _of_network(
+    source: ModelSource, exposure: Named | None, outcome: Named | None, measured: list[Named] | None
+) -> tuple[Question, Callable[[Named], str]]:
+    from ontobn.api.cases import open_network
+    from ontobn.probability.data.names import resolved
+
+    if isinstance(source, Structure):
+        structure = source
+    else:
+        network = open_network(source)
+        structure = network.skeleton or network.folded
+    nodes = structure.by_id
+
+    def id_of(name: Named) -> str:
+        if (text := name.iri if isinstance(name, Concept) else str(name)) in nodes:
+            return text
+        return resolved({key: [key, one.label, one.iri, *one.synonyms] for key, one in nodes.items()}, text)[
+            0
+        ]
+
+    def end(role: str, name: Named | None) -> str:
+        if name is not None:
+            return id_of(name)
+        if len(marked := [key for key, one in nodes.items() if role in one.marks]) != 1:
+            raise _missing(role)
+        return marked[0]
+
+    cause, effect = end("exposure", exposure), end("outcome", outcome)
+    _require_different(cause, effect, nodes[cause].label)
+    question = network_question(
+        structure, cause, effect, None if measured is None else set(map(id_of, measured))
+    )
+    return question, lambda name: question.effect.diagram.names[list(nodes).index(id_of(name))]
