@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import filterfalse, islice
 
 from ontobn.errors import OntobnError
 from ontobn.reasoning.causal import efficiency
@@ -17,7 +17,7 @@ from ontobn.runtime import collector_paused
 
 MOST_SETS = 1000
 MOST_PATHS = 20
-LARGE = 5000
+LARGE = 2000
 """With more ancestors than this, what takes several further searches is done only on request."""
 _ADDITIONS_TRIED = 5
 
@@ -47,7 +47,7 @@ class Analysis:
         """Whether any causal path leads from the exposure to the outcome."""
         return bool(self._effect.causal)
 
-    @property
+    @cached_property
     def is_reversed(self) -> bool:
         """Whether the outcome is a cause of the exposure instead."""
         return not self.has_effect and self._effect.outcome in self._diagram.ancestors(
@@ -57,6 +57,17 @@ class Analysis:
     @property
     def is_large(self) -> bool:
         return len(self._effect.ancestors) > LARGE
+
+    @cached_property
+    def is_wide(self) -> bool:
+        """Whether the ancestors have many descendants, among which colliders would have to be sought."""
+        seen = set(self._effect.ancestors)
+        for node in (queue := list(seen)):
+            if len(seen) > LARGE:
+                return True
+            queue += (new := [one for one in self._diagram.children[node] if one not in seen])
+            seen.update(new)
+        return False
 
     @property
     def best_set(self) -> list[str] | None:
@@ -92,14 +103,14 @@ class Analysis:
     @cached_property
     def colliders(self) -> list[Covariate]:
         """Each would open a path, if it alone were adjusted for."""
-        return self.nearest_colliders(None)
-
-    def nearest_colliders(self, most: int | None) -> list[Covariate]:
-        return self._covariates("collider", islice(self._roles.colliders(), most))
+        found = filterfalse(self.question.cited.unmeasurable.__contains__, self._roles.colliders())
+        return self._covariates("collider", found)
 
     @cached_property
     def outcome_descendants(self) -> list[Covariate]:
-        return self._covariates("outcome descendant", self._roles.descendants)
+        return self._covariates(
+            "outcome descendant", self._is_descendant.difference(self.question.cited.unmeasurable)
+        )
 
     @cached_property
     @collector_paused()
@@ -207,9 +218,8 @@ class Analysis:
             ]
 
     def _forbidden(self, nodes: Collection[int]) -> Iterator[Covariate]:
-        descendants = set(self._roles.descendants if nodes else ())
         for one in sorted(nodes, key=self._diagram.names.__getitem__):
-            role: Role = "outcome descendant" if one in descendants else "mediator descendant"
+            role: Role = "outcome descendant" if one in self._is_descendant else "mediator descendant"
             yield from self._covariates("mediator" if one in self._effect.causal else role, [one])
 
     def _strongest_path(self, role: Role, name: str) -> CausalPath:

@@ -1,11 +1,13 @@
 """An exposure and an outcome, put to a hub or to a network."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
+from ontobn.errors import OntobnError
 from ontobn.graphs import reachable
+from ontobn.messages import Message, Setting
 from ontobn.ontology.records import LEVELS
 from ontobn.reasoning.causal.cited import CitedDiagram, cited_structure, in_time, least_lag
 from ontobn.reasoning.causal.criterion import Effect
@@ -97,11 +99,19 @@ def hub_question(
     """
     frame = frame_of(flow, recipe)
     flow, ends = frame.flow, (flow.number[exposure], flow.number[outcome])
+    if avoided := set(recipe.avoid).intersection(flow.concepts[one].iri for one in _above(flow, ends)):
+        label = flow.graph.concepts[min(avoided)].label
+        raise OntobnError(
+            Message(
+                f"To avoid {label} leaves out the exposure or the outcome. Take it out of ",
+                Setting("avoid"),
+                ".",
+            )
+        )
     if every and recipe.max_steps:
         frame = _within_reach(frame, recipe.max_steps)
     # A category of the exposure stands for its other kinds, so it carries paths, but is nothing to adjust for.
-    above = reachable(ends, lambda low: map(flow.number.__getitem__, flow.concepts[low].parents))
-    categories = frozenset(above) - frame.selected
+    categories = frozenset(_above(flow, ends)) - frame.selected
     latent = categories if every else frozenset(range(flow.size)) - frame.selected
     links = cited_hub(frame, latent=latent, unmeasurable=categories)
     steps = least_lag(links, *ends) if lag is None else lag
@@ -128,7 +138,7 @@ def hub_question(
         recipe=recipe,
         avoided=avoided_terms(flow.graph, recipe),
         number_of=number_of,
-        notes=flow.notes,
+        notes=(*flow.notes, *_kinship_notes(frame, ends, links.diagram.names)),
     )
     if recipe.max_steps and not every:
         return _from_skeleton(question, frame, links, strict=lag is None)
@@ -146,6 +156,17 @@ def hub_question(
     links = cited_hub(frame, latent=latent, unmeasurable=categories, without=dropped.keys())
     cited, effect = in_time(replace(links, dropped=tuple(dropped.values())), *ends, steps)
     return replace(question, cited=cited, effect=effect)
+
+
+def _above(flow: Flow, concepts: Iterable[int]) -> list[int]:
+    return reachable(concepts, lambda low: map(flow.number.__getitem__, flow.concepts[low].parents))
+
+
+def _kinship_notes(frame: Frame, ends: Collection[int], names: Sequence[str]) -> Iterator[str]:
+    for low in sorted(frame.selected):
+        for up in _above(frame.flow, [low])[1:]:
+            if up in frame.selected and (up in ends or low in ends):
+                yield f"{names[low]} is a kind of {names[up]}, which here stands only for its other kinds."
 
 
 def _within_reach(frame: Frame, most: int) -> Frame:

@@ -6,16 +6,19 @@ Nodes that cannot be chosen are taken out, and their neighbours joined. Sets of 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice, product
+from functools import reduce
+from itertools import chain, compress, islice, product
+from operator import or_
 
 from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.reasoning.causal.criterion import Effect
 from ontobn.reasoning.pruning.reach import bits
 
-_NEAREST = 128
-_WIDENING = 16
+_NEAREST = 16
+_WIDENING = 4
 _EXPOSURE, _OUTCOME = 0, 1
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 def minimal_sets(
@@ -23,7 +26,7 @@ def minimal_sets(
 ) -> list[list[int]]:
     """Up to `most` minimal sets `among` some ancestors, which are valid together with those that are `given`.
 
-    A set that is minimal among a few nodes is minimal among all. So in a large diagram the nearest causes of the
+    A set that is minimal among a few nodes is minimal among all. So in a large diagram the nodes nearest to the
     exposure are tried first, and often give enough.
 
     >>> from ontobn.reasoning.causal.diagram import Diagram
@@ -31,24 +34,33 @@ def minimal_sets(
     [[2], [3]]
     """
     among = effect.candidates if among is None else among
-    parents, count = (
-        effect.diagram.parents,
-        min(most, _NEAREST) + len(effect.diagram.parents[effect.exposure]),
-    )
-    while 4 * count < len(among):
-        nearest, seen = list[int](), {effect.exposure}
-        for node in (queue := [effect.exposure]):
-            if len(nearest) >= count:
-                break
-            queue += (new := [parent for parent in parents[node] if parent not in seen])
-            seen.update(new)
-            nearest += filter(among.__contains__, new)
+    for nearest in _surroundings(effect, among, given, min(most, _NEAREST)):
         if len(found := _separators(effect, nearest, given, most)) == most:
             return found
-        if len(nearest) < count:
-            break
-        count *= _WIDENING
+        if not found:  # The exposure's neighbours are among them, and are valid if any set is.
+            return []
     return _separators(effect, sorted(among), given, most)
+
+
+def _surroundings(
+    effect: Effect, among: Collection[int], given: Collection[int], count: int
+) -> Iterator[list[int]]:
+    """The neighbours of the exposure and of its `count` nearest nodes, then of ever more, until they are many."""
+    parents, children = effect.diagram.parents, effect.diagram.children
+    unseen = set(effect.is_ancestor).difference(given, effect.causal, effect.ends)
+    met: list[int] = []
+    for passed, start in enumerate(chain([effect.exposure], met)):
+        for node in (through := [start]):
+            own = [one for one in children[node] if one in effect.is_ancestor and one not in effect.causal]
+            near = unseen.intersection(chain(own, parents[node], *map(parents.__getitem__, own)))
+            unseen -= near
+            for other in sorted(near):
+                (met if other in among else through).append(other)
+        if 2 * len(met) > len(among):
+            return
+        if passed == count:
+            yield met
+            count *= _WIDENING
 
 
 def _separators(effect: Effect, among: Sequence[int], given: Collection[int], most: int) -> list[list[int]]:
@@ -123,25 +135,31 @@ def _cuts(part: list[int], ends: list[int], cliques: list[set[int]]) -> Iterator
         for bit in own:
             adjacent[bit] |= mask
 
-    def nearest(region: int) -> tuple[int, int]:
-        """What the outcome reaches within a region, and the nodes that border on that."""
-        side = touched = 0
-        layer = 1 << _OUTCOME
-        while layer:
-            side |= layer
-            while layer:
-                touched |= adjacent[bit := layer.bit_length() - 1]
-                layer ^= 1 << bit
-            layer = touched & region & ~side
-        return touched & ~side, side
+    rim = adjacent[_OUTCOME]
 
-    found = [nearest(~adjacent[_EXPOSURE])]
+    def touching(these: int, those: int) -> int:
+        """Those of `these` that have a neighbour among `those`, found from the side that has fewer."""
+        if these.bit_count() <= those.bit_count():
+            return sum(1 << bit for bit in bits(these) if adjacent[bit] & those)
+        return these & reduce(or_, map(adjacent.__getitem__, bits(those)), 0)
+
+    def nearest(region: int, outside: int) -> tuple[int, int]:
+        """Of some nodes `outside` a region, those next to what the outcome reaches within it; and what it reaches."""
+        side = layer = rim & region
+        while layer := touching(region & ~side, layer):
+            side |= layer
+        return outside & rim | touching(outside & ~rim, side), side
+
+    def members(cut: int) -> list[int]:
+        return list(compress(nodes, f"{cut:b}"[::-1].encode().translate(_FLAGS)))
+
+    found = [nearest((1 << len(nodes)) - 1 & ~adjacent[_EXPOSURE], adjacent[_EXPOSURE])]
     known = {found[0][0]}
-    yield [nodes[bit] for bit in bits(found[0][0])]
+    yield members(found[0][0])
     for cut, side in found:
-        for moved in bits(cut & ~adjacent[_OUTCOME]):
-            other = nearest(side & ~adjacent[moved])
+        for moved in bits(cut & ~rim):
+            other = nearest(side & ~adjacent[moved], cut | side & adjacent[moved])
             if other[0] not in known:
                 known.add(other[0])
                 found.append(other)
-                yield [nodes[bit] for bit in bits(other[0])]
+                yield members(other[0])

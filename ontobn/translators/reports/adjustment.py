@@ -8,7 +8,6 @@ from ontobn.reasoning.causal.answers import CausalPath, Covariate, LevelChange, 
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import counted, filters_in_words, listed, support_lines
 
-MOST_COLLIDERS = 1000
 _SETS_SHOWN = 10
 _NAMES_SHOWN = 50
 _PATHS_SHOWN = 10
@@ -28,17 +27,16 @@ def adjustment_lines(analysis: Analysis, *, explain: bool = False, full: bool = 
         _set_lines(analysis) if analysis.minimal_sets else _no_set_lines(analysis, explain=explain, full=full)
     )
     whole = full or not analysis.is_large
-    colliders = analysis.nearest_colliders(MOST_COLLIDERS + 1) if whole else []
+    colliders = analysis.colliders if full or not analysis.is_wide else None
     for title, advice, covariates in (
         ("Confounders", "common causes of exposure and outcome", analysis.confounders),
         ("Mediators", "do not adjust for them", analysis.mediators),
-        ("Colliders", "adjusting for one opens a path", colliders),
+        ("Colliders", "adjusting for one opens a path, which the rest of a set must close", colliders),
         ("Effects of the outcome", "do not adjust for them", analysis.outcome_descendants),
     ):
         if covariates:
-            is_cut = covariates is colliders and len(colliders) > MOST_COLLIDERS
             yield ""
-            yield f"{title} ({f'over {MOST_COLLIDERS:,}' if is_cut else f'{len(covariates):,}'}): {advice}"
+            yield f"{title} ({len(covariates):,}): {advice}"
             yield from _covariate_lines(covariates, explain=explain, paths=whole)
     if whole:
         yield from _weak_lines(analysis)
@@ -46,14 +44,11 @@ def adjustment_lines(analysis: Analysis, *, explain: bool = False, full: bool = 
         yield ""
         yield f"Hidden by the filter: with the statements weaker than level {analysis.question.recipe.min_level},"
         yield from _change_lines(change, "further", "a causal path appears", explain=explain)
-    if not whole:
+    if colliders is None:
+        left_out = "the colliders" if whole else "the colliders, the cited paths and the weak statements"
         yield ""
-        size = len(analysis.question.effect.ancestors)
         yield Message(
-            f"With {size:,} causes to weigh, the colliders, the cited paths and the weak statements ",
-            "were not worked out. Use ",
-            Setting("full", True),
-            " for them.",
+            f"The diagram is large, so {left_out} were not worked out. Use ", Setting("full", True), "."
         )
 
 
@@ -86,6 +81,8 @@ def _premises(analysis: Analysis) -> Iterator[str]:
     if dropped := question.cited.dropped:
         yield f"Dropped to break cycles: {listed([f'{arc.cause} -> {arc.effect}' for arc in dropped])}"
     yield from question.notes
+    if not question.effect.diagram.parents[question.effect.exposure]:
+        yield f"No cause of {analysis.exposure} is stated, so no confounder can show."
     if analysis.is_reversed:
         yield f"{analysis.outcome} is a cause of {analysis.exposure}, not an effect. Are the two the wrong way round?"
     elif not analysis.has_effect:

@@ -1,27 +1,27 @@
 """What to adjust for, as JSON."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ontobn.reasoning.causal.analysis import Analysis
 from ontobn.reasoning.causal.answers import CausalPath, Covariate, LevelChange, PathState, SetCheck
 from ontobn.translators.networks.skeleton_json import plain_support
-from ontobn.translators.reports.adjustment import MOST_COLLIDERS
 
-_NOT_WORKED_OUT = ["colliders", "without_weak", "paths"]
+MOST_CITED = 2000
 
 
 def plain_adjustment(analysis: Analysis, check: SetCheck | None, *, full: bool = False) -> dict[str, Any]:
     """What a large diagram's report leaves out is null, and is named under `not_worked_out`."""
     question, whole = analysis.question, full or not analysis.is_large
-    colliders = analysis.nearest_colliders(MOST_COLLIDERS + 1) if whole else []
+    colliders = analysis.colliders if full or not analysis.is_wide else None
+    cited = None if full else MOST_CITED if whole else 0
 
-    def covariates(these: Iterable[Covariate]) -> list[dict[str, Any]]:
-        return [
-            {"name": one.name, "measured": one.measured, **(_path(one.path) if whole else {})}
-            for one in these
-        ]
+    def covariates(these: Sequence[Covariate]) -> list[dict[str, Any]]:
+        found = [{"name": one.name, "measured": one.measured} for one in these]
+        for values, one in zip(found, these[:cited], strict=False):
+            values.update(_path(one.path))
+        return found
 
     def changed(change: LevelChange) -> dict[str, Any]:
         return vars(change) | {
@@ -29,6 +29,7 @@ def plain_adjustment(analysis: Analysis, check: SetCheck | None, *, full: bool =
         }
 
     obstacle = analysis.obstacle if whole or not analysis.to_measure else None
+    worked_out = {"colliders": colliders is not None, "paths": whole, "without_weak": whole}
     return {
         "format": "ontobn-adjust/1",
         "exposure": analysis.exposure,
@@ -50,15 +51,14 @@ def plain_adjustment(analysis: Analysis, check: SetCheck | None, *, full: bool =
         "obstacle": obstacle and _path(obstacle),
         "confounders": covariates(analysis.confounders),
         "mediators": covariates(analysis.mediators),
-        "colliders": covariates(colliders[:MOST_COLLIDERS]) if whole else None,
-        "more_colliders": len(colliders) > MOST_COLLIDERS if whole else None,
+        "colliders": colliders and covariates(colliders),
         "outcome_descendants": covariates(analysis.outcome_descendants),
         "without_weak": list(map(changed, analysis.without_weak)) if whole else None,
         "with_weak": analysis.with_weak and changed(analysis.with_weak),
         "dropped": [[arc.cause, arc.effect] for arc in question.cited.dropped],
         "checked": check and plain_check(check),
         "notes": question.notes,
-        "not_worked_out": [] if whole else _NOT_WORKED_OUT,
+        "not_worked_out": [part for part, done in worked_out.items() if not done],
     }
 
 
