@@ -11,6 +11,7 @@ GROUPS = (
     "loading",
     "terminology",
     "pruning",
+    "adjustment",
     "conversion",
     "literature",
     "suggestions",

@@ -51,6 +51,10 @@ JOBS = {
     "paths": Job(
         "paths @hub.ttl Y Z -o", "--vocabulary @reversed.csv", ".json .net .csv .svg", lambda: _hub().paths("A", "B")
     ),
+    "adjust": Job(
+        "adjust @hub.csv --exposure A --outcome B -o", "--outcome C", ".json .dagitty .svg",
+        lambda: ontobn.adjust("less.csv", exposure="C", outcome="B"),
+    ),
     "convert": Job(
         "convert example:vap-dynamic -o", "--unroll 2", ".json .net .xdsl .bif",
         lambda: ontobn.load_network("example:vap-static"),

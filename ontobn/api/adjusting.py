@@ -24,6 +24,7 @@ from ontobn.reasoning.causal.question import Question, hub_question, network_que
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Structure
+from ontobn.reasoning.wording import listed
 from ontobn.runtime import collector_paused, progress
 from ontobn.translators.networks import formats
 from ontobn.translators.networks.network_files import structure_content
@@ -250,6 +251,11 @@ def _of_network(
         network = open_network(source)
         structure = network.skeleton or network.folded
     nodes = structure.by_id
+    if selecting := [one.label for one in nodes.values() if "selected" in one.marks]:
+        raise OntobnError(
+            f"The diagram says that cases were selected on {listed(selecting)}, and selection bias is not handled. "
+            "Remove the mark to ask about the whole population."
+        )
 
     def id_of(name: Named) -> str:
         if (text := name.iri if isinstance(name, Concept) else str(name)) in nodes:

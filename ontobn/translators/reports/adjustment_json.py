@@ -66,8 +66,11 @@ def plain_check(check: SetCheck) -> dict[str, Any]:
     def states(these: Sequence[PathState]) -> list[dict[str, Any]]:
         return [{"closed_by": one.closed_by, **_path(one.path)} for one in these]
 
-    return vars(check) | {
+    return {
+        "adjusted": check.adjusted,
         "valid": check.valid,
+        "unmeasured": check.unmeasured,
+        "more_open_paths": check.more_open_paths,
         "forbidden": [{"name": one.name, "role": one.role, **_path(one.path)} for one in check.forbidden],
         **{kind: states(getattr(check, kind)) for kind in ("open_paths", "closed_paths", "causal_paths")},
     }
