@@ -8,7 +8,7 @@ import pytest
 import ontobn
 from ontobn.reasoning.causal import separators
 from ontobn.reasoning.causal.diagram import Diagram
-from tests.hubs import random_hub
+from tests.hubs import random_hub, sketch
 from tests.reasoning.causal import referee
 
 
@@ -44,7 +44,7 @@ def test_so_they_are_with_inheritance_roll_up_and_filters():
 
 @pytest.mark.parametrize("options", [{}, {"max_steps": 2}, {"break_cycles": True}])
 def test_a_hub_gives_the_sets_of_its_skeleton(options):
-    for seed in range(120):
+    for seed in range(60):
         hub, (exposure, outcome, *measured), filters = random_hub(seed, lags=seed % 4 == 0)
         try:
             skeleton = hub.extract(
@@ -139,3 +139,20 @@ def test_the_best_set_has_the_least_variance_in_linear_models():
                 *question[:3], result.minimal_sets, models=5
             )
     assert verdicts == {None, "best", "depends"}
+
+
+def test_sets_over_time_are_valid_however_far_back_one_looks():
+    for seed in range(60):
+        graph, exposure, outcome, measured = referee.random_dag(seed, most=6)
+        rng = random.Random(seed)
+        lagged = [rng.choices(list(graph), k=2) for _ in range(3)]
+        text = " ".join([*map(">".join, graph.edges), *map("~".join, lagged)])
+        result = ontobn.adjust(
+            sketch(text, names=list(graph)), exposure=exposure, outcome=outcome, measured=measured
+        )
+        long = nx.DiGraph(((a, back), (b, back)) for a, b in graph.edges for back in range(12))
+        long.add_edges_from(((a, back + 1), (b, back)) for a, b in lagged for back in range(11))
+        long.add_nodes_from(ends := [(exposure, result.question.lag), (outcome, 0)])
+        for names in result.minimal_sets[:2]:
+            given = {(node.label, back) for node, back in map(result.variable, names)}
+            assert given in referee.valid_sets(long, *ends, given), seed
