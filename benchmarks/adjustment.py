@@ -18,6 +18,7 @@ from benchmarks.synthetic import layered_hub, some_concepts
 from tests.reasoning.causal import referee
 
 _SCRIPT = Path(__file__).parent / "peers" / "adjustment_sets.R"
+_DIAGRAMS = {100: 3, 300: 3, 1000: 1}
 
 
 def rows(folder: Path, only: str = "") -> Iterator[Row | str]:
@@ -66,12 +67,12 @@ def dagitty(folder: Path) -> Iterator[str]:
 
 
 def diagrams(folder: Path) -> Iterator[Row]:
-    """Each program starts from its own graph object. Of three diagrams, the times are summed."""
+    """Each program starts from its own graph object. The times for diagrams of one size are summed."""
     from pgmpy.base import DAG
     from pgmpy.identification import Adjustment
 
-    for size in (100, 300, 1000):
-        questions = [_random_diagram(size, seed) for seed in range(3)]
+    for size, count in _DIAGRAMS.items():
+        questions = [_random_diagram(size, seed) for seed in range(count)]
         files = [_saved(folder / f"{size}-{seed}.dagitty", *one) for seed, one in enumerate(questions)]
         models = list(map(ontobn.load_network, files))
         for most, job in ((1000, "up to 1,000 minimal sets"), (1, "one minimal set")):

@@ -35,8 +35,12 @@ if TYPE_CHECKING:
     from ontobn.api.cases import ModelSource
     from ontobn.translators.pictures.drawing import Drawing
 
-_NETWORK_SIGNS = {".json": r'"format"\s*:\s*"ontobn-', ".xml": r"<BIF\b"}
-"""Ontologies have these suffixes too."""
+_NETWORK_SIGNS = {
+    ".json": r'"format"\s*:\s*"ontobn-',
+    ".xml": r"<BIF\b",
+    ".csv": r"\A.*\bdeduced\b.*\bconnecting\b",
+}
+"""Hubs have these suffixes too."""
 
 
 class Adjustment(Analysis):
@@ -181,18 +185,18 @@ def adjust(
 
 
 def is_network(source: object) -> bool:
-    """Whether `adjust` takes it for a network, and not for a hub. A sheet is a hub."""
+    """Whether `adjust` takes it for a network, and not for a hub. A sheet is a hub, unless it is our list of arcs."""
     if not isinstance(source, str | os.PathLike):
         return not (isinstance(source, Hub) or is_ontology_object(source))
     if str(source).lower().startswith("example:"):
         from ontobn.examples.models import MODELS
 
         return str(source).lower() not in examples() and str(source).lower() in MODELS
-    if is_endpoint(source) or (suffix := format_suffix(path := as_path(source))) in SHEET_SUFFIXES:
+    if is_endpoint(source):
         return False
-    if suffix in _NETWORK_SIGNS:
+    if (suffix := format_suffix(path := as_path(source))) in _NETWORK_SIGNS:
         return bool(re.search(_NETWORK_SIGNS[suffix], decoded(read_bytes(path), path)))
-    return suffix in formats.readable()
+    return suffix in formats.readable() and suffix not in SHEET_SUFFIXES
 
 
 def _listed(names: Selection) -> list[Named]:

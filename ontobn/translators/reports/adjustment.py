@@ -126,6 +126,8 @@ def _no_set_lines(analysis: Analysis, *, explain: bool, full: bool) -> Iterator[
         yield f"Measure as well: {_set_text(analysis.to_measure)}"
     elif analysis.is_reversed:
         yield "Measuring more does not help, since the outcome causes the exposure."
+    elif not analysis.question.measuring and analysis.question.cited.unmeasurable:
+        yield "No further node of this network helps. To learn whether measuring a hidden cause would, ask its hub."
     else:
         yield "Measuring more does not help: no variable that could be added closes every such path."
 

@@ -22,7 +22,7 @@ def random_dag(seed, *, most=9):
     exposure, outcome = sorted(
         rng.sample(names[len(names) // 3 :], 2), key=names.index, reverse=seed % 11 == 0
     )
-    if seed % 11 and rng.random() < 0.5:
+    if (seed % 11 and rng.random() < 0.5) or not graph.edges:
         graph.add_edge(exposure, outcome)
     share = rng.choice([1, 0.8, 0.6])
     return (

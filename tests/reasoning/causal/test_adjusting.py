@@ -125,6 +125,14 @@ def test_arcs_that_are_not_causal_confound():
         assert (result.has_effect, result.minimal_sets, result.to_measure) == (False, [], [])
 
 
+@pytest.mark.filterwarnings("ignore::ontobn.LossWarning")
+def test_a_connecting_arc_in_a_list_of_arcs_is_no_statement(tmp_path):
+    skeleton = sketch("U>X U>Y").extract(["X", "Y"], hidden_causes="connect")
+    result = ontobn.adjust(*ontobn.save(skeleton, tmp_path / "arcs.csv"), exposure="X", outcome="Y")
+    assert result.minimal_sets == []
+    assert "ask its hub" in result.summary()
+
+
 def test_networks_are_asked_as_hubs_are(tmp_path):
     skeleton = sketch("X>Y U>X U>C C>Y").extract(["X", "Y", "C"])
     files = ontobn.save(
