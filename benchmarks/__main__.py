@@ -20,6 +20,7 @@ GROUPS = (
     "mined",
     "networks",
     "probability",
+    "effects",
     "temporal",
     "clinic",
     "explorer",

@@ -16,7 +16,7 @@ from ontobn.probability.inference.codes import BLANK, UNSEEN
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.sampling import code_type
 
-_YES, _NO = ("yes", "true", "1", "y", "t", "present"), ("no", "false", "0", "n", "f", "absent")
+YES, NO = ("yes", "true", "1", "y", "t", "present"), ("no", "false", "0", "n", "f", "absent")
 
 
 class Doubt(IntEnum):
@@ -115,7 +115,7 @@ def _by_spelling(values: Values) -> NDArray[np.signedinteger]:
     by_text = {state: code for code, state in enumerate(values.states)}
     keys = list(map(key, values.states))
     by_key = {one: code for code, one in reversed(list(enumerate(keys)))}
-    for words, others in ((_YES, _NO), (_NO, _YES)):
+    for words, others in ((YES, NO), (NO, YES)):
         if len(keys) == 2 and (own := set(keys) & set(words)) and set(keys) & set(others):
             by_key = dict.fromkeys([*words, *(f"{word}.0" for word in words)], by_key[own.pop()]) | by_key
     found = (

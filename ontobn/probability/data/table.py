@@ -97,7 +97,13 @@ class Table(Source):
         self._counts.clear()
 
     def first_row(self, name: str, place: int) -> int:
-        row = int(np.argmax(self.columns[name].codes == place))
+        return self._number(int(np.argmax(self.columns[name].codes == place)))
+
+    def place_of(self, row: int) -> str:
+        """Where the file has one of the rows that are kept, which count from 0."""
+        return self.omissions.place_of(self._number(row))
+
+    def _number(self, row: int) -> int:
         return 1 + (row if self._kept is None else int(self._kept[row]))
 
     def coded(self, lookups: Sequence[Lookup]) -> list[NDArray[np.signedinteger]]:

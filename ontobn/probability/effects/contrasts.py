@@ -1,0 +1,77 @@
+"""What is compared: the level of the exposure that the others are set against, and the outcome's state or its mean."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ontobn.cells.values import key
+from ontobn.errors import OntobnError
+from ontobn.messages import Message, Setting
+from ontobn.probability.data.encoding import NO, YES
+from ontobn.probability.effects.columns import Column, Variable
+from ontobn.reasoning.wording import listed
+
+_UNEXPOSED = {
+    *NO,
+    *"none never control placebo sham unexposed untreated standard usual normal negative neg - low".split(),
+}
+_NO_EVENT = {*_UNEXPOSED, "alive", "survived"}
+_EVENT = {*YES, *"positive pos + dead died death deceased".split()}
+
+
+def reference_of(column: Column, exposure: Variable, asked: object) -> int:
+    """By default a level such as "no" or "placebo", else the lowest of numbers, else the commonest."""
+    if asked is not None:
+        return _place(exposure, asked, "reference")
+    if plain := [place for place, state in enumerate(exposure.states) if _is_absence(state, _UNEXPOSED)]:
+        return min(
+            plain, key=lambda place: key(exposure.states[place]) in ("low", "normal", "standard", "usual")
+        )
+    return 0 if column.ordered else int(np.bincount(exposure.codes).argmax())
+
+
+def outcome_of(column: Column, asked: object) -> tuple[Variable, str | None]:
+    """The outcome with a number for each row, and the state whose risk that is; None if it is a measurement."""
+    named, measured = column.stated_as, column.measured
+    is_amount = column.binned or (len(named.states) > 2 and not column.graded)
+    if measured and asked is None and is_amount and not column.stated:
+        return replace(measured, codes=np.where(measured.codes == 0, 0, -1)), None
+    event = _event_of(column) if asked is None else _place(named, asked, "outcome_state")
+    return replace(named, numbers=1.0 * (named.codes == event)), named.states[event]
+
+
+def _event_of(column: Column) -> int:
+    """The highest of numbers, else a state such as "yes" or "dead", else the rarest that is not like "no"."""
+    states, codes = column.stated_as.states, column.stated_as.codes
+    if column.ordered:
+        return max((place for place, state in enumerate(states) if any(map(str.isdigit, state))), default=0)
+    counts = np.bincount(codes[codes >= 0], minlength=len(states))
+    return min(
+        range(len(states)),
+        key=lambda place: (
+            key(states[place]) not in _EVENT,
+            _is_absence(states[place], _NO_EVENT),
+            not counts[place],
+            counts[place],
+        ),
+    )
+
+
+def _is_absence(state: str, words: set[str]) -> bool:
+    return key(state) in words or key(state).startswith(("no ", "not ", "non-", "never ", "without "))
+
+
+def _place(variable: Variable, asked: object, setting: str) -> int:
+    text, keys = key(str(asked)), list(map(key, variable.states))
+    alike: Sequence[str] = next((words for words in (YES, NO) if text in words and len(keys) <= 2), ())
+    for meant in text, text.removesuffix(".0"), *alike:
+        if meant in keys:
+            return keys.index(meant)
+    raise OntobnError(
+        Message(
+            f"{variable.label} is never '{asked}' in the rows that are used. For ",
+            Setting(setting),
+            f", give one of {listed(variable.states, 20)}.",
+        )
+    )
