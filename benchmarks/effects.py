@@ -15,7 +15,7 @@ from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
 from ontobn.translators.tables.typed import read_frame
 
-HEADER = "| Cohort | Rows | Refused | Risk or mean | Difference | Ratio | Crude difference |\n|---|---|---|---|---|---|---|"
+HEADER = "| Cohort | Rows | Refused | Risk or mean | Difference | Ratio | Crude difference |\n|" + "---|" * 7
 _SIZES = {"A rare outcome, of 1% to 2%": (1000, 5000), "Age, and a rare outcome": (1000, 5000)}
 
 
@@ -56,7 +56,7 @@ def coverage(design: Design, size: int, cohorts: int, seed: int, patients: int =
     )
 
 
-def rows(folder: Path, cohorts: str = "2000", seed: str = "2") -> Iterator[str]:
+def rows(folder: Path, cohorts: str = "1000", seed: str = "2") -> Iterator[str]:
     for name, design in DESIGNS.items():
         for size in _SIZES.get(name, (300, 2000)):
             shares = coverage(design, size, int(cohorts), int(seed))

@@ -24,14 +24,17 @@ from ontobn.reasoning.causal.question import Question, hub_question, network_que
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Structure
+from ontobn.reasoning.unmeasured import with_unmeasured
 from ontobn.runtime import collector_paused, progress
 from ontobn.translators.networks import formats
 from ontobn.translators.networks.network_files import structure_content
 from ontobn.translators.reports.adjustment import adjustment_lines, check_lines
+from ontobn.translators.reports.effects import effects_json, effects_lines
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
 
 if TYPE_CHECKING:
-    from ontobn.api.cases import ModelSource
+    from ontobn.api.cases import Data, MappingSource, ModelSource
+    from ontobn.probability.effects.results import Effects
     from ontobn.translators.pictures.drawing import Drawing
 
 _NETWORK_SIGNS = {".json": r'"format"\s*:\s*"ontobn-', ".xml": r"<BIF\b"}
@@ -52,6 +55,8 @@ class Adjustment(Analysis):
     ) -> None:
         super().__init__(question, max_sets=max_sets)
         self._title_of, self.full = title_of, full
+        self.effects: Effects | None = None
+        """What the data show, if `adjust` was given any."""
 
     def check(self, adjusted: Selection = (), *, most: int = MOST_PATHS) -> CheckedSet:
         """Whether a set is valid and why not, with up to `most` paths of each kind, the shortest first."""
@@ -67,10 +72,20 @@ class Adjustment(Analysis):
     def summary(self, *, explain: bool = False) -> str:
         """The text that `ontobn adjust` prints; with all paths and their statements if `explain`."""
         with collector_paused():
-            return joined("\n", adjustment_lines(self, explain=explain, full=self.full))
+            lines = list(adjustment_lines(self, explain=explain, full=self.full))
+        return joined("\n", [*lines, "", *effects_lines(self.effects)] if self.effects else lines)
 
     def __repr__(self) -> str:
         return self.summary()
+
+    def _without(self, unmeasured: Selection) -> Adjustment:
+        names = self._named(self._numbers(_listed(unmeasured)))
+        if not {self.exposure, self.outcome}.isdisjoint(names):
+            raise OntobnError("The exposure and the outcome must be measured.")
+        if not names:
+            return self
+        question = with_unmeasured(self.question, names)
+        return Adjustment(question, self._title_of, max_sets=self.max_sets, full=self.full)
 
     def _numbers(self, names: Iterable[Named]) -> list[int]:
         number = self.question.effect.diagram.number
@@ -84,7 +99,8 @@ class Adjustment(Analysis):
         if suffix == ".json":
             from ontobn.translators.reports.adjustment_json import plain_adjustment, to_adjustment_json
 
-            return {path: to_adjustment_json(plain_adjustment(self, check, full=self.full))}
+            effects = {"effects": self.effects and effects_json(self.effects)}
+            return {path: to_adjustment_json(plain_adjustment(self, check, full=self.full) | effects)}
         if suffix == ".dagitty":
             return {path: structure_content(self.to_skeleton(check.adjusted if check else None), suffix)}
         return {path: (check or self.check()).picture(suffix[1:])}
@@ -131,6 +147,12 @@ def adjust(
     exposure: Named | None = None,
     outcome: Named | None = None,
     measured: Selection | None = None,
+    unmeasured: Selection = (),
+    data: Data | None = None,
+    mapping: MappingSource | None = None,
+    adjust_for: Selection | None = None,
+    reference: object = None,
+    outcome_state: object = None,
     min_level: int | None = None,
     until: int | None = None,
     where: str | None = None,
@@ -146,6 +168,11 @@ def adjust(
     With `measured`, all other concepts are latent. The filters are those of `Hub.extract`. In place of a hub it takes a
     skeleton, a model, a network file, a networkx graph or a pgmpy model, whose marks stand for missing arguments.
     With `full`, even a large diagram's report has its colliders, cited paths and weak statements.
+    Any `unmeasured` concepts are latent too.
+
+    With `data`, a table that is read as by `fit`, the concepts that have columns are the measured ones, and `effects`
+    has the crude and adjusted risk of the `outcome_state` at each level of the exposure, against the `reference` level.
+    `adjust_for` is a valid set to use in place of the best. See docs/estimating.md.
 
     >>> import networkx as nx
     >>> graph = nx.DiGraph([("Stage", "Chemo"), ("Stage", "Dysphagia"), ("Chemo", "Dysphagia")])
@@ -165,17 +192,38 @@ def adjust(
         "static": static,
     }
     names = None if measured is None else _listed(measured)
-    if is_network(hub):
+    source = _structure_of(hub) if is_network(hub) else as_hub(hub)  # type: ignore[arg-type]
+    for_data = {
+        "mapping": mapping,
+        "adjust_for": adjust_for,
+        "reference": reference,
+        "outcome_state": outcome_state,
+    }
+    if data is None and (idle := [Setting(name) for name, value in for_data.items() if value is not None]):
+        raise OntobnError(
+            Message("Give a table with ", Setting("data"), ", or leave out ", joined(", ", idle), ".")
+        )
+    if data is not None:
+        from ontobn.api.estimating import estimate, measured_in, open_cohort
+
+        chosen = None if adjust_for is None else _listed(adjust_for)
+        ends = [one for one in (exposure, outcome) if one is not None]
+        cohort = open_cohort(source, data, mapping, [*ends, *(names or ()), *(chosen or ())])
+        names = measured_in(cohort, source) if names is None else names
+    if isinstance(source, Structure):
         if given := [Setting(name) for name, value in {**filters, "avoid": avoid}.items() if value]:
             raise OntobnError(
                 Message("This is a network. Give its hub instead, or leave out ", joined(", ", given), ".")
             )
-        question, title_of = _of_network(hub, exposure, outcome, names)  # type: ignore[arg-type]
+        question, title_of = _of_network(source, exposure, outcome, names)
     else:
-        question, title_of = _of_hub(as_hub(hub), exposure, outcome, names, avoid, Recipe(**filters))  # type: ignore[arg-type]
-    result = Adjustment(question, title_of, max_sets=max_sets, full=full)
+        question, title_of = _of_hub(source, exposure, outcome, names, avoid, Recipe(**filters))  # type: ignore[arg-type]
+    result = Adjustment(question, title_of, max_sets=max_sets, full=full)._without(unmeasured)
     progress.info("Finding adjustment sets")
     result.minimal_sets  # noqa: B018  # So that a limit shows here.
+    if data is not None:
+        checked = None if chosen is None else result.check(chosen)
+        result.effects = estimate(result, cohort, checked, reference, outcome_state)
     return result
 
 
@@ -238,17 +286,20 @@ def _of_hub(
     return question, title_of
 
 
-def _of_network(
-    source: ModelSource, exposure: Named | None, outcome: Named | None, measured: list[Named] | None
-) -> tuple[Question, Callable[[Named], str]]:
+def _structure_of(source: ModelSource) -> Structure:
     from ontobn.api.cases import open_network
-    from ontobn.probability.data.names import resolved
 
     if isinstance(source, Structure):
-        structure = source
-    else:
-        network = open_network(source)
-        structure = network.skeleton or network.folded
+        return source
+    network = open_network(source)
+    return network.skeleton or network.folded
+
+
+def _of_network(
+    structure: Structure, exposure: Named | None, outcome: Named | None, measured: list[Named] | None
+) -> tuple[Question, Callable[[Named], str]]:
+    from ontobn.probability.data.names import resolved
+
     nodes = structure.by_id
 
     def id_of(name: Named) -> str:

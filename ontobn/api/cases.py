@@ -69,16 +69,21 @@ def network_in(parsed: ParsedNetwork) -> BayesianNetwork:
     return BayesianNetwork(network.variables, network.name, skeleton, notes, mapping)
 
 
-def open_mapping(source: MappingSource, known: Known) -> DataMapping:
-    """With its nodes by id, whichever of their names it uses."""
-    from ontobn.probability.data.names import resolved
+def mapping_in(source: MappingSource) -> DataMapping:
+    """With its nodes named as they are written."""
     from ontobn.translators.tables.mapping_file import mapping_of, read_mapping
 
     if isinstance(source, str | os.PathLike | MemoryFile):
         file = as_file(source)
-        mapping = read_mapping(read_bytes(file), path_of(file))
-    else:
-        mapping = mapping_of(source, "The mapping")
+        return read_mapping(read_bytes(file), path_of(file))
+    return mapping_of(source, "The mapping")
+
+
+def open_mapping(source: MappingSource, known: Known) -> DataMapping:
+    """With its nodes by id, whichever of their names it uses."""
+    from ontobn.probability.data.names import resolved
+
+    mapping = mapping_in(source)
     return replace(
         mapping, nodes=dict(zip(resolved(known, mapping.nodes), mapping.nodes.values(), strict=True))
     )

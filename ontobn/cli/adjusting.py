@@ -45,6 +45,31 @@ def adjust(
             help="A measured concept; repeat for each. Without any, all are.",
         ),
     ] = None,
+    unmeasured: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A concept that is not measured; repeat for each.")
+    ] = None,
+    data: Annotated[
+        Path | None,
+        Option(
+            "--data",
+            metavar="DATA",
+            help="Estimate the effect from this table. Exits with 1 if it cannot be.",
+        ),
+    ] = None,
+    mapping: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="How to read the table's columns, as for fit.")
+    ] = None,
+    adjust_for: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Estimate with a valid set of your own; repeat for each member."),
+    ] = None,
+    reference: Annotated[
+        str | None,
+        Option(metavar="LEVEL", help="The level of the exposure that the others are compared with."),
+    ] = None,
+    outcome_state: Annotated[
+        str | None, Option(metavar="STATE", help="The state of the outcome whose risk is estimated.")
+    ] = None,
     check: Annotated[
         list[str] | None,
         Option(
@@ -77,6 +102,12 @@ def adjust(
         exposure=exposure,
         outcome=outcome,
         measured=measured or None,
+        unmeasured=unmeasured or (),
+        data=data,
+        mapping=mapping,
+        adjust_for=adjust_for or None,
+        reference=reference,
+        outcome_state=outcome_state,
         min_level=min_level,
         until=until,
         where=where,
@@ -94,3 +125,5 @@ def adjust(
         console.show(f"\n{checked.summary(explain=explain)}")
         if not checked.valid:
             raise Exit(1)
+    if result.effects and not result.effects.adjusted:
+        raise Exit(1)

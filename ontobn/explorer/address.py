@@ -1,6 +1,7 @@
 """What a page shows, as the query of its address."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
@@ -16,12 +17,26 @@ ORIGINAL = "none"
 FIRST_VIEW = "Network"
 _NUMBERS = ("min_level", "until", "max_steps")
 _SWITCHES = ("keep_unconnected", "break_cycles", "static")
-_PLACE = {"hub", "copy", "of", "view", "model"}
+_PLACE = {"hub", "copy", "of", "view", "model", "exposure", "outcome", "adjust", "unmeasured"}
 _LONGEST = 7000
 """Proxies refuse longer addresses. The workspace has the recipe too."""
 
 
-def query_of(opened: Opened, recipe: Recipe, view: str, model: str | None) -> str:
+class Study(NamedTuple):
+    """The question in the Adjust tab, by name: what is ticked to `adjust` for, and what is marked as `unmeasured`."""
+
+    exposure: str = ""
+    outcome: str = ""
+    adjust: tuple[str, ...] = ()
+    unmeasured: tuple[str, ...] = ()
+
+
+def study_of(query: QueryParams) -> Study:
+    ticks, marks = (tuple(query.getlist(key)) for key in ("adjust", "unmeasured"))
+    return Study(query.get("exposure", ""), query.get("outcome", ""), ticks, marks)
+
+
+def query_of(opened: Opened, recipe: Recipe, view: str, model: str | None, study: Study = Study()) -> str:  # noqa: B008
     def short(iri: str) -> str:
         fits = opened.hub.names.candidates(local_name(iri))
         return local_name(iri) if [one.iri for one in fits] == [iri] else iri
@@ -34,7 +49,9 @@ def query_of(opened: Opened, recipe: Recipe, view: str, model: str | None) -> st
         "view": view != FIRST_VIEW and view,
         "model": model,
     }
-    head = urlencode({key: value for key, value in place.items() if value}, safe=":")
+    short_study = study if len(urlencode(study._asdict(), doseq=True)) <= _LONGEST // 2 else Study(*study[:2])
+    parts = {**place, **short_study._asdict()}
+    head = urlencode({key: value for key, value in parts.items() if value}, doseq=True, safe=":")
     settings = [(key, value) for key in (*_NUMBERS, "where") if (value := getattr(recipe, key))]
     settings += [(key, 1) for key in _SWITCHES if getattr(recipe, key)]
     settings += [("hidden_causes", recipe.hidden_causes)] * (recipe.hidden_causes != "report")

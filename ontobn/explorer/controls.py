@@ -25,6 +25,8 @@ _CONTROLS = {
     "severity": "“Worst value, for ties”",
     "dates": "“Dates”",
     "prune_missing": "“Prune”",
+    "reference": "“Compare with”",
+    "outcome_state": "“Risk of”",
     "hidden": "“Learn as hidden”",
 }
 

@@ -9,7 +9,8 @@ from nicegui import ui
 from starlette.datastructures import QueryParams
 
 from ontobn.api.workspaces import Workspace
-from ontobn.explorer.address import FIRST_VIEW, ORIGINAL, has_recipe, recipe_of
+from ontobn.explorer.address import FIRST_VIEW, ORIGINAL, has_recipe, recipe_of, study_of
+from ontobn.explorer.adjusting.view import adjust_view
 from ontobn.explorer.bundle import bundle_view
 from ontobn.explorer.curation import compare_view, curation_view, merge_view
 from ontobn.explorer.models.view import models_view
@@ -29,6 +30,7 @@ VIEWS: dict[str, Callable[[Visit], Any]] = {
     "Network": network_view,
     "Arcs": arcs_view,
     "Pathways": pathways_view,
+    "Adjust": adjust_view,
     "Whole hub": bundle_view,
     "Curate": curation_view,
     "Review": review_view,
@@ -57,7 +59,7 @@ async def page(offer: Offer, workspace: Workspace, query: QueryParams) -> None:
     ui.add_head_html("<script>addEventListener('popstate', () => location.reload())</script>")
     visit = Visit(offer, workspace)
     visit.view = query["view"] if query.get("view") in VIEWS else FIRST_VIEW
-    visit.model = query.get("model")
+    visit.model, visit.study = query.get("model"), study_of(query)
     ui.on_exception(visit.tell)
     shown = _Page(visit)
     await visit.client.connected()

@@ -16,7 +16,7 @@ from ontobn.api.hubs import Hub
 from ontobn.api.skeletons import Skeleton
 from ontobn.api.workspaces import Workspace
 from ontobn.errors import OntobnError
-from ontobn.explorer.address import FIRST_VIEW, query_of
+from ontobn.explorer.address import FIRST_VIEW, Study, query_of
 from ontobn.explorer.controls import as_control
 from ontobn.explorer.offer import Offer
 from ontobn.explorer.shelf import Opened, Shelf
@@ -48,6 +48,7 @@ class Visit:
         self.fault: Exception | None = None
         self.view = FIRST_VIEW
         self.model: str | None = None
+        self.study = Study()
         self.client = ui.context.client
         self._change_listeners: list[Callable[[], Any]] = []
         self._go_listeners: list[Callable[[], Any]] = []
@@ -69,6 +70,10 @@ class Visit:
         self.view, self.model = view or self.view, model or self.model
         self._note_address()
         await self._tell_all(self._go_listeners)
+
+    def ask(self, study: Study) -> None:
+        self.study = study
+        self._note_address()
 
     async def choose(self, opened: Opened, recipe: Recipe | None = None) -> None:
         """Turn to a hub, with the recipe that it last had if none is given. Back leads to the hub before."""
@@ -170,7 +175,7 @@ class Visit:
 
     def _note_address(self) -> None:
         if self.opened:
-            address = json.dumps(f"?{query_of(self.opened, self.recipe, self.view, self.model)}")
+            address = json.dumps(f"?{query_of(self.opened, self.recipe, self.view, self.model, self.study)}")
             self.client.run_javascript(f"history.replaceState(history.state, '', {address})")
 
     async def _tell_all(self, listeners: Iterable[Callable[[], Any]]) -> None:

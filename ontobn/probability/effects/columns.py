@@ -1,20 +1,24 @@
 """A cohort's columns, read as `fit` reads them, but with measurements kept as numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.errors import OntobnError
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.summary import ColumnSummary
 from ontobn.probability.data.table import Table
 from ontobn.probability.data.training import observed_variable
 from ontobn.probability.effects.results import Blanks
+from ontobn.probability.from_structure import bare_variables
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.fitting import prepared, training_mapping
 from ontobn.probability.model import BayesianNetwork
+from ontobn.reasoning.structure import Node, Structure
+from ontobn.reasoning.wording import listed
 
 _NAMED_ROWS = 5
 
@@ -62,6 +66,11 @@ class Column:
     censored: int
 
 
+def unlinked(nodes: Sequence[Node]) -> BayesianNetwork:
+    structure = Structure(nodes=tuple(nodes), arcs=())
+    return BayesianNetwork(bare_variables(structure), skeleton=structure)
+
+
 class Cohort:
     """A table bound to some concepts, which are the variables of a network without arcs.
 
@@ -76,6 +85,17 @@ class Cohort:
         self.columns: Mapping[str, str] = columns
         self.filtered = total - table.rows
         self._read: dict[str, Column] = {}
+
+    def require(self, names: Iterable[str]) -> None:
+        if lacking := [name for name in dict.fromkeys(names) if name not in self.columns]:
+            empty = [f"{name} (its column is empty)" for name in lacking if name in self.binding.columns]
+            absent = self.binding.with_near_misses(
+                [name for name in lacking if name not in self.binding.columns]
+            )
+            raise OntobnError(
+                f"{self.table.title} has no values for {listed(empty + absent, 20)}. Name the column in a mapping "
+                "file. The exposure, the outcome and each concept that you name as measured need one."
+            )
 
     def label(self, name: str) -> str:
         return self.concepts.by_id[name].label

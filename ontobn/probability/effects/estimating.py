@@ -24,6 +24,7 @@ from ontobn.reasoning.wording import counted, listed
 from ontobn.runtime import progress
 
 MAX_LEVELS = 20
+MOST_SETS_TRIED = 100
 _FEW_VALUES = 10
 _FULL_CELL = 5
 _MOST_EXTRAPOLATED = 0.05

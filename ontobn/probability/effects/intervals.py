@@ -12,6 +12,7 @@ from ontobn.probability.effects.results import Estimate
 from ontobn.probability.effects.standardising import Standardised
 
 _Z = 1.959963984540054
+_ROUNDING = 1e-12
 
 
 def wilson(risk: float, rows: float) -> Estimate:
@@ -28,7 +29,7 @@ def wilson(risk: float, rows: float) -> Estimate:
 def risk_of(level: Standardised) -> Estimate:
     """On as many rows as would give a plain share the same variance."""
     smoothed = float(level.expected.mean())
-    risk = min(max(round(level.mean, 14), 0.0), 1.0)
+    risk = 0.0 if level.mean < _ROUNDING else 1.0 if level.mean > 1 - _ROUNDING else level.mean
     return wilson(risk, smoothed * (1 - smoothed) / level.variance + 1)
 
 

@@ -102,7 +102,8 @@ def standardised(
         ridge = own_design.T @ own_design + np.diag(penalties)
         fitted, slopes = design @ np.linalg.solve(ridge, own_design.T @ own), np.ones(rows)
     residuals = own - fitted[group]
-    mean = float(fitted.mean() + weights @ residuals)
+    # If all had the same outcome, any other mean would come from the regression's prior alone.
+    mean = float(fitted.mean() + weights @ residuals if np.ptp(own) else own[0])
 
     # An outcome also moves the mean through the regression, as far as the weights do not cancel that.
     spread = own_design @ np.linalg.inv((own_design.T * slopes[group]) @ own_design + np.diag(penalties))

@@ -22,7 +22,7 @@ _FORBIDDEN = {
 def adjustment_lines(analysis: Analysis, *, explain: bool = False, full: bool = False) -> Iterator[str]:
     """With `explain`, each path has its statements. A large diagram's report is whole only with `full`."""
     yield f"Effect of {analysis.exposure} on {analysis.outcome}"
-    yield from _premises(analysis)
+    yield from premise_lines(analysis)
     yield ""
     yield from (
         _set_lines(analysis) if analysis.minimal_sets else _no_set_lines(analysis, explain=explain, full=full)
@@ -41,11 +41,8 @@ def adjustment_lines(analysis: Analysis, *, explain: bool = False, full: bool = 
             yield f"{title} ({f'over {MOST_COLLIDERS:,}' if is_cut else f'{len(covariates):,}'}): {advice}"
             yield from _covariate_lines(covariates, explain=explain, paths=whole)
     if whole:
-        yield from _weak_lines(analysis)
-    if change := analysis.with_weak:
-        yield ""
-        yield f"Hidden by the filter: with the statements weaker than level {analysis.question.recipe.min_level},"
-        yield from _change_lines(change, "further", "a causal path appears", explain=explain)
+        yield from weak_lines(analysis)
+    yield from hidden_lines(analysis, explain=explain)
     if not whole:
         yield ""
         size = len(analysis.question.effect.ancestors)
@@ -71,7 +68,7 @@ def check_lines(check: SetCheck, *, explain: bool = False) -> Iterator[str]:
         yield f"  Closed by {listed(state.closed_by)}: {state.path}"
 
 
-def _premises(analysis: Analysis) -> Iterator[str]:
+def premise_lines(analysis: Analysis) -> Iterator[str]:
     question = analysis.question
     if filters := filters_in_words(
         Structure(nodes=(), arcs=(), recipe=question.recipe, avoided=question.avoided)
@@ -154,7 +151,7 @@ def _covariate_lines(covariates: Sequence[Covariate], *, explain: bool, paths: b
         yield f"  {'Also: ' * bool(shown)}{listed(list(map(name, rest[:_NAMES_SHOWN])), _NAMES_SHOWN)}{more}"
 
 
-def _weak_lines(analysis: Analysis) -> Iterator[str]:
+def weak_lines(analysis: Analysis) -> Iterator[str]:
     question = analysis.question
     if not question.strengths:
         return
@@ -166,6 +163,13 @@ def _weak_lines(analysis: Analysis) -> Iterator[str]:
     for change in analysis.without_weak:
         yield f"Without the statements weaker than level {change.level}:"
         yield from _change_lines(change, "lost", "no causal path is left")
+
+
+def hidden_lines(analysis: Analysis, *, explain: bool = False) -> Iterator[str]:
+    if change := analysis.with_weak:
+        yield ""
+        yield f"Hidden by the filter: with the statements weaker than level {analysis.question.recipe.min_level},"
+        yield from _change_lines(change, "further", "a causal path appears", explain=explain)
 
 
 def _change_lines(

@@ -79,7 +79,9 @@ def data_lines(effects: Effects) -> Iterator[str]:
     others = [state for state in effects.outcome_states if state != effects.outcome_state]
     if len(others) > 1:
         yield Message(
-            f"{effects.outcome} can also be {listed(others)}. Choose among these with ", Setting("outcome_state"), "."
+            f"{effects.outcome} can also be {listed(others)}. Choose among these with ",
+            Setting("outcome_state"),
+            ".",
         )
     matched = [name if name == column else f"{name} (from '{column}')" for name, column in effects.matched]
     yield f"Concepts with a column: {listed(matched, 50)}."

@@ -1,0 +1,1 @@
+"""The Adjust tab: from a causal question to an estimate."""
