@@ -11,7 +11,7 @@ from typing import Any
 import ontobn
 from benchmarks.harness import Cost, Row, call
 from benchmarks.loading import DOID
-from ontobn.explorer.address import FIRST_VIEW, query_of
+from ontobn.explorer.address import FIRST_VIEW, Study, query_of
 from ontobn.explorer.shelf import Opened
 from tests.browser import chromium, serving, visitor
 
@@ -32,6 +32,16 @@ def linked(hub: ontobn.Hub, size: int) -> list[str]:
     for statement in random.Random(0).sample(hub.statements, len(hub.statements)):
         chosen.update(dict.fromkeys(statement[:2]))
     return list(chosen)[:size]
+
+
+def confounded(hub: ontobn.Hub) -> Study:
+    """Of 30 statements drawn at random, the ends of the one with the most confounders and colliders."""
+    answers = (
+        ontobn.adjust(hub, exposure=one.cause, outcome=one.effect, break_cycles=True)
+        for one in random.Random(0).sample(hub.statements, 30)
+    )
+    busiest = max(answers, key=lambda one: (len(one.confounders), len(one.nearest_colliders(40))))
+    return Study(busiest.exposure, busiest.outcome)
 
 
 def _timed(page: Any, *arguments: str) -> float:
@@ -86,3 +96,9 @@ def rows(folder: Path) -> Iterator[Row]:
             if words:
                 key = median(_timed(page, ".x-rows", ".x-card input", text) for text in words.split())
                 yield Row(f"{titles[name]}: keystroke to search result", Cost(key))
+        for name, hub in hubs.items():
+            recipe = ontobn.Recipe(break_cycles=True)
+            page.goto(f"/?{query_of(Opened(hub, name), recipe, 'Adjust', None, confounded(hub))}")
+            page.locator(tick := ".a-variables input:enabled").first.wait_for()
+            click = median(_timed(page, ".a-picture .x-view", tick) for _ in range(5))
+            yield Row(f"{titles[name]}: tick to redrawn paths, in the Adjust tab", Cost(click))

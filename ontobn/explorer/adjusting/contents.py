@@ -11,7 +11,7 @@ from ontobn.translators.reports.adjustment import check_lines, hidden_lines, pre
 
 MOST_VARIABLES = 40
 """Of each role."""
-_MOST_SETS = 8
+_MOST_SETS = 5
 _FORBIDDEN = {
     "mediator": "is a mediator: adjusting for it hides part of the effect",
     "outcome descendant": "follows from the outcome: adjusting for it distorts the effect",
@@ -61,7 +61,10 @@ def overview_of(adjustment: Adjustment) -> Overview:
         count = f"{'over ' * adjustment.more_sets}{len(adjustment.minimal_sets):,}"
         more.append(f"There are {count} minimal sets. The JSON download lists them.")
     others = sorted({name for names in sets for name in names}.union(adjustment.to_measure) - roles.keys())
-    roles |= dict.fromkeys(others[: 5 * MOST_VARIABLES], "")
+    others += [name for state in adjustment.check().open_paths for name in state.path.names[1:-1]]
+    roles |= {name: "" for name in others[: 5 * MOST_VARIABLES] if name not in roles}
+    useful = {*others, *(name for names in sets for name in names)}
+    roles = dict(sorted(roles.items(), key=lambda one: (one[1] != "confounder", one[0] not in useful)))
     return Overview(adjustment, roles, sets, more, list(premise_lines(adjustment)))
 
 

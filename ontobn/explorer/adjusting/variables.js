@@ -9,8 +9,8 @@ export default {
           <span>{{ row.name }} <small>{{ row.note }}</small></span>
         </label>
         <button v-if="row.measured || row.marked" class="x-category" :aria-pressed="row.marked"
-          :aria-label="row.name + ' is not measured'" title="Say that you have no values for it"
-          @click="$emit('mark', { name: row.name, on: !row.marked })">Unmeasured</button>
+          :aria-label="row.name + ' is not measured'" title="Mark it as not measured"
+          @click="$emit('mark', { name: row.name, on: !row.marked })">{{ row.marked ? "Unmeasured" : "I lack it" }}</button>
       </div>
     </div>`,
   props: { rows: Array, ticked: Array },

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from typing import Any
 
 from ontobn.reasoning.causal.analysis import Analysis
@@ -66,7 +67,7 @@ def plain_check(check: SetCheck) -> dict[str, Any]:
     def states(these: Sequence[PathState]) -> list[dict[str, Any]]:
         return [{"closed_by": one.closed_by, **_path(one.path)} for one in these]
 
-    return vars(check) | {
+    return {one.name: getattr(check, one.name) for one in fields(SetCheck)} | {
         "valid": check.valid,
         "forbidden": [{"name": one.name, "role": one.role, **_path(one.path)} for one in check.forbidden],
         **{kind: states(getattr(check, kind)) for kind in ("open_paths", "closed_paths", "causal_paths")},

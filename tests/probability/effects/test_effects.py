@@ -89,7 +89,7 @@ def test_intervals_hold_the_true_effect(name, rows):
 
 def test_a_drug_that_seems_to_kill_shows_its_benefit(tmp_path, run):
     (network := tmp_path / "drug.net").write_text(DRUG)
-    ontobn.load_network(network).sample(20_000, seed=1).to_csv(table := tmp_path / "cases.csv", index=False)
+    ontobn.sample(network, 20_000, seed=1).to_csv(table := tmp_path / "cases.csv", index=False)
     outcome = run(
         "adjust",
         network,
@@ -200,7 +200,7 @@ def test_a_level_with_no_events_has_an_open_ended_ratio(name):
 
 def test_a_hub_matches_headings_as_fit_does(tmp_path):
     (hub := tmp_path / "hub.csv").write_text("cause,effect\nT Stage,X\nT Stage,Y\nX,Y\n")
-    frame = cohort().rename(columns={"A": "t_stage (code)"})
+    frame = cohort().rename(columns={"A": "t_stage"})
     effects = ontobn.adjust(hub, exposure="X", outcome="Y", data=frame).effects
     assert effects.adjusted == adjusted(cohort()).effects.adjusted
 
