@@ -35,12 +35,12 @@ def linked(hub: ontobn.Hub, size: int) -> list[str]:
 
 
 def confounded(hub: ontobn.Hub) -> Study:
-    """Of 30 statements drawn at random, the ends of the one with the most confounders and colliders."""
+    """Of 30 statements drawn at random, the ends of the one with the most confounders."""
     answers = (
         ontobn.adjust(hub, exposure=one.cause, outcome=one.effect, break_cycles=True)
         for one in random.Random(0).sample(hub.statements, 30)
     )
-    busiest = max(answers, key=lambda one: (len(one.confounders), len(one.nearest_colliders(40))))
+    busiest = max(answers, key=lambda one: len(one.confounders))
     return Study(busiest.exposure, busiest.outcome)
 
 

@@ -46,7 +46,7 @@ def overview_of(adjustment: Adjustment) -> Overview:
     groups = {
         "confounder": adjustment.confounders,
         "mediator": adjustment.mediators,
-        "collider": [] if adjustment.is_large else adjustment.nearest_colliders(MOST_VARIABLES + 1),
+        "collider": [] if adjustment.is_wide else adjustment.colliders,
         "effect of the outcome": adjustment.outcome_descendants,
     }
     roles: dict[str, str] = {}
@@ -57,6 +57,8 @@ def overview_of(adjustment: Adjustment) -> Overview:
         for role, covariates in groups.items()
         if len(covariates) > MOST_VARIABLES
     ]
+    if adjustment.is_wide:
+        more.append("The diagram is large, so colliders are not listed. A tick on one is still judged.")
     if len(adjustment.minimal_sets) > _MOST_SETS:
         count = f"{'over ' * adjustment.more_sets}{len(adjustment.minimal_sets):,}"
         more.append(f"There are {count} minimal sets. The JSON download lists them.")

@@ -180,7 +180,9 @@ class _Adjust:
         if self._is_unread:
             self._is_unread, self._cohort = False, None
             try:
-                self._cohort = table and open_cohort(hub, table, self._estimates.mapping.path, study[:2])
+                self._cohort = (
+                    open_cohort(hub, table, self._estimates.mapping.path, study[:2]) if table else None
+                )
             except CancelledError:
                 raise
             except OntobnError as error:

@@ -42,14 +42,14 @@ class Candidate(NamedTuple):
 
 
 class _Sample(NamedTuple):
-    """The complete rows under one set. `gaps` are the largest of `count` that forbid it; `thin` ones do not."""
+    """The complete rows under one set. `gaps` are the largest of `gap_count` that forbid it; `thin` ones do not."""
 
     rows: NDArray[np.bool_]
     exposure: Variable
     variables: Sequence[Variable]
     covariates: Covariates
     gaps: Sequence[Gap] = ()
-    count: int = 0
+    gap_count: int = 0
     thin: Sequence[Gap] = ()
 
 
@@ -171,7 +171,7 @@ def _first_served(
             if not sample.gaps:
                 passed = [refused.get(before, Refused(labels(candidates[before]))) for before in range(place)]
                 return candidate, sample, passed
-            refused[place] = Refused(labels(candidate), tuple(sample.gaps), sample.count)
+            refused[place] = Refused(labels(candidate), tuple(sample.gaps), sample.gap_count)
     sample = _Sample(known, whole, (), Covariates.of(len(whole.codes)))
     return None, sample, [refused[place] for place in sorted(refused)]
 

@@ -38,14 +38,14 @@ class Gap(NamedTuple):
 
 
 class Refused(NamedTuple):
-    """A valid set that the data cannot serve. `gaps` has the largest of its `count` strata with nobody to compare.
+    """A valid set that the data cannot serve. `gaps` has the largest of its `gap_count` strata with nobody to compare.
 
     With no gaps, blanks in its columns cost too many rows.
     """
 
     variables: tuple[str, ...]
     gaps: tuple[Gap, ...] = ()
-    count: int = 0
+    gap_count: int = 0
 
 
 class Blanks(NamedTuple):

@@ -122,8 +122,8 @@ def _refusal_lines(exposure: str, refused: Refused) -> Iterator[str]:
     yield f"Not adjusted for {names}: there is nobody to compare in"
     for stratum, rows, level in refused.gaps[:_NAMED_GAPS]:
         yield f"  {stratum or 'the complete rows'} ({counted(rows, 'row')}, none with {exposure} = {level})"
-    if refused.count > _NAMED_GAPS:
-        yield f"  and {refused.count - _NAMED_GAPS:,} more"
+    if refused.gap_count > _NAMED_GAPS:
+        yield f"  and {refused.gap_count - _NAMED_GAPS:,} more"
 
 
 def _decimals(levels: Sequence[Level]) -> int:
