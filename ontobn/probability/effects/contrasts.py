@@ -9,6 +9,7 @@ from ontobn.cells.values import key
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.data.encoding import NO, YES
+from ontobn.probability.data.intervals import intervals
 from ontobn.probability.effects.columns import Column, Variable
 from ontobn.reasoning.wording import listed
 
@@ -28,7 +29,7 @@ def reference_of(column: Column, exposure: Variable, asked: object) -> int:
         return min(
             plain, key=lambda place: key(exposure.states[place]) in ("low", "normal", "standard", "usual")
         )
-    return 0 if column.ordered else int(np.bincount(exposure.codes).argmax())
+    return _rising(exposure.states)[0] if column.ordered else int(np.bincount(exposure.codes).argmax())
 
 
 def outcome_of(column: Column, asked: object) -> tuple[Variable, str | None]:
@@ -45,7 +46,7 @@ def _event_of(column: Column) -> int:
     """The highest of numbers, else a state such as "yes" or "dead", else the rarest that is not like "no"."""
     states, codes = column.stated_as.states, column.stated_as.codes
     if column.ordered:
-        return max((place for place, state in enumerate(states) if any(map(str.isdigit, state))), default=0)
+        return _rising(states)[-1]
     counts = np.bincount(codes[codes >= 0], minlength=len(states))
     return min(
         range(len(states)),
@@ -56,6 +57,17 @@ def _event_of(column: Column) -> int:
             counts[place],
         ),
     )
+
+
+def _rising(states: Sequence[str]) -> list[int]:
+    """The places of the states that are numbers or ranges, the lowest first. Numbers are in order already.
+
+    >>> _rising(["3-5", "<3", ">5"]), _rising(["1", "2", "unknown"])
+    ([1, 0, 2], [0, 1])
+    """
+    places = [place for place, state in enumerate(states) if any(map(str.isdigit, state))] or [0]
+    lows = {place: one.least for place, one in enumerate(intervals(states)) if one}
+    return sorted(places, key=lows.__getitem__) if lows.keys() >= set(places) else places
 
 
 def _is_absence(state: str, words: set[str]) -> bool:
