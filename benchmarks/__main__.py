@@ -21,6 +21,7 @@ GROUPS = (
     "mined",
     "networks",
     "probability",
+    "effects",
     "temporal",
     "clinic",
     "explorer",
