@@ -57,7 +57,8 @@ async def arcs_view(visit: Visit) -> None:
 
 
 def _kind(arc: Arc) -> str:
-    kind = "connecting" if arc.connecting else "deduced" if arc.deduced else "stated"
+    kinds = {"connecting": arc.connecting, "learnt": arc.learnt, "deduced": arc.deduced}
+    kind = next((name for name, holds in kinds.items() if holds), "stated")
     return f"{kind}, lagged" if arc.lag else kind
 
 

@@ -80,6 +80,8 @@ def arc_details(
         ui.label(_SIGNS[arc.sign]).classes("text-[13px]")
     if arc.connecting:
         hint("This arc only makes up for a hidden common cause. It is no causal claim.")
+    elif arc.learnt:
+        hint("This arc was learnt from data. It is no causal claim until a curator adds it to the hub.")
     else:
         chain = f"Deduced from a chain of {len(arc.support)} links" if arc.deduced else "Stated"
         if arc.lag:

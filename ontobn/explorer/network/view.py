@@ -225,7 +225,7 @@ class _NetworkView:
         if show and skeleton is visit.skeleton and arc is self._last_picked:
             with self._details():
                 show()
-                if not (whole or arc.connecting):
+                if arc.causal and not whole:
                     hint(
                         "Only the strongest path is shown. In a hub of this size, the others may take a while."
                     )

@@ -97,7 +97,7 @@ def opposing_arcs(dropped: Arc, structure: Structure) -> list[Arc]:
         for node in layers[back]:
             for arc in (structure.arcs_to if back else structure.arcs_from).get(node, ()):
                 far = arc.cause if back else arc.effect
-                if far not in own and not (arc.lag or arc.connecting) and merit(arc) >= least:
+                if far not in own and arc.causal and not arc.lag and merit(arc) >= least:
                     own[far] = arc
                     if far in ways[not back]:
                         return [*reversed([*_trail(far, ways[0], "cause")]), *_trail(far, ways[1], "effect")]

@@ -25,9 +25,9 @@ def grounds_of(arc: Arc, structure: Structure) -> list[Ground]:
     """One for each statement between the two ends, and one for a strongest path that is no such statement.
 
     A sign of the arc that none of these has gets one too, at the weakest level, since its own is not known.
-    A connecting arc has none, since it is no causal claim.
+    A connecting or learnt arc has none, since it is no causal claim.
     """
-    if arc.connecting:
+    if not arc.causal:
         return []
     if arc.support:
         grounds = _of_statements(arc, structure)

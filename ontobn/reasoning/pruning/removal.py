@@ -33,7 +33,8 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
     def restored(arc: Arc) -> Arc:
         chain = [arcs[step.cause.iri, step.effect.iri, step.lag] for step in arc.support]
         connecting = arc.connecting or any(link.connecting for link in chain)
-        support = () if connecting else tuple(step for link in chain for step in link.support)
+        learnt = not connecting and any(link.learnt for link in chain)
+        support = () if connecting or learnt else tuple(step for link in chain for step in link.support)
         level = arc.level if all(link.level for link in chain) else None
         return Arc(
             result.by_id[arc.cause].iri,
@@ -42,7 +43,8 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
             arc.lag,
             connecting,
             KnownEvidence(support),
-            None if connecting else arc.sign,
+            None if connecting or learnt else arc.sign,
+            learnt=learnt,
         )
 
     staying = {node.iri for node in result.nodes}

@@ -171,7 +171,7 @@ def _attributes(scanner: Scanner) -> dict[str, str]:
 def to_dagitty(structure: Structure) -> str:
     """A skeleton as a causal diagram, with `<->` between the effects of each hidden cause.
 
-    Connecting arcs are left out: DAGitty would take them for causes, and `<->` says what they stand for.
+    Connecting and learnt arcs are no arrows, which DAGitty would take for causes: `<->` stands for them.
 
     >>> from ontobn.reasoning.structure import Arc, Node
     >>> nodes = Node("A", "urn:a", "A", selected=False), Node("B", "urn:b", "B")
@@ -186,7 +186,7 @@ def to_dagitty(structure: Structure) -> str:
     shown = _shown_ids(flat)
     names = {name: _quoted(text) for name, text in shown.items()}
     lines = [names[node.id] + _attribute_text(node, shown[node.id]) for node in flat.nodes]
-    lines += [f"{names[arc.cause]} -> {names[arc.effect]}" for arc in flat.arcs if not arc.connecting]
+    lines += [f"{names[arc.cause]} -> {names[arc.effect]}" for arc in flat.arcs if arc.causal]
     lines += [f"{names[one]} <-> {names[other]}" for one, other in _hidden_pairs(flat)]
     return "\n".join(["dag {", *lines, "}", ""])
 
@@ -226,7 +226,7 @@ def _quoted(text: str) -> str:
 def _hidden_pairs(structure: Structure) -> list[tuple[str, str]]:
     causes = structure.hidden_causes
     if not causes:  # After pruning, or from a list of arcs, only the connecting arcs tell of hidden causes.
-        return [(arc.cause, arc.effect) for arc in structure.arcs if arc.connecting]
+        return [(arc.cause, arc.effect) for arc in structure.arcs if not arc.causal]
     if sum(comb(len(cause.effects), 2) for cause in causes) > MAX_HIDDEN_PAIRS:
         widest = max(causes, key=lambda cause: len(cause.effects))
         raise LimitError(
@@ -239,4 +239,6 @@ def _hidden_pairs(structure: Structure) -> list[tuple[str, str]]:
                 ".",
             ),
         )
-    return sorted({pair for cause in causes for pair in combinations(sorted(cause.effects), 2)})
+    groups = [cause.effects for cause in causes]
+    groups += [(arc.cause, arc.effect) for arc in structure.arcs if arc.learnt]
+    return sorted({pair for group in groups for pair in combinations(sorted(group), 2)})

@@ -27,6 +27,7 @@ class Feature(StrEnum):
     HIDDEN_CAUSES = "hidden causes"
     WEAK_CAUSES = "common causes with weak evidence"
     CONNECTING_ARCS = "connecting arcs"
+    LEARNT_ARCS = "learnt arcs"
     LATENT_MARKS = "latent marks"
     MARKS = "marks"
     LONE_NODES = "nodes without arcs"
@@ -143,7 +144,7 @@ FORMATS = [
         lacks=(
             *_FITTED,
             *(Feature.LABELS, Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.LEVELS),
-            *(Feature.WEAK_CAUSES, Feature.CONNECTING_ARCS, Feature.CITATIONS),
+            *(Feature.WEAK_CAUSES, Feature.CONNECTING_ARCS, Feature.LEARNT_ARCS, Feature.CITATIONS),
             *(Feature.SIGNS, Feature.FURTHER_FIELDS),
         ),
     ),

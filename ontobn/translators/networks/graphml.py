@@ -23,6 +23,7 @@ _AS_JSON = (
     "selected",
     "level",
     "connecting",
+    "learnt",
     "strongest_level",
     "hidden_causes",
     "weak_causes",
@@ -75,7 +76,7 @@ def _values(element: Element, keys: Mapping[str, str], file: str | Path) -> dict
             values[key] = item.text.lower() == "true"
         # Another program's `support` may be a number or a word.
         elif key in _AS_JSON or (key == "support" and item.text.startswith(("[{", "[]"))):
-            text = item.text.lower() if key in ("selected", "connecting") else item.text
+            text = item.text.lower() if key in ("selected", "connecting", "learnt") else item.text
             try:
                 values[key] = parse_json(text, file)
             except FileError as error:

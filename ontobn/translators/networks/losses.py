@@ -17,7 +17,7 @@ from ontobn.translators.networks.notes import Note
 
 _DECISIVE = {
     *(Feature.TABLES, *SETTINGS, Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES),
-    *(Feature.CONNECTING_ARCS, Feature.LATENT_MARKS, Feature.LONE_NODES),
+    *(Feature.CONNECTING_ARCS, Feature.LEARNT_ARCS, Feature.LATENT_MARKS, Feature.LONE_NODES),
 }
 """What changes answers."""
 _collected: ContextVar[list[Note] | None] = ContextVar("collected", default=None)
@@ -117,6 +117,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
         Feature.HIDDEN_CAUSES: structure.hidden_causes,
         Feature.WEAK_CAUSES: structure.weak_causes,
         Feature.CONNECTING_ARCS: any(arc.connecting for arc in structure.arcs),
+        Feature.LEARNT_ARCS: any(arc.learnt for arc in structure.arcs),
         Feature.LATENT_MARKS: not all(node.selected for node in nodes),
         Feature.MARKS: any(node.marks for node in nodes),
         Feature.LONE_NODES: len(joined) < len(nodes),

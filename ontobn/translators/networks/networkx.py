@@ -110,6 +110,8 @@ def to_networkx(structure: Structure, *, support: bool = True) -> nx.DiGraph[str
                 via=[term.label for term in arc.via],
                 citations=_citations(steps),
             )
+            if arc.learnt:
+                graph.edges[cause, effect]["learnt"] = True
             if arc.sign:
                 graph.edges[cause, effect]["sign"] = arc.sign
             if arc.weight is not None:  # networkx's algorithms would take a `weight` for the edge's length.

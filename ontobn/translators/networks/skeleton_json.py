@@ -79,7 +79,7 @@ def _arc_text(arc: Arc) -> str:
         "lag": arc.lag,
         "deduced": arc.deduced,
         "connecting": arc.connecting,
-        **_given(sign=arc.sign, weight=arc.weight),
+        **_given(learnt=arc.learnt or None, sign=arc.sign, weight=arc.weight),
         "via": [term._asdict() for term in arc.via],
     }
     steps = (_encoded(plain_support(step)) for step in arc.support)
@@ -158,6 +158,7 @@ class SavedArc(NamedTuple):
     support: tuple[SavedSupport, ...] = ()
     sign: SavedSign | None = None
     weight: int | None = None
+    learnt: bool = False
 
 
 class SavedNode(NamedTuple):
@@ -271,13 +272,13 @@ def _arcs(
     place: str,
 ) -> tuple[Arc, ...]:
     arcs = {}
-    for index, (cause, effect, level, lag, connecting, support, sign, weight) in enumerate(items):
+    for index, (cause, effect, level, lag, connecting, support, sign, weight, learnt) in enumerate(items):
         _check_ids([cause], nodes, file, f"{place}[{index}].cause")
         _check_ids([effect], nodes, file, f"{place}[{index}].effect")
         if (cause, effect, lag) in arcs:
             raise FileError(file, f"{place}[{index}] repeats the arc {cause} -> {effect}. List it once.")
         evidence = KnownEvidence(tuple(_support(step, labels) for step in support))
-        arcs[cause, effect, lag] = Arc(cause, effect, level, lag, connecting, evidence, sign, weight)
+        arcs[cause, effect, lag] = Arc(cause, effect, level, lag, connecting, evidence, sign, weight, learnt)
     return tuple(arcs.values())
 
 

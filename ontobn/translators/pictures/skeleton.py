@@ -20,8 +20,9 @@ MOST_NOTES = 8
 MOST_ARCS_WITH_NOTES = 30
 MOST_TOOLTIP_LINES = 24
 
-# Slate, with blue, vermilion and green from Okabe and Ito's palette. Each mark differs in form as well.
+# Slate, with blue, vermilion, green and purple from Okabe and Ito's palette. Each mark differs in form as well.
 SLATE, BLUE, VERMILION, GREEN, GREY = "#33475b", "#0072b2", "#d55e00", "#009e73", "#8b939c"
+PURPLE = "#cc79a7"
 WEIGHTS = {1: 0.7, 2: 1.4, 3: 2.2, 4: 3.0}
 DASHES = (5.0, 3.0)
 SELECTED = BoxStyle("#f4f8fc", SLATE)
@@ -30,6 +31,7 @@ SHARED = BoxStyle("#ffe9b3", SLATE)
 HIDDEN = BoxStyle(PAPER, GREY, (3.0, 2.0), italic=True)
 HIDDEN_ARROW = LineStyle(GREY, 0.7, (6.0, 2.0, 1.0, 2.0), hollow=True)
 CONNECTING = LineStyle(GREEN, 1.3, (1.3, 2.2))
+LEARNT = LineStyle(PURPLE, 1.6, (7.0, 2.0, 1.6, 2.0, 1.6, 2.0))
 LAG_MARK = "t+1"
 
 
@@ -70,10 +72,12 @@ def _box(node: Node, title: str, *, shared: bool) -> Box:
 def _line(structure: Structure, arc: Arc, support: tuple[Support, ...], *, notes: bool) -> Line:
     deduced = len(support) > 1
     mark = str(arc.level or "")
-    kinds = {"deduced": deduced, "connecting": arc.connecting, "lagged": arc.lag}
+    kinds = {"deduced": deduced, "connecting": arc.connecting, "learnt": arc.learnt, "lagged": arc.lag}
     classes = ["arc", *(kind for kind, holds in kinds.items() if holds)]
     title = f"{structure.by_id[arc.cause].label} -> {structure.by_id[arc.effect].label}"
-    if arc.level is None:
+    if arc.learnt:
+        style, tooltip = LEARNT, [title, "Learnt from data; no causal claim"]
+    elif arc.level is None:
         style = CONNECTING if arc.connecting else LineStyle(SLATE, WEIGHTS[2])
         tooltip = [title, "Makes up for a hidden cause; no causal claim"] if arc.connecting else [title]
     else:
@@ -88,7 +92,7 @@ def _line(structure: Structure, arc: Arc, support: tuple[Support, ...], *, notes
         tooltip[0] += f", {sign_in_words(arc.sign)}"
     if arc.lag:
         mark = f"{mark}, {LAG_MARK}" if mark else LAG_MARK
-        style = style._replace(color=style.color if arc.connecting else VERMILION, hollow=True)
+        style = style._replace(color=VERMILION if arc.causal else style.color, hollow=True)
     if len(tooltip) > MOST_TOOLTIP_LINES:
         tooltip[MOST_TOOLTIP_LINES:] = [f"and {counted(len(tooltip) - MOST_TOOLTIP_LINES, 'more line')}"]
     tag = Tag(
@@ -140,6 +144,7 @@ def _keys(structure: Structure, *, deduced: bool) -> tuple[tuple[Key, ...], ...]
             "One time step later", LineStyle(VERMILION, WEIGHTS[2], hollow=True), LAG_MARK
         ): structure.dynamic,
         Key("Connecting, not causal", CONNECTING): any(arc.connecting for arc in structure.arcs),
+        Key("Learnt from data, not causal", LEARNT): any(arc.learnt for arc in structure.arcs),
         Key("Concept not selected", UNSELECTED): not all(node.selected for node in structure.nodes),
         Key("In several recipes", SHARED): bool(structure.shared),
         Key(hidden, HIDDEN): bool(structure.hidden_causes),
@@ -155,7 +160,7 @@ def _caption(structure: Structure, *, deduced: int) -> tuple[str, ...]:
     lines = [counts + (f" ({deduced:,} deduced)." if deduced else ".")]
     if structure.mean_level is not None:
         lines[0] += f" Mean evidence level {structure.mean_level:.2f}; {structure.scale}."
-    unsigned = sum(not (arc.sign or arc.connecting) for arc in structure.arcs)
+    unsigned = sum(arc.causal and not arc.sign for arc in structure.arcs)
     if unsigned and any(arc.sign for arc in structure.arcs):
         lines.append(f"{counted(unsigned, 'arc')} of unknown sign.")
     if filters := filters_in_words(structure):

@@ -28,6 +28,11 @@ def import_notes(
         yield f"The hidden common cause of {listed(cause.effects, most=10)} is not imported. Add it as a concept."
     if connecting := [f"{arc.cause} -> {arc.effect}" for arc in structure.arcs if arc.connecting]:
         yield f"Arcs that only make up for a hidden cause are not imported: {listed(connecting)}."
+    if learnt := [f"{arc.cause} -> {arc.effect}" for arc in structure.arcs if arc.learnt]:
+        yield (
+            f"Arcs that were learnt from data are not imported: {listed(learnt)}. "
+            "Accept them in a review sheet, and add that."
+        )
 
 
 def _quoted(names: Iterable[str]) -> str:

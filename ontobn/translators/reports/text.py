@@ -176,7 +176,7 @@ def _arc_table(structure: Structure, arcs: Sequence[Arc], most: int | None, expl
 
 def _remarks(arc: Arc, route: bool, *, weight: bool = False) -> str:
     level = f"level {arc.level}" if arc.level else "no level"
-    remarks = ["added for a hidden cause" if arc.connecting else level]
+    remarks = ["added for a hidden cause" if arc.connecting else "learnt from data" if arc.learnt else level]
     if weight and arc.weight is not None:
         remarks.append(f"support {arc.weight:,}")
     if arc.sign:

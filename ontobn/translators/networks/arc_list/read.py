@@ -31,6 +31,7 @@ _CHOICES = {
     "level": ("1", "2", "3", "4"),
     "lag": ("0", "1"),
     "connecting": ("true", "false"),
+    "learnt": ("true", "false"),
     "strongest_level": ("1", "4"),
 }
 _EVIDENCE = (
@@ -131,7 +132,8 @@ def _arc(cause: Node, effect: Node, lag: int, rows: list[ArcRow], scale: Scale) 
     ).cells
     signs = {row.further.arc_sign for row in rows} - {None}
     sign: ArcSign | None = "mixed" if len(signs) > 1 else next(iter(signs), None)
-    arc = Arc(cause.id, effect.id, level_in(best["level"]), lag, best["connecting"] == "true", sign=sign)
+    connecting, learnt = best["connecting"] == "true", best["learnt"] == "true"
+    arc = Arc(cause.id, effect.id, level_in(best["level"]), lag, connecting, sign=sign, learnt=learnt)
     ends = Term(cause.iri, cause.label), Term(effect.iri, effect.label)
     return replace(arc, evidence=evidence_of(arc, ends, rows, scale))
 

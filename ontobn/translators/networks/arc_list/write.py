@@ -42,7 +42,8 @@ def to_arc_csv(structure: Structure) -> str:
     )
     is_wide = bool(further) or any(arc.sign for arc in structure.arcs)
     added = (*FURTHER_COLUMNS, *(OWN + heading for heading in headings)) if is_wide else ()
-    writer.writerow(WRITTEN_COLUMNS + added)
+    has_learnt = any(arc.learnt for arc in structure.arcs)
+    writer.writerow(WRITTEN_COLUMNS + added + (("learnt",) if has_learnt else ()))
     for arc, steps in zip(structure.arcs, stated, strict=True):
         labels = structure.by_id[arc.cause].label, structure.by_id[arc.effect].label
         own = arc.cause, arc.effect, arc.level, arc.lag, *labels, arc.deduced, arc.connecting
@@ -52,6 +53,8 @@ def to_arc_csv(structure: Structure) -> str:
         if is_wide:
             ends = _further_rows(steps, headings)
             rows = ([*row, *map(_cell, (arc.sign, *end))] for row, end in zip(rows, ends, strict=True))
+        if has_learnt:
+            rows = ([*row, _cell(arc.learnt)] for row in rows)
         writer.writerows(rows)
     return stream.getvalue()
 
