@@ -1,0 +1,1 @@
+"""What would happen if some variables were set."""

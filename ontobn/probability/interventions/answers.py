@@ -1,0 +1,219 @@
+"""What would happen: to one case, or to each row of a table. Where that cannot be told, the reason."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobn.errors import OntobnError
+from ontobn.graphs import reachable
+from ontobn.messages import Message, Setting, joined
+from ontobn.ontology.expressions import grouped
+from ontobn.probability.data.cases import Cases
+from ontobn.probability.data.evidence import Observations
+from ontobn.probability.data.names import resolved
+from ontobn.probability.inference.codes import BLANK
+from ontobn.probability.inference.queries import ImpossibleEvidenceError, Posteriors, Predictions
+from ontobn.probability.interventions.confounders import Confounder, Kind
+from ontobn.probability.interventions.effects import Effect, EmptyStratum, Intervention, Obstacle, Unmeasured
+from ontobn.probability.interventions.positivity import Basis
+from ontobn.probability.limits import check_result
+from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.temporal.slices import is_dynamic
+from ontobn.reasoning.wording import counted, listed
+
+_MOST_CONFOUNDERS = 3
+_WORTH_TELLING = 0.001
+
+
+class NotIdentifiedError(OntobnError):
+    """The model cannot tell what the intervention does to some targets.
+
+    `obstacles` has the reason for each, and `identified` the answer for the other targets of a query.
+    """
+
+    def __init__(self, obstacles: Mapping[str, Obstacle], identified: Posteriors | None = None) -> None:
+        super().__init__(joined("\n", _refusals(obstacles)))
+        self.obstacles = dict(obstacles)
+        self.identified = Posteriors() if identified is None else identified
+
+
+class PredictedEffects(NamedTuple):
+    """`remarks` go by row, from 0."""
+
+    predictions: Predictions
+    remarks: dict[int, list[str]]
+    notes: list[str]
+
+
+def intervention_of(model: BayesianNetwork, settings: Observations, *, weak: bool) -> Intervention:
+    if is_dynamic(model):
+        raise OntobnError(
+            "An intervention on a dynamic model is not supported: what happened before its first slice "
+            "confounds all that follows. Extract and fit a static network."
+        )
+    places = [model.engine.index[name] for name in resolved(model.aliases, settings.given)]
+    for place, (name, value) in zip(places, settings.given.items(), strict=True):
+        if settings.codes[place, 0] < 0:
+            states = listed(model.variables[place].states, 20)
+            raise OntobnError(f"{name} cannot be set to '{value}'. Its states are {states}.")
+    intervention = Intervention(model, {place: int(settings.codes[place, 0]) for place in places}, weak=weak)
+    _check_measured(intervention, places)
+    return intervention
+
+
+def _check_measured(intervention: Intervention, places: Sequence[int]) -> None:
+    diagram = intervention.causal.diagram
+    if latent := [diagram.names[place] for place in places if place in diagram.latent]:
+        raise OntobnError(
+            f"{latent[0]} was learnt with no data, so its states mean nothing in a question about an "
+            f"intervention. Measure {latent[0]}, and fit again."
+        )
+
+
+def posteriors_after(intervention: Intervention, observed: Observations, targets: Sequence[str]) -> Posteriors:
+    """Those of the targets, or else of all variables that are identified, and neither set nor observed."""
+    model = intervention.model
+    index = model.engine.index
+    findings = np.flatnonzero(observed.codes[:, 0] >= 0).tolist()
+    if both := [model.variables[place].id for place in findings if place in intervention.states]:
+        raise OntobnError(f"{both[0]} is both set and observed. Give it once.")
+    _check_measured(intervention, findings)
+    known = {*findings, *intervention.states}
+    names = targets or [name for name, place in index.items() if place not in known]
+    effects = intervention.effects(observed.codes, [index[name] for name in names])
+    answer, obstacles = Posteriors(), {}
+    for name in names:
+        effect = effects[index[name]]
+        if effect.obstacles:
+            obstacles[name] = effect.obstacles[0][0]
+        elif np.isnan(effect.marginals[0, 0]):
+            raise ImpossibleEvidenceError({**_settings(intervention), **observed.given})
+        else:
+            answer[name] = dict(zip(model.by_id[name].states, effect.marginals[:, 0].tolist(), strict=True))
+    notes = [*observed.notes, *_notes(intervention, effects)]
+    if later := [model.variables[place].id for place in findings if place in intervention.affected]:
+        notes.append(f"Taken as observed after the intervention, which can change them: {listed(later)}.")
+    answer.notes = notes
+    answer.not_identified = {name: reason(obstacle) for name, obstacle in obstacles.items()}
+    if obstacles and (targets or not answer):
+        raise NotIdentifiedError(obstacles, answer)
+    notes += _refusals(obstacles)
+    return answer
+
+
+def predictions_after(intervention: Intervention, cases: Cases, targets: Sequence[str]) -> PredictedEffects:
+    """A row was observed without the intervention, so it is no evidence of what the intervention may change."""
+    model, count = intervention.model, cases.codes.shape[1]
+    variables = [model.by_id[name] for name in targets]
+    check_result(count * sum(len(one.states) for one in variables))
+    unused = _changeable(intervention)
+    aside = [name for name in cases.columns if name in unused]
+    codes = cases.codes.copy()
+    codes[[model.engine.index[name] for name in aside]] = BLANK
+    cases = cases._replace(
+        codes=codes,
+        encodings={name: one for name, one in cases.encodings.items() if name not in unused},
+        absent=[name for name in cases.absent if name not in unused],
+    )
+    effects = intervention.effects(codes, [model.engine.index[name] for name in targets])
+    impossible = np.zeros(count, bool)
+    remarks: dict[int, list[str]] = {}
+    hopeless, notes = {}, list(_notes(intervention, effects))
+    for name, effect in zip(targets, effects.values(), strict=True):
+        lacking = np.isnan(effect.marginals[0])
+        if effect.obstacles and lacking.all():
+            hopeless[name] = effect.obstacles[0][0]
+        for obstacle, parts in grouped(effect.obstacles).items():
+            lacking[rows := np.concatenate(parts)] = False
+            for row in rows.tolist():
+                remarks.setdefault(row, []).append(f"the effect on {name} is not identified")
+            said = f"In {counted(len(rows), 'row')}, such as {cases.table.omissions.place_of(rows.min() + 1)}"
+            notes.append(Message(f"{said}, the effect on {name} cannot be identified. ", reason(obstacle)))
+        impossible |= lacking
+    if hopeless:
+        raise NotIdentifiedError(hopeless)
+    if aside:
+        said = f"The rows' values of {listed(aside, 20)} are not used"
+        notes.insert(0, f"{said}: they were observed without the intervention, which may change them.")
+    marginals = [effect.marginals for effect in effects.values()]
+    predictions = Predictions(cases, variables, marginals, np.flatnonzero(impossible).tolist())
+    return PredictedEffects(predictions, remarks, notes)
+
+
+def _changeable(intervention: Intervention) -> set[str]:
+    """The variables that are set, and their effects. A learnt arc may yet prove causal, so it counts here."""
+    diagram = intervention.causal.diagram
+    learnt = grouped(diagram.numbers((arc.cause, arc.effect)) for arc in intervention.causal.learnt)
+    found = reachable(intervention.states, lambda node: [*diagram.children[node], *learnt.get(node, ())])
+    return {diagram.names[node] for node in (*found, *diagram.latent)}
+
+
+def _settings(intervention: Intervention) -> dict[str, str]:
+    variables = intervention.model.variables
+    return {variables[at].id: variables[at].states[state] for at, state in intervention.states.items()}
+
+
+def _notes(intervention: Intervention, effects: Mapping[int, Effect]) -> Iterator[str]:
+    causal, skeleton = intervention.causal, intervention.model.skeleton
+    affected = {causal.diagram.names[node] for node in intervention.affected}
+    if learnt := [f"{arc.cause} -> {arc.effect}" for arc in causal.learnt if arc.cause in affected]:
+        yield (
+            f"The intervention does not follow {listed(learnt)}: an arc that was learnt from data counts as "
+            "confounding. If it is causal, add it to the hub."
+        )
+    rejected = skeleton.dropped if skeleton else ()
+    if dropped := [f"{arc.cause} -> {arc.effect}" for arc in rejected if arc.cause in affected]:
+        yield f"The answer leaves out feedback along what was dropped to break cycles: {listed(dropped)}."
+    if skeleton and skeleton.weak_causes and all(one.kind != Kind.WEAK_CAUSE for one in causal.confounders.values()):
+        yield f"The answer assumes no confounding by {listed([one.label for one in skeleton.weak_causes])}."
+    for place, effect in effects.items():
+        if (share := effect.without_cases.max(initial=0)) >= _WORTH_TELLING:
+            name = causal.diagram.names[place]
+            yield f"Up to {share:.1%} of the answer for {name} rests on smoothing, in strata that no case was in."
+
+
+def _refusals(obstacles: Mapping[str, Obstacle]) -> list[Message]:
+    alike = grouped((obstacle, name) for name, obstacle in obstacles.items())
+    return [
+        Message(f"The effect on {listed(names, 20)} cannot be identified. ", reason(obstacle))
+        for obstacle, names in alike.items()
+    ]
+
+
+def reason(obstacle: Obstacle) -> Message:
+    """What is at fault, and the way out."""
+    if isinstance(obstacle, Unmeasured):
+        return Message("It was learnt with no data, so its tables prove nothing. Measure it, and fit again.")
+    if isinstance(obstacle, EmptyStratum):
+        stratum = listed([f"{name}={state}" for name, state in obstacle.stratum], 20)
+        lack = "has the probability 0" if obstacle.basis is Basis.IMPOSSIBLE else "no case was in"
+        return Message(
+            f"It needs {obstacle.variable} in a stratum that {lack}, such as {stratum}. "
+            "Get such cases, merge states, or narrow the question with findings."
+        )
+    shown = list(map(_fault, obstacle.confounders[:_MOST_CONFOUNDERS]))
+    if more := len(obstacle.confounders) - len(shown):
+        shown.append(Message(f"The like holds for {counted(more, 'more confounder')}."))
+    return joined(" ", shown)
+
+
+def _fault(confounder: Confounder) -> Message:
+    kind, name, effects = confounder.kind, confounder.name, listed(confounder.effects)
+    measure = "Measure it and make it a node"
+    if kind is Kind.HIDDEN_CAUSE:
+        return Message(f"'{name}' is a hidden common cause of {effects}. {measure}.")
+    if kind is Kind.WEAK_CAUSE:
+        return Message(
+            f"On weak evidence, '{name}' is a hidden common cause of {effects}. {measure}, or assume it away with ",
+            Setting("ignore_weak_causes", True),
+            ".",
+        )
+    if kind is Kind.LATENT_VARIABLE:
+        return Message(f"{name}, a common cause of {effects}, was learnt with no data. Measure it, and fit again.")
+    if kind is Kind.CONNECTING_ARC:
+        return Message(f"The connecting arc {name} stands for a hidden common cause of {effects}. {measure}.")
+    return Message(
+        f"The learnt arc {name} may stand for a hidden common cause of {effects}. {measure}, "
+        "or add the arc to the hub if it is causal."
+    )
