@@ -36,10 +36,28 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def query(model: ModelSource, given: Mapping[str, object] | None = None, targets: Names = ()) -> Posteriors:
-    """The probability of each state of the `targets`, or of all variables that are not `given`."""
+def query(
+    model: ModelSource,
+    given: Mapping[str, object] | None = None,
+    targets: Names = (),
+    *,
+    interval: float | None = None,
+    seed: int = 0,
+) -> Posteriors:
+    """The probability of each state of the `targets`, or of all variables that are not `given`.
+
+    A finding is a state, or a mapping from each state to its likelihood. With an `interval` such as 0.95, the answer
+    has `intervals` from the cases behind the tables; the same `seed` gives the same ones.
+    """
     model = open_network(model)
-    return posteriors_of(model, read_evidence(model, given), resolved(model.aliases, targets))
+    findings = read_evidence(model, given)
+    answer = posteriors_of(model, findings, resolved(model.aliases, targets))
+    if interval is not None:
+        from ontobn.probability.inference.credible_intervals import intervals_of
+
+        answer.intervals, notes = intervals_of(model, findings, answer, level=interval, seed=seed)
+        answer.notes = [*answer.notes, *notes]
+    return answer
 
 
 def predict(

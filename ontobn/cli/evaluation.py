@@ -11,6 +11,7 @@ from ontobn.cli.model_options import (
     DataFile,
     Evidence,
     Findings,
+    Likelihoods,
     ModelFile,
     NewDataMapping,
     Seed,
@@ -32,6 +33,7 @@ app = Typer()
 def voi(
     model: ModelFile,
     given: Evidence = None,
+    likelihoods: Likelihoods = None,
     targets: Targets = None,
     findings: Annotated[
         list[str] | None,
@@ -44,7 +46,9 @@ def voi(
 ) -> None:
     """Show entropy before and after evidence, and mutual information, in bits."""
     check_outputs(outputs, ontobn.ValueOfInformation.SUFFIXES, EVALUATION, force=force)
-    found = ontobn.voi(open_model(model), evidence(given), targets=targets or (), findings=findings or ())
+    found = ontobn.voi(
+        open_model(model), evidence(given, likelihoods), targets=targets or (), findings=findings or ()
+    )
     note_all(found.notes)
     write(found, outputs, force=force)
     console.show(str(found))

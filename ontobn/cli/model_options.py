@@ -1,6 +1,7 @@
 """Arguments and helpers that the commands on models share."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,6 +24,14 @@ Targets = Annotated[
     list[str] | None, Option("--target", metavar="X", help="A variable to ask about; repeat for each.")
 ]
 Evidence = Annotated[list[str] | None, Option("--given", metavar="X=x", help="A finding; repeat for each.")]
+Likelihoods = Annotated[
+    list[str] | None,
+    Option(
+        "--likelihood",
+        metavar="X=x:WEIGHT",
+        help="An uncertain finding: how likely it is if X is x. Repeat for each state of X.",
+    ),
+]
 Findings = Annotated[
     list[str] | None,
     Option(
@@ -70,13 +79,34 @@ def open_model(path: Path) -> "ontobn.Model":
     return model
 
 
-def evidence(pairs: list[str] | None) -> dict[str, str]:
-    found: dict[str, str] = {}
+def evidence(pairs: list[str] | None, likelihoods: list[str] | None = None) -> dict[str, Any]:
+    found: dict[str, Any] = {}
     for pair in pairs or ():
         name, sign, value = (part.strip() for part in pair.partition("="))
         if not (sign and value) or found.setdefault(name, value) != value:
             raise ontobn.OntobnError(f"Give each finding once, as X=x, not as '{pair}'.")
+    for text in likelihoods or ():
+        name, state, weight = _likelihood(text)
+        weights = found.setdefault(name, {})
+        if isinstance(weights, str):
+            raise ontobn.OntobnError(f"{name} has both --given and --likelihood. Keep one.")
+        if weights.setdefault(state, weight) is not weight:
+            raise ontobn.OntobnError(f"{name}={state} has two weights. Give each state one.")
     return found
+
+
+def _likelihood(text: str) -> tuple[str, str, float]:
+    """The weight follows the last colon, so a state may hold any character.
+
+    >>> _likelihood("Ratio=1:2, or >=3: 0.8")
+    ('Ratio', '1:2, or >=3', 0.8)
+    """
+    name, _, rest = text.partition("=")
+    state, _, weight = rest.rpartition(":")
+    with suppress(ValueError):
+        if state.strip():
+            return name.strip(), state.strip(), float(weight)
+    raise ontobn.OntobnError(f"Give a likelihood as X=x:WEIGHT, such as Fever=yes:0.8, not as '{text}'.")
 
 
 def note_all(notes: Iterable[str]) -> None:

@@ -14,6 +14,7 @@ from ontobn.cli.model_options import (
     Evidence,
     Findings,
     IdColumn,
+    Likelihoods,
     ModelFile,
     NewDataMapping,
     Seed,
@@ -38,23 +39,24 @@ app = Typer()
 def query(
     model: ModelFile,
     given: Evidence = None,
+    likelihoods: Likelihoods = None,
     targets: Targets = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every digit.")] = False,
+    interval: Annotated[
+        float | None,
+        Option(metavar="LEVEL", help="Add intervals, such as 0.95, from the cases behind the model."),
+    ] = None,
+    seed: Seed = 0,
 ) -> None:
     """Show the probabilities for one case."""
-    found = ontobn.query(open_model(model), evidence(given), targets=targets or ())
+    from ontobn.translators.reports.posteriors import posterior_lines
+
+    found = ontobn.query(
+        open_model(model), evidence(given, likelihoods), targets=targets or (), interval=interval, seed=seed
+    )
     note_all(found.notes)
-    lines = []
-    for name, states in found.items():
-        width = max(map(len, states))
-        lines += [
-            name,
-            *(
-                f"  {state:<{width}}  {value:<11.6g} {'#' * round(30 * value)}".rstrip()
-                for state, value in states.items()
-            ),
-        ]
-    console.show(json.dumps(found, indent=1) if as_json else lines)
+    plain = {"probabilities": found, "intervals": found.intervals} if interval else found
+    console.show(json.dumps(plain, indent=1) if as_json else list(posterior_lines(found, interval)))
 
 
 @app.command()
@@ -211,11 +213,12 @@ def rank(
         Argument(metavar="UTILITIES", help="A table: choice, the states of some variables, and utility."),
     ],
     given: Evidence = None,
+    likelihoods: Likelihoods = None,
     outputs: TableOutputs = None,
     force: Force = False,
 ) -> None:
     """Rank choices, such as therapies, by expected utility."""
-    frame = ontobn.rank(open_model(model), utilities, given=evidence(given))
+    frame = ontobn.rank(open_model(model), utilities, given=evidence(given, likelihoods))
     note_all(frame.attrs["notes"])
     write(frame, outputs, force=force)
     console.show([f"{value:>10.6g}  {choice}" for choice, value in frame.itertuples(index=False)])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # A skeleton has no tables, and is written without importing 
     import numpy as np
     from numpy.typing import NDArray
 
-    from ontobn.probability.learning.smoothing import Estimate
+    from ontobn.probability.learning.smoothing import Counts, Estimate
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,6 +37,8 @@ class Variable:
     """The node's centre in points, with y growing downwards."""
     estimate: Estimate | None = None
     """The counts and smoothing that a learnt table was made from."""
+    seen: Counts | None = None
+    """The cases in each cell that had values for the node and all its parents, which intervals rest on."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,7 +74,7 @@ def with_tables(network: Network, topics: Sequence[Topic], replies: Mapping[Cell
             tables[topic.twin] = table.transpose(*axes, len(axes)).copy()
     return Network(
         tuple(
-            replace(one, table=tables.get(one.id), experience=None, estimate=None)
+            replace(one, table=tables.get(one.id), experience=None, estimate=None, seen=None)
             for one in network.variables
         ),
         network.name,

@@ -1,7 +1,7 @@
 """Dividing cases into batches, so that those of a batch share one plan."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -152,6 +152,24 @@ class Batcher(Tables):
             )
         )
 
+    def connected(
+        self, starts: Iterable[int], tables: set[int], stops: Container[int]
+    ) -> tuple[set[int], set[int]]:
+        """The variables that `tables` join to some others, short of the `stops`, and the tables that hold them."""
+
+        def touching(variable: int) -> set[int]:
+            return tables.intersection((variable, *self.children[variable]))
+
+        def joined(variable: int) -> list[int]:
+            return [one for table in touching(variable) for one in self.families[table] if one not in stops]
+
+        free = set(reachable(starts, joined))
+        return free, set().union(*map(touching, free))
+
+    def bearing_on(self, targets: Sequence[int], fixed: frozenset[int]) -> set[int]:
+        """The tables on which the posteriors of some unobserved targets can depend."""
+        return self.connected(targets, self.above({*fixed, *targets}), fixed)[1]
+
     def groups(self, codes: Codes, targets: Scope | None, around: int | None = None) -> Iterator[Group]:
         """All cases, split until no further split pays."""
         pending = [Part(np.arange(codes.shape[1]), codes)] if codes.shape[1] else []
@@ -229,20 +247,8 @@ class Batcher(Tables):
         if targets is not None:
             tables = self.above({*fixed, *partly, *asked})
         if around is not None:
-
-            def touching(variable: int) -> set[int]:
-                return tables.intersection((variable, *self.children[variable]))
-
-            def joined(variable: int) -> list[int]:
-                return [
-                    other
-                    for table in touching(variable)
-                    for other in self.families[table]
-                    if other not in fixed
-                ]
-
-            free = reachable([around], joined)
-            tables, partly = set().union(*map(touching, free)), partly.intersection(free)
+            free, tables = self.connected([around], tables, fixed)
+            partly = partly.intersection(free)
         keep = tuple(asked) if len(asked) == 1 else ()
         return self.scheduled(tables, fixed, partly | (asked - set(keep)), keep=keep, order=order)
 

@@ -23,6 +23,8 @@ _CODE, _TABLE = 10e-9, 3e-6
 """Those of going over one value of a case, and over one table of the network."""
 _ENUMERATED_SHAPE = 2e-4
 """Those of starting on the small components of one shape."""
+_DRAWN_CELL = 60e-9
+"""Those of drawing one number of a table at random."""
 _BOTH_WAYS = 3
 """A pass forwards and backwards takes as long as so many forward ones."""
 _PATIENCE = 0.5
@@ -156,6 +158,15 @@ class Estimator:
         if seconds > _WORTH_COUNTING and (merged := self._batcher.merged(schedule, codes)):
             seconds = _forwards(schedule, len(merged[0]))
         return seconds * (_BOTH_WAYS if targets is None or len(targets) > 1 else 1)
+
+
+def seconds_to_maximise(sums: Sequence[Schedule], additions: int) -> float:
+    return sum(_forwards(schedule, 1) for schedule in sums) + additions * _CELL
+
+
+def seconds_for_draws(schedule: Schedule, cells: int, draws: int) -> float:
+    """Those of drawing tables of so many `cells`, and of finding the posteriors under each draw."""
+    return draws * cells * _DRAWN_CELL + _BOTH_WAYS * _forwards(schedule, draws)
 
 
 def _forwards(schedule: Schedule, count: int) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from ontobn.probability.inference.enumeration import add_counts, add_posteriors,
 from ontobn.probability.inference.factors import finding, shares
 from ontobn.probability.learning.smoothing import summed
 from ontobn.probability.limits import check_time, time_limited
+from ontobn.probability.network import Network, Variable
 from ontobn.runtime import stage
 
 FEWER_BLANKS = "Take fewer cases at a time, leave out those with the most blanks, or add the missing columns."
@@ -30,6 +32,24 @@ class Inference(NamedTuple):
 
 class Engine(Batcher):
     """Inference in one network."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(network)
+        self.with_children = lru_cache(maxsize=32)(self._with_children)
+
+    def _with_children(self, parents: Scope) -> "Engine":
+        """With a further child of two states beneath each of these variables, for likelihood evidence."""
+        children = []
+        for parent in parents:
+            own = self.network.variables[parent].id
+            name = f"{own} (likelihood)"
+            while name in self.index:
+                name += "'"
+            table = np.ones((self.sizes[parent], 2))
+            children.append(Variable(id=name, label=name, parents=(own,), table=table))
+        engine = Engine(Network((*self.network.variables, *children)))
+        engine.set_tables([*self.tables, *engine.tables[len(self.tables) :]])  # One copy of each is enough.
+        return engine
 
     def posteriors(self, codes: Codes, targets: Sequence[int] = ()) -> Inference:
         """Each target's distribution in each case, given all that the case observes."""

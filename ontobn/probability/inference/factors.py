@@ -72,11 +72,18 @@ class Tables:
         keep: Scope = (),
         message: Scope | None = None,
         order: Scope | None = None,
+        all_cased: bool = False,
     ) -> Schedule:
-        """`message` is the scope of one more cased factor. An earlier `order` is used if it covers these variables."""
+        """`message` is the scope of one more cased factor. An earlier `order` is used if it covers these variables.
+
+        With `all_cased`, each case will bring tables of its own.
+        """
         used, findings = tuple(sorted(tables)), tuple(sorted(soft))
         scopes = [tuple(v for v in self.families[table] if v not in fixed) for table in used]
-        cased = [len(scope) < len(self.families[table]) for scope, table in zip(scopes, used, strict=True)]
+        cased = [
+            all_cased or len(scope) < len(self.families[table])
+            for scope, table in zip(scopes, used, strict=True)
+        ]
         scopes += [*((variable,) for variable in findings), *([] if message is None else [message])]
         order = order and tuple(variable for variable in order if variable not in keep)
         if not (order and {*order, *keep}.issuperset(variable for scope in scopes for variable in scope)):
@@ -88,14 +95,18 @@ class Tables:
         return listed([self.network.variables[variable].id for variable in sorted(scope)])
 
     def check_size(self, plan: Plan) -> None:
-        too_large = plan.cells[plan.largest] > MAX_CLIQUE_CELLS
-        if too_large or sum(plan.cells[plan.factors :]) > MAX_CELLS_HELD:
-            names = self._named(plan.scopes[plan.largest])
+        way_out = "Leave out some arcs, give these fewer states, or observe some of them."
+        self.check_cells(plan.scopes[plan.largest], sum(plan.cells[plan.factors :]), way_out)
+
+    def check_cells(self, largest: Scope, cells_held: int, way_out: str) -> None:
+        too_large = prod(map(self.sizes.__getitem__, largest)) > MAX_CLIQUE_CELLS
+        if too_large or cells_held > MAX_CELLS_HELD:
+            names = self._named(largest)
             raise LimitError(
                 f"The clique of {names}" if too_large else f"Inference around {names}",
                 limit=MAX_CLIQUE_CELLS if too_large else MAX_CELLS_HELD,
                 unit="cells" if too_large else "cells in all cliques",
-                way_out="Leave out some arcs, give these fewer states, or observe some of them.",
+                way_out=way_out,
             )
 
     def forward(
@@ -117,7 +128,7 @@ class Tables:
 
     def add_counts(
         self,
-        counts: Sequence[Array],
+        counts: Sequence[Array] | Mapping[int, Array],
         schedule: Schedule,
         codes: Rows,
         joints: Mapping[int, Array],

@@ -12,6 +12,7 @@ from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
+from ontobn.probability.inference.likelihoods import with_likelihoods
 from ontobn.probability.inference.queries import posteriors_of
 from ontobn.probability.model import BayesianNetwork
 
@@ -32,6 +33,8 @@ class Information:
     given: Mapping[str, str]
     targets: Mapping[str, Target]
     notes: tuple[str, ...] = ()
+    weighted: tuple[str, ...] = ()
+    """Those of the given variables that have likelihood evidence, and so could still be observed."""
 
 
 def entropy(distributions: Array) -> Array:
@@ -64,16 +67,14 @@ def information_of(
     model: BayesianNetwork, given: Observations, targets: Names, findings: Names
 ) -> Information:
     """The findings are by default the variables with no parents or, if targets are named, all others."""
-    engine, known, evidence = model.engine, model.aliases, given.codes
-    nothing = Observations({}, np.full_like(evidence, BLANK), [])
-    observed = {
-        one.id: one.states[code] for one, (code,) in zip(model.variables, evidence, strict=True) if code >= 0
-    }
+    engine, evidence = with_likelihoods(model.engine, given)
+    known, observed = model.aliases, given.in_words(model)
+    nothing = Observations({}, np.full_like(given.codes, BLANK), [])
     asked = list(dict.fromkeys(resolved(known, targets)))
     sources = list(dict.fromkeys(resolved(known, findings))) or [
         one.id for one in model.variables if (one.id not in asked if asked else not one.parents)
     ]
-    asked = asked or [name for name in known if name not in sources and name not in observed]
+    asked = asked or [name for name in known if name not in sources and evidence[engine.index[name], 0] < 0]
     if not asked:
         raise OntobnError("Every variable is given or is a finding. Name a target.")
     priors, posteriors = posteriors_of(model, nothing, asked), posteriors_of(model, given, asked)
@@ -89,7 +90,7 @@ def information_of(
             found = [mutual_information(engine, case, other, places) for other in others]
         return dict(zip(sources, found, strict=True))
 
-    before = shared(nothing.codes)
+    before = shared(np.full_like(evidence, BLANK))
     after = shared(evidence) if observed else before
     return Information(
         observed,
@@ -105,4 +106,5 @@ def information_of(
             for at, name in enumerate(asked)
         },
         tuple(given.notes),
+        tuple(model.variables[place].id for place in given.weights),
     )

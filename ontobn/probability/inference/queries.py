@@ -1,17 +1,19 @@
 """The probabilities of some targets, in one case or in each row of a table."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ontobn.errors import OntobnError
 from ontobn.graphs import reachable
 from ontobn.probability.data.cases import Cases
-from ontobn.probability.data.evidence import Observations
+from ontobn.probability.data.evidence import Observations, weights_text
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
+from ontobn.probability.inference.likelihoods import with_likelihoods
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
@@ -21,17 +23,32 @@ from ontobn.reasoning.wording import listed
 class ImpossibleEvidenceError(OntobnError):
     """The model gives these findings together the probability 0."""
 
-    def __init__(self, given: Mapping[str, object]) -> None:
-        findings = listed([f"{name}={value}" for name, value in given.items()], 20)
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        findings = listed(
+            [
+                f"{name}={weights_text(value) if hasattr(value, 'items') else value}"
+                for name, value in given.items()
+            ],
+            20,
+        )
         super().__init__(
             f"The model holds these findings to be impossible together: {findings}. Leave one out."
         )
 
 
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
 class Posteriors(dict[str, dict[str, float]]):
-    """By variable and then by state. `notes` tells of each finding that was not simply a state."""
+    """By variable and then by state. `notes` tells of each finding that was not simply a state.
+
+    If they were asked for, `intervals` has the same keys, less any variables that the notes name.
+    """
 
     notes: Sequence[str] = ()
+    intervals: Mapping[str, Mapping[str, Interval]] = MappingProxyType({})
 
 
 class Predictions(NamedTuple):
@@ -45,12 +62,12 @@ class Predictions(NamedTuple):
 
 def posteriors_of(model: BayesianNetwork, observed: Observations, targets: Sequence[str]) -> Posteriors:
     """Those of the targets, or else of all variables that are not observed."""
-    engine = model.engine
-    names = targets or [name for name, at in engine.index.items() if observed.codes[at, 0] < 0]
+    engine, codes = with_likelihoods(model.engine, observed)
+    names = targets or [name for name, at in model.engine.index.items() if codes[at, 0] < 0]
     places = [engine.index[name] for name in names]
-    following = _following(engine, observed.codes, places)
+    following = _following(engine, codes, places)
     planned = [place for place in places if place not in following]
-    found = engine.posteriors(observed.codes, planned)
+    found = engine.posteriors(codes, planned)
     if np.isneginf(found.log_likelihood[0]):
         raise ImpossibleEvidenceError(observed.given)
     marginals = {place: values[:, 0] for place, values in zip(planned, found.marginals, strict=True)}

@@ -11,7 +11,8 @@ from ontobn.errors import OntobnError
 from ontobn.probability.data.evidence import Observations
 from ontobn.probability.data.names import resolved
 from ontobn.probability.data.table import Table
-from ontobn.probability.inference.codes import Codes
+from ontobn.probability.inference.codes import BLANK, Codes
+from ontobn.probability.inference.likelihoods import with_likelihoods
 from ontobn.probability.inference.queries import ImpossibleEvidenceError
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
@@ -31,10 +32,12 @@ def expected_utilities(
     model: BayesianNetwork, table: Table, given: Observations, read: ReadValues
 ) -> list[tuple[str, float]]:
     """Each choice with its expected utility, the best first. `read` turns a row's values into states."""
-    terms, findings = _terms(model, table, read), given.codes
+    terms = _terms(model, table, read)
+    engine, findings = with_likelihoods(model.engine, given)
     states = np.hstack([term.states for term in terms])
+    states = np.pad(states, ((0, len(given.weights)), (0, 0)), constant_values=BLANK)
     joint = np.hstack([findings, np.where(states < 0, findings, states)])
-    logs = model.engine.posteriors(joint).log_likelihood
+    logs = engine.posteriors(joint).log_likelihood
     if np.isneginf(logs[0]):
         raise ImpossibleEvidenceError(given.given)
     contradicted = ((states >= 0) & (findings >= 0) & (states != findings)).any(axis=0)
@@ -67,7 +70,7 @@ def _terms(model: BayesianNetwork, table: Table, read: ReadValues) -> list[_Term
             if np.isnan(amounts[row]):
                 raise OntobnError(f"the utility '{cells[utility]}' is not a number.")
             name = spellings.setdefault(key(cells[choice]), cells[choice])
-            _, states, doubts = read({column: cells[column] for column in others if cells[column]})
+            _, states, doubts, _ = read({column: cells[column] for column in others if cells[column]})
             if doubts:
                 raise OntobnError(f"{doubts[0]} Give one of its states.")
             terms.append(_Term(name, states, float(amounts[row])))

@@ -122,7 +122,13 @@ def estimated(
             replace(one, inferred=_sparse(more)) for one, more in zip(estimates, inferred, strict=True)
         ]
     variables = (
-        replace(one, table=estimate.table(shape), experience=estimate.experience(shape), estimate=estimate)
+        replace(
+            one,
+            table=estimate.table(shape),
+            experience=estimate.experience(shape),
+            estimate=estimate,
+            seen=estimate.seen,
+        )
         for one, estimate, shape in zip(network.variables, estimates, shapes, strict=True)
     )
     return Learnt(Network(tuple(variables), network.name), tuple(objective))

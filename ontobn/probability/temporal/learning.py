@@ -59,7 +59,7 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     learnt = estimated(reduced, seen(whole), seen(rest), expect if gaps.any() else None, **options)
     tables = (learnt.network.by_id[ids[one.id]] for one in network.variables)
     filled = (
-        replace(one, table=own.table, experience=own.experience, estimate=own.estimate)
+        replace(one, table=own.table, experience=own.experience, estimate=own.estimate, seen=own.seen)
         for one, own in zip(network.variables, tables, strict=True)
     )
     return Learnt(Network(tuple(filled), network.name), learnt.objective)

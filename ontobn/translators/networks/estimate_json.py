@@ -65,7 +65,11 @@ def with_estimate(
         raise FileError(file, f"{place}seen must hold whole cases.")
     estimate = Estimate(seen, inferred, saved.prior, levels)
     return replace(
-        variable, table=estimate.table(shape), experience=estimate.experience(shape), estimate=estimate
+        variable,
+        table=estimate.table(shape),
+        experience=estimate.experience(shape),
+        estimate=estimate,
+        seen=seen,
     )
 
 

@@ -25,7 +25,7 @@ def information_lines(found: Information) -> Iterator[str]:
     tables = [("with no evidence", [one.prior_information for one in targets.values()], set[str]())]
     if found.given:
         left = [one.posterior_information for one in targets.values()]
-        tables.append(("that is left after the evidence", left, set(found.given)))
+        tables.append(("that is left after the evidence", left, set(found.given) - set(found.weighted)))
     for when, columns, known in tables:
         names = [name for name in columns[0] if name not in known]
         names.sort(key=lambda name: -round(sum(column[name] for column in columns), 9))

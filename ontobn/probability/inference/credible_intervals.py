@@ -1,0 +1,179 @@
+"""Intervals on posteriors, from the cases behind the tables.
+
+Many sets of tables are drawn, each row from the Dirichlet distribution of its cases, and the engine runs them as one
+batch. Smoothing adds no cases to a row, nor does EM: both guess, and know no more than was seen.
+
+Each row also gets one imagined case, whose shares among the states are drawn once for the whole table. With a fixed
+prior, many rows with few cases would average out to a narrow interval around that prior. This way they err together.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobn.errors import OntobnError
+from ontobn.probability.data.evidence import Observations
+from ontobn.probability.inference.batching import chunks
+from ontobn.probability.inference.codes import Codes, observed
+from ontobn.probability.inference.contraction import Array, Contraction, floor_of
+from ontobn.probability.inference.costs import seconds_for_draws
+from ontobn.probability.inference.engine import Engine
+from ontobn.probability.inference.factors import shares
+from ontobn.probability.inference.likelihoods import with_likelihoods
+from ontobn.probability.inference.queries import Interval, Posteriors
+from ontobn.probability.limits import check_result, check_time
+from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.network import Variable
+from ontobn.reasoning.wording import listed
+from ontobn.runtime import tell_count
+
+DRAWS = 2000
+_LEAST = 1e-12
+"""No drawn probability is lower, so that no draw makes the findings impossible."""
+_NO_COUNTS = (
+    "No cases were counted for the numbers of {}. Intervals need a model that was fitted on rows with values for "
+    "each such node and its parents, and saved as .json; or one with Hugin's experience tables."
+)
+_TAKEN_AS_CASES = (
+    "The file gives only the number of cases behind each row of a table. "
+    "If that includes cases whose blanks were filled in, the intervals are too narrow."
+)
+
+
+class Intervals(NamedTuple):
+    """By variable and then by state. The `notes` name the variables that get none."""
+
+    ranges: dict[str, dict[str, Interval]]
+    notes: list[str]
+
+
+def intervals_of(
+    model: BayesianNetwork, given: Observations, answer: Posteriors, *, level: float, seed: int
+) -> Intervals:
+    """Each interval has equal tails, and is stretched if need be to hold the model's own `answer`."""
+    if not 0.5 <= level <= 0.99:
+        raise OntobnError(f"The level of an interval must be from 0.5 to 0.99, such as 0.95, not {level:g}.")
+    if seed < 0:
+        raise OntobnError("The seed cannot be negative.")
+    engine, codes = with_likelihoods(model.engine, given)
+    fixed = observed(codes)[1]
+    asked = [engine.index[name] for name in answer if engine.index[name] not in fixed]
+    counted = _counted(model)
+    targets, lacking = _answerable(model, engine, fixed, asked, counted)
+    notes = [_NO_COUNTS.format(listed(lacking))] if lacking else []
+    if lacking and not targets:
+        raise OntobnError(f"There can be no interval. {notes[0]}")
+    if lacking:
+        left_out = [model.variables[one].id for one in sorted(set(asked) - set(targets))]
+        notes = [f"There is no interval for {listed(left_out)}. {notes[0]}"]
+    tables = engine.bearing_on(targets, fixed)
+    if any(model.variables[table].seen is None for table in tables & counted):
+        notes.append(_TAKEN_AS_CASES)
+    drawn = _posteriors(engine, codes, tables, counted, targets, seed) if targets else {}
+    ranges = {}
+    for name, states in answer.items():
+        own = np.array(list(states.values()))
+        if (place := engine.index[name]) in drawn:
+            low, high = np.quantile(drawn[place], [(1 - level) / 2, (1 + level) / 2], axis=1)
+        elif place in fixed:
+            low = high = own
+        else:
+            continue
+        ends = map(Interval, np.minimum(low, own).tolist(), np.maximum(high, own).tolist())
+        ranges[name] = dict(zip(states, ends, strict=True))
+    return Intervals(ranges, notes)
+
+
+def _counted(model: BayesianNetwork) -> set[int]:
+    """The tables that have cases behind them."""
+    # `fit` leaves a mapping, and its experience has fractions only where EM has shared cases out.
+    had_blanks = model.mapping is not None and any(
+        one.seen is None
+        and one.experience is not None
+        and not np.allclose(one.experience, one.experience.round(), 0)
+        for one in model.variables
+    )
+
+    def has_cases(one: Variable) -> bool:
+        if one.experience is None or not one.experience.any():
+            return False
+        return not had_blanks if one.seen is None else len(one.seen.cells) > 0
+
+    return {place for place, one in enumerate(model.variables) if has_cases(one)}
+
+
+def _answerable(
+    model: BayesianNetwork, engine: Engine, fixed: frozenset[int], asked: Sequence[int], counted: set[int]
+) -> tuple[list[int], list[str]]:
+    """The targets that rest on counted tables only, and the names of the tables that the others lack.
+
+    A table of only 0 and 1, such as a logical OR, is a rule and needs no cases.
+    """
+    uncounted = {
+        table
+        for table in engine.bearing_on(asked, fixed) - counted
+        if table < len(model.variables) and not np.isin(engine.tables[table], (0, 1)).all()
+    }
+    if not uncounted:
+        return list(asked), []
+    lacking = {one: uncounted & engine.bearing_on([one], fixed) for one in asked if one not in uncounted}
+    names = [
+        model.variables[table].id for table in sorted(uncounted.intersection(asked).union(*lacking.values()))
+    ]
+    return [one for one, tables in lacking.items() if not tables], names
+
+
+def _posteriors(
+    engine: Engine, codes: Codes, tables: set[int], counted: set[int], targets: Sequence[int], seed: int
+) -> dict[int, Array]:
+    """For each target, (states, draws)."""
+    schedule = engine.scheduled(tables, observed(codes)[1], targets, all_cased=True)
+    engine.check_size(schedule.plan)
+    check_result(DRAWS * sum(engine.sizes[one] for one in targets))
+    cells = sum(
+        schedule.plan.cells[place] * (engine.sizes[table] if table in schedule.fixed else 1)
+        for place, table in enumerate(schedule.tables)
+    )
+    seconds = seconds_for_draws(schedule, cells, DRAWS)
+    check_time("Finding the intervals", seconds, 0, "Name fewer targets, or give more findings.")
+    parts = list(chunks(DRAWS, max(cells, schedule.plan.cells_per_case)))
+    streams = [_drawn(engine, codes, table, table in counted, parts, seed) for table in schedule.tables]
+    found = {one: np.empty((engine.sizes[one], DRAWS)) for one in targets}
+    places = {one: schedule.finding(one) for one in targets}
+    for part, *factors in zip(parts, *streams, strict=True):
+        factors += [np.ones((engine.sizes[one], part.stop - part.start)) for one in schedule.soft]
+        joints = Contraction(
+            schedule.plan, factors, list(map(floor_of, factors)), set(places.values())
+        ).joints()
+        for one, place in places.items():
+            found[one][:, part] = shares(joints[place])
+        if seconds > 1 and part.start * 20 // DRAWS < part.stop * 20 // DRAWS:
+            tell_count(f"{part.stop:,} of {DRAWS:,} draws", within="Finding the intervals")
+    return found
+
+
+def _drawn(
+    engine: Engine, codes: Codes, table: int, is_counted: bool, parts: Sequence[slice], seed: int
+) -> Iterator[Array]:
+    """The table less its observed variables, with a last axis for each part of the draws.
+
+    It has random numbers of its own, so that an interval does not depend on which other targets are asked for.
+    """
+    *row, own = (slice(None) if code < 0 else code for code in codes[engine.families[table], 0].tolist())
+    values = engine.tables[table]
+    if not is_counted:
+        same = values[(*row, own, None)]
+        yield from (np.repeat(same, part.stop - part.start, axis=-1) for part in parts)
+        return
+    variable = engine.network.variables[table]
+    if variable.seen is None:
+        counts = (values * np.expand_dims(variable.experience, -1))[(*row, ...)]  # type: ignore[arg-type]
+    else:
+        counts = variable.seen.dense(values.shape)[(*row, ...)].copy()
+    rng, size = np.random.default_rng([seed, table]), values.shape[-1]
+    imagined = rng.dirichlet(np.full(size, 1 / size), DRAWS).reshape(DRAWS, *[1] * (counts.ndim - 1), size)
+    for part in parts:
+        weights = rng.standard_gamma(counts + imagined[part])
+        drawn = np.maximum(weights / weights.sum(axis=-1, keepdims=True), _LEAST)
+        yield np.moveaxis(drawn[..., own], 0, -1)
