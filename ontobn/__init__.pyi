@@ -87,6 +87,7 @@ from .ontology.records import Concept as Concept
 from .ontology.records import Statement as Statement
 from .ontology.syntax.imports import UnresolvedImportError as UnresolvedImportError
 from .probability.inference.queries import ImpossibleEvidenceError as ImpossibleEvidenceError
+from .probability.interventions.answers import NotIdentifiedError as NotIdentifiedError
 from .probability.learning.fitting import MissingColumnsError as MissingColumnsError
 from .probability.network import Variable as Variable
 from .reasoning.checks.findings import Finding as Finding

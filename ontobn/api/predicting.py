@@ -41,6 +41,8 @@ def query(
     given: Mapping[str, object] | None = None,
     targets: Names = (),
     *,
+    do: Mapping[str, object] | None = None,
+    ignore_weak_causes: bool = False,
     interval: float | None = None,
     seed: int = 0,
 ) -> Posteriors:
@@ -48,9 +50,20 @@ def query(
 
     A finding is a state, or a mapping from each state to its likelihood. With an `interval` such as 0.95, the answer
     has `intervals` from the cases behind the tables; the same `seed` gives the same ones.
+
+    `do` sets variables by intervention. A target whose answer is then not identified raises `NotIdentifiedError`;
+    with no targets, such variables are listed in the answer's `not_identified`. Common causes that only `min_level`
+    hid count as confounders, unless `ignore_weak_causes`.
     """
     model = open_network(model)
     findings = read_evidence(model, given)
+    if (settings := read_evidence(model, do)).given:
+        from ontobn.probability.interventions.answers import posteriors_after
+
+        if interval is not None:
+            raise OntobnError("An intervention has no interval here. For one, use 'adjust' with the data.")
+        names = resolved(model.aliases, targets)
+        return posteriors_after(model, settings, findings, names, weak=not ignore_weak_causes)
     answer = posteriors_of(model, findings, resolved(model.aliases, targets))
     if interval is not None:
         from ontobn.probability.inference.credible_intervals import intervals_of
@@ -65,6 +78,8 @@ def predict(
     data: Data,
     targets: Names,
     *,
+    do: Mapping[str, object] | None = None,
+    ignore_weak_causes: bool = False,
     id: str | None = None,
     mapping: MappingSource | None = None,
 ) -> pd.DataFrame:
@@ -72,6 +87,8 @@ def predict(
 
     An impossible case has no probabilities. What the whole table lacks is told in `attrs["notes"]`.
     `mapping` says how this table differs from the one that the model was fitted on.
+
+    `do` sets variables in all rows, as for `query`. The rows' values of these and of their effects are not used.
     """
     from ontobn.translators.frames.predictions import prediction_frame
 
@@ -80,9 +97,16 @@ def predict(
     names = list(dict.fromkeys(resolved(model.aliases, targets)))
     if not names:
         raise OntobnError("Name at least one target to predict.")
+    settings = read_evidence(model, do)
     cases = read_cases(
         model, data, mapping=mapping_for(model, mapping), ignoring=names, extra=[id] if id else ()
     )
+    if settings.given:
+        from ontobn.probability.interventions.answers import predictions_after
+
+        return prediction_frame(
+            predictions_after(model, settings, cases, names, weak=not ignore_weak_causes), id
+        )
     return prediction_frame(predictions_for(model, cases, names), id)
 
 

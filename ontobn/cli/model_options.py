@@ -32,6 +32,13 @@ Likelihoods = Annotated[
         help="An uncertain finding: how likely it is if X is x. Repeat for each state of X.",
     ),
 ]
+Interventions = Annotated[
+    list[str] | None, Option("--do", metavar="X=x", help="Set a variable by intervention; repeat for each.")
+]
+IgnoreWeakCauses = Annotated[
+    bool,
+    Option("--ignore-weak-causes", help="With --do, assume no confounding by what --min-level hid."),
+]
 Findings = Annotated[
     list[str] | None,
     Option(

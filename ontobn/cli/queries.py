@@ -14,6 +14,8 @@ from ontobn.cli.model_options import (
     Evidence,
     Findings,
     IdColumn,
+    IgnoreWeakCauses,
+    Interventions,
     Likelihoods,
     ModelFile,
     NewDataMapping,
@@ -40,6 +42,8 @@ def query(
     model: ModelFile,
     given: Evidence = None,
     likelihoods: Likelihoods = None,
+    do: Interventions = None,
+    ignore_weak_causes: IgnoreWeakCauses = False,
     targets: Targets = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every digit.")] = False,
     interval: Annotated[
@@ -52,7 +56,13 @@ def query(
     from ontobn.translators.reports.posteriors import posterior_lines
 
     found = ontobn.query(
-        open_model(model), evidence(given, likelihoods), targets=targets or (), interval=interval, seed=seed
+        open_model(model),
+        evidence(given, likelihoods),
+        targets=targets or (),
+        do=evidence(do),
+        ignore_weak_causes=ignore_weak_causes,
+        interval=interval,
+        seed=seed,
     )
     note_all(found.notes)
     plain = {"probabilities": found, "intervals": found.intervals} if interval else found
@@ -64,6 +74,8 @@ def predict(
     model: ModelFile,
     data: DataFile,
     targets: Targets = None,
+    do: Interventions = None,
+    ignore_weak_causes: IgnoreWeakCauses = False,
     id: IdColumn = None,
     mapping: NewDataMapping = None,
     outputs: TableOutputs = None,
@@ -71,9 +83,16 @@ def predict(
 ) -> None:
     """Give the probabilities of some variables for each case."""
     check_outputs(outputs, (), kinds.PREDICTIONS, force=force)
-    put_table(
-        ontobn.predict(open_model(model), data, targets or (), id=id, mapping=mapping), outputs, force=force
+    frame = ontobn.predict(
+        open_model(model),
+        data,
+        targets or (),
+        do=evidence(do),
+        ignore_weak_causes=ignore_weak_causes,
+        id=id,
+        mapping=mapping,
     )
+    put_table(frame, outputs, force=force)
 
 
 @app.command()

@@ -49,6 +49,8 @@ class Posteriors(dict[str, dict[str, float]]):
 
     notes: Sequence[str] = ()
     intervals: Mapping[str, Mapping[str, Interval]] = MappingProxyType({})
+    not_identified: Mapping[str, str] = MappingProxyType({})
+    """After an intervention: why each variable that is left out has no answer."""
 
 
 class Predictions(NamedTuple):
@@ -58,6 +60,9 @@ class Predictions(NamedTuple):
     targets: list[Variable]
     marginals: list[Array]
     impossible: list[int]
+    remarks: Mapping[int, Sequence[str]] = MappingProxyType({})
+    """By row, from 0: any other reason that a target has none."""
+    notes: Sequence[str] = ()
 
 
 def posteriors_of(model: BayesianNetwork, observed: Observations, targets: Sequence[str]) -> Posteriors:

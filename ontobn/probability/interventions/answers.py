@@ -1,7 +1,7 @@
 """What would happen: to one case, or to each row of a table. Where that cannot be told, the reason."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,13 +12,15 @@ from ontobn.ontology.expressions import grouped
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.evidence import Observations
 from ontobn.probability.data.names import resolved
-from ontobn.probability.inference.codes import BLANK
+from ontobn.probability.inference.codes import BLANK, Codes
+from ontobn.probability.inference.likelihoods import with_likelihoods
 from ontobn.probability.inference.queries import ImpossibleEvidenceError, Posteriors, Predictions
 from ontobn.probability.interventions.confounders import Confounder, Kind
 from ontobn.probability.interventions.effects import Effect, EmptyStratum, Intervention, Obstacle, Unmeasured
 from ontobn.probability.interventions.positivity import Basis
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.network import Variable
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.reasoning.wording import counted, listed
 
@@ -38,25 +40,20 @@ class NotIdentifiedError(OntobnError):
         self.identified = Posteriors() if identified is None else identified
 
 
-class PredictedEffects(NamedTuple):
-    """`remarks` go by row, from 0."""
-
-    predictions: Predictions
-    remarks: dict[int, list[str]]
-    notes: list[str]
-
-
-def intervention_of(model: BayesianNetwork, settings: Observations, *, weak: bool) -> Intervention:
+def _check_static(model: BayesianNetwork) -> None:
     if is_dynamic(model):
         raise OntobnError(
             "An intervention on a dynamic model is not supported: what happened before its first slice "
-            "confounds all that follows. Extract and fit a static network."
+            "may confound all that follows. Extract and fit a static network."
         )
+
+
+def _intervention(model: BayesianNetwork, settings: Observations, *, weak: bool) -> Intervention:
     places = [model.engine.index[name] for name in resolved(model.aliases, settings.given)]
     for place, (name, value) in zip(places, settings.given.items(), strict=True):
         if settings.codes[place, 0] < 0:
             states = listed(model.variables[place].states, 20)
-            raise OntobnError(f"{name} cannot be set to '{value}'. Its states are {states}.")
+            raise OntobnError(f"{name} cannot be set to '{value}'. Set it to one of {states}.")
     intervention = Intervention(model, {place: int(settings.codes[place, 0]) for place in places}, weak=weak)
     _check_measured(intervention, places)
     return intervention
@@ -71,27 +68,48 @@ def _check_measured(intervention: Intervention, places: Sequence[int]) -> None:
         )
 
 
-def posteriors_after(intervention: Intervention, observed: Observations, targets: Sequence[str]) -> Posteriors:
+def _with_virtual_findings(model: BayesianNetwork, observed: Observations) -> tuple[BayesianNetwork, Codes]:
+    """Likelihood evidence on a variable is an observed effect of it, which nothing confounds."""
+    if not observed.weights:
+        return model, observed.codes
+    engine, codes = with_likelihoods(model.engine, observed)
+    virtual = []
+    for place, table in zip(observed.weights, engine.tables[len(model.variables) :], strict=True):
+        name = f"the likelihood of {(parent := model.variables[place].id)}"
+        virtual.append(Variable(id=name, label=name, states=("yes", "no"), parents=(parent,), table=table))
+    return replace(model, variables=(*model.variables, *virtual)), codes
+
+
+def posteriors_after(
+    model: BayesianNetwork,
+    settings: Observations,
+    observed: Observations,
+    targets: Sequence[str],
+    *,
+    weak: bool,
+) -> Posteriors:
     """Those of the targets, or else of all variables that are identified, and neither set nor observed."""
-    model = intervention.model
-    index = model.engine.index
-    findings = np.flatnonzero(observed.codes[:, 0] >= 0).tolist()
-    if both := [model.variables[place].id for place in findings if place in intervention.states]:
+    _check_static(model)
+    model, codes = _with_virtual_findings(model, observed)
+    intervention, index = _intervention(model, settings, weak=weak), model.engine.index
+    findings = np.flatnonzero(codes[:, 0] >= 0).tolist()
+    seen = [*findings, *observed.weights]
+    if both := [model.variables[place].id for place in seen if place in intervention.states]:
         raise OntobnError(f"{both[0]} is both set and observed. Give it once.")
-    _check_measured(intervention, findings)
+    _check_measured(intervention, seen)
     known = {*findings, *intervention.states}
     names = targets or [name for name, place in index.items() if place not in known]
-    effects = intervention.effects(observed.codes, [index[name] for name in names])
+    effects = intervention.effects(codes, [index[name] for name in names])
     answer, obstacles = Posteriors(), {}
     for name in names:
         effect = effects[index[name]]
         if effect.obstacles:
             obstacles[name] = effect.obstacles[0][0]
         elif np.isnan(effect.marginals[0, 0]):
-            raise ImpossibleEvidenceError({**_settings(intervention), **observed.given})
+            raise ImpossibleEvidenceError({**settings.given, **observed.given})
         else:
             answer[name] = dict(zip(model.by_id[name].states, effect.marginals[:, 0].tolist(), strict=True))
-    notes = [*observed.notes, *_notes(intervention, effects)]
+    notes = [*settings.notes, *observed.notes, *_notes(intervention, effects)]
     if later := [model.variables[place].id for place in findings if place in intervention.affected]:
         notes.append(f"Taken as observed after the intervention, which can change them: {listed(later)}.")
     answer.notes = notes
@@ -102,9 +120,12 @@ def posteriors_after(intervention: Intervention, observed: Observations, targets
     return answer
 
 
-def predictions_after(intervention: Intervention, cases: Cases, targets: Sequence[str]) -> PredictedEffects:
+def predictions_after(
+    model: BayesianNetwork, settings: Observations, cases: Cases, targets: Sequence[str], *, weak: bool
+) -> Predictions:
     """A row was observed without the intervention, so it is no evidence of what the intervention may change."""
-    model, count = intervention.model, cases.codes.shape[1]
+    _check_static(model)
+    intervention, count = _intervention(model, settings, weak=weak), cases.codes.shape[1]
     variables = [model.by_id[name] for name in targets]
     check_result(count * sum(len(one.states) for one in variables))
     unused = _changeable(intervention)
@@ -119,7 +140,7 @@ def predictions_after(intervention: Intervention, cases: Cases, targets: Sequenc
     effects = intervention.effects(codes, [model.engine.index[name] for name in targets])
     impossible = np.zeros(count, bool)
     remarks: dict[int, list[str]] = {}
-    hopeless, notes = {}, list(_notes(intervention, effects))
+    hopeless, notes = {}, [*settings.notes, *_notes(intervention, effects)]
     for name, effect in zip(targets, effects.values(), strict=True):
         lacking = np.isnan(effect.marginals[0])
         if effect.obstacles and lacking.all():
@@ -137,8 +158,7 @@ def predictions_after(intervention: Intervention, cases: Cases, targets: Sequenc
         said = f"The rows' values of {listed(aside, 20)} are not used"
         notes.insert(0, f"{said}: they were observed without the intervention, which may change them.")
     marginals = [effect.marginals for effect in effects.values()]
-    predictions = Predictions(cases, variables, marginals, np.flatnonzero(impossible).tolist())
-    return PredictedEffects(predictions, remarks, notes)
+    return Predictions(cases, variables, marginals, np.flatnonzero(impossible).tolist(), remarks, notes)
 
 
 def _changeable(intervention: Intervention) -> set[str]:
@@ -147,11 +167,6 @@ def _changeable(intervention: Intervention) -> set[str]:
     learnt = grouped(diagram.numbers((arc.cause, arc.effect)) for arc in intervention.causal.learnt)
     found = reachable(intervention.states, lambda node: [*diagram.children[node], *learnt.get(node, ())])
     return {diagram.names[node] for node in (*found, *diagram.latent)}
-
-
-def _settings(intervention: Intervention) -> dict[str, str]:
-    variables = intervention.model.variables
-    return {variables[at].id: variables[at].states[state] for at, state in intervention.states.items()}
 
 
 def _notes(intervention: Intervention, effects: Mapping[int, Effect]) -> Iterator[str]:
@@ -165,7 +180,11 @@ def _notes(intervention: Intervention, effects: Mapping[int, Effect]) -> Iterato
     rejected = skeleton.dropped if skeleton else ()
     if dropped := [f"{arc.cause} -> {arc.effect}" for arc in rejected if arc.cause in affected]:
         yield f"The answer leaves out feedback along what was dropped to break cycles: {listed(dropped)}."
-    if skeleton and skeleton.weak_causes and all(one.kind != Kind.WEAK_CAUSE for one in causal.confounders.values()):
+    if (
+        skeleton
+        and skeleton.weak_causes
+        and all(one.kind != Kind.WEAK_CAUSE for one in causal.confounders.values())
+    ):
         yield f"The answer assumes no confounding by {listed([one.label for one in skeleton.weak_causes])}."
     for place, effect in effects.items():
         if (share := effect.without_cases.max(initial=0)) >= _WORTH_TELLING:
@@ -210,7 +229,9 @@ def _fault(confounder: Confounder) -> Message:
             ".",
         )
     if kind is Kind.LATENT_VARIABLE:
-        return Message(f"{name}, a common cause of {effects}, was learnt with no data. Measure it, and fit again.")
+        return Message(
+            f"{name}, a common cause of {effects}, was learnt with no data. Measure it, and fit again."
+        )
     if kind is Kind.CONNECTING_ARC:
         return Message(f"The connecting arc {name} stands for a hidden common cause of {effects}. {measure}.")
     return Message(

@@ -46,7 +46,9 @@ class CausalModel(NamedTuple):
         for cause in filter(latent.__contains__, above):
             below = reachable([cause], lambda node: diagram.children[node] if node in latent else ())
             if len(effects := sorted(hedge.nodes.intersection(below))) > 1:
-                found.append(self.confounders[cause]._replace(effects=tuple(diagram.names[n] for n in effects)))
+                found.append(
+                    self.confounders[cause]._replace(effects=tuple(diagram.names[n] for n in effects))
+                )
         return found
 
 
@@ -68,7 +70,9 @@ def causal_model(model: BayesianNetwork, *, weak: bool) -> CausalModel:
     return CausalModel(diagram, confounders, [arc for arc in marked.values() if arc.learnt])
 
 
-def _hidden(model: BayesianNetwork, marked: Mapping[tuple[str, str], Arc], *, weak: bool) -> Iterator[Confounder]:
+def _hidden(
+    model: BayesianNetwork, marked: Mapping[tuple[str, str], Arc], *, weak: bool
+) -> Iterator[Confounder]:
     if not (skeleton := model.skeleton):
         return
     yield from _listed(Kind.HIDDEN_CAUSE, skeleton.hidden_causes, model.by_id)

@@ -15,7 +15,7 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.interventions.confounders import Confounder, causal_model
 from ontobn.probability.interventions.kernels import Kernel, as_set
-from ontobn.probability.interventions.positivity import Basis, Derived, basis_of
+from ontobn.probability.interventions.positivity import Basis, Derived, basis_of, with_open_rows
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
 from ontobn.reasoning.causal.identification import Derivation, Formula, Hedge, Identification
@@ -87,8 +87,12 @@ class Intervention:
         asked = [one for one in found if one not in self.states and one not in latent]
 
         observed = np.flatnonzero((codes >= 0).any(axis=1)).tolist()
-        if self.affected.isdisjoint(observed) and (same := [one for one in asked if one not in self.affected]):
-            for target, marginals in zip(same, self.model.engine.posteriors(codes, same).marginals, strict=True):
+        if self.affected.isdisjoint(observed) and (
+            same := [one for one in asked if one not in self.affected]
+        ):
+            for target, marginals in zip(
+                same, self.model.engine.posteriors(codes, same).marginals, strict=True
+            ):
                 found[target].marginals[:] = marginals
             asked = [one for one in asked if one in self.affected]
         for formula, cases in self._formulas(codes, observed, asked, found):
@@ -109,7 +113,9 @@ class Intervention:
         first, patterns = distinct(np.minimum(codes, 0))
         groups = np.split(np.argsort(patterns, kind="stable"), np.bincount(patterns).cumsum()[:-1])
         factors: dict[object, dict[Derivation, None]] = defaultdict(dict)
-        cases: dict[tuple[frozenset[int], object], dict[int, list[Rows]]] = defaultdict(lambda: defaultdict(list))
+        cases: dict[tuple[frozenset[int], object], dict[int, list[Rows]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         for number, (case, rows) in enumerate(zip(first, groups, strict=False), 1):
             if not number % 500:
                 progress.info("Identifying the effect: %s of %s patterns of blanks", number, len(first))
@@ -124,7 +130,10 @@ class Intervention:
                 factors[key].update(dict.fromkeys(result.factors))
                 cases[key][target].append(rows)
         for key, own in cases.items():
-            yield Formula(tuple(factors[key]), key[0]), {one: np.concatenate(rows) for one, rows in own.items()}
+            yield (
+                Formula(tuple(factors[key]), key[0]),
+                {one: np.concatenate(rows) for one, rows in own.items()},
+            )
 
     def _evaluate(
         self, formula: Formula, codes: Codes, cases: Mapping[int, Rows], found: Mapping[int, Effect]
@@ -138,7 +147,9 @@ class Intervention:
         asked = [engine.index[name] for name in (*(self._names[one] for one in cases), *bases.values())]
         marginals = engine.posteriors(own, asked).marginals
         shares = dict(zip(bases, marginals[len(cases) :], strict=True))
-        if formula.exchanged:  # The formula takes these findings as set, and so cannot tell if they are impossible.
+        if (
+            formula.exchanged
+        ):  # The formula takes these findings as set, and so cannot tell if they are impossible.
             before = codes[:, rows]
             before[[one for one in self.affected if one < len(codes)]] = BLANK
             impossible = np.isneginf(self.model.engine.posteriors(before).log_likelihood)
@@ -155,7 +166,9 @@ class Intervention:
                 for basis, table, refused in _refusals(parts):
                     name, case = used[table], own[:, at[refused[:1]]]
                     stratum = _likeliest_stratum(engine, engine.index[bases[name]], basis, case)
-                    effect.obstacles.append((EmptyStratum(_original(name), stratum, basis), its_rows[refused]))
+                    effect.obstacles.append(
+                        (EmptyStratum(_original(name), stratum, basis), its_rows[refused])
+                    )
                     effect.marginals[:, its_rows[refused]] = np.nan
                     effect.without_cases[its_rows[refused]] = 0
 
@@ -173,8 +186,10 @@ class Intervention:
             for table in kernel.tables.values():
                 others = [one for one in table.parents if one not in visible and one not in renamed]
                 spare += others
-                variables.append(copied := _renamed(table, renamed | {one: _copy(one) for one in others}))
-                if (basis := self._basis(table)) is not None:
+                basis = self._basis(table)
+                copied = _renamed(with_open_rows(table, basis), renamed | {one: _copy(one) for one in others})
+                variables.append(copied)
+                if basis is not None:
                     bases[copied.id] = name = _copy(copied.id, "basis")
                     variables.append(Variable(id=name, label=name, parents=copied.parents, table=basis))
         copies = {name: _copy(name) for name in reachable(spare, lambda name: model.by_id[name].parents)}

@@ -15,7 +15,7 @@ from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
-from ontobn.probability.interventions.positivity import Basis, Derived, summed_product
+from ontobn.probability.interventions.positivity import Basis, Derived, summed_product, with_open_rows
 from ontobn.probability.learning.smoothing import normalised
 from ontobn.probability.network import Network, Variable
 
@@ -68,7 +68,10 @@ class Kernel:
         needed = set(reachable(among, self._summed_parents))
 
         def neighbours(name: str) -> list[str]:
-            return [*self._summed_parents(name), *filter(needed.__contains__, self._summed_into.get(name, ()))]
+            return [
+                *self._summed_parents(name),
+                *filter(needed.__contains__, self._summed_into.get(name, ())),
+            ]
 
         return reachable([member], neighbours)
 
@@ -82,11 +85,12 @@ class Kernel:
         named = dict.fromkeys(name for one in tables for name in (*one.parents, one.id))
         parents = [name for name in named if name != member and (name in self.members or name not in tied)]
         roots = [as_set(self.variables[name]) for name in parents if name not in tied]
-        engine = Engine(Network((*tables, *roots)))
+        bases = list(map(self.basis, tables))
+        engine = Engine(Network((*map(with_open_rows, tables, bases), *roots)))
         axes = [engine.index[name] for name in (*parents, member)]
         schedule = engine.scheduled(range(len(tables)), frozenset(), (), keep=tuple(axes))
         joint, scale = summed_product(engine, schedule, axes)
-        totals, whole, bases = joint.sum(axis=-1), engine.tables, list(map(self.basis, tables))
+        totals, whole = joint.sum(axis=-1), engine.tables
 
         def share(kinds: Sequence[Basis]) -> Array:
             """Of each row, what rests on nothing but rows of these kinds."""
@@ -105,7 +109,12 @@ class Kernel:
             basis = np.stack([known, np.maximum(possible - known, 0), 1 - possible], axis=-1)
         states = self.variables[member].states
         return Derived(
-            id=member, label=member, states=states, parents=tuple(parents), table=normalised(joint), basis=basis
+            id=member,
+            label=member,
+            states=states,
+            parents=tuple(parents),
+            table=normalised(joint),
+            basis=basis,
         )
 
 

@@ -1,6 +1,6 @@
 """The rows of a model's tables that nothing stands behind, though an intervention may lead to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -51,6 +51,14 @@ def basis_of(model: BayesianNetwork, variable: Variable, *, confounded: bool, af
         schedule = engine.scheduled(engine.above(parents), frozenset(), (), keep=tuple(parents))
         basis[doubtful & (summed_product(engine, schedule, parents)[0] == 0)] = Basis.IMPOSSIBLE
     return np.eye(len(Basis))[basis] if basis.any() else None
+
+
+def with_open_rows(variable: Variable, basis: Array | None) -> Variable:
+    """Every state is possible in the row of an impossible stratum, so that no finding hides its use."""
+    if basis is None or variable.table is None:
+        return variable
+    unknown = basis[..., Basis.IMPOSSIBLE, None] == 1
+    return replace(variable, table=np.where(unknown, 1 / variable.table.shape[-1], variable.table))
 
 
 def summed_product(engine: Engine, schedule: Schedule, axes: list[int]) -> tuple[Array, float]:

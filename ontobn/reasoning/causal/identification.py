@@ -108,7 +108,9 @@ class Identification:
 
     def _ancestors(self, nodes: Nodes, within: Nodes) -> Nodes:
         parents, latent = self._diagram.parents, self._diagram.latent
-        found = reachable(nodes, lambda node: (one for one in parents[node] if one in within or one in latent))
+        found = reachable(
+            nodes, lambda node: (one for one in parents[node] if one in within or one in latent)
+        )
         return within.intersection(found)
 
     def _districts(self, nodes: Collection[int]) -> Iterator[Nodes]:
@@ -127,6 +129,9 @@ class Identification:
 
         def joined(node: int) -> list[int]:
             below = diagram.children[node] if node in diagram.latent else ()
-            return [*diagram.latent.intersection(diagram.parents[node]), *(one for one in below if one in within)]
+            return [
+                *diagram.latent.intersection(diagram.parents[node]),
+                *(one for one in below if one in within),
+            ]
 
         return frozenset(reachable([node], joined)) - diagram.latent

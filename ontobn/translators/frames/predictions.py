@@ -22,6 +22,8 @@ def prediction_frame(found: Predictions, id: str | None) -> pd.DataFrame:
     remarks = cases.remarks()
     for row in found.impossible:
         remarks.setdefault(row, []).append("impossible under the model")
+    for row, texts in found.remarks.items():
+        remarks.setdefault(row, []).extend(texts)
     frame = pd.DataFrame(
         {
             "row": rows + 1,
@@ -32,7 +34,7 @@ def prediction_frame(found: Predictions, id: str | None) -> pd.DataFrame:
         },
         copy=False,
     )
-    notes = cases.binding.unreadable_notes()
+    notes = [*found.notes, *cases.binding.unreadable_notes()]
     if remarks:
         notes.append(f"{counted(len(remarks), 'row')} had a problem; see the note column.")
     return finished(frame, cases, rows, id, notes)
