@@ -41,6 +41,12 @@ def tallied(rows: Sequence[NDArray[Any]], families: Sequence[Scope], sizes: Sequ
     return Tally(complete, incomplete[:, first], summed(copies, None))
 
 
+def observed_counts(codes: Codes, shape: Sequence[int], weights: Array | None = None) -> Counts:
+    """The counts of one family's codes, in the cases where none is blank."""
+    whole = codes.min(axis=0) >= 0
+    return counted(list(codes[:, whole]), shape, None if weights is None else weights[whole])
+
+
 def counted(columns: Sequence[NDArray[Any]], shape: Sequence[int], weights: Array | None = None) -> Counts:
     """The counts of one family's codes, of which none is blank."""
     size = prod(shape)

@@ -11,7 +11,7 @@ from ontobn.errors import OntobnError
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.engine import Engine
-from ontobn.probability.learning.counting import Tally, counted
+from ontobn.probability.learning.counting import Tally, observed_counts
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, Estimate, chosen_levels, normalised
 from ontobn.probability.network import Network
 from ontobn.runtime import stage
@@ -53,10 +53,10 @@ def learn(
     if not len(weights):
         nothing = [NO_COUNTS] * len(tally.complete)
         return estimated(network, tally.complete, nothing, None, prior=prior, prior_cases=prior_cases)
-    partly = []
-    for family, shape in zip(families_of(network), shapes_of(network), strict=True):
-        whole = codes[list(family)].min(axis=0) >= 0
-        partly.append(counted([codes[variable, whole] for variable in family], shape, weights[whole]))
+    partly = [
+        observed_counts(codes[list(family)], shape, weights)
+        for family, shape in zip(families_of(network), shapes_of(network), strict=True)
+    ]
     engine = Engine(_with_tables(network, [np.ones(shape) for shape in shapes_of(network)]))
     is_blind = any(
         not len(one.cells) + len(other.cells) for one, other in zip(tally.complete, partly, strict=True)

@@ -23,6 +23,7 @@ _PENALTIES = 1e-3 * (np.abs(np.log(_WEIGHTS[..., 0])) + _DISCOUNTS[:, 0])
 """Where the data cannot tell, the mildest choice wins."""
 _CELLS_SCORED = 4000
 _SMALL_KEYS = 4096
+_IMPOSSIBLE = 1e-12
 _POWERS = (1.0, 0.5)
 _SPARSE = 0.05
 """The share of cases that must be new in a known row. A table with fewer, such as one that does arithmetic, leans
@@ -144,41 +145,77 @@ def _ranked(keys: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]
     return held, held.searchsorted(keys)
 
 
-def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, tuple[Level, ...]]:
-    """The best levels if all but the last count by this power, and their leave-one-out score."""
-    *parents, own = np.unravel_index(seen.cells, shape)
-    scored = slice(None, None, len(own) // _CELLS_SCORED + 1)
-    # A handful of cases must not set a prior that outweighs all those which EM will add.
-    weights = _WEIGHTS[: max(4, int(np.searchsorted(_WEIGHTS.ravel(), seen.counts.sum())))]
+class _Trial(NamedTuple):
+    """A level with its leave-one-out score, each cell's row there, and the probabilities of the cells scored."""
 
-    def tried(
-        axis: int | None, rows: NDArray[np.intp], below: Array | float, power: float
-    ) -> tuple[float, Level, NDArray[np.intp], Array]:
-        counts = seen.counts**power
+    score: float
+    level: Level
+    rows: NDArray[np.intp]
+    held_out: Array
+
+
+class _LeaveOneOut:
+    """Predicts a case of each `scored` cell from all other cases."""
+
+    def __init__(self, seen: Counts, shape: tuple[int, ...], scored: slice) -> None:
+        self._seen, self._shape, self._scored = seen, shape, scored
+        *self._parents, self._own = np.unravel_index(seen.cells, shape)
+
+    def best(
+        self, axis: int | None, last: _Trial | None, power: float, weights: Array, discounts: Array
+    ) -> _Trial:
+        """The level that adds a parent to the `last`, with the best of some weights and discounts."""
+        shape, scored, counts = self._shape, self._scored, self._seen.counts**power
+        rows, below = (last.rows, last.held_out) if last else (np.zeros_like(self._own), 1 / shape[-1])
         if axis is not None:
-            rows = _ranked(rows * shape[axis] + parents[axis])[1]
-        held, cells = _ranked(rows * shape[-1] + own)
+            rows = _ranked(rows * shape[axis] + self._parents[axis])[1]
+        held, cells = _ranked(rows * shape[-1] + self._own)
         in_cell = np.bincount(cells, counts)[cells[scored]] - 1
         in_row = np.bincount(rows, counts)[rows[scored]] - 1
         occupied = np.bincount(held // shape[-1])[rows[scored]] - (in_cell == 0)
-        held_out = (in_cell - np.minimum(_DISCOUNTS, in_cell) + (weights + _DISCOUNTS * occupied) * below) / (
+        held_out = (in_cell - np.minimum(discounts, in_cell) + (weights + discounts * occupied) * below) / (
             in_row + weights
         )
-        scores = (np.log(held_out) @ counts[scored]).round(6) - _PENALTIES[: len(weights)]
-        at, step = divmod(int(scores.argmax()), len(_DISCOUNTS))
-        level = Level(axis, float(f"{weights[at, 0, 0]:.3g}"), float(_DISCOUNTS[step, 0]), power)
-        return float(scores[at, step]), level, rows, held_out[at, step]
+        scores = (np.log(held_out) @ counts[scored]).round(6) - _PENALTIES[: len(weights), : len(discounts)]
+        at, step = divmod(int(scores.argmax()), len(discounts))
+        level = Level(axis, float(f"{weights[at, 0, 0]:.3g}"), float(discounts[step, 0]), power)
+        return _Trial(float(scores[at, step]), level, rows, held_out[at, step])
 
-    if not len(own):
-        return 0.0, tuple(Level(axis, 1.0, 0.0) for axis in (None, *range(len(parents))))
-    score, level, rows, below = tried(None, np.zeros_like(own), 1 / shape[-1], power)
-    levels = [level]
-    remaining = list(range(len(parents)))
+
+def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, tuple[Level, ...]]:
+    """The best levels if all but the last count by this power, and their leave-one-out score."""
+    remaining = list(range(len(shape) - 1))
+    if not len(seen.cells):
+        return 0.0, tuple(Level(axis, 1.0, 0.0) for axis in (None, *remaining))
+    cases = _LeaveOneOut(seen, shape, slice(None, None, len(seen.cells) // _CELLS_SCORED + 1))
+    # A handful of cases must not set a prior that outweighs all those which EM will add.
+    weights = _WEIGHTS[: max(4, int(np.searchsorted(_WEIGHTS.ravel(), seen.counts.sum())))]
+    last = cases.best(None, None, power, weights, _DISCOUNTS)
+    levels = [last.level]
     while remaining:
-        score, level, rows, below = max(
-            (tried(axis, rows, below, power if len(remaining) > 1 else 1.0) for axis in remaining),
-            key=lambda trial: trial[0],
-        )
-        levels.append(level)
-        remaining = [axis for axis in remaining if axis != level.axis]
-    return score, tuple(levels)
+        own_power = power if len(remaining) > 1 else 1.0
+        trials = [cases.best(axis, last, own_power, weights, _DISCOUNTS) for axis in remaining]
+        last = max(trials, key=lambda trial: trial.score)
+        levels.append(last.level)
+        remaining = [axis for axis in remaining if axis != last.level.axis]
+    return last.score, tuple(levels)
+
+
+def held_out_score(seen: Counts, shape: tuple[int, ...], added: Array | float | None = None) -> float:
+    """The log-likelihood of the cases, each under the table that all others give.
+
+    That table has the smoothing that would be chosen, or else the counts that are `added` to its cells.
+
+    >>> round(held_out_score(Counts.of(np.array([2, 1])), (2,), 1.0), 3)  # Of 1/2, 1/2 and 1/4.
+    -2.773
+    """
+    if added is not None:
+        full, at = np.broadcast_to(added, shape), np.unravel_index(seen.cells, shape)
+        rows = _ranked(seen.cells // shape[-1])[1]
+        totals = summed(rows, seen.counts)[rows] - 1 + full[at[:-1]].sum(axis=-1)
+        return float(np.log(np.maximum((seen.counts - 1 + full[at]) / totals, _IMPOSSIBLE)) @ seen.counts)
+    cases, last = _LeaveOneOut(seen, shape, slice(None)), None
+    for axis, weight, discount, power in chosen_levels(seen, shape):
+        last = cases.best(axis, last, power, np.full((1, 1, 1), weight), np.full((1, 1), discount))
+    assert last
+    return float(np.log(last.held_out) @ seen.counts)

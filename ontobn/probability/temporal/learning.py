@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.learning.counting import counted
+from ontobn.probability.learning.counting import observed_counts
 from ontobn.probability.learning.estimation import Learnt, estimated, shapes_of
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts
 from ontobn.probability.network import Network
@@ -90,5 +90,5 @@ def _observed_counts(
     for tables, rows in ((process.old, starting), (process.new, going_on)):
         for table in tables:
             columns = np.array([rows[variable] for variable in process.families[table]])
-            found[table] = counted(list(columns[:, columns.min(axis=0) >= 0]), shapes[table])
+            found[table] = observed_counts(columns, shapes[table])
     return found

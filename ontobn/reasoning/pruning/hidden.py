@@ -1,7 +1,7 @@
 """Hidden common causes, and the three ways to treat them (step 6)."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ontobn.graphs import components, reachable
 from ontobn.reasoning.pruning.reach import BLOCK, Sweep, bits
@@ -128,7 +128,18 @@ def _gates(group: list[int], reached: dict[int, set[int]], frame: Frame) -> list
 
 
 def connecting_arcs(ids: Iterable[str], arcs: Sequence[Arc], causes: Iterable[HiddenCause]) -> list[Arc]:
-    """The further arcs that let a plain network carry the dependence that hidden causes make.
+    """The further arcs that let a plain network carry the dependence that hidden causes make."""
+    return [
+        Arc(cause, node, None, lag, connecting=True)
+        for node, parents in connecting_parents(ids, arcs, causes)
+        for cause, lag in parents
+    ]
+
+
+def connecting_parents(
+    ids: Iterable[str], arcs: Sequence[Arc], causes: Iterable[HiddenCause]
+) -> Iterator[tuple[str, set[tuple[str, int]]]]:
+    """Each node, with the cause and the lag of each connecting arc into it.
 
     In topological order, a node's *district* is itself and the earlier nodes joined to it by a chain
     of hidden pairs. Given the district and its parents, the node is independent of all earlier ones.
@@ -141,18 +152,16 @@ def connecting_arcs(ids: Iterable[str], arcs: Sequence[Arc], causes: Iterable[Hi
     for arc in arcs:
         parents[arc.effect].add((arc.cause, arc.lag))
     causes_of = defaultdict(list)
-    for cause in causes:
+    for number, cause in enumerate(causes):  # One that stands for DAGitty's <-> has no IRI.
         for effect in cause.effects:
-            causes_of[effect].append(cause.iri)
+            causes_of[effect].append(number)
 
     districts = nx.utils.UnionFind()
-    first_effect: dict[str, str] = {}
+    first_effect: dict[int, str] = {}
     blankets: dict[str, set[tuple[str, int]]] = {}
-    added = []
     for node in nx.lexicographical_topological_sort(graph):
-        joined = {districts[first_effect.setdefault(iri, node)] for iri in causes_of[node]} - {node}
+        joined = {districts[first_effect.setdefault(number, node)] for number in causes_of[node]} - {node}
         blanket = set().union(*(blankets.pop(district) for district in joined))
-        added += [Arc(cause, node, None, lag, connecting=True) for cause, lag in blanket - parents[node]]
+        yield node, blanket - parents[node]
         districts.union(node, *joined)
         blankets[districts[node]] = blanket | parents[node] | {(node, 0)}
-    return added

@@ -14,7 +14,7 @@ from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Structur
 
 
 def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
-    """Paths through them become arcs, and their effects are connected, so no false independence arises."""
+    """Paths through them become arcs, and each that affects two nodes becomes their hidden cause."""
     arcs = {(arc.cause, arc.effect, arc.lag): arc for arc in structure.arcs}
     weakest = structure.scale.strength(1)
     statements = (
@@ -28,11 +28,11 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
         scale=structure.scale,
     )
     kept = tuple(name for name in graph.concepts if name not in names)
-    result = prune(Flow(graph), Recipe(select=kept, hidden_causes="connect", keep_unconnected=True))
+    result = prune(Flow(graph), Recipe(select=kept, keep_unconnected=True))
 
     def restored(arc: Arc) -> Arc:
         chain = [arcs[step.cause.iri, step.effect.iri, step.lag] for step in arc.support]
-        connecting = arc.connecting or any(link.connecting for link in chain)
+        connecting = any(link.connecting for link in chain)
         learnt = not connecting and any(link.learnt for link in chain)
         support = () if connecting or learnt else tuple(step for link in chain for step in link.support)
         level = arc.level if all(link.level for link in chain) else None
@@ -59,12 +59,20 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
         kept = (replace(cause, effects=tuple(sorted(staying.intersection(more)))) for cause, more in reached)
         return tuple(cause for cause in kept if len(cause.effects) > 1)
 
+    pruned = (
+        HiddenCause(
+            structure.by_id[cause.iri].iri,
+            structure.by_id[cause.iri].label,
+            tuple(sorted(result.by_id[name].iri for name in cause.effects)),
+        )
+        for cause in result.hidden_causes
+    )
     return Structure(
         nodes=tuple(node for node in structure.nodes if node.id in staying),
         arcs=tuple(map(restored, result.arcs)),
         recipe=replace(structure.recipe, exclude=tuple(sorted({*structure.recipe.exclude, *gone}))),
         avoided=structure.avoided,
-        hidden_causes=remaining(structure.hidden_causes),
+        hidden_causes=(*remaining(structure.hidden_causes), *pruned),
         weak_causes=remaining(structure.weak_causes),
         scale=structure.scale,
     )
