@@ -1,0 +1,1 @@
+"""What data say about the arcs of a network."""
