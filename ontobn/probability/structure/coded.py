@@ -62,7 +62,7 @@ class CodedCases:
         return _renumbered(keys, count, whole)
 
     def crossed(self, strata: NDArray[np.intp], count: int, variables: NDArray[np.intp]) -> NDArray[Any]:
-        """The counts of each variable against the strata: a row for each state of each, and a column for each stratum."""
+        """Counts, with a row for each state of each variable, and a column for each stratum."""
         heights = self.sizes[variables] + 1  # Blanks are counted too, in a first row and a last column.
         starts = np.cumsum(heights) - heights
         cells = np.multiply(self.codes[variables], count + 1, dtype=np.intp)
@@ -75,6 +75,12 @@ class CodedCases:
     def family(self, child: int, parents: Sequence[int]) -> Array:
         """The counts of a child's states, in a row for each combination of the parents that occurs."""
         return self.crossed(*self.strata(parents), np.array([child])).T.astype(np.float64)
+
+    def entropy(self, variable: int, given: Sequence[int] = ()) -> float:
+        """What is left to know of a variable, in bits."""
+        counts = self.family(variable, given)
+        shares = np.maximum(counts, 1) / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        return float(-(counts * np.log2(shares)).sum() / max(counts.sum(), 1))
 
 
 def _renumbered(keys: NDArray[np.intp], count: int, whole: NDArray[np.bool_]) -> tuple[NDArray[np.intp], int]:

@@ -8,11 +8,11 @@ Around that mean it is given a chi-squared tail.
 
 from collections.abc import Sequence
 from functools import cache
+from math import erfc, log, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc, gammaln
 
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.structure.coded import CodedCases
@@ -38,12 +38,20 @@ class Dependence(NamedTuple):
     @property
     def bits(self) -> float:
         """The conditional mutual information, less what chance gives."""
-        return max(self.g - self.chance, 0) / (2 * float(np.log(2)) * max(self.rows, 1))
+        return max(self.g - self.chance, 0) / (2 * log(2) * max(self.rows, 1))
 
     @property
     def evidence(self) -> float:
         """Minus the log of Chernoff's bound on `p`. It still tells tests apart where `p` rounds to zero."""
         return float(evidence_of(np.array(self)))
+
+    def rules_out(self, bits: float) -> bool:
+        """Whether the dependence is less than this, with 95% confidence.
+
+        The root of a shifted noncentral chi-squared is nearly normal, with variance 1 (Sankaran, Biometrika 1963).
+        """
+        seen = sqrt(max(self.g - self.chance + (self.freedom + 1) / 2, 0))
+        return sqrt(2 * log(2) * self.paired * bits + (self.freedom - 1) / 2) - seen > 1.645
 
 
 Tests = Array
@@ -79,8 +87,7 @@ def dependences(cases: CodedCases, causes: Sequence[int], effect: int, given: Se
         some = variables[start : start + step]
         counts = cases.crossed(groups, count, some)
         tests[start : start + step, :P] = _statistics(counts, cases.sizes[some], opens_stratum)
-    excess = tests[:, G] - tests[:, CHANCE]
-    tail = chdtrc(tests[:, FREEDOM], np.maximum(excess + tests[:, FREEDOM], 0))
+    tail = _chi_squared_tail(tests[:, G] - tests[:, CHANCE], tests[:, FREEDOM])
     tests[:, P] = np.where(tests[:, G] > 1e-6, tail, 1)
     return tests
 
@@ -90,6 +97,15 @@ def evidence_of(tests: Tests) -> Array:
     ratio = np.maximum(tests[..., G] - tests[..., CHANCE], 0) / tests[..., FREEDOM]
     evidence: Array = tests[..., FREEDOM] * (ratio - np.log1p(ratio)) / 2
     return evidence
+
+
+def _chi_squared_tail(excess: Array, freedom: Array) -> Array:
+    """The chance of so much above the mean, by Barndorff-Nielsen's r*. Importing scipy would outlast most audits."""
+    ratio = np.maximum(excess / freedom, 1e-9 - 1)
+    ratio[np.abs(ratio) < 1e-4] = 1e-4
+    root = np.sign(ratio) * np.sqrt(freedom * (ratio - np.log1p(ratio)))
+    deviate = root + np.log(ratio * np.sqrt(freedom / 2) / root) / root
+    return np.array([erfc(one) for one in (deviate / sqrt(2)).tolist()]) / 2
 
 
 def _statistics(counts: NDArray[Any], sizes: NDArray[np.intp], opens_stratum: NDArray[np.bool_]) -> Array:
@@ -136,6 +152,6 @@ def _mean_log(a: Array, b: Array, n: Array) -> Array:
 def _poisson_lowering() -> Array:
     """log(1 + m) - E log(1 + K) for a Poisson count K of mean m, over m / (1 + m)², by steps of 1 / (1 + m)."""
     means, counts = np.geomspace(100, 1e-4, 120), np.arange(200)[:, None]
-    chances = np.exp(counts * np.log(means) - means - gammaln(counts + 1))
+    chances = np.exp(counts * np.log(means) - means - np.log(np.maximum(counts, 1)).cumsum(axis=0))
     lowering = (np.log1p(means) - (chances * np.log1p(counts)).sum(axis=0)) * (1 + means) ** 2 / means
     return np.interp(np.arange(_STEPS + 1) / _STEPS, [0, *1 / (1 + means)], [0.5, *lowering])
