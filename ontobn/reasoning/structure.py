@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from ontobn.ontology.expressions import grouped
 from ontobn.ontology.records import Scale, Sign, Statement
+from ontobn.ontology.rejections import Rejection
 from ontobn.ontology.terms import local_name
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.roles import Roles, roles_of
@@ -214,7 +215,7 @@ class Structure:
     `shared` the ids of the nodes that two merged recipes both select. `weak_causes` are the common
     causes of further pairs of nodes, which rest on statements below the recipe's `min_level`. `notes` tell
     what the recipe's `where` may not have meant; a file does not keep them. `avoided` has the labels for
-    the recipe's `avoid`.
+    the recipe's `avoid`. `rejected` holds the links between its nodes that the hub has turned down.
     """
 
     nodes: tuple[Node, ...]
@@ -226,6 +227,7 @@ class Structure:
     vetoed: tuple[Arc, ...] = ()
     shared: tuple[str, ...] = ()
     avoided: tuple[Term, ...] = ()
+    rejected: tuple[Rejection, ...] = ()
     recipe: Recipe = field(default_factory=Recipe)
     scale: Scale = field(default_factory=Scale)
     notes: tuple[str, ...] = field(default=(), compare=False)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.structure.added import Additions
 from ontobn.reasoning.wording import counted, listed
 
 
@@ -23,6 +24,7 @@ class FitSummary:
     """`objective` is the log-likelihood plus the log of the prior before each pass of EM.
 
     `omissions` has the rows that were no cases, and `unused` the columns. `notes` says both in words.
+    `added` has the arcs that the fit gave the network.
     """
 
     rows: int
@@ -37,6 +39,7 @@ class FitSummary:
     omissions: Omissions = field(default_factory=Omissions)
     unused: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    added: Additions = field(default_factory=Additions)
 
     def __repr__(self) -> str:
         return "\n".join([*self.lines(), *self.notes])
@@ -67,4 +70,4 @@ class FitSummary:
             gaps = f"; {blanks:,} blank" + (f" (with {listed(list(map(repr, marks)), 4)})" if marks else "")
             lines.append(f"  {node:<{width}}  {origin}{treatment}{gaps if blanks else ''}")
             lines += [f"  {'':<{width}}  Check: {doubt}" for doubt in doubts]
-        return lines
+        return lines + self.added.lines()

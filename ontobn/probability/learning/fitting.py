@@ -16,15 +16,18 @@ from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.data.summary import FitSummary
 from ontobn.probability.data.table import Table
 from ontobn.probability.data.training import hidden_variable, observed_variable
-from ontobn.probability.from_structure import bare_variables, check_sizes
+from ontobn.probability.from_structure import bare_variables, check_sizes, unrolled_ends
 from ontobn.probability.learning.estimation import families_of, learn, shapes_of
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
+from ontobn.probability.structure.added import Additions
 from ontobn.probability.temporal.learning import learn_process
 from ontobn.probability.temporal.long_tables import one_slice, sliced
 from ontobn.probability.temporal.slices import completed, is_dynamic, variable_of
 from ontobn.probability.temporal.timeline import Timeline
 from ontobn.reasoning.pruning.removal import without_nodes
+from ontobn.reasoning.restraints import Restraints
+from ontobn.reasoning.structure import Arc, Structure
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import progress
 
@@ -50,13 +53,18 @@ class MissingColumnsError(OntobnError):
 
 
 class FitOptions(NamedTuple):
-    """As for `fit`. `timing` names the columns of the patient and the time in a long table, or is empty."""
+    """As for `fit`. `timing` names the columns of the patient and the time in a long table, or is empty.
+
+    With `restraints`, the network is refined.
+    """
 
     prior: float | None = None
     prior_cases: float | None = None
     prune_missing: bool = False
     timing: tuple[str, ...] = ()
     seed: int = 0
+    connect: bool = True
+    restraints: Restraints | None = None
 
 
 def training_mapping(row: BayesianNetwork, given: DataMapping | None, hidden: Names) -> DataMapping:
@@ -81,7 +89,9 @@ def fitted(
     model: BayesianNetwork, source: Source, mapping: DataMapping, options: FitOptions
 ) -> BayesianNetwork:
     """The model with learnt tables, the mapping by which it reads data, and a summary."""
-    prior, prior_cases, _, timing, seed = options
+    prior, prior_cases, _, timing, seed, connect, restraints = options
+    if restraints and not prior_cases:
+        model = _without_learnt_arcs(model)
     row = one_slice(model) if timing else model
     relearnt = set() if prior_cases else with_learnt_states(row, mapping)
     binding = Binding(source, row, row.aliases, mapping, training=True)
@@ -109,17 +119,43 @@ def fitted(
     shaped = BayesianNetwork(variables, model.name)
     units = {**mapping.units, **binding.units}
     mapping = replace(mapping, nodes=dict(zip(shaped.by_id, nodes, strict=True)), units=units)
+    skeleton, added = model.skeleton, Additions()
+    connects = bool(connect and skeleton and (skeleton.hidden_causes or skeleton.weak_causes))
     if timing:
         line = _timeline(shaped, source, lookups, mapping, *timing)
         notes += line.doubts
         mapping = replace(mapping, dated=line.clock.dated and not mapping.slice)
         network = _checked(_with_states_of(model, shaped))
+        if connects and skeleton and skeleton.dynamic:
+            from ontobn.probability.structure.additions import additions_in_time
+
+            added = additions_in_time(skeleton, network, list(shaped.by_id), line.cohort, prior, prior_cases)
+            network = _with_arcs(network, added.arcs, dynamic=True)
+        elif connects:
+            notes.append(
+                "The hidden causes got no connecting arcs, since the network has each slice's nodes apart."
+            )
         learnt = learn_process(network, line.cohort, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = len(line.cohort.lengths), int(line.cohort.incomplete.sum())
         rows = int(source.counts(next(iter(columns.values()))).sum())
     else:
-        tally = source.tally(lookups, families_of(_checked(shaped)), [len(one.states) for one in variables])
-        learnt = learn(shaped, tally, prior=prior, prior_cases=prior_cases, seed=seed)
+        network = _checked(shaped)
+        if connects or restraints:
+            from ontobn.probability.structure.additions import additions
+
+            added = additions(
+                model.structure,
+                network,
+                source,
+                lookups,
+                prior,
+                prior_cases,
+                connect=connect,
+                restraints=restraints,
+            )
+            network = _with_arcs(network, added.arcs, dynamic=False)
+        tally = source.tally(lookups, families_of(network), [len(one.states) for one in variables])
+        learnt = learn(network, tally, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = None, int(tally.weights.sum())
         rows = int(tally.complete[0].counts.sum()) + incomplete
     summary = FitSummary(
@@ -134,11 +170,13 @@ def fitted(
         patients=patients,
         omissions=source.omissions,
         unused=tuple(binding.unused),
-        notes=tuple(notes),
+        notes=(*notes, *(restraints.notes if restraints else ())),
+        added=added,
     )
-    return BayesianNetwork(
-        learnt.network.variables, model.name, model.skeleton, mapping=mapping, summary=summary
-    )
+    if added.arcs:
+        skeleton = skeleton or model.structure
+        skeleton = replace(skeleton, arcs=(*skeleton.arcs, *added.arcs))
+    return BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
 
 
 def _check_prunable(row: BayesianNetwork, lacking: Sequence[str], binding: Binding, *, allowed: bool) -> None:
@@ -203,8 +241,30 @@ def _prepared(binding: Binding, extra: Sequence[str]) -> tuple[dict[str, str], i
     }, total
 
 
+def _with_arcs(network: Network, arcs: Sequence[Arc], *, dynamic: bool) -> Network:
+    """A table that a variable has is repeated for each state of a new parent."""
+    variables = dict(network.by_id)
+    for cause, effect in (ends for arc in arcs for ends in unrolled_ends(arc, dynamic=dynamic)):
+        one, size = variables[effect], len(variables[cause].states)
+        table = None if one.table is None else np.repeat(one.table[..., None, :], size, axis=-2)
+        variables[effect] = replace(one, parents=(*one.parents, cause), table=table)
+    return _checked(Network(tuple(variables.values()), network.name))
+
+
+def _without_learnt_arcs(model: BayesianNetwork) -> BayesianNetwork:
+    """Refining again judges them anew."""
+    if not (skeleton := model.skeleton):
+        return model
+    return _on(model, replace(skeleton, arcs=tuple(arc for arc in skeleton.arcs if not arc.learnt)))
+
+
 def _pruned(model: BayesianNetwork, names: Sequence[str]) -> BayesianNetwork:
-    structure = without_nodes(model.structure, names)
+    pruned = _on(model, structure := without_nodes(model.structure, names))
+    return pruned if model.skeleton or structure.hidden_causes else replace(pruned, skeleton=None)
+
+
+def _on(model: BayesianNetwork, structure: Structure) -> BayesianNetwork:
+    """The model with fewer nodes or other arcs. A table stays if its parents do."""
     parents: dict[str, list[str]] = {node.id: [] for node in structure.nodes}
     for arc in structure.arcs:
         parents[arc.effect].append(arc.cause)
@@ -215,7 +275,7 @@ def _pruned(model: BayesianNetwork, names: Sequence[str]) -> BayesianNetwork:
         for one in model.variables
         if one.id in parents
     )
-    return BayesianNetwork(tuple(variables), model.name, structure if model.skeleton else None)
+    return BayesianNetwork(tuple(variables), model.name, structure, mapping=model.mapping)
 
 
 def _pruned_in_time(model: BayesianNetwork, names: Collection[str]) -> BayesianNetwork:

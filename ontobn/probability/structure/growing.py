@@ -99,7 +99,7 @@ class Growth:
             offer(effect)
         while waiting:
             _, arc = heapq.heappop(waiting)
-            if arc.cause not in self._below(arc.effect) and self._takes(arc):
+            if arc.cause not in self._below(arc.effect) and self.takes(arc):
                 self._drop_needless(arc.effect)
                 added = sum(map(len, self._added.values()))
                 tell_count(f"{added:,} added, {len(waiting):,} nodes to go", within="Looking for arcs")
@@ -115,7 +115,9 @@ class Growth:
             if (gain := self._gain(cause, effect, given)) > _LEAST_GAIN:
                 yield Grown(cause, effect, gain, Dependence(*test))
 
-    def _rejecting(self, effect: int, given: Scope, is_open: NDArray[np.bool_]) -> tuple[NDArray[np.intp], Array]:
+    def _rejecting(
+        self, effect: int, given: Scope, is_open: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.intp], Array]:
         """The open causes whose tests reject, the clearest first. Tests are kept until the parents change."""
         if effect not in self._tested or self._tested[effect][0] != given:
             causes = np.flatnonzero(is_open)
@@ -152,7 +154,8 @@ class Growth:
             return Grown(cause, effect, gain, test)
         return None
 
-    def _takes(self, arc: Grown) -> bool:
+    def takes(self, arc: Grown) -> bool:
+        """Add an arc, if there is room."""
         cause, effect = arc[:2]
         if not self._room.takes(effect, (*self._parents[effect], cause, effect)):
             self._allowed[effect, cause] = False
@@ -184,13 +187,14 @@ class Growth:
         cause, effect = old[:2]
         if not (self._allowed[cause, effect] and (arc := self._added[effect].get(cause))):
             return False
-        others = (one for one in self._children[cause] if one != effect)
+        others = list(self._children[cause])
+        others.remove(effect)  # If the pair is `ordered` too, it is still there.
         if effect in reachable(others, self._children.__getitem__):
             return False
         if self._cells(cause) * self._sizes[effect] > self._room.largest_table:
             return False
         turned = self._judged(effect, cause)
-        if not (turned and turned.gain > arc.gain + _LEAST_GAIN and self._takes(turned)):
+        if not (turned and turned.gain > arc.gain + _LEAST_GAIN and self.takes(turned)):
             return False
         self._drop(cause, effect)
         self._drop_needless(effect)

@@ -1,7 +1,7 @@
 """From a hub and a recipe to a network structure: the steps of docs/pruning.md, in order."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -9,6 +9,7 @@ from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import components, reachable
 from ontobn.messages import Message, Setting
+from ontobn.ontology.rejections import Rejection, rejections_of
 from ontobn.reasoning.pruning.cycles import (
     CycleError,
     cyclic_components,
@@ -54,6 +55,11 @@ def absorbed(graph: DependencyGraph, recipe: Recipe) -> dict[str, list[str]]:
 
 def avoided_terms(graph: DependencyGraph, recipe: Recipe) -> tuple[Term, ...]:
     return tuple(Term(iri, graph.concepts[iri].label) for iri in recipe.avoid)
+
+
+def rejections_among(flow: Flow, iris: Collection[str]) -> tuple[Rejection, ...]:
+    concepts = (flow.concepts[flow.number[iri]] for iri in iris)
+    return tuple(sorted(one for effect in concepts for one in rejections_of(effect) if one.cause in iris))
 
 
 def frame_of(flow: Flow, recipe: Recipe) -> Frame:
@@ -106,6 +112,7 @@ def prune(flow: Flow, recipe: Recipe) -> Structure:
         dropped=tuple(in_order(dropped)),
         vetoed=tuple(vetoed),
         avoided=avoided_terms(flow.graph, recipe),
+        rejected=rejections_among(flow, ids),
         recipe=recipe,
         scale=flow.graph.scale,
         notes=frame.flow.notes,

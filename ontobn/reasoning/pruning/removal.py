@@ -72,6 +72,7 @@ def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
         arcs=tuple(map(restored, result.arcs)),
         recipe=replace(structure.recipe, exclude=tuple(sorted({*structure.recipe.exclude, *gone}))),
         avoided=structure.avoided,
+        rejected=structure.rejected,
         hidden_causes=(*remaining(structure.hidden_causes), *pruned),
         weak_causes=remaining(structure.weak_causes),
         scale=structure.scale,

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from ontobn.errors import FileError
 from ontobn.ontology.records import Scale
+from ontobn.ontology.rejections import Rejection
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Node, Structure, Support, Term
 from ontobn.runtime import collector_paused
@@ -46,6 +47,8 @@ def to_json(structure: Structure) -> str:
         parts["weak_causes"] = _listed(_encoded(asdict(cause)) for cause in structure.weak_causes)
     if structure.avoided:
         parts["avoided"] = _listed(_encoded(term._asdict()) for term in structure.avoided)
+    if structure.rejected:
+        parts["rejected"] = _listed(_encoded(one._asdict()) for one in structure.rejected)
     if structure.dynamic:
         parts["roles"] = _encoded(structure.roles._asdict())
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
@@ -198,6 +201,7 @@ class SavedSkeleton(NamedTuple):
     avoided: tuple[SavedTerm, ...] = ()
     recipe: Recipe = Recipe()
     strongest_level: Literal[1, 4] = 4
+    rejected: tuple[Rejection, ...] = ()
 
 
 # To pass over a filter of a recipe would give another network.
@@ -241,6 +245,7 @@ def from_saved(saved: SavedSkeleton, file: str | Path, place: str = "") -> Struc
         vetoed=_arcs(saved.vetoed, known, labels, file, f"{place}vetoed"),
         shared=saved.shared,
         avoided=tuple(Term(iri, label) for iri, label in saved.avoided if label),
+        rejected=saved.rejected,
         recipe=saved.recipe,
         scale=Scale(saved.strongest_level),
     )

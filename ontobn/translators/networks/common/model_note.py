@@ -113,6 +113,7 @@ def _plain_skeleton(skeleton: Structure) -> dict[str, Any]:
         vetoed=(),
         shared=(),
         avoided=(),
+        rejected=(),
     )
     whole = json.loads(skeleton_json.to_json(lean))
     plain = {key: value for key, value in whole.items() if value and key != "roles"}

@@ -1,0 +1,88 @@
+"""The arcs that a fit has added, as records and in words."""
+
+from typing import NamedTuple
+
+from ontobn.reasoning.structure import Arc
+from ontobn.reasoning.wording import counted, listed
+
+_SHOWN = 40
+_REFUSALS = {
+    "vetoed": "it is vetoed",
+    "rejected": "the hub has rejected it",
+    "dropped": "it was dropped from a cycle",
+}
+
+
+class AddedArc(NamedTuple):
+    """Given the effect's other parents, its ends share so many `bits` in the `rows` that have them all.
+
+    `p` is that of a test of their independence. A connecting arc names the `hidden_causes` that it stands for.
+    """
+
+    cause: str
+    effect: str
+    rows: int
+    bits: float
+    p: float
+    lag: int = 0
+    hidden_causes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.cause} -> {self.effect}{' (lag 1)' if self.lag else ''}"
+
+
+class Additions(NamedTuple):
+    """`learnt` is None unless the fit refined. The data also show the `refused` arcs, each with why it is left out.
+
+    `idle` are the hidden causes for which the data support no arc. The `unsearched` nodes are hidden or have a hidden
+    parent, and the `crowded` ones had no room for some parent.
+    """
+
+    connecting: tuple[AddedArc, ...] = ()
+    idle: tuple[str, ...] = ()
+    learnt: tuple[AddedArc, ...] | None = None
+    refused: tuple[tuple[AddedArc, str], ...] = ()
+    unsearched: tuple[str, ...] = ()
+    crowded: tuple[str, ...] = ()
+
+    @property
+    def arcs(self) -> list[Arc]:
+        """As a skeleton has them."""
+        return [
+            *(Arc(one.cause, one.effect, None, one.lag, connecting=True) for one in self.connecting),
+            *(Arc(one.cause, one.effect, None, learnt=True) for one in self.learnt or ()),
+        ]
+
+    def lines(self) -> list[str]:
+        lines = []
+        if self.connecting:
+            lines.append(
+                f"Added {counted(len(self.connecting), 'connecting arc')} for hidden causes (not causal):"
+            )
+            lines += _listed(self.connecting)
+        if self.idle:
+            lines.append(f"The data support no connecting arc for these hidden causes: {listed(self.idle)}")
+        if self.learnt:
+            lines.append(f"Added {counted(len(self.learnt), 'learnt arc')} (not causal until accepted):")
+            lines += _listed(self.learnt)
+        elif self.learnt is not None:
+            lines.append("Added no learnt arc.")
+        lines += [f"The data show {arc}, but {_REFUSALS[why]}." for arc, why in self.refused]
+        if self.unsearched:
+            lines.append(
+                f"No parent was sought for hidden nodes and their effects: {listed(self.unsearched)}"
+            )
+        if self.crowded:
+            lines.append(f"To keep inference feasible, no more parents went to {listed(self.crowded)}.")
+        return lines
+
+
+def _listed(arcs: tuple[AddedArc, ...]) -> list[str]:
+    shown = arcs[:_SHOWN]
+    width = max(len(str(arc)) for arc in shown)
+    lines = [
+        f"  {arc!s:<{width}}  {arc.bits:.2g} bits"
+        + (f", for {listed(arc.hidden_causes, 3)}" if arc.hidden_causes else "")
+        for arc in shown
+    ]
+    return lines + ([f"  and {len(arcs) - _SHOWN:,} more"] if len(arcs) > _SHOWN else [])
