@@ -20,6 +20,7 @@ GROUPS = (
     "mined",
     "networks",
     "probability",
+    "interventions",
     "temporal",
     "clinic",
     "explorer",

@@ -88,8 +88,16 @@ def mount(app: FastAPI, *, hubs: Mapping[str, Hub], models: Mapping[str, Model])
     @api.post("/query", response_model=forms.Posteriors)
     def query(request: forms.QueryRequest) -> Response:
         """Give the probability of each state, given some findings."""
-        found = ontobn.query(model_named(request.model), request.given, targets=request.targets)
-        return _answer(forms.Posteriors(probabilities=found, notes=list(found.notes)))
+        found = ontobn.query(
+            model_named(request.model),
+            request.given,
+            targets=request.targets,
+            do=request.do,
+            ignore_weak_causes=request.ignore_weak_causes,
+        )
+        reasons = {name: rendered(reason, _as_key) for name, reason in found.not_identified.items()}
+        notes = [rendered(note, _as_key) for note in found.notes]
+        return _answer(forms.Posteriors(probabilities=found, notes=notes, not_identified=reasons))
 
     @api.post("/flag", response_model=forms.PlanCheck)
     def flag(request: forms.FlagRequest) -> Response:

@@ -88,6 +88,10 @@ class QueryRequest(_Request):
     """The findings. A number finds its bin, and null is no finding."""
     targets: Names = []
     """The variables to ask about. By default, all that are not given."""
+    do: Values = {}
+    """Variables to set by intervention. A target whose answer is then not identified gives NotIdentifiedError."""
+    ignore_weak_causes: bool = False
+    """With an intervention, assume no confounding by the common causes that min_level hid."""
 
 
 class FlagRequest(_Request):
@@ -208,6 +212,8 @@ class Posteriors(_Answer):
     """By variable, and then by state."""
     notes: list[str]
     """Such as that a number lies outside the range seen in training."""
+    not_identified: dict[str, str] = {}
+    """With an intervention and no targets: the variables that get no answer, each with the reason."""
 
 
 class CheckedValue(_Answer):

@@ -1,6 +1,6 @@
 """Findings in, and a bar for each state out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,10 +8,11 @@ from nicegui import ui
 
 import ontobn
 from ontobn.api.models import Model
-from ontobn.explorer.models.parts import ResultPane, chip, field, probability_table
+from ontobn.explorer.models.intervening import InterventionControls, answer_after
+from ontobn.explorer.models.parts import ResultPane, chip, field, probability_table, show_notes
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, hint
-from ontobn.probability.inference.queries import ImpossibleEvidenceError
+from ontobn.probability.inference.queries import ImpossibleEvidenceError, Posteriors
 from ontobn.probability.network import Variable
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import progress
@@ -35,14 +36,16 @@ def percent(probability: float) -> str:
     return "<0.1%" if probability < 0.001 else ">99.9%" if probability > 0.999 else f"{probability:.1%}"
 
 
-def clashing(model: Model, given: Mapping[str, str]) -> dict[str, str]:
+def clashing(model: Model, given: Mapping[str, str], intervened: Collection[str] = ()) -> dict[str, str]:
     """Of impossible findings, some that are impossible together but not once any one is left out."""
     clash = dict(given)
     for done, name in enumerate(given):
         progress.info("Finding what is impossible: %s of %s findings", done, len(given))
+        if name in intervened:
+            continue
         rest = {other: state for other, state in clash.items() if other != name}
         try:
-            ontobn.query(model, rest, targets=name)
+            answer_after(model, rest, intervened, [name])
         except ImpossibleEvidenceError:
             clash = rest
     return clash
@@ -62,6 +65,7 @@ class _Card:
             self.finding = ui.select(list(variable.states), label="Finding", with_input=True, clearable=True)
             field(self.finding).props("popup-content-class=m-options")
             self.finding.props["aria-label"] = f"Finding for {variable.label}"
+            self.intervention = InterventionControls(variable, self.box, self.finding)
             is_long = any(len(state) > _SHORT_NAME for state in variable.states)
             for _ in variable.states[:_MOST_BARS]:
                 with ui.element().classes("m-bar m-long" if is_long else "m-bar"):
@@ -104,6 +108,7 @@ class EvidencePanel:
     def __init__(self, visit: Visit, model: Model) -> None:
         self._model = model
         self._given: dict[str, str] = {}
+        self._intervened: set[str] = set()
         self._cards: dict[str, _Card] = {}
         self._priors: dict[str, dict[str, float]] = {}
         with ui.row().classes("w-full items-center"):
@@ -128,7 +133,16 @@ class EvidencePanel:
         for name, card in self._cards.items():
             card.finding.value = self._given.get(name)
             card.finding.on_value_change(lambda event, name=name: self._set(name, event.value))
+            card.intervention.tick.value = name in self._intervened
+            card.intervention.tick.on_value_change(
+                lambda event, name=name: self._intervene(name, event.value)
+            )
         await self._ask()
+
+    async def _intervene(self, name: str, is_set: bool) -> None:
+        (self._intervened.add if is_set else self._intervened.discard)(name)
+        if name in self._given:
+            await self._ask()
 
     async def _set(self, name: str, state: str | None) -> None:
         if state is None:
@@ -145,13 +159,17 @@ class EvidencePanel:
             await self._ask()
 
     def _finding(self, name: str) -> str:
-        return f"{self._model.by_id[name].label} = {self._given[name]}"
+        sign = "set to" if name in self._intervened else "="
+        return f"{self._model.by_id[name].label} {sign} {self._given[name]}"
 
     async def _ask(self) -> None:
         model, given, cards = self._model, dict(self._given), dict(self._cards)
+        intervened = self._intervened & given.keys()
         with self._chips.clear():
             for name in given:
-                chip(self._finding(name), partial(self._forget, [name]))
+                chip(self._finding(name), partial(self._forget, [name])).classes(
+                    "m-setting" if name in intervened else ""
+                )
             if given:
                 button("Clear all", partial(self._forget, list(given)))
             hint(
@@ -160,13 +178,13 @@ class EvidencePanel:
                 else "Set a finding, and the bars move."
             )
 
-        def answer() -> tuple[dict[str, dict[str, float]], dict[str, str]]:
+        def answer() -> tuple[Posteriors, dict[str, str]]:
             if new := [name for name in cards if name not in self._priors]:
                 self._priors.update(ontobn.query(model, targets=new))
             try:
-                return ontobn.query(model, given, targets=list(cards) or model.variables[0].id), {}
+                return answer_after(model, given, intervened, list(cards) or [model.variables[0].id]), {}
             except ImpossibleEvidenceError:
-                return {}, clashing(model, given)
+                return Posteriors(), clashing(model, given, intervened)
 
         result = await self._outcome.of(answer)
         if result is None:
@@ -182,5 +200,10 @@ class EvidencePanel:
                 for name in clash:
                     button(f"Leave out {model.by_id[name].label}", partial(self._forget, [name]))
             return
+        if intervened and found.notes:
+            with self._outcome, ui.column().classes("w-full bg-white p-2"):
+                show_notes(found.notes)
         for name, card in cards.items():
-            card.show(found[name], self._priors[name])
+            card.intervention.refuse(found.not_identified.get(name))
+            if name in found:
+                card.show(found[name], self._priors[name])

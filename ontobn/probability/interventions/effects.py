@@ -140,19 +140,12 @@ class Intervention:
     ) -> None:
         engine, bases = self._twin(formula)
         rows = np.unique(np.concatenate(list(cases.values())))
-        own = np.full((len(engine.sizes), len(rows)), BLANK, codes.dtype)
-        for name, place in engine.index.items():
-            if (at := self.model.engine.index.get(name)) is not None:
-                own[place] = self.states[at] if at in self.states else codes[at, rows]
+        own = self._codes_in(engine, codes[:, rows])
         asked = [engine.index[name] for name in (*(self._names[one] for one in cases), *bases.values())]
         marginals = engine.posteriors(own, asked).marginals
         shares = dict(zip(bases, marginals[len(cases) :], strict=True))
-        if (
-            formula.exchanged
-        ):  # The formula takes these findings as set, and so cannot tell if they are impossible.
-            before = codes[:, rows]
-            before[[one for one in self.affected if one < len(codes)]] = BLANK
-            impossible = np.isneginf(self.model.engine.posteriors(before).log_likelihood)
+        if formula.exchanged:
+            impossible = self._are_impossible(codes[:, rows])
             for values in marginals:
                 values[:, impossible] = np.nan
         observed = np.flatnonzero((own >= 0).any(axis=1)).tolist()
@@ -171,6 +164,25 @@ class Intervention:
                     )
                     effect.marginals[:, its_rows[refused]] = np.nan
                     effect.without_cases[its_rows[refused]] = 0
+
+    def _codes_in(self, twin: Engine, codes: Codes) -> Codes:
+        own = np.full((len(twin.sizes), codes.shape[1]), BLANK, codes.dtype)
+        for name, place in twin.index.items():
+            if (at := self.model.engine.index.get(name)) is not None:
+                own[place] = self.states[at] if at in self.states else codes[at]
+        return own
+
+    def _are_impossible(self, codes: Codes) -> NDArray[np.bool_]:
+        """A formula that takes findings as set cannot tell. So this looks at as many of them as are identified."""
+        observed = np.flatnonzero((codes >= 0).any(axis=1)).tolist()
+        if self.affected.isdisjoint(observed):
+            return np.isneginf(self.model.engine.posteriors(codes).log_likelihood)
+        kept, formula = list[int](), Formula(())
+        for finding in sorted(observed, key=self.affected.__contains__):
+            if isinstance(wider := self._identification.of_all([*kept, finding]), Formula):
+                kept, formula = [*kept, finding], wider
+        engine = self._twin(formula).engine
+        return np.isneginf(engine.posteriors(self._codes_in(engine, codes)).log_likelihood)
 
     def _twin(self, formula: Formula) -> _Twin:
         """A district's tables may name more than its parents. In theory any value of those gives the same answer.

@@ -14,7 +14,28 @@ from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Structur
 
 
 def without_nodes(structure: Structure, names: Collection[str]) -> Structure:
-    """Paths through them become arcs, and each that affects two nodes becomes their hidden cause."""
+    """Paths through them become arcs, and each that affects two nodes becomes their hidden cause.
+
+    A causal path outranks any other between the same nodes. A learnt arc that it displaces, or that loses an end,
+    stays as a hidden cause.
+    """
+    if all(arc.causal for arc in structure.arcs):
+        return _bypassed(structure, names)
+    plain = _bypassed(replace(structure, arcs=tuple(arc for arc in structure.arcs if arc.causal)), names)
+    causal = {(arc.cause, arc.effect, arc.lag): arc for arc in plain.arcs}
+    lost = (
+        HiddenCause("", f"Cause of {arc.cause} and {arc.effect}", (arc.cause, arc.effect))
+        for arc in structure.arcs
+        if arc.learnt
+        and ((arc.cause, arc.effect, arc.lag) in causal or arc.cause in names or arc.effect in names)
+    )
+    result = _bypassed(replace(structure, hidden_causes=(*structure.hidden_causes, *lost)), names)
+    return replace(
+        result, arcs=tuple(causal.get((arc.cause, arc.effect, arc.lag), arc) for arc in result.arcs)
+    )
+
+
+def _bypassed(structure: Structure, names: Collection[str]) -> Structure:
     arcs = {(arc.cause, arc.effect, arc.lag): arc for arc in structure.arcs}
     weakest = structure.scale.strength(1)
     statements = (
