@@ -15,7 +15,7 @@ from ontobn.api.models import as_model
 from tests.probability.interventions import worlds
 from tests.probability.interventions.test_random_models import outcomes
 
-_PLAIN = [("alarm", "CO", "BP"), ("hepar2", "Cirrhosis", "bilirubin"), ("child", "LungParench", "XrayReport")]
+_PLAIN = [("alarm", "CO", "BP"), ("hepar2", "Cirrhosis", "bilirubin")]
 _CONFOUNDED = {
     "front door": ("XMY", ["XM", "MY"], ["XY"]),
     "napkin": ("WRXY", ["WR", "RX", "XY"], ["WX", "WY"]),
