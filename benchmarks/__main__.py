@@ -20,6 +20,8 @@ GROUPS = (
     "mined",
     "networks",
     "probability",
+    "questions",
+    "intervals",
     "temporal",
     "clinic",
     "explorer",

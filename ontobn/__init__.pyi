@@ -28,6 +28,10 @@ from .api.elicitation import Questionnaire as Questionnaire
 from .api.elicitation import UnfinishedAnswersError as UnfinishedAnswersError
 from .api.elicitation import elicit as elicit
 from .api.elicitation import read_answers as read_answers
+from .api.explaining import Explanation as Explanation
+from .api.explaining import Sensitivity as Sensitivity
+from .api.explaining import mpe as mpe
+from .api.explaining import sensitivity as sensitivity
 from .api.hubs import Hub as Hub
 from .api.hubs import load as load
 from .api.hubs import read_sheet as read_sheet

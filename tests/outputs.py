@@ -81,6 +81,11 @@ JOBS = {
     "voi": Job(
         "voi @model.json -o", "--given A=no", ".csv .xlsx .json .svg", lambda: ontobn.voi("model.json", targets="A")
     ),
+    "mpe": Job("mpe @model.json -o", "--given A=no", ".csv .json", lambda: ontobn.mpe("model.json", targets="A")),
+    "sensitivity": Job(
+        "sensitivity @model.json --target B -o", "--given A=no", ".csv .json",
+        lambda: ontobn.sensitivity("model.json", target="C"),
+    ),
     "evaluate": Job(
         "evaluate @model.json @cases.csv --target A -o", "--target B", ".txt .json .svg",
         lambda: ontobn.evaluate("model.json", "cases.csv", targets="C"),

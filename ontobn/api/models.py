@@ -24,7 +24,7 @@ from ontobn.translators.outputs import kinds
 if TYPE_CHECKING:
     import networkx as nx
 
-    from ontobn.api import monitoring, plan_checking, predicting
+    from ontobn.api import explaining, monitoring, plan_checking, predicting
 
 
 class _Method:
@@ -56,11 +56,15 @@ class Model(BayesianNetwork):
     if TYPE_CHECKING:
         query = predicting.query
         predict = predicting.predict
+        mpe = explaining.mpe
+        sensitivity = explaining.sensitivity
         flag = plan_checking.flag
         monitor = monitoring.monitor
     else:
         query = _Method("ontobn.api.predicting")
         predict = _Method("ontobn.api.predicting")
+        mpe = _Method("ontobn.api.explaining")
+        sensitivity = _Method("ontobn.api.explaining")
         flag = _Method("ontobn.api.plan_checking")
         monitor = _Method("ontobn.api.monitoring")
 

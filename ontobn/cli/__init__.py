@@ -7,7 +7,18 @@ import typer
 from typer.core import TyperGroup
 
 import ontobn
-from ontobn.cli import citing, curation, editing, evaluation, hubs, learning, literature, queries, sharing
+from ontobn.cli import (
+    citing,
+    curation,
+    editing,
+    evaluation,
+    explaining,
+    hubs,
+    learning,
+    literature,
+    queries,
+    sharing,
+)
 from ontobn.cli.console import console, note
 from ontobn.errors import OntobnError
 from ontobn.files import noting_inputs
@@ -15,6 +26,8 @@ from ontobn.messages import Message
 from ontobn.runtime import collect_seldom
 
 editing.app.command()(citing.cite)
+queries.app.command()(explaining.mpe)
+queries.app.command()(explaining.sensitivity)
 _JOBS = {
     "Find networks in a hub": hubs.app,
     "Make and check a hub": curation.app,

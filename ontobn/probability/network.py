@@ -40,6 +40,13 @@ class Variable:
     seen: Counts | None = None
     """The cases in each cell that had values for the node and all its parents, which intervals rest on."""
 
+    @property
+    def has_inferred_cases(self) -> bool:
+        """Whether `experience` is known to count cases whose blanks EM filled in."""
+        if self.seen is None or self.experience is None:
+            return False
+        return bool(self.experience.sum() > self.seen.counts.sum() + 1e-6)
+
 
 @dataclass(frozen=True, eq=False)
 class Network:

@@ -15,7 +15,7 @@ MAX_RATIO = 1e30
 
 
 def weights_of(variable: Variable, given: Mapping[object, object], code_of: Callable[[object], int]) -> Array:
-    """In the order of the states, and scaled so that the largest is 1. `code_of` finds a state by its name."""
+    """In the order of the states. `code_of` finds a state by its name."""
     name, states = variable.id, variable.states
     weights = np.full(len(states), np.nan)
     for state, weight in given.items():
@@ -37,5 +37,4 @@ def weights_of(variable: Variable, given: Mapping[object, object], code_of: Call
         raise OntobnError(
             f"The weights of {name} differ more than {MAX_RATIO:g} times. Give 0 to rule a state out."
         )
-    scaled: Array = weights / weights.max()
-    return scaled
+    return weights

@@ -7,6 +7,7 @@ Each row also gets one imagined case, whose shares among the states are drawn on
 prior, many rows with few cases would average out to a narrow interval around that prior. This way they err together.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from ontobn.probability.inference.queries import Interval, Posteriors
 from ontobn.probability.limits import check_result, check_time
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
+from ontobn.probability.temporal.slices import variable_of
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import tell_count
 
@@ -131,17 +133,33 @@ def _posteriors(
     schedule = engine.scheduled(tables, observed(codes)[1], targets, all_cased=True)
     engine.check_size(schedule.plan)
     check_result(DRAWS * sum(engine.sizes[one] for one in targets))
+    firsts = _first_copies(engine.network.variables, counted)
     cells = sum(
-        schedule.plan.cells[place] * (engine.sizes[table] if table in schedule.fixed else 1)
-        for place, table in enumerate(schedule.tables)
+        engine.tables[table].size
+        if table in firsts
+        else count * (engine.sizes[table] if table in schedule.fixed else 1)
+        for table, count in zip(schedule.tables, schedule.plan.cells, strict=False)
     )
     seconds = seconds_for_draws(schedule, cells, DRAWS)
     check_time("Finding the intervals", seconds, 0, "Name fewer targets, or give more findings.")
     parts = list(chunks(DRAWS, max(cells, schedule.plan.cells_per_case)))
-    streams = [_drawn(engine, codes, table, table in counted, parts, seed) for table in schedule.tables]
+
+    def stream(table: int) -> Iterator[Array]:
+        """The table less its observed variables, with a last axis of draws, for each part."""
+        *row, own = (slice(None) if code < 0 else code for code in codes[engine.families[table], 0].tolist())
+        if table not in counted:
+            same = engine.tables[table][(*row, own, None)]
+            return (np.repeat(same, part.stop - part.start, axis=-1) for part in parts)
+        counts = _cases(engine.network.variables[table], engine.tables[table])
+        # With random numbers for each table, an interval does not depend on which other targets are asked for.
+        rng = np.random.default_rng([seed, firsts.get(table, table)])
+        if table in firsts:
+            return (drawn[(*row, own)] for drawn in _drawn(counts, parts, rng))
+        return (drawn[..., own, :] for drawn in _drawn(counts[(*row, ...)].copy(), parts, rng))
+
     found = {one: np.empty((engine.sizes[one], DRAWS)) for one in targets}
     places = {one: schedule.finding(one) for one in targets}
-    for part, *factors in zip(parts, *streams, strict=True):
+    for part, *factors in zip(parts, *map(stream, schedule.tables), strict=True):
         factors += [np.ones((engine.sizes[one], part.stop - part.start)) for one in schedule.soft]
         joints = Contraction(
             schedule.plan, factors, list(map(floor_of, factors)), set(places.values())
@@ -153,27 +171,30 @@ def _posteriors(
     return found
 
 
-def _drawn(
-    engine: Engine, codes: Codes, table: int, is_counted: bool, parts: Sequence[slice], seed: int
-) -> Iterator[Array]:
-    """The table less its observed variables, with a last axis for each part of the draws.
+def _first_copies(variables: Sequence[Variable], counted: set[int]) -> dict[int, int]:
+    """For each table that several time slices share, its first copy. The same cases give the same error."""
+    by_variable = defaultdict(list)
+    for place in sorted(counted):
+        if name := variable_of(variables[place].id):
+            by_variable[name].append(place)
+    copies = defaultdict(list)
+    for name, places in by_variable.items():
+        for place in places if len(places) > 1 else ():
+            table, experience = np.asarray(variables[place].table), np.asarray(variables[place].experience)
+            copies[name, table.shape, hash(table.tobytes()), hash(experience.tobytes())].append(place)
+    return {place: places[0] for places in copies.values() if len(places) > 1 for place in places}
 
-    It has random numbers of its own, so that an interval does not depend on which other targets are asked for.
-    """
-    *row, own = (slice(None) if code < 0 else code for code in codes[engine.families[table], 0].tolist())
-    values = engine.tables[table]
-    if not is_counted:
-        same = values[(*row, own, None)]
-        yield from (np.repeat(same, part.stop - part.start, axis=-1) for part in parts)
-        return
-    variable = engine.network.variables[table]
+
+def _cases(variable: Variable, table: Array) -> Array:
+    """Those in each cell. Where only those of each row are known, the table shares them out."""
     if variable.seen is None:
-        counts = (values * np.expand_dims(variable.experience, -1))[(*row, ...)]  # type: ignore[arg-type]
-    else:
-        counts = variable.seen.dense(values.shape)[(*row, ...)].copy()
-    rng, size = np.random.default_rng([seed, table]), values.shape[-1]
+        return table * np.asarray(variable.experience)[..., None]
+    return variable.seen.dense(table.shape)
+
+
+def _drawn(counts: Array, parts: Sequence[slice], rng: np.random.Generator) -> Iterator[Array]:
+    size = counts.shape[-1]
     imagined = rng.dirichlet(np.full(size, 1 / size), DRAWS).reshape(DRAWS, *[1] * (counts.ndim - 1), size)
     for part in parts:
-        weights = rng.standard_gamma(counts + imagined[part])
-        drawn = np.maximum(weights / weights.sum(axis=-1, keepdims=True), _LEAST)
-        yield np.moveaxis(drawn[..., own], 0, -1)
+        weights = np.moveaxis(rng.standard_gamma(counts + imagined[part]), 0, -1).copy()
+        yield np.maximum(weights / weights.sum(axis=-2, keepdims=True), _LEAST)

@@ -20,6 +20,7 @@ def with_likelihoods(engine: Engine, observed: Observations) -> tuple[Engine, Co
     widened = copy(
         engine.with_children(tuple(observed.weights))
     )  # The plans are shared, the weights are not.
-    virtual = [np.column_stack([weights, 1 - weights]) for weights in observed.weights.values()]
+    scaled = (weights / weights.max() for weights in observed.weights.values())
+    virtual = [np.column_stack([weights, 1 - weights]) for weights in scaled]
     widened.set_tables([*engine.tables, *virtual])
     return widened, np.vstack([observed.codes, np.zeros((len(virtual), 1), observed.codes.dtype)])

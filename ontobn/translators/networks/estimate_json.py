@@ -37,11 +37,21 @@ class SavedEstimate(NamedTuple):
     levels: tuple[SavedLevel, ...] = ()
 
 
+def plain_seen(seen: Counts) -> dict[str, Any]:
+    return {"cells": seen.cells.tolist(), "counts": seen.counts.astype(int).tolist()}
+
+
+def with_seen(variable: Variable, saved: SavedCounts, file: str | Path, place: str) -> Variable:
+    """A table that is listed whole keeps only these counts, for intervals."""
+    size = 0 if variable.table is None else variable.table.size
+    return replace(variable, seen=_counts(saved, size, file, place)) if size else variable
+
+
 def plain_estimate(estimate: Estimate) -> dict[str, Any]:
     return {
         "prior": estimate.prior,
         "levels": [level._asdict() for level in estimate.levels],
-        "seen": {"cells": estimate.seen.cells.tolist(), "counts": estimate.seen.counts.astype(int).tolist()},
+        "seen": plain_seen(estimate.seen),
         "inferred": {"cells": estimate.inferred.cells.tolist(), "counts": estimate.inferred.counts.tolist()},
     }
 

@@ -19,7 +19,14 @@ from ontobn.runtime import collector_paused
 from ontobn.translators.networks import skeleton_json
 from ontobn.translators.networks.common.declarations import Array, DeclaredNode, checked, declared
 from ontobn.translators.networks.common.probability_tables import PLACEHOLDER_STATES, tables_of
-from ontobn.translators.networks.estimate_json import SavedEstimate, plain_estimate, with_estimate
+from ontobn.translators.networks.estimate_json import (
+    SavedCounts,
+    SavedEstimate,
+    plain_estimate,
+    plain_seen,
+    with_estimate,
+    with_seen,
+)
 from ontobn.translators.networks.notes import ParsedNetwork
 from ontobn.translators.tables.mapping_file import mapping_of, plain_mapping
 from ontobn.translators.validation import Validator
@@ -64,6 +71,8 @@ def _variable_text(variable: Variable) -> str:
     elif variable.table is not None:
         if variable.experience is not None:
             text += f',\n     "experience": {_rows_text(variable.experience.ravel(), ", ")}'
+        if variable.seen is not None:
+            text += f',\n     "seen": {_encoded(plain_seen(variable.seen))}'
         rows = variable.table.reshape(-1, variable.table.shape[-1])
         text += ',\n     "table": ' + _rows_text(rows, ",\n       ")
     return text + "}"
@@ -94,6 +103,7 @@ class SavedVariable(NamedTuple):
     table: Any = None
     experience: Any = None
     estimate: SavedEstimate | None = None
+    seen: SavedCounts | None = None
 
 
 class SavedRows(NamedTuple):
@@ -134,6 +144,8 @@ def _variables(items: Sequence[SavedVariable], file: str | Path) -> Iterator[Var
         if item.estimate:
             shape = tuple(sizes[name] for name in (*one.parents, one.id))
             one = with_estimate(one, item.estimate, shape, file, f"variables[{index}].estimate.")
+        elif item.seen:
+            one = with_seen(one, item.seen, file, f"variables[{index}].seen.")
         yield one
 
 

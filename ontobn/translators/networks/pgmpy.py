@@ -56,7 +56,7 @@ def to_pgmpy(network: Network, skeleton: Structure | None = None, mapping: DataM
     model = DiscreteBayesianNetwork()
     model.name = network.name
     model.graph[MODEL_NOTE] = model_note(network, list(tables), skeleton, mapping)
-    model.graph[_EXPERIENCE] = {one.id: (one.table, one.experience) for one in network.variables}
+    model.graph[_EXPERIENCE] = {one.id: (one.table, one.experience, one.seen) for one in network.variables}
     for name, table in tables.items():
         variable, size = table.variable, table.shape[-1]
         model.add_node(name)
@@ -213,7 +213,9 @@ def _variable(
     if "table" in placeholder and table is not None and (table == 1 / len(names)).all():
         table = None
     position = attributes.get("position")
-    counted, experience = model.graph.get(_EXPERIENCE, {}).get(id_of(node), (None, None))
+    counted, experience, seen = model.graph.get(_EXPERIENCE, {}).get(id_of(node), (None, None, None))
+    if table is None or not np.array_equal(counted, table):
+        experience = seen = None
     return Variable(
         id=id_of(node),
         label=str(attributes.get("label", id_of(node))),
@@ -221,7 +223,8 @@ def _variable(
         states=() if "states" in placeholder and names == PLACEHOLDER_STATES else names,
         parents=tuple(map(id_of, parents)),
         table=table,
-        experience=experience if table is not None and np.array_equal(counted, table) else None,
+        experience=experience,
+        seen=seen,
         position=position if isinstance(position, tuple) else None,  # pgmpy's readers leave it as text.
     )
 

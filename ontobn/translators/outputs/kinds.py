@@ -39,6 +39,7 @@ BUNDLE = "bundle"
 DIFF = "diff"
 EVALUATION = "evaluation"
 """Of `evaluate` or `voi`."""
+EXPLANATION = "most probable explanation"
 FINDINGS = "findings"
 MAPPING = "mapping"
 MERGE_REPORT = "merge report"
@@ -46,6 +47,7 @@ QUESTIONNAIRE = "questionnaire"
 REVIEW = "review sheet"
 DECISIONS = "review sheet with decisions"
 REJECTIONS = "list of rejections"
+SENSITIVITY = "sensitivity analysis"
 
 
 def kind_of_network(network: "Network") -> str:

@@ -143,6 +143,12 @@ def assemble(
             if table is not None and counts.size == prod(table.shape[:-1]):
                 counts = _experience(node, counts, table.shape[:-1])
                 variables[index] = replace(variables[index], experience=counts)
+        if node.properties.get(
+            "ontobn_inferred"
+        ):  # The file does not say which of its cases were seen whole.
+            from ontobn.probability.learning.smoothing import NO_COUNTS
+
+            variables[index] = replace(variables[index], seen=NO_COUNTS)
     real = restored(variables, [node.properties for node in nodes.values()])
     ids = {shown: variable.id for shown, variable in zip(nodes, real, strict=True)}
     notes = [note._replace(node=note.node and ids[note.node]) for note in notes]

@@ -1,0 +1,27 @@
+"""How often a 95% interval holds the true posterior. Each cohort is fitted, and then asked five random questions."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import ontobn
+from benchmarks.harness import DATA
+from tests.calibration import covered
+
+HEADER = "| Network | Cases | Questions | Covered | Mean width |\n|---|---|---|---|---|"
+_SIZES = (50, 200, 1000, 5000)
+
+
+def rows(folder: Path) -> Iterator[str]:
+    def through_hugin(model: ontobn.Model) -> ontobn.Model:
+        return ontobn.load_network(ontobn.save(model, folder / "fitted.net")[0])
+
+    jobs = [(name, "", size, {}) for name in ("asia", "child", "alarm") for size in _SIZES]
+    jobs += [("child", ", saved as NET", size, {"reloaded": through_hugin}) for size in (200, 1000)]
+    jobs += [("asia", ", a fifth of the cells blank", 1000, {"blank": 0.2})]
+    for name, how, size, options in jobs:
+        truth = ontobn.load_network(DATA / "networks" / f"{name}.bif.gz")
+        found = np.array(list(covered(truth, size, 200, questions=5, **options)))
+        share, width = found.mean(axis=0)
+        yield f"| {name}{how} | {size:,} | {len(found):,} | {share:.1%} | {width:.3f} |"
