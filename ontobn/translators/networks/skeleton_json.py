@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from ontobn.errors import FileError
 from ontobn.ontology.records import Scale
+from ontobn.ontology.rejections import Rejection
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Node, Structure, Support, Term
 from ontobn.runtime import collector_paused
@@ -46,6 +47,8 @@ def to_json(structure: Structure) -> str:
         parts["weak_causes"] = _listed(_encoded(asdict(cause)) for cause in structure.weak_causes)
     if structure.avoided:
         parts["avoided"] = _listed(_encoded(term._asdict()) for term in structure.avoided)
+    if structure.rejected:
+        parts["rejected"] = _listed(_encoded(one._asdict()) for one in structure.rejected)
     if structure.dynamic:
         parts["roles"] = _encoded(structure.roles._asdict())
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
@@ -79,7 +82,7 @@ def _arc_text(arc: Arc) -> str:
         "lag": arc.lag,
         "deduced": arc.deduced,
         "connecting": arc.connecting,
-        **_given(sign=arc.sign, weight=arc.weight),
+        **_given(learnt=arc.learnt or None, sign=arc.sign, weight=arc.weight),
         "via": [term._asdict() for term in arc.via],
     }
     steps = (_encoded(plain_support(step)) for step in arc.support)
@@ -158,6 +161,7 @@ class SavedArc(NamedTuple):
     support: tuple[SavedSupport, ...] = ()
     sign: SavedSign | None = None
     weight: int | None = None
+    learnt: bool = False
 
 
 class SavedNode(NamedTuple):
@@ -197,6 +201,7 @@ class SavedSkeleton(NamedTuple):
     avoided: tuple[SavedTerm, ...] = ()
     recipe: Recipe = Recipe()
     strongest_level: Literal[1, 4] = 4
+    rejected: tuple[Rejection, ...] = ()
 
 
 # To pass over a filter of a recipe would give another network.
@@ -240,6 +245,7 @@ def from_saved(saved: SavedSkeleton, file: str | Path, place: str = "") -> Struc
         vetoed=_arcs(saved.vetoed, known, labels, file, f"{place}vetoed"),
         shared=saved.shared,
         avoided=tuple(Term(iri, label) for iri, label in saved.avoided if label),
+        rejected=saved.rejected,
         recipe=saved.recipe,
         scale=Scale(saved.strongest_level),
     )
@@ -271,13 +277,13 @@ def _arcs(
     place: str,
 ) -> tuple[Arc, ...]:
     arcs = {}
-    for index, (cause, effect, level, lag, connecting, support, sign, weight) in enumerate(items):
+    for index, (cause, effect, level, lag, connecting, support, sign, weight, learnt) in enumerate(items):
         _check_ids([cause], nodes, file, f"{place}[{index}].cause")
         _check_ids([effect], nodes, file, f"{place}[{index}].effect")
         if (cause, effect, lag) in arcs:
             raise FileError(file, f"{place}[{index}] repeats the arc {cause} -> {effect}. List it once.")
         evidence = KnownEvidence(tuple(_support(step, labels) for step in support))
-        arcs[cause, effect, lag] = Arc(cause, effect, level, lag, connecting, evidence, sign, weight)
+        arcs[cause, effect, lag] = Arc(cause, effect, level, lag, connecting, evidence, sign, weight, learnt)
     return tuple(arcs.values())
 
 
