@@ -1,6 +1,5 @@
 """A patient's curve over time."""
 
-import base64
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,14 @@ from ontobn.api.models import Model
 from ontobn.api.saving import contents_of
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
-from ontobn.explorer.models.parts import ResultPane, field, probability_table, run_bar, show_notes
+from ontobn.explorer.models.parts import (
+    ResultPane,
+    chart_image,
+    field,
+    probability_table,
+    run_bar,
+    show_notes,
+)
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import stays
 from ontobn.explorer.models.tables import table_choice
@@ -141,10 +147,8 @@ class CoursesPanel:
             svg, rows = found
             with curve, ui.element().classes("m-course"):
                 with ui.column().classes("items-end gap-0"):
-                    image = ui.element("img").classes("w-full")
-                    image.props["src"] = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
-                    image.props["alt"] = (
-                        f"The probability of {self._target.value} over time for patient {patient}"
+                    chart_image(
+                        svg, f"The probability of {self._target.value} over time for patient {patient}"
                     )
                     button("SVG", partial(download, self._visit, svg, "course.svg"), icon="download")
                 headings = {"time": "Time", "state": "State", "probability": "Probability", "kind": "Kind"}

@@ -1,6 +1,7 @@
 """What the panels of the Models tab share."""
 
 import asyncio
+import base64
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -117,6 +118,12 @@ def field(element: Field, changed: Callable[[], Any] | None = None) -> Field:
     if changed:
         element.on_value_change(changed)
     return element.classes("m-field")
+
+
+def chart_image(svg: str | bytes, description: str) -> None:
+    image = ui.element("img").classes("w-full")
+    content = svg.encode() if isinstance(svg, str) else svg
+    image.props.update(src=f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}", alt=description)
 
 
 def run_bar(action: Changed) -> ui.row:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from math import inf
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ontobn.reasoning.wording import listed
 MAX_RATIO = 1e30
 
 
-def weights_of(variable: Variable, given: Mapping[object, object], code_of: Callable[[object], int]) -> Array:
+def weights_of(variable: Variable, given: Mapping[Any, object], code_of: Callable[[Any], int]) -> Array:
     """In the order of the states. `code_of` finds a state by its name."""
     name, states = variable.id, variable.states
     weights = np.full(len(states), np.nan)
