@@ -22,6 +22,7 @@ GROUPS = (
     "probability",
     "questions",
     "intervals",
+    "interventions",
     "temporal",
     "clinic",
     "explorer",
