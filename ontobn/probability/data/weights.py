@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from math import inf
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from ontobn.reasoning.wording import listed
 MAX_RATIO = 1e30
 
 
-def weights_of(variable: Variable, given: Mapping[object, object], code_of: Callable[[object], int]) -> Array:
-    """In the order of the states, and scaled so that the largest is 1. `code_of` finds a state by its name."""
+def weights_of(variable: Variable, given: Mapping[Any, object], code_of: Callable[[Any], int]) -> Array:
+    """In the order of the states. `code_of` finds a state by its name."""
     name, states = variable.id, variable.states
     weights = np.full(len(states), np.nan)
     for state, weight in given.items():
@@ -37,5 +38,4 @@ def weights_of(variable: Variable, given: Mapping[object, object], code_of: Call
         raise OntobnError(
             f"The weights of {name} differ more than {MAX_RATIO:g} times. Give 0 to rule a state out."
         )
-    scaled: Array = weights / weights.max()
-    return scaled
+    return weights
