@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 import ontobn
 from ontobn.cli import (
+    adjusting,
     citing,
     curation,
     editing,
@@ -30,6 +31,7 @@ queries.app.command()(explaining.mpe)
 queries.app.command()(explaining.sensitivity)
 _JOBS = {
     "Find networks in a hub": hubs.app,
+    "Plan a study": adjusting.app,
     "Make and check a hub": curation.app,
     "Edit a hub in place": editing.app,
     "Fill a hub from the literature": literature.app,

@@ -145,8 +145,9 @@ def predictions_after(
         lacking = np.isnan(effect.marginals[0])
         if effect.obstacles and lacking.all():
             hopeless[name] = effect.obstacles[0][0]
-        for obstacle, parts in grouped(effect.obstacles).items():
-            lacking[rows := np.concatenate(parts)] = False
+        for alike in grouped((_kind(one), (one, rows)) for one, rows in effect.obstacles).values():
+            obstacle = min(alike, key=lambda pair: pair[1].min())[0]
+            lacking[rows := np.concatenate([rows for _, rows in alike])] = False
             for row in rows.tolist():
                 remarks.setdefault(row, []).append(f"the effect on {name} is not identified")
             said = f"In {counted(len(rows), 'row')}, such as {cases.table.omissions.place_of(rows.min() + 1)}"
@@ -159,6 +160,10 @@ def predictions_after(
         notes.insert(0, f"{said}: they were observed without the intervention, which may change them.")
     marginals = [effect.marginals for effect in effects.values()]
     return Predictions(cases, variables, marginals, np.flatnonzero(impossible).tolist(), remarks, notes)
+
+
+def _kind(obstacle: Obstacle) -> Obstacle:
+    return obstacle._replace(stratum=()) if isinstance(obstacle, EmptyStratum) else obstacle
 
 
 def _changeable(intervention: Intervention) -> set[str]:
