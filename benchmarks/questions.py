@@ -51,6 +51,15 @@ def _posterior(network: Any, given: dict[str, Any], target: str) -> Any:
     return _engine(network, given, [target]).posterior(target)
 
 
+def _agrum_mpe(network: Any, case: Case) -> object:
+    """With these findings as states, pyAgrum 3.3 stops with "Empty tensor". So they are all but certain weights."""
+    given = {
+        name: [1.0 if label == state else 1e-30 for label in network.variable(name).labels()]
+        for name, state in case.given.items()
+    }
+    return _engine(network, given, []).mpeLog2Posterior()
+
+
 def _agrum_map(network: Any, case: Case) -> object:
     engine = _engine(network, case.given, [])
     engine.addJointTarget(set(case.targets))
@@ -115,7 +124,7 @@ def _of_network(name: str, folder: Path) -> Iterator[Row]:
     yield Row(job, cost, "pgmpy", theirs(pgmpy_weighted, 1), 2)
 
     cost = ours(lambda own, case: own.mpe(case.given))
-    peer = theirs(lambda case: _engine(agrum, case.given, []).mpeLog2Posterior())
+    peer = theirs(lambda case: _agrum_mpe(agrum, case))
     yield Row(f"`mpe`, {name}", cost, "pyAgrum", peer, 2)
 
     job, cost = f"`mpe` of three targets, {name}", ours(lambda own, case: own.mpe(case.given, case.targets))

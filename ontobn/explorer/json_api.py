@@ -25,6 +25,8 @@ from ontobn.explorer.json_plans import plan_check
 from ontobn.explorer.models.examples import EXAMPLES, example_model
 from ontobn.messages import Setting, rendered
 from ontobn.reasoning.wording import listed
+from ontobn.translators.reports.dependence import plain_dependence
+from ontobn.translators.reports.most_probable import plain_explanation
 
 PREFIX = "/api"
 MAX_REQUEST_BYTES = 4 << 20
@@ -94,10 +96,30 @@ def mount(app: FastAPI, *, hubs: Mapping[str, Hub], models: Mapping[str, Model])
             targets=request.targets,
             do=request.do,
             ignore_weak_causes=request.ignore_weak_causes,
+            interval=request.interval,
+            seed=request.seed,
         )
         reasons = {name: rendered(reason, _as_key) for name, reason in found.not_identified.items()}
         notes = [rendered(note, _as_key) for note in found.notes]
-        return _answer(forms.Posteriors(probabilities=found, notes=notes, not_identified=reasons))
+        answer = {
+            "probabilities": found,
+            "intervals": found.intervals,
+            "not_identified": reasons,
+            "notes": notes,
+        }
+        return _answer(forms.Posteriors.model_validate(answer))
+
+    @api.post("/mpe", response_model=forms.Explanation)
+    def mpe(request: forms.MpeRequest) -> Response:
+        """Give the most probable explanation of some findings."""
+        found = ontobn.mpe(model_named(request.model), request.given, request.targets)
+        return _answer(forms.Explanation.model_validate(plain_explanation(found)))
+
+    @api.post("/sensitivity", response_model=forms.Sensitivity)
+    def sensitivity(request: forms.SensitivityRequest) -> Response:
+        """Tell which findings, and which of the model's numbers, a probability depends on most."""
+        found = ontobn.sensitivity(model_named(request.model), **request.model_dump(exclude={"model"}))
+        return _answer(forms.Sensitivity.model_validate(plain_dependence(found)))
 
     @api.post("/flag", response_model=forms.PlanCheck)
     def flag(request: forms.FlagRequest) -> Response:

@@ -13,6 +13,8 @@ Name = Annotated[str, Field(max_length=1_000)]
 Names = Annotated[list[Name], Field(max_length=MAX_NAMES)]
 Value = Name | bool | int | float | None
 Values = Annotated[dict[Name, Value], Field(max_length=MAX_NAMES)]
+Weights = Annotated[dict[Name, float], Field(max_length=10 * MAX_NAMES)]
+Findings = Annotated[dict[Name, Value | Weights], Field(max_length=MAX_NAMES)]
 Sign = Literal["+", "-", "mixed"]
 Level = Annotated[int, Field(ge=1, le=4)]
 
@@ -77,21 +79,52 @@ class ExtractRequest(_Request):
     """Leave out statements with a lag."""
 
 
-class QueryRequest(_Request):
+class _Question(_Request):
+    model: Name
+    """The name of a model that is served."""
+    given: Findings = {}
+    """The findings. A number finds its bin, and null is no finding. An object gives each state's likelihood."""
+
+
+class MpeRequest(_Question):
+    """Findings to explain."""
+
+    model_config = _example(model="example:vap-static", given={"Chest X-Ray": "positive"})
+
+    targets: Names = []
+    """The variables whose most probable combination is sought. By default, all that are not given."""
+
+
+class SensitivityRequest(_Question):
+    """One probability to look into."""
+
+    model_config = _example(model="example:vap-static", given={"Chest X-Ray": "positive"}, target="VAP")
+
+    target: Name
+    """The variable to ask about."""
+    state: Value = None
+    """Its state. By default, the most probable one."""
+    factor: float = 2
+    """The odds of each number of the model are divided and multiplied by this."""
+    top: Annotated[int, Field(ge=1, le=10 * MAX_NAMES)] = 10
+    """How many of those numbers to list."""
+
+
+class QueryRequest(_Question):
     """A variable goes by its id, label or synonym."""
 
     model_config = _example(model="example:clinic", given={"Intent": "curative"}, targets=["Technique"])
 
-    model: Name
-    """The name of a model that is served."""
-    given: Values = {}
-    """The findings. A number finds its bin, and null is no finding."""
     targets: Names = []
     """The variables to ask about. By default, all that are not given."""
     do: Values = {}
     """Variables to set by intervention. A target whose answer is then not identified gives NotIdentifiedError."""
     ignore_weak_causes: bool = False
     """With an intervention, assume no confounding by the common causes that min_level hid."""
+    interval: float | None = None
+    """The level of intervals from the cases behind the model, such as 0.95."""
+    seed: int = 0
+    """Fixes the random numbers of the intervals."""
 
 
 class FlagRequest(_Request):
@@ -214,6 +247,64 @@ class Posteriors(_Answer):
     """Such as that a number lies outside the range seen in training."""
     not_identified: dict[str, str] = {}
     """With an intervention and no targets: the variables that get no answer, each with the reason."""
+    intervals: dict[str, dict[str, list[float]]] = {}
+    """If they were asked for: the low and high end, by variable and state. The notes name any that get none."""
+
+
+class Explanation(_Answer):
+    """The most probable combination of states."""
+
+    states: dict[str, str]
+    probability: float
+    """That of all these states together, given the findings."""
+    log_probability: float
+    """Its natural logarithm, which does not underflow."""
+    tied: list[str]
+    """Variables that have another state in an equally probable combination."""
+    notes: list[str]
+
+
+class FindingEffect(_Answer):
+    """What one finding does to the result."""
+
+    variable: str
+    finding: str
+    without: float
+    """The result without it."""
+    change: float
+    """Above 0 if it speaks for the state, and below 0 if against."""
+    likelihood_ratio: float | None
+    """The factor by which it changes the odds, or null if the result is certain."""
+
+
+class ParameterEffect(_Answer):
+    """What one number, the probability of a variable's state given its parents, does to the result."""
+
+    variable: str
+    state: str
+    parents: dict[str, str]
+    value: float
+    low: float
+    high: float
+    result_at_low: float
+    result_at_high: float
+    derivative: float
+    """That of the result by this number, while the rest of its row keeps its proportions."""
+
+
+class Sensitivity(_Answer):
+    """What a probability depends on. Both lists have the largest effect first."""
+
+    target: str
+    state: str
+    probability: float
+    prior: float
+    """The probability with no findings."""
+    findings: list[FindingEffect]
+    parameters: list[ParameterEffect]
+    parameter_count: int
+    """How many numbers bear on the result."""
+    notes: list[str]
 
 
 class CheckedValue(_Answer):

@@ -10,9 +10,17 @@ import ontobn
 from ontobn.api.models import Model
 from ontobn.explorer.models.intervening import InterventionControls, answer_after
 from ontobn.explorer.models.parts import ResultPane, chip, field, probability_table, show_notes
+from ontobn.explorer.models.questions import (
+    Finding,
+    ask_for_weights,
+    show_explanation,
+    show_sensitivity,
+    with_intervals,
+)
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, hint
-from ontobn.probability.inference.queries import ImpossibleEvidenceError, Posteriors
+from ontobn.probability.data.evidence import weights_text
+from ontobn.probability.inference.queries import ImpossibleEvidenceError, Interval, Posteriors
 from ontobn.probability.network import Variable
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import progress
@@ -36,7 +44,9 @@ def percent(probability: float) -> str:
     return "<0.1%" if probability < 0.001 else ">99.9%" if probability > 0.999 else f"{probability:.1%}"
 
 
-def clashing(model: Model, given: Mapping[str, str], intervened: Collection[str] = ()) -> dict[str, str]:
+def clashing(
+    model: Model, given: Mapping[str, Finding], intervened: Collection[str] = ()
+) -> dict[str, Finding]:
     """Of impossible findings, some that are impossible together but not once any one is left out."""
     clash = dict(given)
     for done, name in enumerate(given):
@@ -61,7 +71,10 @@ class _Card:
         self._bars = []
         with ui.element("section").classes("m-card") as self.box:
             self.box.props["aria-label"] = variable.label
-            ui.label(variable.label).classes("m-title")
+            with ui.row().classes("w-full items-start justify-between gap-1 !flex-nowrap"):
+                ui.label(variable.label).classes("m-title")
+                self.weigh = button("Unsure…").props("size=12px").classes("shrink-0")
+                self.weigh.props["aria-label"] = f"Uncertain evidence on {variable.label}"
             self.finding = ui.select(list(variable.states), label="Finding", with_input=True, clearable=True)
             field(self.finding).props("popup-content-class=m-options")
             self.finding.props["aria-label"] = f"Finding for {variable.label}"
@@ -72,19 +85,24 @@ class _Card:
                     name = ui.label().classes("m-state")
                     with ui.element().classes("m-track"):
                         fill, mark = ui.element().classes("m-fill"), ui.element().classes("m-mark")
-                    self._bars.append((name, fill, mark, ui.label().classes("m-number")))
+                        whisker = ui.element().classes("m-whisker")
+                    number, ends = ui.label().classes("m-number"), ui.label().classes("m-ends")
+                    self._bars.append((name, fill, mark, number, whisker, ends))
             self._rest = None
             if len(variable.states) > _MOST_BARS:
                 self._rest = button("", self._list_all).props("dense size=12px")
 
-    def show(self, now: Spread, before: Spread) -> None:
+    def show(self, now: Spread, before: Spread, ranges: Mapping[str, Interval], *, is_given: bool) -> None:
         self._now, self._before = now, before
         states = sorted(now, key=lambda state: -now[state]) if self._rest else list(now)
-        self.box.classes(**{"add" if self.finding.value is not None else "remove": "m-given"})
-        for state, (name, fill, mark, number) in zip(states, self._bars, strict=False):
+        self.box.classes(**{"add" if is_given else "remove": "m-given"})
+        for state, (name, fill, mark, number, whisker, ends) in zip(states, self._bars, strict=False):
             name.text, number.text = state, percent(now[state])
             fill.style(f"width: {now[state]:.2%}")
             mark.style(f"left: {before[state]:.2%}")
+            low, high = ranges.get(state, (0, 0))
+            whisker.style(f"left: {low:.2%}; width: {high - low:.2%}")
+            ends.text = f"{percent(low)} to {percent(high)}" if low < high else ""
         if self._rest:
             others = [now[state] for state in states[_MOST_BARS:]]
             self._rest.text = f"{counted(len(others), 'other state')}: {percent(sum(others))}"
@@ -106,8 +124,8 @@ class _Card:
 
 class EvidencePanel:
     def __init__(self, visit: Visit, model: Model) -> None:
-        self._model = model
-        self._given: dict[str, str] = {}
+        self._visit, self._model = visit, model
+        self._given: dict[str, Finding] = {}
         self._intervened: set[str] = set()
         self._cards: dict[str, _Card] = {}
         self._priors: dict[str, dict[str, float]] = {}
@@ -115,6 +133,15 @@ class EvidencePanel:
             self._search = ui.input("Find a variable", on_change=self.lay_out)
             self._search.props("dense outlined clearable debounce=200").classes("w-56")
             self._chips = ui.row().classes("items-center gap-1 flex-1 basis-56 min-w-0")
+        with ui.row().classes("w-full items-center gap-x-4 gap-y-1"):
+            self._questions = [
+                button(
+                    "Most probable explanation", lambda: show_explanation(visit, model, dict(self._given))
+                ),
+                button("What a result depends on", lambda: show_sensitivity(visit, model, dict(self._given))),
+            ]
+            self._intervals = ui.checkbox("95% intervals", on_change=self._ask).props("dense")
+            self._observed_only = hint("These take findings only, not interventions.")
         self._outcome = ResultPane(visit).classes("m-pinned")
         self._grid = ui.element().classes("m-grid")
         self._more = hint("")
@@ -131,7 +158,8 @@ class EvidencePanel:
         with self._grid.clear():
             self._cards = {one.id: _Card(one) for one in found[:_MOST_CARDS]}
         for name, card in self._cards.items():
-            card.finding.value = self._given.get(name)
+            card.finding.value = self._state(name)
+            card.weigh.on_click(partial(self._ask_for_weights, card.variable))
             card.finding.on_value_change(lambda event, name=name: self._set(name, event.value))
             card.intervention.tick.value = name in self._intervened
             card.intervention.tick.on_value_change(
@@ -145,11 +173,27 @@ class EvidencePanel:
             await self._ask()
 
     async def _set(self, name: str, state: str | None) -> None:
+        if state == self._state(name):
+            return
         if state is None:
             await self._forget([name])
-        elif self._given.get(name) != state:
+        else:
             self._given[name] = state
             await self._ask()
+
+    def _state(self, name: str) -> str | None:
+        finding = self._given.get(name)
+        return finding if isinstance(finding, str) else None
+
+    def _ask_for_weights(self, variable: Variable) -> None:
+        async def use(weights: Finding) -> None:
+            self._intervened.discard(variable.id)
+            self._given[variable.id] = weights
+            if card := self._cards.get(variable.id):
+                card.finding.value, card.intervention.tick.value = None, False
+            await self._ask()
+
+        ask_for_weights(self._visit, variable, self._given.get(variable.id), use)
 
     async def _forget(self, names: Sequence[str]) -> None:
         gone = [name for name in names if self._given.pop(name, None) is not None]
@@ -159,12 +203,18 @@ class EvidencePanel:
             await self._ask()
 
     def _finding(self, name: str) -> str:
+        if not isinstance(finding := self._given[name], str):
+            return f"{self._model.by_id[name].label} {weights_text(finding)}"
         sign = "set to" if name in self._intervened else "="
-        return f"{self._model.by_id[name].label} {sign} {self._given[name]}"
+        return f"{self._model.by_id[name].label} {sign} {finding}"
 
     async def _ask(self) -> None:
         model, given, cards = self._model, dict(self._given), dict(self._cards)
-        intervened = self._intervened & given.keys()
+        intervened = set(filter(self._state, self._intervened))
+        self._observed_only.visible = bool(intervened)
+        for control in (*self._questions, self._intervals):
+            control.set_enabled(not intervened)
+        has_intervals = self._intervals.value and not intervened
         with self._chips.clear():
             for name in given:
                 chip(self._finding(name), partial(self._forget, [name])).classes(
@@ -178,11 +228,14 @@ class EvidencePanel:
                 else "Set a finding, and the bars move."
             )
 
-        def answer() -> tuple[Posteriors, dict[str, str]]:
+        def answer() -> tuple[Posteriors, dict[str, Finding]]:
             if new := [name for name in cards if name not in self._priors]:
                 self._priors.update(ontobn.query(model, targets=new))
+            targets = list(cards) or [model.variables[0].id]
             try:
-                return answer_after(model, given, intervened, list(cards) or [model.variables[0].id]), {}
+                if has_intervals:
+                    return with_intervals(model, given, targets), {}
+                return answer_after(model, given, intervened, targets), {}
             except ImpossibleEvidenceError:
                 return Posteriors(), clashing(model, given, intervened)
 
@@ -200,10 +253,12 @@ class EvidencePanel:
                 for name in clash:
                     button(f"Leave out {model.by_id[name].label}", partial(self._forget, [name]))
             return
-        if intervened and found.notes:
+        if (intervened or has_intervals) and found.notes:
             with self._outcome, ui.column().classes("w-full bg-white p-2"):
                 show_notes(found.notes)
         for name, card in cards.items():
             card.intervention.refuse(found.not_identified.get(name))
             if name in found:
-                card.show(found[name], self._priors[name])
+                card.show(
+                    found[name], self._priors[name], found.intervals.get(name, {}), is_given=name in given
+                )

@@ -16,6 +16,7 @@ from ontobn.explorer.models.parts import ResultPane, chart_image, field, show_no
 from ontobn.explorer.visit import DRAWING, Visit
 from ontobn.explorer.widgets import button, download, heading, hint, table
 from ontobn.probability.data.weights import weights_of
+from ontobn.probability.inference.queries import Posteriors
 from ontobn.probability.network import Variable
 from ontobn.translators.reports import dependence as words
 from ontobn.translators.reports.most_probable import explanation_heading, tie_words
@@ -26,12 +27,15 @@ Finding = str | Mapping[str, float]
 
 @contextmanager
 def _dialog(visit: Visit, title: str, width: str) -> Iterator[ui.dialog]:
-    with visit.client.content, ui.dialog(value=True) as dialog:
-        with ui.card().classes(f"{width} !max-w-[94vw] flex-nowrap m-models m-question"):
-            with ui.row().classes("w-full items-center justify-between flex-nowrap"):
-                heading(title)
-                button("Close", dialog.close).classes("shrink-0")
-            yield dialog
+    with (
+        visit.client.content,
+        ui.dialog(value=True) as dialog,
+        ui.card().classes(f"{width} m-models m-question"),
+    ):
+        with ui.row().classes("w-full items-center justify-between !flex-nowrap"):
+            heading(title)
+            button("Close", dialog.close).classes("shrink-0")
+        yield dialog
     dialog.on("hide", dialog.delete)
 
 
@@ -122,6 +126,16 @@ def show_sensitivity(visit: Visit, model: Model, given: Mapping[str, Finding]) -
         outcome = ResultPane(visit)
         with outcome:
             hint("Choose a target, to see which findings and which of the model's numbers move it most.")
+
+
+def with_intervals(model: Model, given: Mapping[str, Finding], targets: Sequence[str]) -> Posteriors:
+    """If there can be none, the notes say why."""
+    plain = ontobn.query(model, given, targets)
+    try:
+        return ontobn.query(model, given, targets, interval=0.95)
+    except OntobnError as error:
+        plain.notes = [*plain.notes, error.message]
+        return plain
 
 
 def _unobserved(model: Model, given: Mapping[str, Finding]) -> dict[str, str]:

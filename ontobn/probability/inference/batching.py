@@ -68,8 +68,8 @@ class Batcher(Tables):
     with scattered blanks, each case is taken apart into the components of its blanks instead.
     """
 
-    def __init__(self, network: Network) -> None:
-        super().__init__(network)
+    def __init__(self, network: Network, tables: Sequence[Array] | None = None) -> None:
+        super().__init__(network, tables)
         self._schedule = lru_cache(maxsize=512)(self._new_schedule)
         self.shielded = lru_cache(maxsize=None)(self._new_shielded)
 

@@ -33,23 +33,21 @@ class Inference(NamedTuple):
 class Engine(Batcher):
     """Inference in one network."""
 
-    def __init__(self, network: Network) -> None:
-        super().__init__(network)
+    def __init__(self, network: Network, tables: Sequence[Array] | None = None) -> None:
+        super().__init__(network, tables)
         self.with_children = lru_cache(maxsize=32)(self._with_children)
 
     def _with_children(self, parents: Scope) -> "Engine":
         """With a further child of two states beneath each of these variables, for likelihood evidence."""
-        children = []
+        children, tables = [], list(self.tables)
         for parent in parents:
             own = self.network.variables[parent].id
             name = f"{own} (likelihood)"
             while name in self.index:
                 name += "'"
-            table = np.ones((self.sizes[parent], 2))
-            children.append(Variable(id=name, label=name, parents=(own,), table=table))
-        engine = Engine(Network((*self.network.variables, *children)))
-        engine.set_tables([*self.tables, *engine.tables[len(self.tables) :]])  # One copy of each is enough.
-        return engine
+            tables.append(np.full((self.sizes[parent], 2), 0.5))
+            children.append(Variable(id=name, label=name, parents=(own,), table=tables[-1]))
+        return Engine(Network((*self.network.variables, *children)), tables)
 
     def posteriors(self, codes: Codes, targets: Sequence[int] = ()) -> Inference:
         """Each target's distribution in each case, given all that the case observes."""

@@ -1,6 +1,6 @@
 """A network's tables as the factors of a plan, for a batch of cases."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import prod
 from typing import Any, NamedTuple
@@ -38,7 +38,8 @@ class Schedule(NamedTuple):
 class Tables:
     """The tables of one network, whose variables go by their place in it."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, tables: Sequence[Array] | None = None) -> None:
+        """`tables` stand in for the network's own, and are neither copied nor normalised."""
         network.require_tables()
         self.network = network
         self.index = {one.id: place for place, one in enumerate(network.variables)}
@@ -46,15 +47,23 @@ class Tables:
             tuple(self.index[name] for name in (*one.parents, one.id)) for one in network.variables
         ]
         # Published tables are rounded, so their rows do not quite sum to 1.
-        tables = (one.table for one in network.variables if one.table is not None)
-        self.set_tables([table / table.sum(axis=-1, keepdims=True) for table in tables])
+        own = (one.table for one in network.variables if one.table is not None)
+        self.set_tables(tables or [table / table.sum(axis=-1, keepdims=True) for table in own])
         self.sizes = [table.shape[-1] for table in self.tables]
 
     def set_tables(self, tables: Sequence[Array]) -> None:
         """Other numbers in the same shapes; the plans made so far stay in use."""
         self.tables = [np.ascontiguousarray(table) for table in tables]
-        self._floor = lru_cache(maxsize=None)(lambda table: floor_of(self.tables[table]))
+        self._floor: Callable[[int], float] = lru_cache(maxsize=None)(
+            lambda table: floor_of(self.tables[table])
+        )
         vars(self).pop("logs", None)
+
+    def set_tables_after(self, first: "Tables", more: Sequence[Array]) -> None:
+        """Those of a smaller network, with what is known of them, and then some more."""
+        self.set_tables([*first.tables, *more])
+        count, own = len(first.tables), self._floor
+        self._floor = lambda table: first._floor(table) if table < count else own(table)
 
     @cached_property
     def logs(self) -> Array:

@@ -22,5 +22,5 @@ def with_likelihoods(engine: Engine, observed: Observations) -> tuple[Engine, Co
     )  # The plans are shared, the weights are not.
     scaled = (weights / weights.max() for weights in observed.weights.values())
     virtual = [np.column_stack([weights, 1 - weights]) for weights in scaled]
-    widened.set_tables([*engine.tables, *virtual])
+    widened.set_tables_after(engine, virtual)
     return widened, np.vstack([observed.codes, np.zeros((len(virtual), 1), observed.codes.dtype)])

@@ -14,10 +14,10 @@ _HEADER = (
 )  # fmt: skip
 
 
-def percent(probability: float) -> str:
+def precise_percent(probability: float) -> str:
     """Three digits of it, or of what it lacks to be certain.
 
-    >>> [percent(p) for p in (0, 1e-9, 0.25, 0.99987, 1)]
+    >>> [precise_percent(p) for p in (0, 1e-9, 0.25, 0.99987, 1)]
     ['0%', '1e-07%', '25%', '99.987%', '100%']
     """
     digits = 3 if probability < 0.99 else len(f"{1 / max(1 - probability, 1e-9):.0f}") + 1
@@ -25,8 +25,12 @@ def percent(probability: float) -> str:
 
 
 def headline(found: Dependence) -> str:
-    text = f"{found.target} = {found.state} has a probability of {percent(found.probability)}"
-    return f"{text} with these findings, and {percent(found.prior)} with none." if found.given else f"{text}."
+    text = f"{found.target} = {found.state} has a probability of {precise_percent(found.probability)}"
+    return (
+        f"{text} with these findings, and {precise_percent(found.prior)} with none."
+        if found.given
+        else f"{text}."
+    )
 
 
 def finding_name(one: FindingEffect) -> str:
@@ -59,7 +63,7 @@ def finding_cells(one: FindingEffect) -> dict[str, str]:
     return {
         "Finding": finding_name(one),
         "Speaks": direction(one),
-        "Result without it": percent(one.without),
+        "Result without it": precise_percent(one.without),
         "Likelihood ratio": "" if one.likelihood_ratio is None else f"{one.likelihood_ratio:.3g}",
     }
 
@@ -68,9 +72,9 @@ def parameter_cells(one: ParameterEffect) -> dict[str, str]:
     """By heading."""
     return {
         "Probability of": parameter_name(one),
-        "Is": percent(one.value),
-        "If it were": f"{percent(one.low)} or {percent(one.high)}",
-        "The result would be": f"{percent(one.result_at_low)} or {percent(one.result_at_high)}",
+        "Is": precise_percent(one.value),
+        "If it were": f"{precise_percent(one.low)} or {precise_percent(one.high)}",
+        "The result would be": f"{precise_percent(one.result_at_low)} or {precise_percent(one.result_at_high)}",
     }
 
 

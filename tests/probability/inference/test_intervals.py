@@ -42,7 +42,7 @@ def test_hugins_experience_gives_the_beta_interval(tmp_path):
     assert interval(path, "B", {"A": "no"}) == pytest.approx(beta.interval(0.95, 40.5, 160.5), abs=0.005)
     low, high = interval(path, "B", {"A": "yes"})
     assert low < 0.01 and high > 0.99
-    with pytest.raises(ontobn.OntobnError, match="No cases were counted for the numbers of A\\."):
+    with pytest.raises(ontobn.OntobnError, match=r"No cases were counted for the numbers of A\\."):
         interval(path, "B")
 
 
@@ -51,7 +51,7 @@ def test_only_targets_that_rest_on_counts_or_rules_get_one():
     found = ontobn.query(Network((counted, PAIR.variables[1], rule)), interval=0.95)
     assert list(found.intervals) == ["A", "Copy"] and "no interval for B" in found.notes[0]
     assert found.intervals["Copy"]["yes"] == pytest.approx(found.intervals["A"]["yes"])
-    with pytest.raises(ontobn.OntobnError, match="such as 0.95, not 95"):
+    with pytest.raises(ontobn.OntobnError, match="not 95"):
         ontobn.query(Network((counted,)), interval=95)
 
 

@@ -43,7 +43,9 @@ def _parameters(axes: Axes, found: Dependence) -> None:
     ends = [one.result_at_high for one in shown], [one.result_at_low for one in shown]
     for results, colour in zip(ends, COLOURS, strict=False):
         axes.barh(range(len(shown)), [result - now for result in results], 0.6, now, color=colour)
-    labels = [f"{short(words.parameter_name(one), 108)} ({words.percent(one.value)})" for one in shown]
+    labels = [
+        f"{short(words.parameter_name(one), 108)} ({words.precise_percent(one.value)})" for one in shown
+    ]
     title = f"The result if one number of the model were off{_of(len(shown), found.parameter_count)}"
     _finish(axes, found, title, labels, (f"Its odds × {found.factor:g}", f"Its odds ÷ {found.factor:g}"))
 
