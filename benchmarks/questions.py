@@ -51,15 +51,6 @@ def _posterior(network: Any, given: dict[str, Any], target: str) -> Any:
     return _engine(network, given, [target]).posterior(target)
 
 
-def _agrum_mpe(network: Any, case: Case) -> object:
-    """With these findings as states, pyAgrum 3.3 stops with "Empty tensor". So they are all but certain weights."""
-    given = {
-        name: [1.0 if label == state else 1e-30 for label in network.variable(name).labels()]
-        for name, state in case.given.items()
-    }
-    return _engine(network, given, []).mpeLog2Posterior()
-
-
 def _agrum_map(network: Any, case: Case) -> object:
     engine = _engine(network, case.given, [])
     engine.addJointTarget(set(case.targets))
@@ -123,9 +114,8 @@ def _of_network(name: str, folder: Path) -> Iterator[Row]:
     yield Row(job, cost, "pyAgrum", peer, 2)
     yield Row(job, cost, "pgmpy", theirs(pgmpy_weighted, 1), 2)
 
-    cost = ours(lambda own, case: own.mpe(case.given))
-    peer = theirs(lambda case: _agrum_mpe(agrum, case))
-    yield Row(f"`mpe`, {name}", cost, "pyAgrum", peer, 2)
+    # pyAgrum 3.3.1 stops with "Empty tensor" on alarm and hepar2, and pgmpy would write out the whole joint.
+    yield Row(f"`mpe`, {name}", ours(lambda own, case: own.mpe(case.given)))
 
     job, cost = f"`mpe` of three targets, {name}", ours(lambda own, case: own.mpe(case.given, case.targets))
     yield Row(job, cost, "pyAgrum", theirs(lambda case: _agrum_map(agrum, case)), 2)

@@ -25,6 +25,7 @@ def tornado_chart(found: Dependence, suffix: str) -> bytes:
             return
         panels = figure.subplots(len(heights), squeeze=False, height_ratios=list(heights.values()))
         for panel, axes in zip(heights, panels[:, 0], strict=True):
+            axes.use_sticky_edges = False
             panel(axes, found)
 
     return chart(draw, suffix, size=(10, sum(heights.values()) + 0.8))
@@ -61,7 +62,6 @@ def _finish(axes: Axes, found: Dependence, title: str, labels: list[str], keys: 
     axes.set(title=title, ylim=(len(labels) - 0.4, -0.6))
     axes.set_xlabel(short(f"Probability of {found.target} = {found.state}", 70))
     axes.axvline(found.probability, color="black", linewidth=1)
-    axes.use_sticky_edges = False
     low, high = axes.get_xlim()
     axes.set_xlim(max(low, 0), min(high, 1))
     axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
