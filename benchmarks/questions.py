@@ -114,9 +114,8 @@ def _of_network(name: str, folder: Path) -> Iterator[Row]:
     yield Row(job, cost, "pyAgrum", peer, 2)
     yield Row(job, cost, "pgmpy", theirs(pgmpy_weighted, 1), 2)
 
-    cost = ours(lambda own, case: own.mpe(case.given))
-    peer = theirs(lambda case: _engine(agrum, case.given, []).mpeLog2Posterior())
-    yield Row(f"`mpe`, {name}", cost, "pyAgrum", peer, 2)
+    # pyAgrum 3.3.1 stops with "Empty tensor" on alarm and hepar2, and pgmpy would write out the whole joint.
+    yield Row(f"`mpe`, {name}", ours(lambda own, case: own.mpe(case.given)))
 
     job, cost = f"`mpe` of three targets, {name}", ours(lambda own, case: own.mpe(case.given, case.targets))
     yield Row(job, cost, "pyAgrum", theirs(lambda case: _agrum_map(agrum, case)), 2)

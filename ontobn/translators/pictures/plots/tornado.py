@@ -25,6 +25,7 @@ def tornado_chart(found: Dependence, suffix: str) -> bytes:
             return
         panels = figure.subplots(len(heights), squeeze=False, height_ratios=list(heights.values()))
         for panel, axes in zip(heights, panels[:, 0], strict=True):
+            axes.use_sticky_edges = False
             panel(axes, found)
 
     return chart(draw, suffix, size=(10, sum(heights.values()) + 0.8))
@@ -43,7 +44,9 @@ def _parameters(axes: Axes, found: Dependence) -> None:
     ends = [one.result_at_high for one in shown], [one.result_at_low for one in shown]
     for results, colour in zip(ends, COLOURS, strict=False):
         axes.barh(range(len(shown)), [result - now for result in results], 0.6, now, color=colour)
-    labels = [f"{short(words.parameter_name(one), 108)} ({words.percent(one.value)})" for one in shown]
+    labels = [
+        f"{short(words.parameter_name(one), 108)} ({words.precise_percent(one.value)})" for one in shown
+    ]
     title = f"The result if one number of the model were off{_of(len(shown), found.parameter_count)}"
     _finish(axes, found, title, labels, (f"Its odds × {found.factor:g}", f"Its odds ÷ {found.factor:g}"))
 
@@ -59,7 +62,6 @@ def _finish(axes: Axes, found: Dependence, title: str, labels: list[str], keys: 
     axes.set(title=title, ylim=(len(labels) - 0.4, -0.6))
     axes.set_xlabel(short(f"Probability of {found.target} = {found.state}", 70))
     axes.axvline(found.probability, color="black", linewidth=1)
-    axes.use_sticky_edges = False
     low, high = axes.get_xlim()
     axes.set_xlim(max(low, 0), min(high, 1))
     axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
