@@ -169,7 +169,9 @@ def _kind(obstacle: Obstacle) -> Obstacle:
 def _changeable(intervention: Intervention) -> set[str]:
     """The variables that are set, and their effects. A learnt arc may yet prove causal, so it counts here."""
     diagram = intervention.causal.diagram
-    learnt = grouped(diagram.numbers((arc.cause, arc.effect)) for arc in intervention.causal.learnt)
+    learnt = grouped(
+        (diagram.number[arc.cause], diagram.number[arc.effect]) for arc in intervention.causal.learnt
+    )
     found = reachable(intervention.states, lambda node: [*diagram.children[node], *learnt.get(node, ())])
     return {diagram.names[node] for node in (*found, *diagram.latent)}
 

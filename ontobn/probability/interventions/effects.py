@@ -113,7 +113,7 @@ class Intervention:
         first, patterns = distinct(np.minimum(codes, 0))
         groups = np.split(np.argsort(patterns, kind="stable"), np.bincount(patterns).cumsum()[:-1])
         factors: dict[object, dict[Derivation, None]] = defaultdict(dict)
-        cases: dict[tuple[frozenset[int], object], dict[int, list[Rows]]] = defaultdict(
+        cases: dict[tuple[frozenset[int], frozenset[Derivation]], dict[int, list[Rows]]] = defaultdict(
             lambda: defaultdict(list)
         )
         for number, (case, rows) in enumerate(zip(first, groups, strict=False), 1):
