@@ -10,18 +10,21 @@ from benchmarks.harness import DATA
 from tests.calibration import covered
 
 HEADER = "| Network | Cases | Questions | Covered | Mean width |\n|---|---|---|---|---|"
-_SIZES = (50, 200, 1000, 5000)
+_NETWORKS = ("asia", "child", "alarm", "example:vap-static")
+_SIZES = (50, 500, 5000)
 
 
-def rows(folder: Path) -> Iterator[str]:
+def rows(folder: Path, only: str = "") -> Iterator[str]:
     def through_hugin(model: ontobn.Model) -> ontobn.Model:
         return ontobn.load_network(ontobn.save(model, folder / "fitted.net")[0])
 
-    jobs = [(name, "", size, {}) for name in ("asia", "child", "alarm") for size in _SIZES]
-    jobs += [("child", ", saved as NET", size, {"reloaded": through_hugin}) for size in (200, 1000)]
-    jobs += [("asia", ", a fifth of the cells blank", 1000, {"blank": 0.2})]
+    jobs = [(name, "", size, {}) for name in _NETWORKS for size in _SIZES]
+    jobs += [("child", ", saved as NET", 500, {"reloaded": through_hugin})]
+    jobs += [("asia", ", a fifth of the cells blank", 500, {"blank": 0.2})]
     for name, how, size, options in jobs:
-        truth = ontobn.load_network(DATA / "networks" / f"{name}.bif.gz")
-        found = np.array(list(covered(truth, size, 200, questions=5, **options)))
+        if only not in name + how:
+            continue
+        truth = ontobn.load_network(name if ":" in name else DATA / "networks" / f"{name}.bif.gz")
+        found = np.array(list(covered(truth, size, 100, questions=5, **options)))
         share, width = found.mean(axis=0)
         yield f"| {name}{how} | {size:,} | {len(found):,} | {share:.1%} | {width:.3f} |"

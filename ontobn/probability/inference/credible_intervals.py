@@ -3,8 +3,9 @@
 Many sets of tables are drawn, each row from the Dirichlet distribution of its cases, and the engine runs them as one
 batch. Smoothing adds no cases to a row, nor does EM: both guess, and know no more than was seen.
 
-Each row also gets one imagined case, whose shares among the states are drawn once for the whole table. With a fixed
-prior, many rows with few cases would average out to a narrow interval around that prior. This way they err together.
+Each row also gets one imagined case. With one fixed prior, many rows with few cases would average out to a narrow
+interval around it. So in half of the draws, that case is shared out at random, alike for all rows of a table, which
+then err together. That inflates a rare state, so in the other half it is shared out as the model's own row says.
 """
 
 from collections import defaultdict
@@ -150,12 +151,16 @@ def _posteriors(
         if table not in counted:
             same = engine.tables[table][(*row, own, None)]
             return (np.repeat(same, part.stop - part.start, axis=-1) for part in parts)
-        counts = _cases(engine.network.variables[table], engine.tables[table])
+        values = engine.tables[table]
+        counts = _cases(engine.network.variables[table], values)
         # With random numbers for each table, an interval does not depend on which other targets are asked for.
         rng = np.random.default_rng([seed, firsts.get(table, table)])
         if table in firsts:
-            return (drawn[(*row, own)] for drawn in _drawn(counts, parts, rng))
-        return (drawn[..., own, :] for drawn in _drawn(counts[(*row, ...)].copy(), parts, rng))
+            return (drawn[(*row, own)] for drawn in _drawn(counts, values, parts, rng))
+        return (
+            drawn[..., own, :]
+            for drawn in _drawn(counts[(*row, ...)].copy(), values[(*row, ...)], parts, rng)
+        )
 
     found = {one: np.empty((engine.sizes[one], DRAWS)) for one in targets}
     places = {one: schedule.finding(one) for one in targets}
@@ -192,9 +197,11 @@ def _cases(variable: Variable, table: Array) -> Array:
     return variable.seen.dense(table.shape)
 
 
-def _drawn(counts: Array, parts: Sequence[slice], rng: np.random.Generator) -> Iterator[Array]:
+def _drawn(counts: Array, own: Array, parts: Sequence[slice], rng: np.random.Generator) -> Iterator[Array]:
     size = counts.shape[-1]
     imagined = rng.dirichlet(np.full(size, 1 / size), DRAWS).reshape(DRAWS, *[1] * (counts.ndim - 1), size)
+    is_even = (np.arange(DRAWS) % 2 == 0).reshape(DRAWS, *[1] * counts.ndim)
     for part in parts:
-        weights = np.moveaxis(rng.standard_gamma(counts + imagined[part]), 0, -1).copy()
+        cases = counts + np.where(is_even[part], imagined[part], own)
+        weights = np.moveaxis(rng.standard_gamma(cases), 0, -1).copy()
         yield np.maximum(weights / weights.sum(axis=-2, keepdims=True), _LEAST)

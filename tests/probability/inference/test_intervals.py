@@ -85,6 +85,12 @@ def test_many_empty_rows_do_not_average_out():
     assert low < 0.05 and high > 0.95
 
 
+def test_imagined_cases_in_many_sparse_tables_do_not_push_the_interval_aside():
+    model = ontobn.fit("example:vap-static", ontobn.sample("example:vap-static", 500))
+    low, high = interval(model, "VAP")
+    assert low + 0.01 < model.query(targets="VAP")["VAP"]["yes"] < high - 0.01
+
+
 def test_slices_that_share_a_table_err_together():
     step = node("X_1", [[0.95, 0.05], [0.001, 0.999]], "X_0", experience=[100, 1e6])
     later = [replace(step, id=f"X_{n}", parents=(f"X_{n - 1}",)) for n in range(1, 11)]
