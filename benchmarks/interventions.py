@@ -15,11 +15,7 @@ from ontobn.api.models import as_model
 from tests.probability.interventions import worlds
 from tests.probability.interventions.test_random_models import outcomes
 
-_PLAIN = [("alarm", "CO", "BP"), ("hepar2", "Cirrhosis", "bilirubin"), ("child", "LungParench", "XrayReport")]
-_CONFOUNDED = {
-    "front door": ("XMY", ["XM", "MY"], ["XY"]),
-    "napkin": ("WRXY", ["WR", "RX", "XY"], ["WX", "WY"]),
-}
+_PLAIN = [("alarm", "CO", "BP"), ("hepar2", "Cirrhosis", "bilirubin")]
 _MODELS, _ROWS = 2000, 10_000
 
 
@@ -43,8 +39,12 @@ def _compared(
     def ours() -> list[float]:
         return list(ontobn.query(model, targets=target, do=do)[target].values())
 
-    peer += "" if np.allclose(ours(), theirs(), atol=1e-5) else ", with another answer"
-    return Row(f"One intervention, {name}", call(ours, repeats=10), peer, call(theirs, repeats=10), 2)
+    answers = []
+    cost = call(lambda: answers.append(theirs()), repeats=1)
+    if cost.seconds < 1:
+        cost = call(theirs, repeats=10)
+    peer += "" if np.allclose(ours(), answers[0], atol=1e-5) else ", with another answer"
+    return Row(f"One intervention, {name}", call(ours, repeats=10), peer, cost, 2)
 
 
 def table(folder: Path) -> Iterator[Row]:
@@ -66,9 +66,9 @@ def table(folder: Path) -> Iterator[Row]:
     )
 
 
-def confounded(folder: Path, name: str) -> Row:
+def front_door() -> Row:
     """pgmpy's `query` has no answer here: it only adjusts."""
-    world = worlds.world(*_CONFOUNDED[name])
+    world = worlds.world("XMY", ["XM", "MY"], ["XY"])
     model = as_model(worlds.observed_model(world))
     network = pyagrum.BayesNet()
     for one in model.variables:
@@ -77,16 +77,12 @@ def confounded(folder: Path, name: str) -> Row:
         for parent in reversed(one.parents):
             network.addArc(parent, one.id)
         network.cpt(one.id).fillWith(one.table.ravel().tolist())
-    causal = pyagrum.CausalModel(network, [(cause, list(own)) for cause, own in world.hidden.items()], True)
-    for arc in model.skeleton.arcs:
-        if not arc.causal:
-            causal.eraseCausalArc(arc.cause, arc.effect)
+    causal = pyagrum.CausalModel(network, [("U", ["X", "Y"])])  # This also cuts the connecting arc.
 
     def agrum() -> object:
-        found = pyagrum.causalImpact(causal, on="Y", doing="X", values={"X": "a"})[1]
-        return found.extract({other: 0 for other in found.names if other != "Y"}).toarray()
+        return pyagrum.causalImpact(causal, on="Y", doing="X", values={"X": "a"})[1].toarray()
 
-    return _compared(name, model, {"X": "a"}, "Y", "pyAgrum", agrum)
+    return _compared("front door", model, {"X": "a"}, "Y", "pyAgrum", agrum)
 
 
 def rows(folder: Path, *only: str) -> Iterator[Row | str]:
@@ -94,7 +90,7 @@ def rows(folder: Path, *only: str) -> Iterator[Row | str]:
     for question in _PLAIN:
         yield from plain(folder, *question)
     yield from table(folder)
-    yield from (confounded(folder, name) for name in _CONFOUNDED)
+    yield front_door()
     if only != ("speed",):
         yield ""
         for title, options in (
