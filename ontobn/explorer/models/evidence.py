@@ -212,8 +212,9 @@ class EvidencePanel:
         model, given, cards = self._model, dict(self._given), dict(self._cards)
         intervened = set(filter(self._state, self._intervened))
         self._observed_only.visible = bool(intervened)
-        for control in (*self._questions, self._intervals):
-            control.set_enabled(not intervened)
+        self._intervals.set_enabled(not intervened)
+        for question in self._questions:
+            question.set_enabled(not intervened)
         has_intervals = self._intervals.value and not intervened
         with self._chips.clear():
             for name in given:

@@ -193,7 +193,7 @@ def _first_copies(variables: Sequence[Variable], counted: set[int]) -> dict[int,
 def _cases(variable: Variable, table: Array) -> Array:
     """Those in each cell. Where only those of each row are known, the table shares them out."""
     if variable.seen is None:
-        return table * np.asarray(variable.experience)[..., None]
+        return table * np.asarray(variable.experience, np.float64)[..., None]
     return variable.seen.dense(table.shape)
 
 
