@@ -31,6 +31,10 @@ from .api.elicitation import Questionnaire as Questionnaire
 from .api.elicitation import UnfinishedAnswersError as UnfinishedAnswersError
 from .api.elicitation import elicit as elicit
 from .api.elicitation import read_answers as read_answers
+from .api.explaining import Explanation as Explanation
+from .api.explaining import Sensitivity as Sensitivity
+from .api.explaining import mpe as mpe
+from .api.explaining import sensitivity as sensitivity
 from .api.hubs import Hub as Hub
 from .api.hubs import load as load
 from .api.hubs import read_sheet as read_sheet
@@ -90,6 +94,7 @@ from .ontology.records import Concept as Concept
 from .ontology.records import Statement as Statement
 from .ontology.syntax.imports import UnresolvedImportError as UnresolvedImportError
 from .probability.inference.queries import ImpossibleEvidenceError as ImpossibleEvidenceError
+from .probability.interventions.answers import NotIdentifiedError as NotIdentifiedError
 from .probability.learning.fitting import MissingColumnsError as MissingColumnsError
 from .probability.network import Variable as Variable
 from .reasoning.causal.answers import CausalPath as CausalPath

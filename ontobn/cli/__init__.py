@@ -13,6 +13,7 @@ from ontobn.cli import (
     curation,
     editing,
     evaluation,
+    explaining,
     hubs,
     learning,
     literature,
@@ -26,6 +27,8 @@ from ontobn.messages import Message
 from ontobn.runtime import collect_seldom
 
 editing.app.command()(citing.cite)
+queries.app.command()(explaining.mpe)
+queries.app.command()(explaining.sensitivity)
 _JOBS = {
     "Find networks in a hub": hubs.app,
     "Plan a study": adjusting.app,

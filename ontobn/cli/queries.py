@@ -14,6 +14,9 @@ from ontobn.cli.model_options import (
     Evidence,
     Findings,
     IdColumn,
+    IgnoreWeakCauses,
+    Interventions,
+    Likelihoods,
     ModelFile,
     NewDataMapping,
     Seed,
@@ -38,23 +41,32 @@ app = Typer()
 def query(
     model: ModelFile,
     given: Evidence = None,
+    likelihoods: Likelihoods = None,
+    do: Interventions = None,
+    ignore_weak_causes: IgnoreWeakCauses = False,
     targets: Targets = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every digit.")] = False,
+    interval: Annotated[
+        float | None,
+        Option(metavar="LEVEL", help="Add intervals, such as 0.95, from the cases behind the model."),
+    ] = None,
+    seed: Seed = 0,
 ) -> None:
     """Show the probabilities for one case."""
-    found = ontobn.query(open_model(model), evidence(given), targets=targets or ())
+    from ontobn.translators.reports.posteriors import posterior_lines
+
+    found = ontobn.query(
+        open_model(model),
+        evidence(given, likelihoods),
+        targets=targets or (),
+        do=evidence(do),
+        ignore_weak_causes=ignore_weak_causes,
+        interval=interval,
+        seed=seed,
+    )
     note_all(found.notes)
-    lines = []
-    for name, states in found.items():
-        width = max(map(len, states))
-        lines += [
-            name,
-            *(
-                f"  {state:<{width}}  {value:<11.6g} {'#' * round(30 * value)}".rstrip()
-                for state, value in states.items()
-            ),
-        ]
-    console.show(json.dumps(found, indent=1) if as_json else lines)
+    plain = {"probabilities": found, "intervals": found.intervals} if interval else found
+    console.show(json.dumps(plain, indent=1) if as_json else list(posterior_lines(found, interval)))
 
 
 @app.command()
@@ -62,6 +74,8 @@ def predict(
     model: ModelFile,
     data: DataFile,
     targets: Targets = None,
+    do: Interventions = None,
+    ignore_weak_causes: IgnoreWeakCauses = False,
     id: IdColumn = None,
     mapping: NewDataMapping = None,
     outputs: TableOutputs = None,
@@ -69,9 +83,16 @@ def predict(
 ) -> None:
     """Give the probabilities of some variables for each case."""
     check_outputs(outputs, (), kinds.PREDICTIONS, force=force)
-    put_table(
-        ontobn.predict(open_model(model), data, targets or (), id=id, mapping=mapping), outputs, force=force
+    frame = ontobn.predict(
+        open_model(model),
+        data,
+        targets or (),
+        do=evidence(do),
+        ignore_weak_causes=ignore_weak_causes,
+        id=id,
+        mapping=mapping,
     )
+    put_table(frame, outputs, force=force)
 
 
 @app.command()
@@ -211,11 +232,12 @@ def rank(
         Argument(metavar="UTILITIES", help="A table: choice, the states of some variables, and utility."),
     ],
     given: Evidence = None,
+    likelihoods: Likelihoods = None,
     outputs: TableOutputs = None,
     force: Force = False,
 ) -> None:
     """Rank choices, such as therapies, by expected utility."""
-    frame = ontobn.rank(open_model(model), utilities, given=evidence(given))
+    frame = ontobn.rank(open_model(model), utilities, given=evidence(given, likelihoods))
     note_all(frame.attrs["notes"])
     write(frame, outputs, force=force)
     console.show([f"{value:>10.6g}  {choice}" for choice, value in frame.itertuples(index=False)])

@@ -1,6 +1,6 @@
 """A network's tables as the factors of a plan, for a batch of cases."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import prod
 from typing import Any, NamedTuple
@@ -38,7 +38,8 @@ class Schedule(NamedTuple):
 class Tables:
     """The tables of one network, whose variables go by their place in it."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, tables: Sequence[Array] | None = None) -> None:
+        """`tables` stand in for the network's own, and are neither copied nor normalised."""
         network.require_tables()
         self.network = network
         self.index = {one.id: place for place, one in enumerate(network.variables)}
@@ -46,15 +47,23 @@ class Tables:
             tuple(self.index[name] for name in (*one.parents, one.id)) for one in network.variables
         ]
         # Published tables are rounded, so their rows do not quite sum to 1.
-        tables = (one.table for one in network.variables if one.table is not None)
-        self.set_tables([table / table.sum(axis=-1, keepdims=True) for table in tables])
+        own = (one.table for one in network.variables if one.table is not None)
+        self.set_tables(tables or [table / table.sum(axis=-1, keepdims=True) for table in own])
         self.sizes = [table.shape[-1] for table in self.tables]
 
     def set_tables(self, tables: Sequence[Array]) -> None:
         """Other numbers in the same shapes; the plans made so far stay in use."""
         self.tables = [np.ascontiguousarray(table) for table in tables]
-        self._floor = lru_cache(maxsize=None)(lambda table: floor_of(self.tables[table]))
+        self._floor: Callable[[int], float] = lru_cache(maxsize=None)(
+            lambda table: floor_of(self.tables[table])
+        )
         vars(self).pop("logs", None)
+
+    def set_tables_after(self, first: "Tables", more: Sequence[Array]) -> None:
+        """Those of a smaller network, with what is known of them, and then some more."""
+        self.set_tables([*first.tables, *more])
+        count, own = len(first.tables), self._floor
+        self._floor = lambda table: first._floor(table) if table < count else own(table)
 
     @cached_property
     def logs(self) -> Array:
@@ -72,11 +81,18 @@ class Tables:
         keep: Scope = (),
         message: Scope | None = None,
         order: Scope | None = None,
+        all_cased: bool = False,
     ) -> Schedule:
-        """`message` is the scope of one more cased factor. An earlier `order` is used if it covers these variables."""
+        """`message` is the scope of one more cased factor. An earlier `order` is used if it covers these variables.
+
+        With `all_cased`, each case will bring tables of its own.
+        """
         used, findings = tuple(sorted(tables)), tuple(sorted(soft))
         scopes = [tuple(v for v in self.families[table] if v not in fixed) for table in used]
-        cased = [len(scope) < len(self.families[table]) for scope, table in zip(scopes, used, strict=True)]
+        cased = [
+            all_cased or len(scope) < len(self.families[table])
+            for scope, table in zip(scopes, used, strict=True)
+        ]
         scopes += [*((variable,) for variable in findings), *([] if message is None else [message])]
         order = order and tuple(variable for variable in order if variable not in keep)
         if not (order and {*order, *keep}.issuperset(variable for scope in scopes for variable in scope)):
@@ -88,14 +104,18 @@ class Tables:
         return listed([self.network.variables[variable].id for variable in sorted(scope)])
 
     def check_size(self, plan: Plan) -> None:
-        too_large = plan.cells[plan.largest] > MAX_CLIQUE_CELLS
-        if too_large or sum(plan.cells[plan.factors :]) > MAX_CELLS_HELD:
-            names = self._named(plan.scopes[plan.largest])
+        way_out = "Leave out some arcs, give these fewer states, or observe some of them."
+        self.check_cells(plan.scopes[plan.largest], sum(plan.cells[plan.factors :]), way_out)
+
+    def check_cells(self, largest: Scope, cells_held: int, way_out: str) -> None:
+        too_large = prod(map(self.sizes.__getitem__, largest)) > MAX_CLIQUE_CELLS
+        if too_large or cells_held > MAX_CELLS_HELD:
+            names = self._named(largest)
             raise LimitError(
                 f"The clique of {names}" if too_large else f"Inference around {names}",
                 limit=MAX_CLIQUE_CELLS if too_large else MAX_CELLS_HELD,
                 unit="cells" if too_large else "cells in all cliques",
-                way_out="Leave out some arcs, give these fewer states, or observe some of them.",
+                way_out=way_out,
             )
 
     def forward(
@@ -117,7 +137,7 @@ class Tables:
 
     def add_counts(
         self,
-        counts: Sequence[Array],
+        counts: Sequence[Array] | Mapping[int, Array],
         schedule: Schedule,
         codes: Rows,
         joints: Mapping[int, Array],

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.learning.counting import counted
+from ontobn.probability.learning.counting import observed_counts
 from ontobn.probability.learning.estimation import Learnt, estimated, shapes_of
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts
 from ontobn.probability.network import Network
@@ -59,7 +59,7 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     learnt = estimated(reduced, seen(whole), seen(rest), expect if gaps.any() else None, **options)
     tables = (learnt.network.by_id[ids[one.id]] for one in network.variables)
     filled = (
-        replace(one, table=own.table, experience=own.experience, estimate=own.estimate)
+        replace(one, table=own.table, experience=own.experience, estimate=own.estimate, seen=own.seen)
         for one, own in zip(network.variables, tables, strict=True)
     )
     return Learnt(Network(tuple(filled), network.name), learnt.objective)
@@ -90,5 +90,5 @@ def _observed_counts(
     for tables, rows in ((process.old, starting), (process.new, going_on)):
         for table in tables:
             columns = np.array([rows[variable] for variable in process.families[table]])
-            found[table] = counted(list(columns[:, columns.min(axis=0) >= 0]), shapes[table])
+            found[table] = observed_counts(columns, shapes[table])
     return found
