@@ -1,3 +1,5 @@
+from .api.auditing import Audit as Audit
+from .api.auditing import audit as audit
 from .api.building import BuiltHub as BuiltHub
 from .api.building import build as build
 from .api.building import build_files as build_files
@@ -6,11 +8,9 @@ from .api.citing import CitationChange as CitationChange
 from .api.citing import cite as cite
 from .api.column_matching import ColumnMatch as ColumnMatch
 from .api.column_matching import match_columns as match_columns
-from .api.curation import Audit as Audit
 from .api.curation import Bundle as Bundle
 from .api.curation import Diff as Diff
 from .api.curation import Findings as Findings
-from .api.curation import audit as audit
 from .api.curation import bundle as bundle
 from .api.curation import check as check
 from .api.curation import diff as diff

@@ -1,4 +1,4 @@
-"""Looking after a hub: checking it, comparing it, holding networks against it, and drawing it whole."""
+"""Looking after a hub: checking it, comparing it, bringing networks into it, and drawing it whole."""
 
 from __future__ import annotations
 
@@ -29,7 +29,6 @@ from ontobn.files import as_path, format_suffix
 from ontobn.messages import Message, Setting
 from ontobn.ontology.records import LEVELS, Scale
 from ontobn.reasoning.arc_diff import ArcChange, arc_changes, as_arc_change
-from ontobn.reasoning.audit import ArcFinding, findings
 from ontobn.reasoning.checks.catalogue import run_checks
 from ontobn.reasoning.checks.findings import GRADES, Finding, Grade
 from ontobn.reasoning.folding import MOST_SPOKES, Folding, folding
@@ -41,16 +40,15 @@ from ontobn.reasoning.hub_diff import (
     successors,
     where_they_differ,
 )
-from ontobn.reasoning.matching import NodeMatch, match_nodes
+from ontobn.reasoning.matching import match_nodes
 from ontobn.reasoning.own_part import flow_covering
-from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.pruning.flow import Flow
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.rerunning import combined, with_successors, within
 from ontobn.runtime import collector_paused, progress
 from ontobn.translators.outputs import kinds
 from ontobn.translators.outputs.checksums import with_checksum
-from ontobn.translators.reports import audits, diffs
+from ontobn.translators.reports import diffs
 from ontobn.translators.reports.checks import finding_lines, to_findings_json
 from ontobn.translators.reports.imports import import_notes
 from ontobn.translators.tables.sheets import SHEET_SUFFIXES
@@ -230,49 +228,6 @@ def diff(
     return Diff(changes, tuple(arc_changes(first, second)), after.scale, title)
 
 
-@dataclass(frozen=True, repr=False)
-class Audit:
-    """How each node was matched, and a finding for each arc that the network has or lacks."""
-
-    SUFFIXES: ClassVar[Collection[str]] = (".json", ".csv")
-
-    matches: tuple[NodeMatch, ...]
-    findings: tuple[ArcFinding, ...]
-    scale: Scale
-
-    def __repr__(self) -> str:
-        return "\n".join(audits.audit_lines(self.matches, self.findings, self.scale))
-
-    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
-        if format_suffix(path) == ".csv":
-            return {path: audits.to_audit_csv(self.findings)}
-        return {path: audits.to_audit_json(self.matches, self.findings, self.scale)}
-
-
-def audit(
-    network: ModelSource,
-    hub: Hub | OntologySource,
-    *,
-    mapping: NodeMapping | None = None,
-    min_level: int | None = None,
-    until: int | None = None,
-) -> Audit:
-    """Class each arc of a network as supported, reversed or unknown, and list those that it lacks."""
-    from ontobn.api.models import as_model
-    from ontobn.probability.from_structure import folded_structure
-
-    hub = as_hub(hub)
-    empty.require_statements(hub.flow)
-    structure = folded_structure(as_model(network))
-    links = [(arc.cause, arc.effect, arc.lag) for arc in structure.arcs]
-    matches = match_nodes(structure.nodes, hub, _given(mapping))
-    concept_of = {match.node: match.concept.iri for match in matches if match.concept}
-    recipe = Recipe(select=tuple(sorted(set(concept_of.values()))), min_level=min_level, until=until)
-    return Audit(
-        tuple(matches), tuple(findings(hub.flow.covering(recipe), recipe, links, concept_of)), hub.scale
-    )
-
-
 def import_network(
     network: ModelSource,
     *,
@@ -302,7 +257,7 @@ def import_network(
     structure, nodes = model.structure, folded_structure(model).nodes
     known = Hub(concepts={}, statements=()) if hub is None else as_hub(hub)
     scale = structure.scale if hub is None and level is None else known.scale
-    concepts = concepts_of(nodes, match_nodes(nodes, known, _given(mapping)))
+    concepts = concepts_of(nodes, match_nodes(nodes, known, node_mapping(mapping)))
     source = f"The network {Path(network).name if isinstance(network, str | os.PathLike) else model.name}"
     graph = graph_of_network(
         model, structure, concepts, scale, source=source, citation=citation, level=level, year=year
@@ -310,7 +265,7 @@ def import_network(
     return Hub.of(graph, _imported=True, doubts=tuple(import_notes(model.notes, structure, concepts)))
 
 
-def _given(mapping: NodeMapping | None) -> Mapping[str, str]:
+def node_mapping(mapping: NodeMapping | None) -> Mapping[str, str]:
     from ontobn.translators.tables.sheets.node_mapping import read_node_mapping
 
     if mapping is None:

@@ -20,7 +20,7 @@ from ontobn.reasoning.editing import reviewed
 from ontobn.reasoning.editing.edits import Edit
 from ontobn.reasoning.review.decisions import decided, refuse_cycles, rejected_suggestions, with_decisions
 from ontobn.reasoning.review.resolving import resolved
-from ontobn.reasoning.review.standing import Knowledge
+from ontobn.reasoning.review.standing import Knowledge, against_hub
 from ontobn.reasoning.review.suggestions import Suggestion, in_review_order
 from ontobn.runtime import collector_paused
 from ontobn.translators.outputs import kinds
@@ -55,6 +55,15 @@ class Review(Sequence[Suggestion]):
     def __repr__(self) -> str:
         decided = sum(one.accept is not None for one in self)
         return f"<{type(self).__name__}: {len(self):,} suggestions, {decided:,} decided>"
+
+    def _for(self, hub: Hub) -> Review:
+        """With a hub's own concepts and each one's standing, and without those on which it has had its say."""
+        kept, rejected, known = against_hub(hub, resolved(hub, self.suggestions)[0])
+        counts = {"has rejected": rejected, "already cites": known}
+        notes = [
+            f"Left out of the review: {count:,} that the hub {why}." for why, count in counts.items() if count
+        ]
+        return Review(kept, scale=hub.scale, doubts=(*self.doubts, *notes))
 
     @property
     def _kind(self) -> str:

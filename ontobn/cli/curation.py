@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option, Typer
 
 import ontobn
 from ontobn.cli import console
-from ontobn.cli.model_options import open_model
+from ontobn.cli.model_options import note_all, open_model
 from ontobn.cli.options import (
     FetchImports,
     Force,
@@ -27,7 +27,8 @@ from ontobn.cli.options import (
     outputs_option,
     write,
 )
-from ontobn.files import check_target, locked
+from ontobn.errors import OntobnError
+from ontobn.files import check_target, is_among, locked
 from ontobn.translators.outputs import kinds
 
 if TYPE_CHECKING:
@@ -214,17 +215,50 @@ def diff(
 def audit(
     load: Loader,
     network: NetworkFile,
-    hub: Annotated[str, Option("--hub", metavar="HUB", help="The hub to hold it against.")],
-    mapping: MappingFile = None,
+    hub: Annotated[str | None, Option("--hub", metavar="HUB", help="A hub to hold it against.")] = None,
+    data: Annotated[
+        str | None, Option("--data", metavar="DATA", help="A table of cases to hold it against.")
+    ] = None,
+    mapping: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE",
+            help="For the hub, a sheet with the columns node and concept. For the data, a .toml file as for fit.",
+        ),
+    ] = None,
+    hidden: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Take this node as latent, though it has a column.")
+    ] = None,
     min_level: MinLevel = None,
     until: Until = None,
     outputs: Annotated[list[Path] | None, outputs_option(".json .csv")] = None,
+    review: Annotated[
+        Path | None, Option(metavar="SHEET", help="Write the arcs that the data miss as a review sheet.")
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Check a network's arcs against a hub."""
-    found = ontobn.audit(open_model(network), load(hub), mapping=mapping, min_level=min_level, until=until)
+    """Check a network's arcs against a hub, against data, or both."""
+    if review and not data:
+        raise OntobnError("--review goes with --data.")
+    if review and is_among(review, outputs or ()):
+        raise OntobnError("--review and -o name the same file. Give each its own.")
+    check_outputs(outputs, ontobn.Audit.SUFFIXES, kinds.AUDIT, force=force)
+    check_outputs([review] if review else None, ontobn.Review.SUFFIXES, kinds.REVIEW, force=force)
+    found = ontobn.audit(
+        open_model(network),
+        None if hub is None else load(hub),
+        data=data,
+        mapping=mapping,
+        hidden=hidden or (),
+        min_level=min_level,
+        until=until,
+    )
     write(found, outputs, force=force)
+    if review:
+        write(found.review, [review], force=force)
+        note_all(found.review.doubts)
     console.show(str(found))
+    note_all(found.data.notes if found.data else ())
 
 
 @app.command("import")

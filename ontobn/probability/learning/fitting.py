@@ -95,7 +95,7 @@ def fitted(
     row = one_slice(model) if timing else model
     relearnt = set() if prior_cases else with_learnt_states(row, mapping)
     binding = Binding(source, row, row.aliases, mapping, training=True)
-    columns, total = _prepared(binding, timing)
+    columns, total = prepared(binding, timing)
     notes = [*binding.notes(), *binding.unreadable_notes()]
     if lacking := [name for name in row.by_id if name not in columns and not mapping.nodes[name].hidden]:
         _check_prunable(row, lacking, binding, allowed=options.prune_missing and bool(columns))
@@ -211,7 +211,7 @@ def _checked(network: Network) -> Network:
     return network
 
 
-def _prepared(binding: Binding, extra: Sequence[str]) -> tuple[dict[str, str], int]:
+def prepared(binding: Binding, extra: Sequence[str]) -> tuple[dict[str, str], int]:
     """Fetch, derive and filter. Gives the column of each node that has values, and the rows before the filter."""
     source, settings, columns = binding.source, binding.mapping, binding.columns
     conditions = [Expression(text, condition=True) for text in filter(None, [settings.filter])]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.source import Lookup
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
@@ -22,12 +22,8 @@ class CodedCases:
     weights: Array | None = None
 
     @classmethod
-    def of(cls, source: Source, lookups: Sequence[Lookup], sizes: Sequence[int]) -> "CodedCases":
-        """A database gives each distinct case once, with its count, as it does for a hidden node's EM."""
-        if isinstance(source, Table):
-            return cls(np.maximum(np.array(source.coded(lookups)), BLANK), np.array(sizes, np.intp))
-        tally = source.tally([*lookups, None], [(0,)], [*sizes, 1])
-        return cls(tally.incomplete[:-1], np.array(sizes, np.intp), tally.weights)
+    def of(cls, table: Table, lookups: Sequence[Lookup], sizes: Sequence[int]) -> "CodedCases":
+        return cls(np.maximum(np.array(table.coded(lookups)), BLANK), np.array(sizes, np.intp))
 
     @property
     def rows(self) -> int:

@@ -71,7 +71,7 @@ class Implied:
         return tuple(sorted(self._district(effect, within, without)[1] - {effect}))
 
     def _district(self, effect: int, within: int, without: int = -1) -> tuple[int, set[int]]:
-        """The nodes `within` a bit set that latent ones join to a node; and the measured among them and their parents."""
+        """What latent nodes join to a node, `within` a bit set; and the measured among those and their parents."""
         latent, district, measured, queue = self.diagram.latent, 1 << effect, set(), [effect]
         for node in queue:
             parents = [one for one in self.parents[node] if (one, node) != (without, effect)]

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.structure.coded import CodedCases
 
+CLEAR_BITS = 0.05
 _CELLS_AT_ONCE = 1 << 17
 _STEPS = 4096
 
@@ -97,6 +98,11 @@ def evidence_of(tests: Tests) -> Array:
     ratio = np.maximum(tests[..., G] - tests[..., CHANCE], 0) / tests[..., FREEDOM]
     evidence: Array = tests[..., FREEDOM] * (ratio - np.log1p(ratio)) / 2
     return evidence
+
+
+def too_few_rows(tests: Tests, level: float) -> NDArray[np.bool_]:
+    """Whether a test at this level would more often than not miss a dependence of `CLEAR_BITS`."""
+    return _chi_squared_tail(2 * log(2) * CLEAR_BITS * tests[:, PAIRED], tests[:, FREEDOM]) >= level
 
 
 def _chi_squared_tail(excess: Array, freedom: Array) -> Array:

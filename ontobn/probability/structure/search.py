@@ -2,30 +2,35 @@
 
 One missing arc makes many independences fail. So the arc that gains most is added, and the tests are made again,
 until none fails; arcs that later ones made needless are pruned. A first choice can be wrong, so each arc is then
-turned round, and banned, to see whether the search finds a better whole from there.
+banned, turned round and replaced, to see whether the search finds a better whole from there.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ontobn.probability.learning.smoothing import Counts, held_out_score
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.implied import Given, Implied, Link
-from ontobn.probability.structure.independence import Dependence, P, Tests, dependence, dependences
+from ontobn.probability.structure.independence import Dependence, P, dependence, dependences, too_few_rows
 from ontobn.reasoning.causal.diagram import Diagram
-from ontobn.runtime import progress
+from ontobn.runtime import tell_count
 
 ERROR_RATE = 0.05
-_PENALTY = 2.0
-"""A gain is the log likelihood ratio, less this many times its mean by chance."""
+_PRICE = 3
+"""An arc must pay this many times the log-likelihood that a test asks of it, so that one cause beats its stand-ins."""
 _CLEARLY_BETTER = 5.0
-_TIE = 1e-6
+"""In log-likelihood."""
+_SOLE_CAUSES = 2
 Arcs = frozenset[Link]
 
 
 class Found(NamedTuple):
-    """An arc to add, with its `test` given the `rest` of the network.
+    """An arc to add, with its `test` given the `rest` of the network, save the `sparse` nodes that have too few rows.
 
     Unless it is `directed`, the other direction fits about as well. It is `forced` if that would close a cycle.
     `rivals` are other arcs that would do about as well in its place.
@@ -34,77 +39,107 @@ class Found(NamedTuple):
     cause: int
     effect: int
     rest: Given
+    sparse: Given
     test: Dependence
     directed: bool
     forced: bool
     rivals: tuple[Link, ...]
 
 
+class _Score(NamedTuple):
+    """What some arcs gain in log-likelihood: `held_out`, and by AIC, which is the same for equivalent networks.
+
+    `variance` comes of comparing arcs on different rows, where there are blanks.
+    """
+
+    held_out: float
+    aic: float
+    variance: float
+
+
+class _Outcome(NamedTuple):
+    """Of the tests of one node: the causes that `failed`, and those with too few rows."""
+
+    failed: list[tuple[int, Dependence]]
+    untested: NDArray[np.int32]
+
+
 class Search:
     """A search among the measured nodes of a diagram, whose numbers are those of the cases' variables.
 
-    `tests` is the number of independences that it implies. One fails if its p is below `ERROR_RATE` over that number,
-    so the chance that a true network has any failure is at most `ERROR_RATE` (Bonferroni).
+    `tests` is the number of independences that it implies. One fails if its p is below `level`, so the chance that
+    a true network has any failure is at most `ERROR_RATE` (Bonferroni).
     """
 
     def __init__(self, cases: CodedCases, diagram: Diagram) -> None:
-        self.cases, self.diagram = cases, diagram
-        self.measured = [node for node in range(len(cases.sizes)) if node not in diagram.latent]
+        self._cases, self._diagram = cases, diagram
+        self._measured = [node for node in range(len(cases.sizes)) if node not in diagram.latent]
         stated = Implied(diagram)
-        self.implied = {node: stated.independences(node, self.measured) for node in self.measured}
         self._causes = {
-            node: sorted(cause for causes in groups.values() for cause in causes)
-            for node, groups in self.implied.items()
+            node: sorted(
+                cause for causes in stated.independences(node, self._measured).values() for cause in causes
+            )
+            for node in self._measured
         }
         self.tests = sum(map(len, self._causes.values()))
         self.level = ERROR_RATE / max(self.tests, 1)
         self._blanks = np.count_nonzero(cases.codes < 0, axis=1).tolist()
-        self._batches: dict[tuple[int, Given, tuple[int, ...]], Tests] = {}
-        self._single: dict[tuple[int, int, Given], Dependence] = {}
-        self._failures: dict[tuple[int, Given], list[tuple[float, int]]] = {}
-        self._scores: dict[Arcs, float] = {}
-
-    def batch(self, causes: Sequence[int], effect: int, given: Given) -> Tests:
-        if (key := (effect, given, tuple(causes))) not in self._batches:
-            self._batches[key] = dependences(self.cases, causes, effect, given)
-        return self._batches[key]
+        self._known: dict[tuple[int, int, Given], Dependence] = {}
+        self._outcomes: dict[tuple[int, Given, Given | None], _Outcome] = {}
+        self._scores: dict[Arcs, _Score] = {}
+        self._gain = cache(self._gain_of)
 
     def test(self, cause: int, effect: int, given: Given) -> Dependence:
-        if (key := (cause, effect, given)) not in self._single:
-            self._single[key] = dependence(self.cases, *key)
-        return self._single[key]
+        if (key := (cause, effect, given)) not in self._known:
+            self._known[key] = dependence(self._cases, *key)
+        return self._known[key]
 
     def missing(self) -> list[Found]:
         """The arcs to add, the strongest first. Together they close no cycle."""
         best, tried = self._settled(frozenset()), set[Link]()
-        while untried := sorted(best - tried):
-            tried.add(arc := untried[0])
-            progress.info("Trying other arcs for %d of %d", len(best & tried), len(best))
+        while untried := best - tried:
+            tried.add(arc := min(untried))
+            tell_count(f"{len(best & tried):,} of {len(best):,}", within="Trying other arcs")
             for other in self._alternatives(best, arc):
-                if self._scores[other] > self._scores[best] + _TIE:
+                if self._scores[other].held_out > self._scores[best].held_out + 1:
                     ends = {node for link in best ^ other for node in link}
                     best, tried = other, {link for link in tried if ends.isdisjoint(link)}
         return sorted((self._found(best, arc) for arc in sorted(best)), key=lambda one: -one.test.evidence)
 
+    def untested(self, arcs: Arcs) -> list[Link]:
+        """The pairs that should be independent once some arcs are added, but have too few rows to show otherwise."""
+        implied = Implied(self._diagram, arcs)
+        return [
+            (cause, effect)
+            for effect in self._measured
+            for outcome in self._tested(implied, effect)
+            for cause in outcome.untested.tolist()
+            if not implied.leads(effect, cause)
+        ]
+
     def _alternatives(self, arcs: Arcs, arc: Link) -> Iterator[Arcs]:
         cause, effect = arc
-        rest = arcs - {arc}
-        if self._may_add(rest, effect, cause):
-            yield self._settled(rest | {(effect, cause)}, banned={arc})
+        rest, apart = arcs - {arc}, frozenset(link for link in arcs if set(link).isdisjoint(arc))
         yield self._settled(rest, banned={arc, (effect, cause)})
-
-    def _may_add(self, arcs: Arcs, cause: int, effect: int) -> bool:
-        return bool(Implied(self.diagram, arcs).independences(effect, [cause]))
+        for others in dict.fromkeys([rest, apart]):
+            if Implied(self._diagram, others).independences(cause, [effect]):
+                yield self._settled(others | {(effect, cause)}, banned={arc})
+        implied = Implied(self._diagram, others := frozenset(link for link in arcs if link[1] != effect))
+        rivals = [
+            (-test.g, other) for other, test in self._failing(implied, effect) if (other, effect) not in arcs
+        ]
+        for _, other in sorted(rivals)[:_SOLE_CAUSES]:
+            yield self._settled(others | {(other, effect)})
 
     def _settled(self, arcs: Arcs, banned: Collection[Link] = ()) -> Arcs:
         """Grown and pruned until no independence fails. A ban holds only while other arcs can be added."""
         seen = set()
-        while arcs not in seen:
+        while arcs not in seen and (banned or arcs not in self._scores):
             seen.add(arcs)
             while arc := self._best_addition(arcs, banned):
                 arcs |= {arc}
                 if not self._scores:
-                    progress.info("Found %d missing arcs", len(arcs))
+                    tell_count(f"{len(arcs):,} found", within="Looking for missing arcs")
             arcs = self._pruned(arcs)
             if banned:
                 banned, seen = (), set()
@@ -113,85 +148,94 @@ class Search:
         return arcs
 
     def _best_addition(self, arcs: Arcs, banned: Collection[Link]) -> Link | None:
-        implied = Implied(self.diagram, arcs)
+        implied = Implied(self._diagram, arcs)
         options = [
-            (-round(gain, 6), cause, effect)
-            for effect in self.measured
-            for gain, cause in self._failing(implied, effect)
-            if (cause, effect) not in banned and not implied.leads(effect, cause)
+            (round(test.chance - test.g, 6), cause, effect)
+            for effect in self._measured
+            for cause, test in self._failing(implied, effect)
+            if (cause, effect) not in banned
         ]
         return min(options)[1:] if options else None
 
-    def _failing(self, implied: Implied, effect: int) -> list[tuple[float, int]]:
-        """The gain of each cause that is not independent. Added arcs may have made it a descendant."""
-        if implied.is_confounded(effect):
-            groups = implied.independences(effect, self._causes[effect])
-            return [one for given, causes in groups.items() for one in self._failed(causes, effect, given)]
-        if (key := (effect, tuple(sorted(implied.parents[effect])))) not in self._failures:
-            if not self._scores and not implied.added:
-                progress.info("Testing node %d of %d", len(self._failures) + 1, len(self.measured))
-            causes = [cause for cause in self._causes[effect] if cause not in key[1]]
-            self._failures[key] = list(self._failed(causes, *key))
-        return self._failures[key]
+    def _failing(self, implied: Implied, effect: int) -> list[tuple[int, Dependence]]:
+        outcomes = self._tested(implied, effect)
+        return [one for outcome in outcomes for one in outcome.failed if not implied.leads(effect, one[0])]
 
-    def _failed(self, causes: Sequence[int], effect: int, given: Given) -> Iterator[tuple[float, int]]:
-        tests = self.batch(causes, effect, given)
-        for place in np.flatnonzero(tests[:, P] < self.level).tolist():
-            test = self._single[causes[place], effect, given] = Dependence(*tests[place].tolist())
-            yield _gain(test), causes[place]
+    def _tested(self, implied: Implied, effect: int) -> list[_Outcome]:
+        """Of all that should be independent of a node, and perhaps of some that added arcs made its descendants."""
+        if not implied.is_confounded(effect):
+            return [self._outcome(effect, tuple(sorted(implied.parents[effect])), None)]
+        groups = implied.independences(effect, self._causes[effect])
+        return [self._outcome(effect, given, tuple(causes)) for given, causes in groups.items()]
+
+    def _outcome(self, effect: int, given: Given, only: Given | None) -> _Outcome:
+        if (key := (effect, given, only)) not in self._outcomes:
+            if len(self._outcomes) < len(self._measured):
+                tell_count(f"node {effect + 1:,} of {len(self._blanks):,}", within="Testing")
+            causes: Sequence[int] = only or [cause for cause in self._causes[effect] if cause not in given]
+            tests = dependences(self._cases, causes, effect, given)
+            fails = tests[:, P] < self.level
+            failed = [(causes[at], Dependence(*tests[at].tolist())) for at in np.flatnonzero(fails).tolist()]
+            untested = np.array(causes, np.int32)[too_few_rows(tests, self.level) & ~fails]
+            self._outcomes[key] = _Outcome(failed, untested)
+        return self._outcomes[key]
 
     def _pruned(self, arcs: Arcs) -> Arcs:
         while arcs:
-            implied = Implied(self.diagram, arcs)
-            p, arc = max((self._test_of(implied, *arc)[1].p, arc) for arc in arcs)
+            implied = Implied(self._diagram, arcs)
+            p, arc = max((self.test_of(implied, *arc)[1].p, arc) for arc in arcs)
             if p < self.level:
                 break
             arcs -= {arc}
         return arcs
 
-    def _test_of(self, implied: Implied, cause: int, effect: int) -> tuple[Given, Dependence]:
-        """Of an added arc. Another one's blanks must not take away the rows that show it."""
+    def test_of(self, implied: Implied, cause: int, effect: int) -> tuple[Given, Dependence]:
+        """Of an arc, given the rest. The blanks of an added arc must not take away the rows that show it."""
         rest = implied.rest_of(cause, effect)[0]
         test = self.test(cause, effect, rest)
         if test.p >= self.level:
             fewer = tuple(
                 node for node in rest if not (self._blanks[node] and (node, effect) in implied.added)
             )
-            if (wider := self.test(cause, effect, fewer)).rows > test.rows:
-                same_rows = self.cases.where(self.cases.complete(rest))
-                if dependence(same_rows, cause, effect, fewer).evidence < test.evidence + _CLEARLY_BETTER / 5:
+            if (wider := self.test(cause, effect, fewer)).rows > 2 * test.rows:
+                same_rows = self._cases.where(self._cases.complete(rest))
+                if dependence(same_rows, cause, effect, fewer).p >= self.level:
                     return fewer, wider
         return rest, test
 
-    def _score(self, arcs: Arcs) -> float:
-        """The gains of adding the arcs one by one, those with the most rows first, less a price for each."""
-        implied, total = Implied(self.diagram, arcs), 0.0
-        later = set(arcs)
+    def _score(self, arcs: Arcs) -> _Score:
+        """The gains of adding the arcs one by one, those with the most rows first."""
+        implied, later, gains = Implied(self._diagram, arcs), set(arcs), [_Score(0, 0, 0)]
         for cause, effect in sorted(arcs, key=lambda arc: (self._blanks[arc[0]], arc)):
             rest = tuple(node for node in implied.rest_of(cause, effect)[0] if (node, effect) not in later)
-            total += _gain(self.test(cause, effect, rest)) + float(np.log(self.level))
+            gains.append(self._gain(cause, effect, rest))
             later.remove((cause, effect))
-        return total
+        return _Score(*map(sum, zip(*gains, strict=True)))
+
+    def _gain_of(self, cause: int, effect: int, given: Given) -> _Score:
+        """Scaled to the rows that have both ends, so that the other parents' blanks favour neither direction."""
+        cases, test = self._cases, self.test(cause, effect, given)
+        scale = np.count_nonzero(cases.complete([cause, effect])) / max(test.rows, 1)
+        if self._blanks[cause]:
+            cases = cases.where(cases.complete([cause]))
+        tables = cases.family(effect, (*given, cause)), cases.family(effect, given)
+        wide, narrow = (held_out_score(Counts.of(one), one.shape) if one.any() else 0 for one in tables)
+        price, ratio = -_PRICE * log(self.level), test.g / 2 - test.chance
+        return _Score(scale * (wide - narrow) - price, scale * ratio - price, scale * (scale - 1) * test.g)
 
     def _found(self, best: Arcs, arc: Link) -> Found:
         cause, effect = arc
-        close = [
-            other
-            for other, score in self._scores.items()
-            if score > self._scores[best] - _CLEARLY_BETTER and arc not in other
-        ]
-        rivals = {
-            link
-            for other in close
-            if best - other == {arc}
-            for link in other - best
-            if link != (effect, cause)
+        own, close = self._scores[best], []
+        for other, score in self._scores.items():
+            margin = _CLEARLY_BETTER + 3 * sqrt(max(own.variance, score.variance, 0))
+            if arc not in other and min(own.held_out - score.held_out, own.aic - score.aic) < margin:
+                close.append(other)
+        rivals = {link for other in close if best - other == {arc} for link in other - best} - {
+            (effect, cause)
         }
-        forced = Implied(self.diagram, best - {arc}).leads(cause, effect)
-        rest, test = self._test_of(Implied(self.diagram, best), cause, effect)
+        forced = Implied(self._diagram, best - {arc}).leads(cause, effect)
+        implied = Implied(self._diagram, best)
+        rest, test = self.test_of(implied, cause, effect)
+        sparse = tuple(node for node in implied.rest_of(cause, effect)[0] if node not in rest)
         directed = not any((effect, cause) in other for other in close)
-        return Found(cause, effect, rest, test, directed, forced, tuple(sorted(rivals)))
-
-
-def _gain(test: Dependence) -> float:
-    return (test.g - _PENALTY * test.chance) / 2
+        return Found(cause, effect, rest, sparse, test, directed, forced, tuple(sorted(rivals)))

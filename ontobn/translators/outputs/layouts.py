@@ -52,6 +52,7 @@ _COLUMNS = {
     "measure target finding prior_bits posterior_bits": kinds.EVALUATION,
     "id model brier": kinds.EVALUATION,
     "cause effect verdict level lag note via citations": kinds.AUDIT,
+    "cause effect data bits p q rows direction given": kinds.AUDIT,
     "disease relation phrase term source status token disease_label term_label": kinds.CONVERSION_REPORT,
     "finding name identifier detail": kinds.BUILD_REPORT,
     "cause effect level lag cause_label effect_label deduced connecting on_strongest_path": kinds.SKELETON,

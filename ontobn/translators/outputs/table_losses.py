@@ -127,7 +127,9 @@ def _row_test(
         return _question_test(old)
     if kind == kinds.AUDIT:
         texts = {"", *(cell for row in new for cell in row)}
-        return lambda row: texts.issuperset((row["note"], row["via"], row["citations"]))
+        return lambda row: texts.issuperset(
+            row.get(name, "") for name in ("note", "via", "citations", "data_note")
+        )
     derived = _arc_rows(flow, old) if flow else set()
     return lambda row: tuple(row.values()) in derived
 
