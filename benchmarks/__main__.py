@@ -20,6 +20,7 @@ GROUPS = (
     "mined",
     "networks",
     "probability",
+    "auditing",
     "temporal",
     "clinic",
     "explorer",

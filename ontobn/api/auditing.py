@@ -51,7 +51,7 @@ class Audit:
 
     @cached_property
     def review(self) -> Review:
-        """The arcs that the data show missing, as suggestions. Those that the hub has had from these data are left out."""
+        """The arcs that the data show missing, as suggestions, less those that the hub has had from these data."""
         from ontobn.api.reviewing import Review
         from ontobn.reasoning.review.from_data import data_suggestion
 
