@@ -20,6 +20,7 @@ GROUPS = (
     "mined",
     "networks",
     "probability",
+    "refining",
     "temporal",
     "clinic",
     "explorer",

@@ -1,5 +1,7 @@
 """Random networks and cases, and inference by writing out the whole joint."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import ontobn
@@ -83,4 +85,27 @@ def grid(side):
             )
             for n, own in enumerate(parents)
         )
+    )
+
+
+def with_arcs_cut(network, seed):
+    """Without its tables, and without a random fifth of its arcs."""
+    arcs = network.arcs
+    gone = {arcs[at] for at in np.random.default_rng(seed).permutation(len(arcs))[: round(len(arcs) / 5)]}
+    return Network(
+        tuple(
+            replace(
+                one, parents=tuple(name for name in one.parents if (name, one.id) not in gone), table=None
+            )
+            for one in network.variables
+        )
+    )
+
+
+def log_likelihood(network, cases):
+    """The mean over complete cases from `sample`."""
+    codes = {name: cases[name].cat.codes.to_numpy() for name in cases}
+    return sum(
+        np.log(one.table[tuple(codes[name] for name in (*one.parents, one.id))]).mean()
+        for one in network.variables
     )

@@ -64,6 +64,23 @@ def fit(
     prune_missing: Annotated[
         bool, Option("--prune-missing", help="Prune the nodes with no column, by deduction.")
     ] = False,
+    connect: Annotated[
+        bool, Option(help="For hidden common causes, add the connecting arcs that the data support.")
+    ] = True,
+    refine: Annotated[
+        bool, Option("--refine", help="Add the arcs that the data clearly show missing, marked as learnt.")
+    ] = False,
+    hub: Annotated[
+        str | None,
+        Option(
+            "--hub",
+            metavar="HUB",
+            help="With --refine: go against none of this hub's statements, filtered or not.",
+        ),
+    ] = None,
+    review: Annotated[
+        Path | None, Option(metavar="SHEET", help="With --refine: write the learnt arcs as a review sheet.")
+    ] = None,
     id: Annotated[
         str | None,
         Option("--id", metavar="COL", help="For a dynamic network: the column that names the patient."),
@@ -79,6 +96,12 @@ def fit(
 ) -> None:
     """Learn a network's tables from data."""
     check_outputs(outputs, ontobn.Model.SUFFIXES, kinds.FITTED, force=force)
+    if review:
+        if not refine:
+            raise ontobn.OntobnError("--review goes with --refine.")
+        if is_among(as_path(review), map(as_path, outputs)):
+            raise ontobn.OntobnError("Give the review sheet and the model different names.")
+        check_outputs([review], ontobn.Review.SUFFIXES, kinds.REVIEW, force=force)
     # A model that was fitted here may be fitted again in place, so only its content protects it.
     start = Context().run(open_model, network) if _is_refitted(network, outputs) else open_model(network)
     model = ontobn.fit(
@@ -91,6 +114,9 @@ def fit(
         prior_cases=prior_cases,
         hidden=hidden or (),
         prune_missing=prune_missing,
+        connect=connect,
+        refine=refine,
+        hub=hub,
         id=id,
         time=time,
         slice=slice,
@@ -99,6 +125,8 @@ def fit(
         seed=seed,
     )
     write(model, outputs, force=force)
+    if review:
+        write(model.review, [review], force=force)
     assert model.summary
     console.show(model.summary.lines())
     note_all(model.summary.notes)

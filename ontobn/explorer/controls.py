@@ -26,6 +26,8 @@ _CONTROLS = {
     "dates": "“Dates”",
     "prune_missing": "“Prune”",
     "hidden": "“Learn as hidden”",
+    "refine": "“Add arcs that the data show missing”",
+    "hub": "its hub under “Open a hub”",
 }
 
 

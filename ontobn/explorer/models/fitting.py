@@ -1,26 +1,30 @@
 """Learning a network's tables from a visitor's data."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from nicegui import ui
 
 import ontobn
 from ontobn.api.column_matching import ColumnMatch
+from ontobn.api.hubs import Hub
 from ontobn.api.models import Model
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
-from ontobn.explorer.models.parts import ResultPane, run_bar, show_notes
+from ontobn.explorer.models.parts import ResultPane, probability_table, run_bar, show_notes
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import has_tables, training_cases
 from ontobn.explorer.models.tables import table_choice
+from ontobn.explorer.review import start_review
 from ontobn.explorer.visit import Visit
-from ontobn.explorer.widgets import button, hint, table
+from ontobn.explorer.widgets import button, download, hint, table
 from ontobn.files import MemoryFile
 from ontobn.probability.data.summary import FitSummary
 from ontobn.probability.learning.fitting import MissingColumnsError
+from ontobn.probability.structure.added import Additions
 from ontobn.probability.temporal.slices import is_dynamic
-from ontobn.reasoning.wording import listed
+from ontobn.reasoning.wording import counted, listed
 
 _PURPOSE = Purpose(for_fit=True, unmatched="With no column, it must be pruned or learnt as hidden.")
 
@@ -29,7 +33,7 @@ class FitPanel:
     """Each fit starts again from `network`, and hands its result to `fitted`."""
 
     def __init__(self, visit: Visit, network: Model, fitted: Callable[[Model, str], Awaitable[None]]) -> None:
-        self._network, self._fitted = network, fitted
+        self._visit, self._network, self._fitted = visit, network, fitted
         self._timing: Timing | None = None
         table_choice(visit, network, "data", training_cases, self._take)
         self._picker = ColumnPicker(
@@ -45,6 +49,12 @@ class FitPanel:
             with self._picker.fields:
                 self._timing = Timing(network, self._changed, for_fit=True)
         self._run = run_bar(self._fit)
+        with self._run:
+            self._connect = ui.checkbox("Connect the effects of hidden causes", value=True)
+            self._refine = ui.checkbox("Add arcs that the data show missing")
+        for box in self._connect, self._refine:
+            box.props("dense").on_value_change(self._changed)
+        self._refine.visible = not self._timing
         self._outcome = ResultPane(visit)
         rows = "patient and time" if self._timing else "case"
         caution = "" if has_tables(network) else " Synthetic data for a network with no tables is random."
@@ -71,6 +81,8 @@ class FitPanel:
         if not (match and data) or (self._timing and not self._timing.ready(self._outcome)):
             return
         options = self._timing.options() if self._timing else {}
+        hub = self._own_hub() if self._refine.value else None
+        options = {**options, "connect": self._connect.value, "refine": self._refine.value, "hub": hub}
 
         def fit() -> Model | MissingColumnsError:
             try:
@@ -86,7 +98,42 @@ class FitPanel:
             self._picker.unfold(False)
             with self._outcome:
                 _summary(result.summary)
+                self._additions(result, result.summary.added)
             await self._fitted(result, data.name)
+
+    def _own_hub(self) -> Hub | None:
+        """The open hub, if the network is about its concepts."""
+        hub, nodes = self._visit.hub, self._network.structure.nodes
+        return hub if hub and any(node.iri in hub.concepts or node.label in hub for node in nodes) else None
+
+    def _additions(self, model: Model, added: Additions) -> None:
+        titles = model.structure.titles
+        rows = [
+            {
+                "arc": f"{titles[one.cause]} → {titles[one.effect]}" + " (one time step later)" * one.lag,
+                "kind": f"Connecting, for {listed(one.hidden_causes, 3)}" if one.hidden_causes else "Learnt",
+                "bits": one.bits,
+            }
+            for one in (*added.connecting, *(added.learnt or ()))
+        ]
+        if rows:
+            ui.label(f"{counted(len(rows), 'arc')} added, not as causal").classes("m-title")
+            probability_table(rows, {"arc": "Arc", "kind": "Kind", "bits": "Bits"}, numbers=["bits"])
+        with show_notes(line.replace(" -> ", " → ") for line in added.remarks()):
+            if added.learnt and self._own_hub():
+                button("Review the learnt arcs", partial(self._review, model), icon="rule")
+            if added.learnt:
+                button(
+                    "Review sheet",
+                    partial(download, self._visit, model.review, "review.csv"),
+                    icon="download",
+                )
+
+    async def _review(self, model: Model) -> None:
+        if self._own_hub():
+            await start_review(self._visit, model.review, ["Arcs that were learnt from data."])
+        else:
+            self._visit.tell("The open hub has none of this network's concepts. Open its hub first.")
 
     async def _hide(self, nodes: Sequence[str]) -> None:
         await self._picker.hide(nodes)
@@ -109,7 +156,9 @@ class FitPanel:
 
 
 def _summary(summary: FitSummary) -> None:
-    headline, *remarks = (line for line in summary.lines() if not line.startswith(" "))
+    headline, *remarks = (
+        line for line in replace(summary, added=Additions()).lines() if not line.startswith(" ")
+    )
     ui.label(headline).classes("m-title").props("role=status")
     show_notes([*remarks, *summary.notes, "This is now the model in use."])
     rows = [

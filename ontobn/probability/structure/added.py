@@ -54,18 +54,18 @@ class Additions(NamedTuple):
         ]
 
     def lines(self) -> list[str]:
+        return [
+            *_listed(self.connecting, "connecting arc", "for hidden causes (not causal)"),
+            *_listed(self.learnt or (), "learnt arc", "(not causal until accepted)"),
+            *self.remarks(),
+        ]
+
+    def remarks(self) -> list[str]:
+        """On what was not added."""
         lines = []
-        if self.connecting:
-            lines.append(
-                f"Added {counted(len(self.connecting), 'connecting arc')} for hidden causes (not causal):"
-            )
-            lines += _listed(self.connecting)
         if self.idle:
             lines.append(f"The data support no connecting arc for these hidden causes: {listed(self.idle)}")
-        if self.learnt:
-            lines.append(f"Added {counted(len(self.learnt), 'learnt arc')} (not causal until accepted):")
-            lines += _listed(self.learnt)
-        elif self.learnt is not None:
+        if self.learnt == ():
             lines.append("Added no learnt arc.")
         lines += [f"The data show {arc}, but {_REFUSALS[why]}." for arc, why in self.refused]
         if self.unsearched:
@@ -77,12 +77,14 @@ class Additions(NamedTuple):
         return lines
 
 
-def _listed(arcs: tuple[AddedArc, ...]) -> list[str]:
+def _listed(arcs: tuple[AddedArc, ...], noun: str, remark: str) -> list[str]:
     shown = arcs[:_SHOWN]
-    width = max(len(str(arc)) for arc in shown)
+    width = max((len(str(arc)) for arc in shown), default=0)
     lines = [
         f"  {arc!s:<{width}}  {arc.bits:.2g} bits"
         + (f", for {listed(arc.hidden_causes, 3)}" if arc.hidden_causes else "")
         for arc in shown
     ]
-    return lines + ([f"  and {len(arcs) - _SHOWN:,} more"] if len(arcs) > _SHOWN else [])
+    if len(arcs) > _SHOWN:
+        lines.append(f"  and {len(arcs) - _SHOWN:,} more")
+    return [f"Added {counted(len(arcs), noun)} {remark}:", *lines] if arcs else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.estimation import families_of
 from ontobn.probability.network import Network
 from ontobn.probability.structure.added import AddedArc, Additions
+from ontobn.probability.structure.cliques import CliqueLimit
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.family_counts import FamilyCounts, InMemory, family_counts
 from ontobn.probability.structure.growing import Grown, Growth
@@ -55,7 +57,8 @@ def additions(
     if not (restraints or allowed.any()):
         return Additions()
     data = family_counts(source, lookups, [len(one.states) for one in network.variables])
-    growth = _growth(network, families_of(network), data, prior, prior_cases, unseen)
+    blanks = sum(np.average(one[1] < 0, weights=source.counts(one[0])) if one else 1 for one in lookups)
+    growth = _Setting(network, prior, prior_cases, unseen, float(blanks)).growth(families_of(network), data)
     connecting = [hidden.explained(_named(arc, ids)) for arc in _connected(growth, allowed)]
     found = Additions(tuple(connecting), hidden.idle(connecting)) if connect else Additions()
     if restraints:
@@ -100,20 +103,18 @@ def additions_in_time(
     past = np.array([is_first(name) for name in ids])
     sizes = np.array([len(one.states) for one in network.variables])
 
-    def growth(
-        families: Sequence[Scope], columns: NDArray[np.intp], lag: int, ties: Sequence[Scope]
-    ) -> Growth:
+    blank = {name for name in ids if variable_of(name) in unseen}
+    setting = _Setting(network, prior, prior_cases, blank, float((cohort.codes < 0).mean(axis=1).sum()))
+
+    def cases(columns: NDArray[np.intp], lag: int) -> FamilyCounts:
         rows = [codes[variable_of(name)][columns - lag * is_first(name)] for name in ids]
-        blank = {name for name in ids if variable_of(name) in unseen}
-        return _growth(
-            network, families, InMemory(CodedCases(np.array(rows), sizes)), prior, prior_cases, blank, ties
-        )
+        return InMemory(CodedCases(np.array(rows), sizes))
 
     families = families_of(network)
     interface = sorted({place[first_node(arc.cause)] for arc in skeleton.arcs if arc.lag})
     ties = [tuple(interface), tuple(twins[one] for one in interface)]
     going_on = [family[-1:] if past[family[-1]] else family for family in families]
-    later = growth(going_on, np.flatnonzero(cohort.steps), 1, ties)
+    later = setting.growth(going_on, cases(np.flatnonzero(cohort.steps), 1), ties)
     grown = _connected(later, allowed)
     starting = [family if past[family[-1]] else family[-1:] for family in families]
     for arc in grown:
@@ -123,7 +124,7 @@ def additions_in_time(
                 twins[arc.cause],
                 twins[arc.effect],
             )
-    first = growth(starting, cohort.starts[:-1], 0, ())
+    first = setting.growth(starting, cases(cohort.starts[:-1], 0))
     for arc in _connected(first, (allowed & ~past)[np.ix_(twins, twins)]):
         if later.takes(copy := arc._replace(cause=twins[arc.cause], effect=twins[arc.effect])):
             grown.append(copy)
@@ -189,25 +190,28 @@ def _labels(causes: Iterable[HiddenCause]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(cause.label for cause in causes))
 
 
-def _growth(
-    network: Network,
-    families: Sequence[Scope],
-    data: FamilyCounts,
-    prior: float | None,
-    prior_cases: float | None,
-    unseen: Collection[str],
-    ties: Sequence[Scope] = (),
-) -> Growth:
-    def added(effect: int, parents: Scope) -> Array | float | None:
-        """Plain counting gives a new value no chance at all, so it is judged with the usual smoothing."""
-        one = network.variables[effect]
-        if not prior_cases or one.table is None or any(name in unseen for name in one.parents):
-            return prior or None
-        return prior_cases * np.expand_dims(one.table, tuple(range(len(one.parents), len(parents))))
+class _Setting(NamedTuple):
+    """What every search of one fit shares. An average case has so many `blanks`."""
 
-    sizes = [len(one.states) for one in network.variables]
-    blank = {at for at, name in enumerate(network.by_id) if name in unseen}
-    return Growth(data, families, sizes, added, blank, ties)
+    network: Network
+    prior: float | None
+    prior_cases: float | None
+    unseen: Collection[str]
+    blanks: float
+
+    def growth(self, families: Sequence[Scope], data: FamilyCounts, ties: Sequence[Scope] = ()) -> Growth:
+        """`ties` are further scopes that inference must hold."""
+        sizes = [len(one.states) for one in self.network.variables]
+        unseen = {at for at, name in enumerate(self.network.by_id) if name in self.unseen}
+        room = CliqueLimit([*families, *ties], sizes, self.blanks)
+        return Growth(data, families, sizes, self._added, unseen, room)
+
+    def _added(self, effect: int, parents: Scope) -> Array | float | None:
+        """Plain counting gives a new value no chance at all, so it is judged with the usual smoothing."""
+        one = self.network.variables[effect]
+        if not self.prior_cases or one.table is None or any(name in self.unseen for name in one.parents):
+            return self.prior or None
+        return self.prior_cases * np.expand_dims(one.table, tuple(range(len(one.parents), len(parents))))
 
 
 def _connected(growth: Growth, allowed: Mask) -> list[Grown]:

@@ -15,15 +15,15 @@ _QUICK = 50
 class CliqueLimit:
     """The cliques that variable elimination makes of some scopes, and whether they have room for a larger one.
 
-    A clique may grow to the largest that there was, or to its share of `ADDED_CELLS`. The share falls faster than the
-    variables grow in number, since the blanks of a large network join many cliques. Any pair has room.
+    A clique may grow to the largest that there was, or to its share of `ADDED_CELLS`. The share falls with the number
+    of variables, and with the `blanks` in an average case, for which EM goes through the cliques. Any pair has room.
     """
 
-    def __init__(self, scopes: Sequence[Scope], sizes: Sequence[int]) -> None:
+    def __init__(self, scopes: Sequence[Scope], sizes: Sequence[int], blanks: float = 0) -> None:
         self._scopes, self._sizes = list(scopes), sizes
         self._place, self._later = self._eliminated(self._scopes)
         cells = [self._cells(*clique) for clique in self._later.items()]
-        share = max(int(ADDED_CELLS / len(sizes) ** 1.5), prod(sorted(sizes)[-2:]))
+        share = max(int(ADDED_CELLS / len(sizes) ** 1.5 / (1 + blanks)), prod(sorted(sizes)[-2:]))
         self._largest = max(share, *cells)
         self.largest_table = min(self._largest, MAX_TABLE_CELLS)
         self._total = sum(cells)

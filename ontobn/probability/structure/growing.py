@@ -45,7 +45,7 @@ class Growth:
     """A network that gains arcs. `crowded` are the effects that lack a supported arc only for want of room.
 
     `families` end with their effect. An `unseen` variable has no values, so nothing is judged given it.
-    `ties` are further scopes that inference must hold.
+    The first scopes of `room` are the families.
     """
 
     def __init__(
@@ -54,12 +54,12 @@ class Growth:
         families: Sequence[Scope],
         sizes: Sequence[int],
         prior: Prior,
-        unseen: Collection[int] = (),
-        ties: Sequence[Scope] = (),
+        unseen: Collection[int],
+        room: CliqueLimit,
     ) -> None:
         self._data, self._sizes, self._prior, self._unseen = data, sizes, prior, unseen
         self._parents = [family[:-1] for family in families]
-        self._room = CliqueLimit([*families, *ties], sizes)
+        self._room = room
         self.crowded: set[int] = set()
 
     def grown(
