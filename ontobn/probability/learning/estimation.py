@@ -12,7 +12,7 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.learning.counting import Tally, observed_counts
-from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, Estimate, chosen_levels, normalised
+from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, Estimate, leaning, normalised
 from ontobn.probability.network import Network
 from ontobn.runtime import stage
 
@@ -26,6 +26,7 @@ _LARGE_TABLE, _NEGLIGIBLE = 10_000, 1e-4
 
 Expectation = Callable[[Sequence[Array]], tuple[list[Array], float]]
 """From tables to the expected counts of the incomplete cases, and their log-likelihood."""
+Smoothing = Callable[[Counts, tuple[int, ...]], Estimate]
 
 
 class Learnt(NamedTuple):
@@ -47,12 +48,15 @@ def learn(
     prior: float | None = None,
     prior_cases: float | None = None,
     seed: int = 0,
+    chosen: Smoothing = leaning,
 ) -> Learnt:
-    """Tables for a network whose variables all have states. With no `prior`, the smoothing is chosen."""
+    """Tables for a network whose variables all have states. With no `prior`, the smoothing is `chosen`."""
     codes, weights = tally.incomplete, tally.weights
     if not len(weights):
         nothing = [NO_COUNTS] * len(tally.complete)
-        return estimated(network, tally.complete, nothing, None, prior=prior, prior_cases=prior_cases)
+        return estimated(
+            network, tally.complete, nothing, None, prior=prior, prior_cases=prior_cases, chosen=chosen
+        )
     partly = [
         observed_counts(codes[list(family)], shape, weights)
         for family, shape in zip(families_of(network), shapes_of(network), strict=True)
@@ -70,7 +74,16 @@ def learn(
         counts, likelihoods = expected()
         return counts, float(likelihoods @ weights)
 
-    return estimated(network, tally.complete, partly, expect, prior=prior, prior_cases=prior_cases, seed=seed)
+    return estimated(
+        network,
+        tally.complete,
+        partly,
+        expect,
+        prior=prior,
+        prior_cases=prior_cases,
+        seed=seed,
+        chosen=chosen,
+    )
 
 
 def shapes_of(network: Network) -> list[tuple[int, ...]]:
@@ -88,6 +101,7 @@ def estimated(
     prior: float | None,
     prior_cases: float | None = None,
     seed: int = 0,
+    chosen: Smoothing = leaning,
 ) -> Learnt:
     """`partly` counts, for each table, the incomplete cases that do observe its whole family.
 
@@ -99,7 +113,7 @@ def estimated(
     estimates = [
         Estimate(counts, belief=belief)
         if belief is not None
-        else Estimate(counts, levels=chosen_levels(counts, shape))
+        else chosen(counts, shape)
         if prior is None
         else Estimate(counts, prior=prior)
         for counts, shape, belief in zip(seen, shapes, _beliefs(network, prior_cases), strict=True)

@@ -201,21 +201,27 @@ def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, 
     return last.score, tuple(levels)
 
 
-def held_out_score(seen: Counts, shape: tuple[int, ...], added: Array | float | None = None) -> float:
-    """The log-likelihood of the cases, each under the table that all others give.
+def leaning(seen: Counts, shape: tuple[int, ...]) -> Estimate:
+    return Estimate(seen, levels=chosen_levels(seen, shape))
 
-    That table has the smoothing that would be chosen, or else the counts that are `added` to its cells.
 
-    >>> round(held_out_score(Counts.of(np.array([2, 1])), (2,), 1.0), 3)  # Of 1/2, 1/2 and 1/4.
+def held_out_score(estimate: Estimate, shape: tuple[int, ...]) -> float:
+    """The log-likelihood of the seen cases, each under the table that all others give.
+
+    >>> round(held_out_score(Estimate(Counts.of(np.array([2, 1])), prior=1), (2,)), 3)  # Of 1/2, 1/2 and 1/4.
     -2.773
     """
-    if added is not None:
-        full, at = np.broadcast_to(added, shape), np.unravel_index(seen.cells, shape)
-        rows = _ranked(seen.cells // shape[-1])[1]
-        totals = summed(rows, seen.counts)[rows] - 1 + full[at[:-1]].sum(axis=-1)
-        return float(np.log(np.maximum((seen.counts - 1 + full[at]) / totals, _IMPOSSIBLE)) @ seen.counts)
-    cases, last = _LeaveOneOut(seen, shape, slice(None)), None
-    for axis, weight, discount, power in chosen_levels(seen, shape):
+    seen, last = estimate.seen, None
+    cases = _LeaveOneOut(seen, shape, slice(None))
+    for axis, weight, discount, power in estimate.levels:
         last = cases.best(axis, last, power, np.full((1, 1, 1), weight), np.full((1, 1), discount))
-    assert last
-    return float(np.log(last.held_out) @ seen.counts)
+    if last:
+        return float(np.log(last.held_out) @ seen.counts)
+    rows = _ranked(seen.cells // shape[-1])[1]
+    in_cell = seen.counts - 1 + estimate.prior
+    in_row = summed(rows, seen.counts)[rows] - 1 + estimate.prior * shape[-1]
+    if estimate.belief is not None:
+        at = np.unravel_index(seen.cells, shape)
+        in_cell += np.broadcast_to(estimate.belief, shape)[at]
+        in_row += np.broadcast_to(estimate.belief.sum(axis=-1), shape[:-1])[at[:-1]]
+    return float(np.log(np.maximum(in_cell / in_row, _IMPOSSIBLE)) @ seen.counts)

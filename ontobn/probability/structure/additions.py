@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from ontobn.graphs import reachable
 from ontobn.probability.data.source import Lookup, Source
-from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.estimation import families_of
+from ontobn.probability.learning.flat_priors import scored_estimate
+from ontobn.probability.learning.smoothing import Counts, Estimate, held_out_score, leaning
 from ontobn.probability.network import Network
 from ontobn.probability.structure.added import AddedArc, Additions
 from ontobn.probability.structure.cliques import CliqueLimit
@@ -58,7 +59,9 @@ def additions(
         return Additions()
     data = family_counts(source, lookups, [len(one.states) for one in network.variables])
     blanks = sum(np.average(one[1] < 0, weights=source.counts(one[0])) if one else 1 for one in lookups)
-    growth = _Setting(network, prior, prior_cases, unseen, float(blanks)).growth(families_of(network), data)
+    growth = _Setting(network, prior, prior_cases, unseen, float(blanks), bool(restraints)).growth(
+        families_of(network), data
+    )
     connecting = [hidden.explained(_named(arc, ids)) for arc in _connected(growth, allowed)]
     found = Additions(tuple(connecting), hidden.idle(connecting)) if connect else Additions()
     if restraints:
@@ -198,20 +201,30 @@ class _Setting(NamedTuple):
     prior_cases: float | None
     unseen: Collection[str]
     blanks: float
+    refines: bool = False
 
     def growth(self, families: Sequence[Scope], data: FamilyCounts, ties: Sequence[Scope] = ()) -> Growth:
         """`ties` are further scopes that inference must hold."""
         sizes = [len(one.states) for one in self.network.variables]
         unseen = {at for at, name in enumerate(self.network.by_id) if name in self.unseen}
         room = CliqueLimit([*families, *ties], sizes, self.blanks)
-        return Growth(data, families, sizes, self._added, unseen, room)
+        return Growth(data, families, sizes, self._score, unseen, room)
 
-    def _added(self, effect: int, parents: Scope) -> Array | float | None:
+    def _score(self, effect: int, seen: Counts, shape: tuple[int, ...]) -> float:
         """Plain counting gives a new value no chance at all, so it is judged with the usual smoothing."""
         one = self.network.variables[effect]
-        if not self.prior_cases or one.table is None or any(name in self.unseen for name in one.parents):
-            return self.prior or None
-        return self.prior_cases * np.expand_dims(one.table, tuple(range(len(one.parents), len(parents))))
+        if (
+            self.prior_cases
+            and one.table is not None
+            and not any(name in self.unseen for name in one.parents)
+        ):
+            table = np.expand_dims(one.table, tuple(range(len(one.parents), len(shape) - 1)))
+            return held_out_score(Estimate(seen, belief=self.prior_cases * table), shape)
+        if self.prior:
+            return held_out_score(Estimate(seen, prior=self.prior), shape)
+        return (
+            scored_estimate(seen, shape)[0] if self.refines else held_out_score(leaning(seen, shape), shape)
+        )
 
 
 def _connected(growth: Growth, allowed: Mask) -> list[Grown]:

@@ -18,7 +18,7 @@ from ontobn.graphs import reachable
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import counted
-from ontobn.probability.learning.smoothing import held_out_score
+from ontobn.probability.learning.smoothing import Counts
 from ontobn.probability.structure.cliques import CliqueLimit
 from ontobn.probability.structure.family_counts import FamilyCounts
 from ontobn.probability.structure.independence import Dependence, P, evidence_of
@@ -28,8 +28,8 @@ _SHORTLIST = 4
 _LEAST_GAIN = 1.0
 """In log-likelihood. The smoothing is chosen on the same cases, which gains about this much from nothing."""
 
-Prior = Callable[[int, Scope], Array | float | None]
-"""From an effect and its parents to what smoothing adds to each cell, or None if that is to be chosen."""
+Score = Callable[[int, Counts, tuple[int, ...]], float]
+"""The leave-one-out log-likelihood of an effect's table, from its counts and its shape."""
 
 
 class Grown(NamedTuple):
@@ -53,11 +53,11 @@ class Growth:
         data: FamilyCounts,
         families: Sequence[Scope],
         sizes: Sequence[int],
-        prior: Prior,
+        score: Score,
         unseen: Collection[int],
         room: CliqueLimit,
     ) -> None:
-        self._data, self._sizes, self._prior, self._unseen = data, sizes, prior, unseen
+        self._data, self._sizes, self._score, self._unseen = data, sizes, score, unseen
         self._parents = [family[:-1] for family in families]
         self._room = room
         self.crowded: set[int] = set()
@@ -142,8 +142,8 @@ class Growth:
             seen = self._data.counts(family)
             *others, _, own = np.unravel_index(seen.cells, shape)
             without = counted([*others, own], narrow, seen.counts)
-            gain = held_out_score(seen, shape, self._prior(effect, family[:-1]))
-            self._gains[family] = round(gain - held_out_score(without, narrow, self._prior(effect, given)), 6)
+            gain = self._score(effect, seen, shape) - self._score(effect, without, narrow)
+            self._gains[family] = round(gain, 6)
         return self._gains[family]
 
     def _judged(self, cause: int, effect: int) -> Grown | None:
