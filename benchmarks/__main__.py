@@ -21,6 +21,7 @@ GROUPS = (
     "networks",
     "probability",
     "refining",
+    "interventions",
     "temporal",
     "clinic",
     "explorer",
