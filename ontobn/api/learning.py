@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ontobn.api.cases import Data, MappingSource, ModelSource, open_mapping, open_network, open_source
@@ -14,10 +15,12 @@ from ontobn.probability.learning.fitting import FitOptions, fitted, training_map
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.long_tables import Severity, one_slice, with_timing
 from ontobn.probability.temporal.slices import is_dynamic
-from ontobn.reasoning.restraints import Restraints, restraints_of
+from ontobn.reasoning.restraints import restraints_of
+from ontobn.reasoning.structure import Term
 
 if TYPE_CHECKING:
     from ontobn.api.hubs import Hub, OntologySource
+    from ontobn.api.reviewing import Review
 
 
 def fit(
@@ -61,29 +64,53 @@ def fit(
     if hub is not None and not refine:
         raise OntobnError(Message(Setting("hub"), " goes with ", Setting("refine", True), "."))
     model = open_network(network)
+    if refine and is_dynamic(model):
+        raise OntobnError(
+            Message("A dynamic network cannot be refined. Fit it without ", Setting("refine", True), ".")
+        )
     timing = tuple(name for name in (id, time) if name is not None)
     if len(timing) == 1 or (not timing and (slice is not None or severity)):
         raise OntobnError(Message("A long table needs both ", Setting("id"), " and ", Setting("time"), "."))
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)
     settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates)
-    options = FitOptions(
-        prior, prior_cases, prune_missing, timing, seed, connect, _restraints(model, hub) if refine else None
+    own_hub = _hub_of(model, hub) if refine else None
+    restraints = (
+        restraints_of(model.structure, own_hub._timeless_flow if own_hub else None) if refine else None
     )
+    options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)
     expected = [*expected_names(row.aliases, settings), *timing]
     with open_source(data, expected, table=table, query=query) as source:
-        return as_model(fitted(model, source, settings, options))
+        result = as_model(fitted(model, source, settings, options))
+    return replace(result, review=_review(result, source.title, own_hub)) if refine else result
 
 
-def _restraints(model: BayesianNetwork, hub: Hub | OntologySource | None) -> Restraints:
-    if is_dynamic(model):
-        raise OntobnError(
-            Message("A dynamic network cannot be refined. Fit it without ", Setting("refine", True), ".")
+def _hub_of(model: BayesianNetwork, given: Hub | OntologySource | None) -> Hub | None:
+    from ontobn.api.hubs import Hub, as_hub
+
+    if given is not None:
+        return as_hub(given)
+    flow = model.skeleton._flow if isinstance(model.skeleton, Skeleton) else None
+    return flow.graph if flow and isinstance(flow.graph, Hub) else None
+
+
+def _review(model: Model, source: str, hub: Hub | None) -> Review:
+    from ontobn.api.reviewing import Review
+    from ontobn.reasoning.review.from_data import data_suggestion
+
+    assert model.summary
+    terms = {name: Term(one.iri or "", one.label) for name, one in model.by_id.items()}
+    suggestions = [
+        data_suggestion(
+            terms[arc.cause],
+            terms[arc.effect],
+            source,
+            rows=arc.rows,
+            bits=arc.bits,
+            p=arc.p,
+            given=[terms[name].label for name in arc.given],
         )
-    if hub is None and isinstance(model.skeleton, Skeleton) and model.skeleton._flow:
-        hub = model.skeleton._flow.graph  # type: ignore[assignment]
-    if hub is None:
-        return restraints_of(model.structure)
-    from ontobn.api.hubs import as_hub
-
-    return restraints_of(model.structure, as_hub(hub)._timeless_flow)
+        for arc in model.summary.added.learnt or ()
+    ]
+    review = Review(suggestions, scale=model.structure.scale)
+    return review if hub is None else review._for(hub)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from ontobn.api import monitoring, plan_checking, predicting
+    from ontobn.api.reviewing import Review
 
 
 class _Method:
@@ -46,10 +47,11 @@ class Model(BayesianNetwork):
 
     `skeleton` keeps the levels, citations and hidden causes of a source that had no tables.
     `notes` tells what reading the file had to change or leave out. A fitted model has the `mapping` by which it
-    reads data and, until it is saved, the `summary` of the fit.
+    reads data and, until it is saved, the `summary` of the fit. A refined one has a `review` of its learnt arcs too.
     """
 
     notes: tuple[Note, ...] = ()
+    review: Review | None = None
 
     SUFFIXES: ClassVar[Collection[str]] = tuple(formats.writable())
 

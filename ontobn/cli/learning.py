@@ -125,8 +125,9 @@ def fit(
         seed=seed,
     )
     write(model, outputs, force=force)
-    if review:
+    if review and model.review is not None:
         write(model.review, [review], force=force)
+        note_all(model.review.doubts)
     assert model.summary
     console.show(model.summary.lines())
     note_all(model.summary.notes)

@@ -8,6 +8,8 @@ from ontobn.ontology.terms import ONTOBN
 
 REJECTED_CAUSE = f"{ONTOBN}rejectedCause"
 ACCORDING_TO = " according to "
+FROM_DATA = "Data: "
+"""How the citation of a data set begins."""
 
 
 class Rejection(NamedTuple):

@@ -215,7 +215,7 @@ class Structure:
     `shared` the ids of the nodes that two merged recipes both select. `weak_causes` are the common
     causes of further pairs of nodes, which rest on statements below the recipe's `min_level`. `notes` tell
     what the recipe's `where` may not have meant; a file does not keep them. `avoided` has the labels for
-    the recipe's `avoid`. `rejected` holds the links between its nodes that the hub has turned down.
+    the recipe's `avoid`. `rejected` holds the links between its nodes that data showed and a curator turned down.
     """
 
     nodes: tuple[Node, ...]

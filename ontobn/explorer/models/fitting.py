@@ -120,18 +120,18 @@ class FitPanel:
             ui.label(f"{counted(len(rows), 'arc')} added, not as causal").classes("m-title")
             probability_table(rows, {"arc": "Arc", "kind": "Kind", "bits": "Bits"}, numbers=["bits"])
         with show_notes(line.replace(" -> ", " → ") for line in added.remarks()):
-            if added.learnt and self._own_hub():
-                button("Review the learnt arcs", partial(self._review, model), icon="rule")
-            if added.learnt:
+            if model.review and self._own_hub():
+                button("Review the learnt arcs", partial(self._review, model.review), icon="rule")
+            if model.review:
                 button(
                     "Review sheet",
                     partial(download, self._visit, model.review, "review.csv"),
                     icon="download",
                 )
 
-    async def _review(self, model: Model) -> None:
+    async def _review(self, review: ontobn.Review) -> None:
         if self._own_hub():
-            await start_review(self._visit, model.review, ["Arcs that were learnt from data."])
+            await start_review(self._visit, review, ["Arcs that were learnt from data."])
         else:
             self._visit.tell("The open hub has none of this network's concepts. Open its hub first.")
 

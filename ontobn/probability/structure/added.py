@@ -14,7 +14,7 @@ _REFUSALS = {
 
 
 class AddedArc(NamedTuple):
-    """Given the effect's other parents, its ends share so many `bits` in the `rows` that have them all.
+    """Once the effect's other parents are `given`, its ends share so many `bits` in the `rows` that have them all.
 
     `p` is that of a test of their independence. A connecting arc names the `hidden_causes` that it stands for.
     """
@@ -24,6 +24,7 @@ class AddedArc(NamedTuple):
     rows: int
     bits: float
     p: float
+    given: tuple[str, ...]
     lag: int = 0
     hidden_causes: tuple[str, ...] = ()
 

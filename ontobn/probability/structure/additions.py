@@ -244,4 +244,5 @@ def _learnt(growth: Growth, allowed: Mask, restraints: Restraints, place: Mappin
 
 
 def _named(arc: Grown, ids: Sequence[str]) -> AddedArc:
-    return AddedArc(ids[arc.cause], ids[arc.effect], round(arc.test.rows), arc.test.bits, arc.test.p)
+    test, given = arc.test, tuple(ids[one] for one in arc.given)
+    return AddedArc(ids[arc.cause], ids[arc.effect], round(test.rows), test.bits, test.p, given)

@@ -7,6 +7,7 @@ predictions, and not for each cell that it adds, as it would under BIC.
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from math import prod
 from typing import NamedTuple
@@ -33,12 +34,13 @@ Score = Callable[[int, Counts, tuple[int, ...]], float]
 
 
 class Grown(NamedTuple):
-    """An added arc. Its `gain` in leave-one-out log-likelihood and its `test` are given the effect's other parents."""
+    """An added arc. Its `gain` in leave-one-out log-likelihood and its `test` are `given` the other parents."""
 
     cause: int
     effect: int
     gain: float
     test: Dependence
+    given: Scope
 
 
 class Growth:
@@ -76,6 +78,7 @@ class Growth:
         for cause, effect in (*present, *ordered):
             self._children[cause].append(effect)
         self._added: dict[int, dict[int, Grown]] = {effect: {} for effect in range(len(allowed))}
+        self._refusals = Counter[int]()
         self._tested: dict[int, tuple[Scope, NDArray[np.intp], Array]] = {}
         self._gains: dict[Scope, float] = {}
         effects = np.flatnonzero(allowed.any(axis=1)).tolist()
@@ -113,7 +116,7 @@ class Growth:
         causes, tests = self._rejecting(effect, given, is_open)
         for cause, test in zip(causes[:_SHORTLIST].tolist(), tests.tolist(), strict=False):
             if (gain := self._gain(cause, effect, given)) > _LEAST_GAIN:
-                yield Grown(cause, effect, gain, Dependence(*test))
+                yield Grown(cause, effect, gain, Dependence(*test), given)
 
     def _rejecting(
         self, effect: int, given: Scope, is_open: NDArray[np.bool_]
@@ -151,7 +154,7 @@ class Growth:
         given = tuple(one for one in self._given(effect) if one != cause)
         test = Dependence(*self._data.tests([cause], effect, given)[0].tolist())
         if test.p < self._levels[effect] and (gain := self._gain(cause, effect, given)) > _LEAST_GAIN:
-            return Grown(cause, effect, gain, test)
+            return Grown(cause, effect, gain, test, given)
         return None
 
     def takes(self, arc: Grown) -> bool:
@@ -160,6 +163,9 @@ class Growth:
         if not self._room.takes(effect, (*self._parents[effect], cause, effect)):
             self._allowed[effect, cause] = False
             self.crowded.add(effect)
+            self._refusals[effect] += 1
+            if self._refusals[effect] >= _SHORTLIST and self._added[effect]:  # The rest would fare no better.
+                self._allowed[effect] = False
             return False
         self._parents[effect] += (cause,)
         self._children[cause].append(effect)

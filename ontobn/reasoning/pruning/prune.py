@@ -9,7 +9,7 @@ from ontobn.errors import OntobnError
 from ontobn.extraction.graph import DependencyGraph
 from ontobn.graphs import components, reachable
 from ontobn.messages import Message, Setting
-from ontobn.ontology.rejections import Rejection, rejections_of
+from ontobn.ontology.rejections import FROM_DATA, Rejection, rejections_of
 from ontobn.reasoning.pruning.cycles import (
     CycleError,
     cyclic_components,
@@ -58,8 +58,9 @@ def avoided_terms(graph: DependencyGraph, recipe: Recipe) -> tuple[Term, ...]:
 
 
 def rejections_among(flow: Flow, iris: Collection[str]) -> tuple[Rejection, ...]:
-    concepts = (flow.concepts[flow.number[iri]] for iri in iris)
-    return tuple(sorted(one for effect in concepts for one in rejections_of(effect) if one.cause in iris))
+    """Those of what data showed. To reject what a paper says is no verdict on the link itself."""
+    found = (one for iri in iris for one in rejections_of(flow.concepts[flow.number[iri]]))
+    return tuple(sorted(one for one in found if one.cause in iris and one.citation.startswith(FROM_DATA)))
 
 
 def frame_of(flow: Flow, recipe: Recipe) -> Frame:

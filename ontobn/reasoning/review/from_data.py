@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import sqrt
 
+from ontobn.ontology.rejections import FROM_DATA
 from ontobn.reasoning.review.suggestions import Suggestion
 from ontobn.reasoning.structure import Term
 from ontobn.reasoning.wording import counted, listed
@@ -36,7 +37,7 @@ def data_suggestion(
     return Suggestion(
         cause,
         effect,
-        f"Data: {source}",
+        FROM_DATA + source,
         round(sqrt(1 - 4**-bits), 3),
         f"{sentence} Here, {note}." if note else sentence,
         cause_words=cause.label,

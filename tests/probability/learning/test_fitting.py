@@ -100,7 +100,9 @@ def test_a_hidden_parent_leaves_the_symmetric_start():
 
 def test_a_node_with_no_column_can_be_pruned():
     skeleton = sketch("A>M:3 M>B:2 M>C:4").extract(all=True)
-    frame = pd.DataFrame({"a": [1, 2], "B": [1, 2], "C": [1, 2], "Mm": [1, 2]})
+    frame = pd.DataFrame({"a": [1, 1, 2, 2], "B": [1, 2, 1, 2], "C": [1, 2, 1, 2], "Mm": 1}).loc[
+        [0, 1, 2, 3] * 10
+    ]
     with pytest.raises(ontobn.MissingColumnsError, match=r"M \(is it 'Mm'\?\).*prune_missing=True.*`hidden`"):
         ontobn.fit(skeleton, frame)
     model = ontobn.fit(skeleton, frame, prune_missing=True)
@@ -109,6 +111,7 @@ def test_a_node_with_no_column_can_be_pruned():
         ("A", "C", 3, 2),
         ("B", "C", None, 0),
     ]
+    assert [(one.label, one.effects) for one in model.structure.hidden_causes] == [("M", ("B", "C"))]
 
 
 def test_pruning_keeps_hidden_causes():
