@@ -21,6 +21,8 @@ GROUPS = (
     "networks",
     "probability",
     "auditing",
+    "refining",
+    "interventions",
     "temporal",
     "clinic",
     "explorer",

@@ -1,7 +1,7 @@
 """`audit --data` on 5,000 synthetic cases: what it finds in true and in cut networks, and how fast.
 
-A cut passes if all its five arcs are among at most seven named, in either direction. A direction is stated unless the
-audit says that the data cannot tell. Times are CPU times. Ours is the whole call on a data frame, with the search; a
+A cut passes if all its five arcs are among at most seven named, in either direction. A direction is stated if the
+audit calls it favoured or forced. Times are CPU times. Ours is the whole call on a data frame, with the search; a
 peer's is its G² tests alone, of a random sample of the independences that the network implies, scaled to all.
 """
 
@@ -79,7 +79,7 @@ def _accuracy(name: str) -> str:
         for meaning, cut in strong_cuts(truth, cases, seed).items():
             named = ontobn.audit(without(truth, cut), data=cases).data.missing
             right = [arc for arc in named if arc[:2] in cut or arc[1::-1] in cut]
-            stated = [arc for arc in right if arc.direction != "either"]
+            stated = [arc for arc in right if arc.direction in ("favoured", "forced")]
             passed[meaning] += len(right) == len(cut) and len(named) <= 7
             counts.update(cut=len(cut), found=len(right), stated=len(stated))
             counts["wrong"] += sum(arc[:2] not in cut for arc in stated)

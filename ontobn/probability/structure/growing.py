@@ -7,6 +7,7 @@ predictions, and not for each cell that it adds, as it would under BIC.
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from math import prod
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from ontobn.graphs import reachable
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import counted
-from ontobn.probability.learning.smoothing import held_out_score
+from ontobn.probability.learning.smoothing import Counts
 from ontobn.probability.structure.cliques import CliqueLimit
 from ontobn.probability.structure.family_counts import FamilyCounts
 from ontobn.probability.structure.independence import Dependence, P, evidence_of
@@ -28,24 +29,25 @@ _SHORTLIST = 4
 _LEAST_GAIN = 1.0
 """In log-likelihood. The smoothing is chosen on the same cases, which gains about this much from nothing."""
 
-Prior = Callable[[int, Scope], Array | float | None]
-"""From an effect and its parents to what smoothing adds to each cell, or None if that is to be chosen."""
+Score = Callable[[int, Counts, tuple[int, ...]], float]
+"""The leave-one-out log-likelihood of an effect's table, from its counts and its shape."""
 
 
 class Grown(NamedTuple):
-    """An added arc. Its `gain` in leave-one-out log-likelihood and its `test` are given the effect's other parents."""
+    """An added arc. Its `gain` in leave-one-out log-likelihood and its `test` are `given` the other parents."""
 
     cause: int
     effect: int
     gain: float
     test: Dependence
+    given: Scope
 
 
 class Growth:
     """A network that gains arcs. `crowded` are the effects that lack a supported arc only for want of room.
 
     `families` end with their effect. An `unseen` variable has no values, so nothing is judged given it.
-    `ties` are further scopes that inference must hold.
+    The first scopes of `room` are the families.
     """
 
     def __init__(
@@ -53,13 +55,13 @@ class Growth:
         data: FamilyCounts,
         families: Sequence[Scope],
         sizes: Sequence[int],
-        prior: Prior,
-        unseen: Collection[int] = (),
-        ties: Sequence[Scope] = (),
+        score: Score,
+        unseen: Collection[int],
+        room: CliqueLimit,
     ) -> None:
-        self._data, self._sizes, self._prior, self._unseen = data, sizes, prior, unseen
+        self._data, self._sizes, self._score, self._unseen = data, sizes, score, unseen
         self._parents = [family[:-1] for family in families]
-        self._room = CliqueLimit([*families, *ties], sizes)
+        self._room = room
         self.crowded: set[int] = set()
 
     def grown(
@@ -76,6 +78,7 @@ class Growth:
         for cause, effect in (*present, *ordered):
             self._children[cause].append(effect)
         self._added: dict[int, dict[int, Grown]] = {effect: {} for effect in range(len(allowed))}
+        self._refusals = Counter[int]()
         self._tested: dict[int, tuple[Scope, NDArray[np.intp], Array]] = {}
         self._gains: dict[Scope, float] = {}
         effects = np.flatnonzero(allowed.any(axis=1)).tolist()
@@ -113,7 +116,7 @@ class Growth:
         causes, tests = self._rejecting(effect, given, is_open)
         for cause, test in zip(causes[:_SHORTLIST].tolist(), tests.tolist(), strict=False):
             if (gain := self._gain(cause, effect, given)) > _LEAST_GAIN:
-                yield Grown(cause, effect, gain, Dependence(*test))
+                yield Grown(cause, effect, gain, Dependence(*test), given)
 
     def _rejecting(
         self, effect: int, given: Scope, is_open: NDArray[np.bool_]
@@ -142,8 +145,8 @@ class Growth:
             seen = self._data.counts(family)
             *others, _, own = np.unravel_index(seen.cells, shape)
             without = counted([*others, own], narrow, seen.counts)
-            gain = held_out_score(seen, shape, self._prior(effect, family[:-1]))
-            self._gains[family] = round(gain - held_out_score(without, narrow, self._prior(effect, given)), 6)
+            gain = self._score(effect, seen, shape) - self._score(effect, without, narrow)
+            self._gains[family] = round(gain, 6)
         return self._gains[family]
 
     def _judged(self, cause: int, effect: int) -> Grown | None:
@@ -151,7 +154,7 @@ class Growth:
         given = tuple(one for one in self._given(effect) if one != cause)
         test = Dependence(*self._data.tests([cause], effect, given)[0].tolist())
         if test.p < self._levels[effect] and (gain := self._gain(cause, effect, given)) > _LEAST_GAIN:
-            return Grown(cause, effect, gain, test)
+            return Grown(cause, effect, gain, test, given)
         return None
 
     def takes(self, arc: Grown) -> bool:
@@ -160,6 +163,9 @@ class Growth:
         if not self._room.takes(effect, (*self._parents[effect], cause, effect)):
             self._allowed[effect, cause] = False
             self.crowded.add(effect)
+            self._refusals[effect] += 1
+            if self._refusals[effect] >= _SHORTLIST and self._added[effect]:  # The rest would fare no better.
+                self._allowed[effect] = False
             return False
         self._parents[effect] += (cause,)
         self._children[cause].append(effect)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ontobn.probability.learning.smoothing import Counts, held_out_score
 from ontobn.probability.structure.coded import CodedCases
+from ontobn.probability.structure.findings import Direction
 from ontobn.probability.structure.implied import Given, Implied, Link
 from ontobn.probability.structure.independence import Dependence, P, dependence, dependences, too_few_rows
 from ontobn.reasoning.causal.diagram import Diagram
@@ -26,13 +27,14 @@ _PRICE = 3
 _CLEARLY_BETTER = 5.0
 """In log-likelihood."""
 _SOLE_CAUSES = 2
+_FEWEST_TRIALS, _TRIAL_WORK = 10, 1500
+"""A trial takes longer the more arcs are missing. So where there are many, only the strongest get one."""
 Arcs = frozenset[Link]
 
 
 class Found(NamedTuple):
     """An arc to add, with its `test` given the `rest` of the network, save the `sparse` nodes that have too few rows.
 
-    Unless it is `directed`, the other direction fits about as well. It is `forced` if that would close a cycle.
     `rivals` are other arcs that would do about as well in its place.
     """
 
@@ -41,13 +43,12 @@ class Found(NamedTuple):
     rest: Given
     sparse: Given
     test: Dependence
-    directed: bool
-    forced: bool
+    direction: Direction
     rivals: tuple[Link, ...]
 
 
-class _Score(NamedTuple):
-    """What some arcs gain in log-likelihood: `held_out`, and by AIC, which is the same for equivalent networks.
+class _Gain(NamedTuple):
+    """What an arc gains in log-likelihood: `held_out`, and by AIC, which is the same for equivalent networks.
 
     `variance` comes of comparing arcs on different rows, where there are blanks.
     """
@@ -55,6 +56,18 @@ class _Score(NamedTuple):
     held_out: float
     aic: float
     variance: float
+
+
+class _Score(NamedTuple):
+    """The sums of some `gains`."""
+
+    held_out: float
+    aic: float
+    gains: frozenset[_Gain]
+
+    def clearly_beats(self, other: "_Score") -> bool:
+        margin = _CLEARLY_BETTER + 3 * sqrt(sum(max(one.variance, 0) for one in self.gains ^ other.gains))
+        return min(self.held_out - other.held_out, self.aic - other.aic) >= margin
 
 
 class _Outcome(NamedTuple):
@@ -87,6 +100,7 @@ class Search:
         self._known: dict[tuple[int, int, Given], Dependence] = {}
         self._outcomes: dict[tuple[int, Given, Given | None], _Outcome] = {}
         self._scores: dict[Arcs, _Score] = {}
+        self._turned: set[Link] = set()
         self._gain = cache(self._gain_of)
 
     def test(self, cause: int, effect: int, given: Given) -> Dependence:
@@ -97,14 +111,17 @@ class Search:
     def missing(self) -> list[Found]:
         """The arcs to add, the strongest first. Together they close no cycle."""
         best, tried = self._settled(frozenset()), set[Link]()
-        while untried := best - tried:
-            tried.add(arc := min(untried))
+        for _ in range(max(_FEWEST_TRIALS, _TRIAL_WORK // max(len(best), 1))):
+            if not (untried := sorted(best - tried)):
+                break
+            implied = Implied(self._diagram, best)
+            tried.add(arc := max(untried, key=lambda link: self.test_of(implied, *link)[1].evidence))
             tell_count(f"{len(best & tried):,} of {len(best):,}", within="Trying other arcs")
             for other in self._alternatives(best, arc):
                 if self._scores[other].held_out > self._scores[best].held_out + 1:
                     ends = {node for link in best ^ other for node in link}
                     best, tried = other, {link for link in tried if ends.isdisjoint(link)}
-        return sorted((self._found(best, arc) for arc in sorted(best)), key=lambda one: -one.test.evidence)
+        return sorted(self._found(best, tried), key=lambda one: -one.test.evidence)
 
     def untested(self, arcs: Arcs) -> list[Link]:
         """The pairs that should be independent once some arcs are added, but have too few rows to show otherwise."""
@@ -123,6 +140,7 @@ class Search:
         yield self._settled(rest, banned={arc, (effect, cause)})
         for others in dict.fromkeys([rest, apart]):
             if Implied(self._diagram, others).independences(cause, [effect]):
+                self._turned.add(arc)
                 yield self._settled(others | {(effect, cause)}, banned={arc})
         implied = Implied(self._diagram, others := frozenset(link for link in arcs if link[1] != effect))
         rivals = [
@@ -205,14 +223,14 @@ class Search:
 
     def _score(self, arcs: Arcs) -> _Score:
         """The gains of adding the arcs one by one, those with the most rows first."""
-        implied, later, gains = Implied(self._diagram, arcs), set(arcs), [_Score(0, 0, 0)]
+        implied, later, gains = Implied(self._diagram, arcs), set(arcs), []
         for cause, effect in sorted(arcs, key=lambda arc: (self._blanks[arc[0]], arc)):
             rest = tuple(node for node in implied.rest_of(cause, effect)[0] if (node, effect) not in later)
             gains.append(self._gain(cause, effect, rest))
             later.remove((cause, effect))
-        return _Score(*map(sum, zip(*gains, strict=True)))
+        return _Score(sum(one.held_out for one in gains), sum(one.aic for one in gains), frozenset(gains))
 
-    def _gain_of(self, cause: int, effect: int, given: Given) -> _Score:
+    def _gain_of(self, cause: int, effect: int, given: Given) -> _Gain:
         """Scaled to the rows that have both ends, so that the other parents' blanks favour neither direction."""
         cases, test = self._cases, self.test(cause, effect, given)
         scale = np.count_nonzero(cases.complete([cause, effect])) / max(test.rows, 1)
@@ -221,21 +239,21 @@ class Search:
         tables = cases.family(effect, (*given, cause)), cases.family(effect, given)
         wide, narrow = (held_out_score(Counts.of(one), one.shape) if one.any() else 0 for one in tables)
         price, ratio = -_PRICE * log(self.level), test.g / 2 - test.chance
-        return _Score(scale * (wide - narrow) - price, scale * ratio - price, scale * (scale - 1) * test.g)
+        return _Gain(scale * (wide - narrow) - price, scale * ratio - price, scale * (scale - 1) * test.g)
 
-    def _found(self, best: Arcs, arc: Link) -> Found:
-        cause, effect = arc
-        own, close = self._scores[best], []
-        for other, score in self._scores.items():
-            margin = _CLEARLY_BETTER + 3 * sqrt(max(own.variance, score.variance, 0))
-            if arc not in other and min(own.held_out - score.held_out, own.aic - score.aic) < margin:
-                close.append(other)
-        rivals = {link for other in close if best - other == {arc} for link in other - best} - {
-            (effect, cause)
-        }
-        forced = Implied(self._diagram, best - {arc}).leads(cause, effect)
-        implied = Implied(self._diagram, best)
-        rest, test = self.test_of(implied, cause, effect)
-        sparse = tuple(node for node in implied.rest_of(cause, effect)[0] if node not in rest)
-        directed = not any((effect, cause) in other for other in close)
-        return Found(cause, effect, rest, sparse, test, directed, forced, tuple(sorted(rivals)))
+    def _found(self, best: Arcs, tried: Collection[Link]) -> Iterator[Found]:
+        implied, stated = Implied(self._diagram, best), Implied(self._diagram)
+        close = [other for other, score in self._scores.items() if not self._scores[best].clearly_beats(score)]
+        for arc in sorted(best):
+            cause, effect = arc
+            rivals = {link for other in close if best - other == {arc} for link in other - best}
+            rest, test = self.test_of(implied, cause, effect)
+            sparse = tuple(node for node in implied.rest_of(cause, effect)[0] if node not in rest)
+            direction: Direction = "favoured"
+            if stated.leads(cause, effect):
+                direction = "forced"
+            elif any((effect, cause) in other for other in close):
+                direction = "either"
+            elif arc not in tried or arc not in self._turned:
+                direction = "unsettled"
+            yield Found(cause, effect, rest, sparse, test, direction, tuple(sorted(rivals - {(effect, cause)})))
