@@ -13,10 +13,10 @@ from ontobn.api.models import Model
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
 from ontobn.explorer.models.parts import ResultPane, probability_table, run_bar, show_notes
+from ontobn.explorer.models.reviewing import offer_review, own_hub
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import has_tables, training_cases
 from ontobn.explorer.models.tables import table_choice
-from ontobn.explorer.review import start_review
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, table
 from ontobn.files import MemoryFile
@@ -102,9 +102,7 @@ class FitPanel:
             await self._fitted(result, data.name)
 
     def _own_hub(self) -> Hub | None:
-        """The open hub, if the network is about its concepts."""
-        hub, nodes = self._visit.hub, self._network.structure.nodes
-        return hub if hub and any(node.iri in hub.concepts or node.label in hub for node in nodes) else None
+        return own_hub(self._visit, self._network)
 
     def _additions(self, model: Model, added: Additions) -> None:
         titles = model.structure.titles
@@ -130,10 +128,7 @@ class FitPanel:
                 )
 
     async def _review(self, review: ontobn.Review) -> None:
-        if self._own_hub():
-            await start_review(self._visit, review, ["Arcs that were learnt from data."])
-        else:
-            self._visit.tell("The open hub has none of this network's concepts. Open its hub first.")
+        await offer_review(self._visit, self._network, review, "Arcs that were learnt from data.")
 
     async def _hide(self, nodes: Sequence[str]) -> None:
         await self._picker.hide(nodes)

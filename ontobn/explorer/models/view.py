@@ -10,6 +10,7 @@ import ontobn
 from ontobn.api.models import Model, as_model
 from ontobn.api.skeletons import Skeleton
 from ontobn.errors import OntobnError
+from ontobn.explorer.models.auditing import AuditPanel
 from ontobn.explorer.models.courses import CoursesPanel
 from ontobn.explorer.models.evidence import EvidencePanel
 from ontobn.explorer.models.examples import EXAMPLES, example_model
@@ -30,7 +31,7 @@ FORMATS = {
 } | {".json": "ontobn, with its mapping", ".csv": "Arcs only"}
 UPLOADS = tuple(formats.readable())
 _DRAWN, _UNKEPT = "drawn", "unkept"
-_STEPS = _FIT, _EVIDENCE, _PLANS, _TIME = "Fit", "Evidence", "Check plans", "Over time"
+_STEPS = _AUDIT, _FIT, _EVIDENCE, _PLANS, _TIME = "Audit", "Fit", "Evidence", "Check plans", "Over time"
 
 
 async def models_view(visit: Visit) -> None:
@@ -154,6 +155,11 @@ class _Models:
                 self._panels = {step: ui.tab_panel(step).classes("!p-0 !py-1 gap-3") for step in _STEPS}
         with self._panels[_FIT]:
             FitPanel(self._visit, model, self._fitted)
+        with self._panels[_AUDIT]:
+            if is_dynamic(model):
+                empty_state("rule", "This model is dynamic", "An audit takes a model of one moment.")
+            else:
+                AuditPanel(self._visit, model)
         await self._use(key, model)
         if key == _DRAWN and self._drawn:
             self._network_name = f"{counted(len(model.variables), 'node')} of {self._drawn[1]}"
@@ -164,7 +170,7 @@ class _Models:
         await self._use(await self._kept(model, f"{self._network_name}, fitted to {data}"), model)
 
     async def _use(self, key: str, model: Model) -> None:
-        """Fill all panels but that of fitting, which keeps its data for another try."""
+        """Fill all panels but those of fitting and auditing, which keep their data for another try."""
         self._key, self._model, self._saving.visible = key, model, True
         await self._visit.go(model=key)
         dynamic, ready = is_dynamic(model), has_tables(model)

@@ -17,6 +17,8 @@ from ontobn.probability.structure.search import ERROR_RATE, Found
 _MOST_REASONS = 3
 _FEWEST_ROWS = 20
 """A stratum with fewer tells too little of how often a cell is blank."""
+_SEED = 2_718_281_828
+"""None that synthetic cases are likely to have been drawn with, or the thinning would follow their values."""
 _LEVEL = 0.001
 """That of the second test. There are few, and each has fewer rows."""
 
@@ -47,7 +49,7 @@ class Blanks:
             # Where a reason is blank itself, the other blanks of its row tell more than it could.
             least = shares[strata[cases.complete(self._reasons(one))]].min()
             kept *= least / np.maximum(shares[strata], 1e-9)
-        thinned = cases.where(np.random.default_rng(0).random(cases.rows) < kept)
+        thinned = cases.where(np.random.default_rng(_SEED).random(cases.rows) < kept)
         return () if dependence(thinned, arc.cause, arc.effect, arc.rest).p < _LEVEL else suspects
 
     def _reasons_of(self, variable: int) -> Given:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.probability.learning.smoothing import Counts, held_out_score
+from ontobn.probability.inference.contraction import Array
+from ontobn.probability.learning.smoothing import Counts, Estimate, chosen_levels, held_out_score
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.findings import Direction
 from ontobn.probability.structure.implied import Given, Implied, Link
@@ -236,14 +237,15 @@ class Search:
         scale = np.count_nonzero(cases.complete([cause, effect])) / max(test.rows, 1)
         if self._blanks[cause]:
             cases = cases.where(cases.complete([cause]))
-        tables = cases.family(effect, (*given, cause)), cases.family(effect, given)
-        wide, narrow = (held_out_score(Counts.of(one), one.shape) if one.any() else 0 for one in tables)
+        wide, narrow = (_held_out(cases.family(effect, parents)) for parents in ((*given, cause), given))
         price, ratio = -_PRICE * log(self.level), test.g / 2 - test.chance
         return _Gain(scale * (wide - narrow) - price, scale * ratio - price, scale * (scale - 1) * test.g)
 
     def _found(self, best: Arcs, tried: Collection[Link]) -> Iterator[Found]:
         implied, stated = Implied(self._diagram, best), Implied(self._diagram)
-        close = [other for other, score in self._scores.items() if not self._scores[best].clearly_beats(score)]
+        close = [
+            other for other, score in self._scores.items() if not self._scores[best].clearly_beats(score)
+        ]
         for arc in sorted(best):
             cause, effect = arc
             rivals = {link for other in close if best - other == {arc} for link in other - best}
@@ -256,4 +258,13 @@ class Search:
                 direction = "either"
             elif arc not in tried or arc not in self._turned:
                 direction = "unsettled"
-            yield Found(cause, effect, rest, sparse, test, direction, tuple(sorted(rivals - {(effect, cause)})))
+            yield Found(
+                cause, effect, rest, sparse, test, direction, tuple(sorted(rivals - {(effect, cause)}))
+            )
+
+
+def _held_out(table: Array) -> float:
+    if not table.any():
+        return 0
+    seen = Counts.of(table)
+    return held_out_score(Estimate(seen, levels=chosen_levels(seen, table.shape)), table.shape)

@@ -43,6 +43,11 @@ def note_on(arc: DataFinding) -> str:
     return "; ".join(parts)
 
 
+def by_verdict(audit: DataAudit) -> list[DataFinding]:
+    """What needs attention comes first."""
+    return sorted(audit.arcs, key=lambda arc: list(_TITLES).index(arc.verdict))
+
+
 def cells(arc: DataFinding) -> dict[str, Any]:
     numbers = (None if number is None else float(f"{number:.3g}") for number in (arc.bits, arc.p, arc.q))
     return dict(zip(COLUMNS, (arc.verdict, *numbers, arc.rows, arc.direction, list(arc.given)), strict=True))
