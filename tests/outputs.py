@@ -101,7 +101,8 @@ JOBS = {
         "audit @hub.csv --hub @hub.csv -o", "--hub @less.csv", ".json .csv", lambda: ontobn.audit("less.csv", "hub.csv")
     ),
     "audit --data": Job(
-        "audit @hub.csv --data @cases.csv -o", "--hidden A", ".json .csv", lambda: ontobn.audit("less.csv", data="cases.csv")
+        "audit @hub.csv --data @cases.csv -o", "--hidden A", ".json .csv",
+        lambda: ontobn.audit("less.csv", data="cases.csv")
     ),
     "build": Job("build @hub.csv -o", "--base urn:other#", ONTOLOGIES, lambda: ontobn.load("less.csv")),
     "merge": Job(

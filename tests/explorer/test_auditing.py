@@ -10,7 +10,7 @@ def test_an_audit_is_downloaded_and_its_missing_arc_is_reviewed(page, tmp_path):
     rng = np.random.default_rng(0)
     age, psa = rng.random((2, 4000)) < 0.5
     gleason = rng.random(4000) < 0.1 + 0.4 * age + 0.4 * psa
-    rows = np.where([age, psa, gleason, rng.random(4000) < 0.5], "high", "low").T
+    rows = np.where([age, psa, gleason, np.arange(4000) % 2], "high", "low").T
     (data := tmp_path / "cases.csv").write_text(
         "Age,QOL,Gleason,bNED\n" + "".join(",".join(row) + "\n" for row in rows)
     )

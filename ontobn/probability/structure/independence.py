@@ -134,8 +134,9 @@ def _statistics(counts: NDArray[Any], sizes: NDArray[np.intp], opens_stratum: ND
     log_expected = np.log(expected)
     g = np.bincount(cause, observed * (np.log(np.maximum(observed, 1)) - log_expected), len(sizes))
     chance = np.bincount(cause, expected * (_mean_log(a, b, n) - log_expected), len(sizes))
-    # Rare states make the tail longer than the mean suggests, but never longer than that of a full table.
-    freedom = np.maximum(np.minimum(freedoms.sum(axis=1), 2 + 3 * chance), np.maximum(2 * chance, 1))
+    # A cell that is seldom filled adds far more to the variance than to the mean: about twice `rare`.
+    rare = np.bincount(cause, 2 * expected * np.minimum(log_expected + 1, 0) ** 2, len(sizes))
+    freedom = np.maximum(np.minimum(freedoms.sum(axis=1), 2 + 2 * chance + rare), np.maximum(2 * chance, 1))
     rows = totals.sum(axis=1)
     return np.column_stack([2 * g, 2 * chance, freedom, rows, rows - np.count_nonzero(totals, axis=1)])
 

@@ -100,7 +100,7 @@ def test_a_sparse_column_hides_no_arc_and_is_named():
     cases = simulated("AB", nodes="C")
     cases.loc[30:, "C"] = None
     found = ontobn.audit(network("", "ABC"), data=cases)
-    assert [arc[:2] + (arc.rows,) for arc in found.data.missing] == [("A", "B", 4000)]
+    assert [(*arc[:2], arc.rows) for arc in found.data.missing] == [("A", "B", 4000)]
     assert found.data.untested["C"] == ("A", "B")
     assert "Too few rows to test 4" in str(found)
 
@@ -147,7 +147,7 @@ def test_what_the_data_found_goes_back_into_the_hub(run, tmp_path, monkeypatch):
         (network("AB"), {}, "or both"),
         (network("AB"), {"data": simulated("AX", 9)}, "none for B"),
         (network("AB"), {"data": "duckdb://clinic.duckdb"}, "does not run in a database"),
-        (network("AB"), {"data": simulated("AB", 9), "until": 2000}, "go with hub"),
+        (network("AB"), {"data": simulated("AB", 9), "until": 2000}, "go with `hub`"),
         ("example:vap-dynamic", {"data": simulated("AB", 9)}, "dynamic network"),
     ],
 )

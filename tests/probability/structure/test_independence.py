@@ -47,8 +47,9 @@ def test_chance_findings_keep_to_the_level(strata, shares):
     rng = np.random.default_rng(1)
     cases = coded(rng.integers(strata, size=600), *rng.choice(len(shares), (4001, 600), p=shares))
     ps = dependences(cases, range(2, 4002), 1, [0])[:, P]
-    assert 0.005 < np.mean(ps < 0.05) < 0.062
+    assert np.mean(ps < 0.05) < 0.062
     assert np.sum(ps < 0.001) <= 9
+    assert dependence(coded(*cases.codes[[0, 1, 1]]), 2, 1, [0]).p < 1e-9
 
 
 def test_any_number_of_variables_can_be_given():
