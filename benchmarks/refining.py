@@ -2,7 +2,7 @@
 
 A score is the mean log-likelihood of 10,000 new cases, over the seeds. Each peer is run with several searches and
 scores, and each structure gets several priors. The setting with the best held-out score for a network is shown, which
-favours the peer. "From the cut" also gives the peer the arcs that are left, as mandatory ones.
+favours the peer. "From the cut" also gives pyAgrum the arcs that are left, as mandatory ones.
 """
 
 import logging
@@ -35,9 +35,9 @@ NETWORKS = {
     "pathfinder": "pathfinder.bif.gz",
     "munin": "munin.bif.gz",
 }
-"""The design was settled on the first three."""
+"""The design was settled on the first three, with other seeds."""
 _SEEDS, _CASES = range(100, 105), 500
-_LARGEST = {"pgmpy": 70, "pyAgrum": 110}
+_LARGEST = {"pgmpy": 40, "pyAgrum": 110}
 """The most nodes on which a peer is run."""
 _PRIORS = [
     ("BDeu", 1),
@@ -130,8 +130,9 @@ def _compared(name: str, truth: Network) -> Iterator[str]:
             runs[method][""].append((log_likelihood(model, test), seconds))
         needless += len(ontobn.fit(truth, cases, refine=True).arcs) - len(truth.arcs)
         for peer, searches in _PEERS.items():
+            starts = {peer: []} | ({"pyAgrum, from the cut": list(cut.arcs)} if peer == "pyAgrum" else {})
             for setting, search in searches.items() if len(truth.variables) <= _LARGEST[peer] else ():
-                for method, stated in (peer, []), (f"{peer}, from the cut", list(cut.arcs)):
+                for method, stated in starts.items():
                     arcs, seconds = _timed(partial(search, cases, stated))
                     for kind, weight in _PRIORS:
                         score = with_prior(arcs, cases, test, kind, weight)

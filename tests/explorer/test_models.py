@@ -185,3 +185,16 @@ def test_a_served_model_answers_in_the_page_and_as_json(browser, file):
         assert answer.json()["probabilities"] == ontobn.query(network, {"Lamp": "dark"})
         page.goto("/api/docs")
         expect(page.get_by_role("heading", name="/api/flag")).to_be_visible()
+
+
+def test_learnt_arcs_go_to_the_review(page, file):
+    arcs = file("arcs.csv", "cause,effect\nIntent,Fractions\nTechnique,Fractions\n")
+    rows = "cure,IMRT,35\nease,3D,10\ncure,IMRT,10\nease,3D,35\n" * 20
+    upload(page, "Upload a network", arcs)
+    upload(page, "Upload data", file("cases.csv", "Intent,Technique,Fractions\n" + rows))
+    page.get_by_role("checkbox", name="Add arcs that the data show missing").click()
+    run(page)
+    expect(page.get_by_role("row", name="Learnt")).to_contain_text("Intent → Technique")
+    assert b"Data: cases.csv" in downloaded(page, button(page, "Review sheet"))
+    button(page, "Review the learnt arcs").click()
+    expect(page.get_by_text("In 80 cases, Intent and Technique share")).to_be_visible()
