@@ -49,7 +49,7 @@ class FitPanel:
             with self._picker.fields:
                 self._timing = Timing(network, self._changed, for_fit=True)
         self._run = run_bar(self._fit)
-        with self._run:
+        with self._run.classes("items-center"):
             self._connect = ui.checkbox("Connect the effects of hidden causes", value=True)
             self._refine = ui.checkbox("Add arcs that the data show missing")
         for box in self._connect, self._refine:
