@@ -27,7 +27,7 @@ class CodedCases:
 
     @property
     def rows(self) -> int:
-        return self.codes.shape[1] if self.weights is None else round(self.weights.sum())
+        return int(self.codes.shape[1]) if self.weights is None else round(float(self.weights.sum()))
 
     def complete(self, variables: Sequence[int]) -> NDArray[np.bool_]:
         """Whether each case has a value for all these."""

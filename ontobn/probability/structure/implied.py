@@ -72,7 +72,7 @@ class Implied:
 
     def _district(self, effect: int, within: int, without: int = -1) -> tuple[int, set[int]]:
         """What latent nodes join to a node, `within` a bit set; and the measured among those and their parents."""
-        latent, district, measured, queue = self.diagram.latent, 1 << effect, set(), [effect]
+        latent, district, measured, queue = self.diagram.latent, 1 << effect, set[int](), [effect]
         for node in queue:
             parents = [one for one in self.parents[node] if (one, node) != (without, effect)]
             measured.update(one for one in (node, *parents) if one not in latent)

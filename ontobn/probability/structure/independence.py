@@ -111,7 +111,7 @@ def _chi_squared_tail(excess: Array, freedom: Array) -> Array:
     ratio[np.abs(ratio) < 1e-4] = 1e-4
     root = np.sign(ratio) * np.sqrt(freedom * (ratio - np.log1p(ratio)))
     deviate = root + np.log(ratio * np.sqrt(freedom / 2) / root) / root
-    return np.array([erfc(one) for one in (deviate / sqrt(2)).tolist()]) / 2
+    return np.array([erfc(one) / 2 for one in (deviate / sqrt(2)).tolist()])
 
 
 def _statistics(counts: NDArray[Any], sizes: NDArray[np.intp], opens_stratum: NDArray[np.bool_]) -> Array:
@@ -161,4 +161,5 @@ def _poisson_lowering() -> Array:
     means, counts = np.geomspace(100, 1e-4, 120), np.arange(200)[:, None]
     chances = np.exp(counts * np.log(means) - means - np.log(np.maximum(counts, 1)).cumsum(axis=0))
     lowering = (np.log1p(means) - (chances * np.log1p(counts)).sum(axis=0)) * (1 + means) ** 2 / means
-    return np.interp(np.arange(_STEPS + 1) / _STEPS, [0, *1 / (1 + means)], [0.5, *lowering])
+    table: Array = np.interp(np.arange(_STEPS + 1) / _STEPS, [0, *1 / (1 + means)], [0.5, *lowering])
+    return table
