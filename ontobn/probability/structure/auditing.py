@@ -14,7 +14,7 @@ from ontobn.probability.learning.fitting import prepared, with_learnt_states
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.structure.blanks import Blanks
 from ontobn.probability.structure.coded import CodedCases
-from ontobn.probability.structure.findings import DataAudit, DataFinding, Direction
+from ontobn.probability.structure.findings import DataAudit, DataFinding
 from ontobn.probability.structure.implied import Given, Implied
 from ontobn.probability.structure.independence import Dependence
 from ontobn.probability.structure.search import ERROR_RATE, Found, Search
@@ -108,10 +108,9 @@ def _missing(arc: Found, to_blame: Given, names: Sequence[str], tests: int) -> D
     finding = finding._replace(stated=False, q=arc.test.p * tests)
     if to_blame:
         return finding._replace(doubt="blanks", about=tuple(names[node] for node in to_blame))
-    direction: Direction = "either" if not arc.directed else "forced" if arc.forced else "favoured"
     return finding._replace(
         verdict="missing",
-        direction=direction,
+        direction=arc.direction,
         rivals=tuple((names[cause], names[effect]) for cause, effect in arc.rivals),
         sparse=tuple(names[node] for node in arc.sparse),
     )

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ontobn.probability.data.summary import ColumnSummary
 
 Verdict = Literal["supported", "not needed", "missing", "undecided"]
-Direction = Literal["favoured", "either", "forced"]
+Direction = Literal["favoured", "either", "forced", "unsettled"]
 Doubt = Literal["latent", "confounded", "determined", "few rows", "blanks"]
 
 
@@ -18,7 +18,8 @@ class DataFinding(NamedTuple):
     number of tests. `doubt` tells why an arc is undecided, and `about` names the nodes that are to blame.
 
     The `direction` of a missing arc is `favoured` by the data, fits `either` way, or is `forced`, since the other would
-    close a cycle. Its `rivals` would do about as well. It was not tested given the effect's `sparse` parents.
+    close a cycle. It is `unsettled` if the other was not tried. Its `rivals` would do about as well.
+    It was not tested given the effect's `sparse` parents.
     """
 
     cause: str

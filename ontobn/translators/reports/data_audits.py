@@ -8,7 +8,7 @@ from ontobn.probability.structure.findings import DataAudit, DataFinding, Verdic
 from ontobn.reasoning.wording import counted, listed
 
 COLUMNS = ("data", "bits", "p", "q", "rows", "direction", "given")
-_SHOWN = 40
+_SHOWN, _NODES_SHOWN = 40, 5
 _TITLES: dict[Verdict, str] = {
     "missing": "Shown by the data, but missing from the network",
     "not needed": "Not needed: the data rule out more than a small dependence",
@@ -26,6 +26,7 @@ _DIRECTIONS = {
     "favoured": "this direction fits better",
     "either": "the data cannot tell the direction",
     "forced": "the other direction would close a cycle",
+    "unsettled": "the other direction was not tried",
 }
 
 
@@ -40,6 +41,11 @@ def note_on(arc: DataFinding) -> str:
     if arc.sparse:
         parts.append(f"too few rows have {listed(arc.sparse)} to allow for that")
     return "; ".join(parts)
+
+
+def by_verdict(audit: DataAudit) -> list[DataFinding]:
+    """What needs attention comes first."""
+    return sorted(audit.arcs, key=lambda arc: list(_TITLES).index(arc.verdict))
 
 
 def cells(arc: DataFinding) -> dict[str, Any]:
@@ -69,9 +75,11 @@ def coverage(audit: DataAudit) -> Iterator[str]:
     yield f"The network implies {counted(audit.tests, 'independence')}{allowing}."
     if audit.untested:
         worst = sorted(audit.untested, key=lambda name: -len(audit.untested[name]))
-        pairs = [f"{name} (from {listed(audit.untested[name], 3)})" for name in worst]
         count = sum(map(len, audit.untested.values()))
-        yield f"Too few rows to test {count:,}, so an arc may yet be missing into {listed(pairs, 5)}."
+        yield f"Too few rows to test {count:,}, so an arc may yet be missing between:"
+        yield from (f"  {name} and: {listed(audit.untested[name], 4)}" for name in worst[:_NODES_SHOWN])
+        if rest := worst[_NODES_SHOWN:]:
+            yield f"  and likewise for {listed(rest)}"
 
 
 def data_lines(audit: DataAudit) -> Iterator[str]:
