@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import sqrt
+from pathlib import PurePath
 
 from ontobn.ontology.rejections import FROM_DATA
 from ontobn.reasoning.review.suggestions import Suggestion
@@ -37,7 +38,7 @@ def data_suggestion(
     return Suggestion(
         cause,
         effect,
-        FROM_DATA + source,
+        FROM_DATA + PurePath(source).name,  # It is the same data in any folder.
         round(sqrt(1 - 4**-bits), 3),
         f"{sentence} Here, {note}." if note else sentence,
         cause_words=cause.label,
