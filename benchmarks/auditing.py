@@ -1,7 +1,7 @@
 """`audit --data` on 5,000 synthetic cases: what it finds in true and in cut networks, and how fast.
 
 A cut passes if all its five arcs are among at most seven named, in either direction. A direction is stated if the
-audit calls it favoured or forced. Times are CPU times. Ours is the whole call on a data frame, with the search; a
+audit calls it favoured or forced. Times are CPU times. A whole audit reads a data frame, and includes the search. A
 peer's is its G² tests alone, of a random sample of the independences that the network implies, scaled to all.
 """
 
@@ -12,16 +12,20 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import ontobn
 from benchmarks import harness
 from benchmarks.harness import DATA, Cost, Row
 from ontobn.probability.network import Network
+from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.implied import Implied
+from ontobn.probability.structure.independence import dependences_of_each
 from ontobn.reasoning.causal.diagram import Diagram
 from tests.cuts import strong_cuts, without
 
@@ -70,7 +74,7 @@ def network_named(name: str) -> Network:
 
 def _accuracy(name: str) -> str:
     truth, false_alarms, passed, counts = network_named(name), [], Counter[str](), Counter[str]()
-    seeds = 5 if len(truth.variables) < 200 else 2
+    seeds = 5 if len(truth.variables) < 150 else 2 if len(truth.variables) < 400 else 1
     for seed in range(_FIRST_SEED, _FIRST_SEED + seeds):
         cases = ontobn.sample(truth, _CASES, seed=seed)
         verdicts = Counter(arc.verdict for arc in ontobn.audit(truth, data=cases).data.arcs)
@@ -129,26 +133,30 @@ def _bnlearn_seconds(rscript: str, cases: pd.DataFrame, tests: list[list[str]], 
     return float(subprocess.check_output([rscript, "tests.R", "cases.csv", "tests.txt"], cwd=folder))
 
 
+def _our_tests(network: Network, cases: pd.DataFrame) -> Callable[[], object]:
+    names = list(network.by_id)
+    codes = np.array([cases[name].cat.codes for name in names])
+    sizes = np.array([len(one.states) for one in network.variables])
+    effects = [(at, [names.index(name) for name in one.parents]) for at, one in enumerate(network.variables)]
+    return lambda: list(dependences_of_each(CodedCases(codes, sizes), range(len(names)), effects))
+
+
 def _speed(name: str, folder: Path) -> Iterator[Row]:
     truth = network_named(name)
-    cases = ontobn.sample(truth, _CASES)
+    cases, tests = ontobn.sample(truth, _CASES), independences(truth)
     cut = without(truth, strong_cuts(truth, cases, 0)["random"])
-    for network, state in (truth, "true"), (cut, "less five arcs"):
-        tests = independences(network)
-        random.Random(0).shuffle(tests)
-        ours = Cost(
-            _cpu(lambda network=network: ontobn.audit(network, data=cases), 3 if len(tests) < 1e5 else 1)
-        )
-        job = f"{name}, {state}: {len(tests):,} independences"
-        yield Row(job, ours, "pgmpy", Cost(len(tests) * _pgmpy_seconds(cases, tests[:100])), 10)
-        if rscript := os.environ.get("ONTOBN_TEST_RSCRIPT"):
-            yield Row(
-                job,
-                ours,
-                "bnlearn",
-                Cost(len(tests) * _bnlearn_seconds(rscript, cases, tests[:1000], folder)),
-                2,
-            )
+    random.Random(0).shuffle(tests)
+    peers = [("pgmpy", _pgmpy_seconds(cases, tests[:1000]), 10)]
+    if rscript := os.environ.get("ONTOBN_TEST_RSCRIPT"):
+        peers.append(("bnlearn", _bnlearn_seconds(rscript, cases, tests[:1000], folder), 2))
+    for job, work, count in (
+        (f"its {len(tests):,} tests alone", _our_tests(truth, cases), len(tests)),
+        ("the whole audit", partial(ontobn.audit, truth, data=cases), len(tests)),
+        ("the whole audit, less five arcs", partial(ontobn.audit, cut, data=cases), len(independences(cut))),
+    ):
+        ours = Cost(_cpu(work, 3 if count < 1e5 else 1))
+        for peer, seconds, target in peers:
+            yield Row(f"{name}, {job}", ours, peer, Cost(count * seconds), target)
 
 
 def rows(folder: Path, only: str = "") -> Iterator[str | Row]:

@@ -6,19 +6,20 @@ shuffled within each stratum, which follows from the margins (Vinh, Epps and Bai
 Around that mean it is given a chi-squared tail.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from math import erfc, log, sqrt
-from typing import Any, NamedTuple
+from math import erfc, log, prod, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.structure.coded import CodedCases
+from ontobn.probability.learning.smoothing import summed
+from ontobn.probability.structure.coded import CodedCases, Crosstab
 
 CLEAR_BITS = 0.05
-_CELLS_AT_ONCE = 1 << 17
+_MOST_CELLS, _CELLS_TOGETHER, _QUESTIONS_TOGETHER = 1 << 18, 1 << 13, 50
 _STEPS = 4096
 
 
@@ -73,24 +74,54 @@ def dependence(cases: CodedCases, cause: int, effect: int, given: Sequence[int])
 
 def dependences(cases: CodedCases, causes: Sequence[int], effect: int, given: Sequence[int]) -> Tests:
     """The same for many causes at once, which is much quicker."""
-    groups, count = cases.strata([*given, effect])
-    tests = np.zeros((len(causes), len(Dependence._fields)))
-    tests[:, FREEDOM] = tests[:, P] = 1
-    if not (count and len(causes)):
-        return tests
-    example = np.zeros(count + 1, np.intp)
-    example[groups] = np.arange(len(groups))
-    states = cases.codes[list(given)][:, example[:-1]]
-    opens_stratum = np.append(True, (states[:, 1:] != states[:, :-1]).any(axis=0))
+    return next(dependences_of_each(cases, causes, [(effect, given)]))
+
+
+def dependences_of_each(
+    cases: CodedCases, causes: Sequence[int], effects: Iterable[tuple[int, Sequence[int]]]
+) -> Iterator[Tests]:
+    """The same for each of some effects, with what is given for it. Small tables are worked out together."""
     variables = np.asarray(causes, np.intp)
-    step = max(1, _CELLS_AT_ONCE // max(len(groups), count * int(cases.sizes[variables].mean())))
-    for start in range(0, len(variables), step):
-        some = variables[start : start + step]
-        counts = cases.crossed(groups, count, some)
-        tests[start : start + step, :P] = _statistics(counts, cases.sizes[some], opens_stratum)
-    tail = _chi_squared_tail(tests[:, G] - tests[:, CHANCE], tests[:, FREEDOM])
-    tests[:, P] = np.where(tests[:, G] > 1e-6, tail, 1)
-    return tests
+    sizes, waiting = cases.sizes[variables], list[Crosstab]()
+    for effect, given in effects:
+        if not len(variables):
+            yield np.zeros((0, len(Dependence._fields)))
+        elif (most := _most_causes(cases, sizes, (*given, effect))) < len(variables):
+            yield from _tests(waiting, sizes)
+            waiting = []
+            pieces = (variables[at : at + most] for at in range(0, len(variables), most))
+            yield np.vstack(
+                [_tests([cases.crosstab(some, effect, given)], cases.sizes[some])[0] for some in pieces]
+            )
+        else:
+            waiting.append(cases.crosstab(variables, effect, given))
+            if sum(one.counts.size for one in waiting) > _CELLS_TOGETHER:
+                yield from _tests(waiting, sizes)
+                waiting = []
+    yield from _tests(waiting, sizes)
+
+
+def separate_dependences(
+    cases: CodedCases, questions: Sequence[tuple[int, int, Sequence[int]]]
+) -> Iterator[Dependence]:
+    """`dependence` for each cause, effect and given set."""
+    for start in range(0, len(questions), _QUESTIONS_TOGETHER):
+        some = questions[start : start + _QUESTIONS_TOGETHER]
+        tables = [cases.crosstab(np.array([cause]), effect, given) for cause, effect, given in some]
+        height = max(len(one.counts) for one in tables)
+        even = [
+            Crosstab(
+                np.concatenate([counts, np.zeros((height - len(counts), len(opens)), counts.dtype)]), opens
+            )
+            for counts, opens in tables
+        ]
+        yield from (Dependence(*test) for test in _tests(even, np.array([height]))[:, 0].tolist())
+
+
+def _most_causes(cases: CodedCases, sizes: NDArray[np.intp], family: Sequence[int]) -> int:
+    """So many can be counted at once, in bounded memory."""
+    columns = min(prod(cases.sizes[list(family)].tolist()), cases.codes.shape[1]) or 1
+    return max(1, int(_MOST_CELLS * len(sizes) // (columns * sizes.sum())))
 
 
 def evidence_of(tests: Tests) -> Array:
@@ -102,7 +133,13 @@ def evidence_of(tests: Tests) -> Array:
 
 def too_few_rows(tests: Tests, level: float) -> NDArray[np.bool_]:
     """Whether a test at this level would more often than not miss a dependence of `CLEAR_BITS`."""
-    return _chi_squared_tail(2 * log(2) * CLEAR_BITS * tests[:, PAIRED], tests[:, FREEDOM]) >= level
+    ratio = 2 * log(2) * CLEAR_BITS * tests[:, PAIRED] / tests[:, FREEDOM]
+    few: NDArray[np.bool_] = tests[:, FREEDOM] * (ratio - np.log1p(ratio)) / 2 < -log(
+        level
+    )  # By Chernoff's bound.
+    if few.any():
+        few[few] = _chi_squared_tail(ratio[few] * tests[few, FREEDOM], tests[few, FREEDOM]) >= level
+    return few
 
 
 def _chi_squared_tail(excess: Array, freedom: Array) -> Array:
@@ -114,9 +151,25 @@ def _chi_squared_tail(excess: Array, freedom: Array) -> Array:
     return np.array([erfc(one) / 2 for one in (deviate / sqrt(2)).tolist()])
 
 
-def _statistics(counts: NDArray[Any], sizes: NDArray[np.intp], opens_stratum: NDArray[np.bool_]) -> Array:
-    """`counts` has a row for each state of each cause, and a column for each state of the effect in each stratum."""
+def _tests(tables: Sequence[Crosstab], sizes: NDArray[np.intp]) -> Array:
+    """By table and cause. The causes have `sizes` states in each table."""
+    tests = np.zeros((len(tables), len(sizes), len(Dependence._fields)))
+    tests[..., FREEDOM] = 1
+    if filled := [at for at, one in enumerate(tables) if len(one.opens)]:
+        tests[filled, :, :P] = _statistics([tables[at] for at in filled], sizes)
+    flat = tests.reshape(-1, len(Dependence._fields))
+    flat[:, P] = np.where(
+        flat[:, G] > 1e-6, _chi_squared_tail(flat[:, G] - flat[:, CHANCE], flat[:, FREEDOM]), 1
+    )
+    return tests
+
+
+def _statistics(tables: Sequence[Crosstab], sizes: NDArray[np.intp]) -> Array:
+    counts = np.concatenate([one.counts for one in tables], axis=1, dtype=np.float64)
+    opens_stratum = np.concatenate([one.opens for one in tables])
     tops, lefts = np.cumsum(sizes) - sizes, np.flatnonzero(opens_stratum)
+    table_of = np.repeat(np.arange(len(tables)), [len(one.opens) for one in tables])
+    firsts = np.searchsorted(table_of[lefts], np.arange(len(tables)))
     cause_of, stratum_of = np.repeat(np.arange(len(sizes)), sizes), np.cumsum(opens_stratum) - 1
     of_cause = np.add.reduceat(counts, lefts, axis=1)
     of_effect = np.add.reduceat(counts, tops, axis=0)
@@ -132,13 +185,20 @@ def _statistics(counts: NDArray[Any], sizes: NDArray[np.intp], opens_stratum: ND
     n, observed = totals[cause, stratum], counts[row, column]
     expected = a * b / n
     log_expected = np.log(expected)
-    g = np.bincount(cause, observed * (np.log(np.maximum(observed, 1)) - log_expected), len(sizes))
-    chance = np.bincount(cause, expected * (_mean_log(a, b, n) - log_expected), len(sizes))
+    test, shape = cause * len(tables) + table_of[column], (len(sizes), len(tables))
+
+    def by_test(cells: Array) -> Array:
+        return summed(test, cells, prod(shape)).reshape(shape)
+
+    g = 2 * by_test(observed * (np.log(np.maximum(observed, 1)) - log_expected))
+    chance = 2 * by_test(expected * (_mean_log(a, b, n) - log_expected))
     # A cell that is seldom filled adds far more to the variance than to the mean: about twice `rare`.
-    rare = np.bincount(cause, 2 * expected * np.minimum(log_expected + 1, 0) ** 2, len(sizes))
-    freedom = np.maximum(np.minimum(freedoms.sum(axis=1), 2 + 2 * chance + rare), np.maximum(2 * chance, 1))
-    rows = totals.sum(axis=1)
-    return np.column_stack([2 * g, 2 * chance, freedom, rows, rows - np.count_nonzero(totals, axis=1)])
+    rare = 2 * by_test(expected * np.minimum(log_expected + 1, 0) ** 2)
+    full, rows, strata = (
+        np.add.reduceat(one, firsts, axis=1, dtype=np.float64) for one in (freedoms, totals, totals > 0)
+    )
+    freedom = np.maximum(np.minimum(full, 2 + chance + rare), np.maximum(chance, 1))
+    return np.array([g, chance, freedom, rows, rows - strata]).T
 
 
 def _mean_log(a: Array, b: Array, n: Array) -> Array:

@@ -18,7 +18,16 @@ from ontobn.probability.learning.smoothing import Counts, Estimate, chosen_level
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.findings import Direction
 from ontobn.probability.structure.implied import Given, Implied, Link
-from ontobn.probability.structure.independence import Dependence, P, dependence, dependences, too_few_rows
+from ontobn.probability.structure.independence import (
+    Dependence,
+    P,
+    Tests,
+    dependence,
+    dependences,
+    dependences_of_each,
+    separate_dependences,
+    too_few_rows,
+)
 from ontobn.reasoning.causal.diagram import Diagram
 from ontobn.runtime import tell_count
 
@@ -103,6 +112,28 @@ class Search:
         self._scores: dict[Arcs, _Score] = {}
         self._turned: set[Link] = set()
         self._gain = cache(self._gain_of)
+        self._test_all(stated)
+        self._suspects = {
+            node for node in self._measured if stated.is_confounded(node) or self._failing(stated, node)
+        }
+
+    def _test_all(self, stated: Implied) -> None:
+        """The nodes with no latent parent, and their arcs. It is quicker to test each against all, and drop some."""
+        plain = [
+            (node, tuple(sorted(stated.parents[node])))
+            for node in self._measured
+            if not stated.is_confounded(node)
+        ]
+        for (effect, given), tests in zip(
+            plain, dependences_of_each(self._cases, self._measured, plain), strict=True
+        ):
+            tell_count(f"node {effect + 1:,} of {len(self._blanks):,}", within="Testing")
+            causes = self._causes[effect]
+            self._record((effect, given, None), causes, tests[np.searchsorted(self._measured, causes)])
+        arcs = [
+            (cause, effect, stated.rest_of(cause, effect)[0]) for effect, given in plain for cause in given
+        ]
+        self._known.update(zip(arcs, separate_dependences(self._cases, arcs), strict=True))
 
     def test(self, cause: int, effect: int, given: Given) -> Dependence:
         if (key := (cause, effect, given)) not in self._known:
@@ -170,7 +201,7 @@ class Search:
         implied = Implied(self._diagram, arcs)
         options = [
             (round(test.chance - test.g, 6), cause, effect)
-            for effect in self._measured
+            for effect in self._suspects.union(effect for _, effect in arcs)
             for cause, test in self._failing(implied, effect)
             if (cause, effect) not in banned
         ]
@@ -189,15 +220,17 @@ class Search:
 
     def _outcome(self, effect: int, given: Given, only: Given | None) -> _Outcome:
         if (key := (effect, given, only)) not in self._outcomes:
-            if len(self._outcomes) < len(self._measured):
-                tell_count(f"node {effect + 1:,} of {len(self._blanks):,}", within="Testing")
             causes: Sequence[int] = only or [cause for cause in self._causes[effect] if cause not in given]
-            tests = dependences(self._cases, causes, effect, given)
-            fails = tests[:, P] < self.level
-            failed = [(causes[at], Dependence(*tests[at].tolist())) for at in np.flatnonzero(fails).tolist()]
-            untested = np.array(causes, np.int32)[too_few_rows(tests, self.level) & ~fails]
-            self._outcomes[key] = _Outcome(failed, untested)
+            self._record(key, causes, dependences(self._cases, causes, effect, given))
         return self._outcomes[key]
+
+    def _record(self, key: tuple[int, Given, Given | None], causes: Sequence[int], tests: Tests) -> None:
+        fails = tests[:, P] < self.level
+        failed = [(causes[at], Dependence(*tests[at].tolist())) for at in np.flatnonzero(fails).tolist()]
+        self._known.update(((cause, *key[:2]), test) for cause, test in failed)
+        self._outcomes[key] = _Outcome(
+            failed, np.array(causes, np.int32)[too_few_rows(tests, self.level) & ~fails]
+        )
 
     def _pruned(self, arcs: Arcs) -> Arcs:
         while arcs:

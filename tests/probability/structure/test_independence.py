@@ -8,7 +8,13 @@ from scipy import stats
 from ontobn.probability.structure.auditing import q_values
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.implied import Implied
-from ontobn.probability.structure.independence import P, dependence, dependences
+from ontobn.probability.structure.independence import (
+    P,
+    dependence,
+    dependences,
+    dependences_of_each,
+    separate_dependences,
+)
 from ontobn.reasoning.causal.diagram import Diagram
 
 
@@ -55,6 +61,16 @@ def test_chance_findings_keep_to_the_level(strata, shares):
 def test_any_number_of_variables_can_be_given():
     codes = np.random.default_rng(0).integers(5, size=(80, 50))
     assert dependence(coded(*codes), 0, 1, range(2, 80))[3:] == (50, 0, 1)
+
+
+def test_all_ways_of_counting_agree():
+    rng = np.random.default_rng(0)
+    cases = coded(*(rng.integers(-1, size, 300) for size in (2, 3, 4, 2, 30, 5)), np.r_[0, np.full(299, -1)])
+    effects = [(0, []), (1, [2]), (3, [2, 4]), (0, [6]), (5, [4, 1])]
+    questions = [(cause, *one) for one in effects for cause in range(7)]
+    singly = np.array([dependence(cases, *one) for one in questions])
+    assert np.vstack(list(dependences_of_each(cases, range(7), effects))) == pytest.approx(singly, abs=1e-6)
+    assert np.array(list(separate_dependences(cases, questions))) == pytest.approx(singly, abs=1e-6)
 
 
 def test_q_values_are_scipys():
