@@ -24,6 +24,8 @@ GROUPS = (
     "effects",
     "questions",
     "intervals",
+    "auditing",
+    "refining",
     "interventions",
     "temporal",
     "clinic",

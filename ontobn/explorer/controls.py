@@ -28,6 +28,8 @@ _CONTROLS = {
     "reference": "“Compare with”",
     "outcome_state": "“Risk of”",
     "hidden": "“Learn as hidden”",
+    "refine": "“Add arcs that the data show missing”",
+    "hub": "its hub under “Open a hub”",
 }
 
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.graphs import reachable
 from ontobn.probability.data.source import Lookup, Source
-from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.estimation import families_of
+from ontobn.probability.learning.flat_priors import scored_estimate
+from ontobn.probability.learning.smoothing import Counts, Estimate, held_out_score, leaning
 from ontobn.probability.network import Network
 from ontobn.probability.structure.added import AddedArc, Additions
+from ontobn.probability.structure.cliques import CliqueLimit
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.family_counts import FamilyCounts, InMemory, family_counts
 from ontobn.probability.structure.growing import Grown, Growth
@@ -55,7 +58,10 @@ def additions(
     if not (restraints or allowed.any()):
         return Additions()
     data = family_counts(source, lookups, [len(one.states) for one in network.variables])
-    growth = _growth(network, families_of(network), data, prior, prior_cases, unseen)
+    blanks = sum(np.average(one[1] < 0, weights=source.counts(one[0])) if one else 1 for one in lookups)
+    growth = _Setting(network, prior, prior_cases, unseen, float(blanks), bool(restraints)).growth(
+        families_of(network), data
+    )
     connecting = [hidden.explained(_named(arc, ids)) for arc in _connected(growth, allowed)]
     found = Additions(tuple(connecting), hidden.idle(connecting)) if connect else Additions()
     if restraints:
@@ -100,20 +106,18 @@ def additions_in_time(
     past = np.array([is_first(name) for name in ids])
     sizes = np.array([len(one.states) for one in network.variables])
 
-    def growth(
-        families: Sequence[Scope], columns: NDArray[np.intp], lag: int, ties: Sequence[Scope]
-    ) -> Growth:
+    blank = {name for name in ids if variable_of(name) in unseen}
+    setting = _Setting(network, prior, prior_cases, blank, float((cohort.codes < 0).mean(axis=1).sum()))
+
+    def cases(columns: NDArray[np.intp], lag: int) -> FamilyCounts:
         rows = [codes[variable_of(name)][columns - lag * is_first(name)] for name in ids]
-        blank = {name for name in ids if variable_of(name) in unseen}
-        return _growth(
-            network, families, InMemory(CodedCases(np.array(rows), sizes)), prior, prior_cases, blank, ties
-        )
+        return InMemory(CodedCases(np.array(rows), sizes))
 
     families = families_of(network)
     interface = sorted({place[first_node(arc.cause)] for arc in skeleton.arcs if arc.lag})
     ties = [tuple(interface), tuple(twins[one] for one in interface)]
     going_on = [family[-1:] if past[family[-1]] else family for family in families]
-    later = growth(going_on, np.flatnonzero(cohort.steps), 1, ties)
+    later = setting.growth(going_on, cases(np.flatnonzero(cohort.steps), 1), ties)
     grown = _connected(later, allowed)
     starting = [family if past[family[-1]] else family[-1:] for family in families]
     for arc in grown:
@@ -123,7 +127,7 @@ def additions_in_time(
                 twins[arc.cause],
                 twins[arc.effect],
             )
-    first = growth(starting, cohort.starts[:-1], 0, ())
+    first = setting.growth(starting, cases(cohort.starts[:-1], 0))
     for arc in _connected(first, (allowed & ~past)[np.ix_(twins, twins)]):
         if later.takes(copy := arc._replace(cause=twins[arc.cause], effect=twins[arc.effect])):
             grown.append(copy)
@@ -189,25 +193,38 @@ def _labels(causes: Iterable[HiddenCause]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(cause.label for cause in causes))
 
 
-def _growth(
-    network: Network,
-    families: Sequence[Scope],
-    data: FamilyCounts,
-    prior: float | None,
-    prior_cases: float | None,
-    unseen: Collection[str],
-    ties: Sequence[Scope] = (),
-) -> Growth:
-    def added(effect: int, parents: Scope) -> Array | float | None:
-        """Plain counting gives a new value no chance at all, so it is judged with the usual smoothing."""
-        one = network.variables[effect]
-        if not prior_cases or one.table is None or any(name in unseen for name in one.parents):
-            return prior or None
-        return prior_cases * np.expand_dims(one.table, tuple(range(len(one.parents), len(parents))))
+class _Setting(NamedTuple):
+    """What every search of one fit shares. An average case has so many `blanks`."""
 
-    sizes = [len(one.states) for one in network.variables]
-    blank = {at for at, name in enumerate(network.by_id) if name in unseen}
-    return Growth(data, families, sizes, added, blank, ties)
+    network: Network
+    prior: float | None
+    prior_cases: float | None
+    unseen: Collection[str]
+    blanks: float
+    refines: bool = False
+
+    def growth(self, families: Sequence[Scope], data: FamilyCounts, ties: Sequence[Scope] = ()) -> Growth:
+        """`ties` are further scopes that inference must hold."""
+        sizes = [len(one.states) for one in self.network.variables]
+        unseen = {at for at, name in enumerate(self.network.by_id) if name in self.unseen}
+        room = CliqueLimit([*families, *ties], sizes, self.blanks)
+        return Growth(data, families, sizes, self._score, unseen, room)
+
+    def _score(self, effect: int, seen: Counts, shape: tuple[int, ...]) -> float:
+        """Plain counting gives a new value no chance at all, so it is judged with the usual smoothing."""
+        one = self.network.variables[effect]
+        if (
+            self.prior_cases
+            and one.table is not None
+            and not any(name in self.unseen for name in one.parents)
+        ):
+            table = np.expand_dims(one.table, tuple(range(len(one.parents), len(shape) - 1)))
+            return held_out_score(Estimate(seen, belief=self.prior_cases * table), shape)
+        if self.prior:
+            return held_out_score(Estimate(seen, prior=self.prior), shape)
+        return (
+            scored_estimate(seen, shape)[0] if self.refines else held_out_score(leaning(seen, shape), shape)
+        )
 
 
 def _connected(growth: Growth, allowed: Mask) -> list[Grown]:
@@ -227,4 +244,5 @@ def _learnt(growth: Growth, allowed: Mask, restraints: Restraints, place: Mappin
 
 
 def _named(arc: Grown, ids: Sequence[str]) -> AddedArc:
-    return AddedArc(ids[arc.cause], ids[arc.effect], round(arc.test.rows), arc.test.bits, arc.test.p)
+    test, given = arc.test, tuple(ids[one] for one in arc.given)
+    return AddedArc(ids[arc.cause], ids[arc.effect], round(test.rows), test.bits, test.p, given)
