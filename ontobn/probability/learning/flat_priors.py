@@ -4,12 +4,14 @@ Leaning suits a sparse table whose rows are alike. Where the parents act togethe
 a rare combination, and a flat prior predicts better.
 """
 
-import numpy as np
-from scipy.special import gammaln
+from math import lgamma
 
+import numpy as np
+
+from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.smoothing import Counts, Estimate, held_out_score, leaning, summed
 
-_COUNTS = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2])[:, None]
+_COUNTS = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2])
 _CHOICES = 2
 """Each level has a weight and a discount. As in Akaike's criterion, choosing one flatters the score by about 1."""
 
@@ -28,6 +30,16 @@ def scored_estimate(seen: Counts, shape: tuple[int, ...]) -> tuple[float, Estima
 def _likeliest_count(seen: Counts, states: int) -> float:
     """By the marginal likelihood of a symmetric Dirichlet prior."""
     totals = summed(np.unique(seen.cells // states, return_inverse=True)[1], seen.counts)
-    cells = gammaln(seen.counts + _COUNTS) - gammaln(_COUNTS)
-    rows = gammaln(totals + states * _COUNTS) - gammaln(states * _COUNTS)
-    return float(_COUNTS[(cells.sum(axis=1) - rows.sum(axis=1)).round(6).argmax(), 0])
+    likelihoods = _log_rising(_COUNTS, seen.counts) - _log_rising(states * _COUNTS, totals)
+    return float(_COUNTS[likelihoods.round(6).argmax()])
+
+
+def _log_rising(starts: Array, counts: Array) -> Array:
+    """For each start, the sum over the counts n of log(start × (start + 1) × ... × (start + n - 1))."""
+    values, copies = (part.tolist() for part in np.unique(counts, return_counts=True))
+    return np.array(
+        [
+            sum(times * (lgamma(start + n) - lgamma(start)) for n, times in zip(values, copies, strict=True))
+            for start in starts.tolist()
+        ]
+    )

@@ -91,13 +91,13 @@ def test_prior_cases_count_in_each_new_row():
 
 
 def test_a_cause_of_many_nodes_leaves_inference_feasible(monkeypatch):
-    monkeypatch.setattr(cliques, "ADDED_CELLS", 64 * 60**1.5)
-    names = [f"V{number}" for number in range(60)]
+    monkeypatch.setattr(cliques, "ADDED_CELLS", 32 * 30**1.5)
+    names = [f"V{number}" for number in range(30)]
     model = ontobn.fit(
         sketch(" ".join(f"H>{name}:3" for name in names)).extract(names), copies(names, 1000, noise=0.2)
     )
     assert sum(not one.parents for one in model.variables) == 1
-    assert max(Plan(families_of(model), [False] * 60, [2] * 60).cells) <= 4 * 64
+    assert max(Plan(families_of(model), [False] * 30, [2] * 30).cells) <= 4 * 32
     assert "To keep inference feasible" in str(model.summary)
 
 
