@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib import import_module
 from pathlib import Path
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from ontobn.api import monitoring, plan_checking, predicting
-    from ontobn.api.reviewing import Review
+    from ontobn.reasoning.review.suggestions import Suggestion
 
 
 class _Method:
@@ -47,11 +47,11 @@ class Model(BayesianNetwork):
 
     `skeleton` keeps the levels, citations and hidden causes of a source that had no tables.
     `notes` tells what reading the file had to change or leave out. A fitted model has the `mapping` by which it
-    reads data and, until it is saved, the `summary` of the fit. A refined one has a `review` of its learnt arcs too.
+    reads data and, until it is saved, the `summary` of the fit. A refined one has its learnt arcs as a `Review`, in `review`.
     """
 
     notes: tuple[Note, ...] = ()
-    review: Review | None = None
+    review: Sequence[Suggestion] | None = None
 
     SUFFIXES: ClassVar[Collection[str]] = tuple(formats.writable())
 

@@ -125,7 +125,7 @@ def fit(
         seed=seed,
     )
     write(model, outputs, force=force)
-    if review and model.review is not None:
+    if review and isinstance(model.review, ontobn.Review):
         write(model.review, [review], force=force)
         note_all(model.review.doubts)
     assert model.summary

@@ -118,7 +118,7 @@ class FitPanel:
             ui.label(f"{counted(len(rows), 'arc')} added, not as causal").classes("m-title")
             probability_table(rows, {"arc": "Arc", "kind": "Kind", "bits": "Bits"}, numbers=["bits"])
         with show_notes(line.replace(" -> ", " → ") for line in added.remarks()):
-            if model.review and self._own_hub():
+            if isinstance(model.review, ontobn.Review) and model.review and self._own_hub():
                 button("Review the learnt arcs", partial(self._review, model.review), icon="rule")
             if model.review:
                 button(
