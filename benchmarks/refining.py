@@ -37,8 +37,9 @@ NETWORKS = {
 }
 """The design was settled on the first three, with other seeds."""
 _SEEDS, _CASES = range(100, 105), 500
-_LARGEST = {"pgmpy": 40, "pyAgrum": 110}
-"""The most nodes on which a peer is run."""
+_LARGEST = {"pgmpy": 40, "pyAgrum": 70}
+"""The most nodes on which a peer runs with every setting. Beyond, some take minutes and gigabytes."""
+_LIGHT, _LARGEST_LIGHT = "GreedyHillClimbing, ScoreBIC", 110
 _PRIORS = [
     ("BDeu", 1),
     ("BDeu", 5),
@@ -131,7 +132,9 @@ def _compared(name: str, truth: Network) -> Iterator[str]:
         needless += len(ontobn.fit(truth, cases, refine=True).arcs) - len(truth.arcs)
         for peer, searches in _PEERS.items():
             starts = {peer: []} | ({"pyAgrum, from the cut": list(cut.arcs)} if peer == "pyAgrum" else {})
-            for setting, search in searches.items() if len(truth.variables) <= _LARGEST[peer] else ():
+            for setting, search in searches.items():
+                if len(truth.variables) > (_LARGEST_LIGHT if setting == _LIGHT else _LARGEST[peer]):
+                    continue
                 for method, stated in starts.items():
                     arcs, seconds = _timed(partial(search, cases, stated))
                     for kind, weight in _PRIORS:
@@ -160,7 +163,7 @@ def rows(folder: Path, only: str = "") -> Iterator[str]:
     warnings.simplefilter("ignore")
     logging.getLogger("pgmpy").setLevel(logging.ERROR)
     for name, file in NETWORKS.items():
-        if only in name:
+        if only in name and (only or name != "munin"):  # No peer runs on it.
             yield from _compared(name, ontobn.load_network(DATA / "networks" / file))
     if only in "scale":
         yield from _at_scale()

@@ -47,7 +47,8 @@ class Model(BayesianNetwork):
 
     `skeleton` keeps the levels, citations and hidden causes of a source that had no tables.
     `notes` tells what reading the file had to change or leave out. A fitted model has the `mapping` by which it
-    reads data and, until it is saved, the `summary` of the fit. A refined one has its learnt arcs as a `Review`, in `review`.
+    reads data and, until it is saved, the `summary` of the fit. A refined one has its learnt arcs as a `Review`,
+    in `review`.
     """
 
     notes: tuple[Note, ...] = ()
