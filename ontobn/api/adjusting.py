@@ -21,10 +21,10 @@ from ontobn.ontology.records import Concept
 from ontobn.reasoning.causal.analysis import MOST_PATHS, MOST_SETS, Analysis
 from ontobn.reasoning.causal.answers import SetCheck
 from ontobn.reasoning.causal.question import Question, hub_question, network_question
+from ontobn.reasoning.causal.unmeasured import with_unmeasured
 from ontobn.reasoning.pruning import empty
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Structure
-from ontobn.reasoning.unmeasured import with_unmeasured
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import collector_paused, progress
 from ontobn.translators.networks import formats
@@ -214,7 +214,7 @@ def adjust(
         chosen = None if adjust_for is None else _listed(adjust_for)
         ends = [one for one in (exposure, outcome) if one is not None]
         cohort = open_cohort(source, data, mapping, [*ends, *(names or ()), *(chosen or ())])
-        names = measured_in(cohort, source) if names is None else names
+        names = measured_in(cohort, source, ends) if names is None else names
     if isinstance(source, Structure):
         if given := [Setting(name) for name, value in {**filters, "avoid": avoid}.items() if value]:
             raise OntobnError(
@@ -297,7 +297,12 @@ def _structure_of(source: ModelSource) -> Structure:
     if isinstance(source, Structure):
         return source
     network = open_network(source)
-    return network.skeleton or network.folded
+    structure = network.skeleton or network.folded
+    settings = network.mapping.nodes if network.mapping else {}
+    if not (hidden := {name for name, one in settings.items() if one.hidden}):
+        return structure
+    nodes = (replace(one, selected=False) if one.id in hidden else one for one in structure.nodes)
+    return replace(structure, nodes=tuple(nodes))
 
 
 def _of_network(

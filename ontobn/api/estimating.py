@@ -1,11 +1,12 @@
 """A cohort's table, bound to the concepts of a hub or a network, and the effects that it shows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ontobn.api.cases import Data, MappingSource, mapping_in, open_table
 from ontobn.api.hubs import Hub, Named
 from ontobn.errors import OntobnError
+from ontobn.graphs import reachable
 from ontobn.messages import Message, Setting
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import local_name
@@ -15,7 +16,7 @@ from ontobn.probability.data.names import expected_names, resolved
 from ontobn.probability.effects.columns import Cohort, unlinked
 from ontobn.probability.effects.estimating import MOST_SETS_TRIED, Candidate, effects_of
 from ontobn.probability.effects.results import Choice, Effects
-from ontobn.reasoning.causal.analysis import Analysis
+from ontobn.reasoning.causal.analysis import MOST_PATHS, Analysis
 from ontobn.reasoning.causal.answers import SetCheck
 from ontobn.reasoning.structure import Node, Structure
 from ontobn.reasoning.wording import listed
@@ -52,12 +53,21 @@ def open_cohort(
     return cohort
 
 
-def measured_in(cohort: Cohort, source: Hub | Structure) -> list[Named]:
-    """The concepts that have a column, as `adjust` takes them."""
-    return [
-        name if isinstance(source, Structure) else cohort.concepts.by_id[name].iri or name
-        for name in cohort.columns
-    ]
+def measured_in(cohort: Cohort, source: Hub | Structure, ends: Iterable[Named]) -> list[Named]:
+    """The concepts that have a column, but for the subtypes and categories of the exposure and the outcome.
+
+    The column of either covers all its kinds, so a further column must not take one of them out of it.
+    """
+    if isinstance(source, Structure):
+        return list(cohort.columns)
+
+    def above(iri: str) -> list[str]:
+        return reachable([iri], lambda low: source.concepts[low].parents)
+
+    (own,) = source.iris_of(ends)
+    categories = {up for end in own for up in above(end)}
+    iris = (cohort.concepts.by_id[name].iri or name for name in cohort.columns)
+    return [iri for iri in iris if iri not in categories and set(own).isdisjoint(above(iri))]
 
 
 def estimate(
@@ -87,6 +97,8 @@ def estimate(
     for names, choice in offers:
         if names is not None:
             sets.setdefault(tuple(names), choice)
+    if sets and cohort.filtered_on:
+        sets = _valid_after_filter(analysis, sets, lambda name: column_of(name) in cohort.filtered_on)
     candidates = [
         Candidate(columns, choice)
         for names, choice in sets.items()
@@ -104,6 +116,26 @@ def estimate(
             )
         )
     return effects_of(cohort, exposure, outcome, candidates, reference=reference, outcome_state=outcome_state)
+
+
+def _valid_after_filter(
+    analysis: Analysis, sets: dict[tuple[str, ...], Choice], is_filtered: Callable[[str], bool]
+) -> dict[tuple[str, ...], Choice]:
+    """To pick rows by a variable biases the comparison wherever adjusting for it would."""
+    effect = analysis.question.effect
+    picked = list(filter(is_filtered, analysis.candidates))
+
+    def with_filter(names: Iterable[str]) -> set[int]:
+        return set(effect.diagram.numbers([*names, *picked]))
+
+    if valid := {names: choice for names, choice in sets.items() if effect.is_valid(with_filter(names))}:
+        return valid
+    lead = (
+        f"The filter picks rows by {listed(picked)}, which biases the comparison as adjusting for it would."
+    )
+    check = analysis._checked(with_filter(next(iter(sets))), MOST_PATHS)
+    way_out = "Take it out of the filter, or choose a set that is valid together with it."
+    raise OntobnError("\n".join([lead, *check_lines(check), way_out]))
 
 
 def _other_names(concept: Concept) -> tuple[str, ...]:

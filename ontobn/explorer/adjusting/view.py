@@ -191,7 +191,7 @@ class _Adjust:
             hub,
             exposure=study.exposure,
             outcome=study.outcome,
-            measured=measured_in(self._cohort, hub) if isinstance(self._cohort, Cohort) else None,
+            measured=measured_in(self._cohort, hub, study[:2]) if isinstance(self._cohort, Cohort) else None,
             **{name: getattr(recipe, name) for name in _FILTERS},
         )
         return overview_of(whole._without(_variables_among(study.unmeasured, whole)))

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
+from ontobn.graphs import reachable
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.summary import ColumnSummary
@@ -85,6 +88,20 @@ class Cohort:
         self.columns: Mapping[str, str] = columns
         self.filtered = total - table.rows
         self._read: dict[str, Column] = {}
+
+    @cached_property
+    def filtered_on(self) -> set[str]:
+        """The concepts by whose columns the filter has left out rows, also through derived columns."""
+        binding, derived = self.binding, self.binding.mapping.derived
+
+        def inputs(text: str | None) -> list[str]:
+            if not text:
+                return []
+            expression = Expression(text)
+            return [binding.column_for(name, expression) for name in expression.names]
+
+        used = reachable(inputs(binding.mapping.filter), lambda column: inputs(derived.get(column)))
+        return {name for name, column in self.columns.items() if column in used and self.filtered}
 
     def require(self, names: Iterable[str]) -> None:
         if lacking := [name for name in dict.fromkeys(names) if name not in self.columns]:

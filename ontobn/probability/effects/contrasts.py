@@ -19,6 +19,11 @@ _UNEXPOSED = {
 }
 _NO_EVENT = {*_UNEXPOSED, "alive", "survived"}
 _EVENT = {*YES, *"positive pos + dead died death deceased".split()}
+_NOT_KNOWN = {
+    *("unknown", "unk", "not known", "missing", "not recorded", "not reported", "not available"),
+    *("not assessed", "not evaluable", "lost", "lost to follow-up", "lost to follow up", "ltfu"),
+}
+"""Such an outcome is a blank. To count it as no event would favour the group that is followed up less."""
 
 
 def reference_of(column: Column, exposure: Variable, asked: object) -> int:
@@ -39,7 +44,14 @@ def outcome_of(column: Column, asked: object) -> tuple[Variable, str | None]:
     if measured and asked is None and is_amount and not column.stated:
         return replace(measured, codes=np.where(measured.codes == 0, 0, -1)), None
     event = _event_of(column) if asked is None else _place(named, asked, "outcome_state")
-    return replace(named, numbers=1.0 * (named.codes == event)), named.states[event]
+    known = known_states(named, named.states[event])
+    unknown = [place for place, state in enumerate(named.states) if state not in known]
+    codes = np.where(np.isin(named.codes, unknown), -1, named.codes)
+    return replace(named, codes=codes, numbers=1.0 * (codes == event)), named.states[event]
+
+
+def known_states(outcome: Variable, event: str | None) -> tuple[str, ...]:
+    return tuple(state for state in outcome.states if state == event or key(state) not in _NOT_KNOWN)
 
 
 def _event_of(column: Column) -> int:
@@ -51,6 +63,7 @@ def _event_of(column: Column) -> int:
     return min(
         range(len(states)),
         key=lambda place: (
+            key(states[place]) in _NOT_KNOWN,
             key(states[place]) not in _EVENT,
             _is_absence(states[place], _NO_EVENT),
             not counts[place],

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ontobn.errors import LimitError, OntobnError
 from ontobn.probability.effects.columns import Cohort, Column, Variable
-from ontobn.probability.effects.contrasts import outcome_of, reference_of
+from ontobn.probability.effects.contrasts import known_states, outcome_of, reference_of
 from ontobn.probability.effects.intervals import (
     mean_difference,
     mean_of,
@@ -82,7 +82,7 @@ def effects_of(
         outcome=response.label,
         reference=sample.exposure.states[base],
         outcome_state=state,
-        outcome_states=response.states if is_risk else (),
+        outcome_states=known_states(response, state) if is_risk else (),
         crude=crude,
         adjusted=adjusted,
         adjusted_for=tuple(map(cohort.label, names)) if chosen else None,

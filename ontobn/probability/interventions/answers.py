@@ -193,6 +193,11 @@ def _notes(intervention: Intervention, effects: Mapping[int, Effect]) -> Iterato
         and all(one.kind != Kind.WEAK_CAUSE for one in causal.confounders.values())
     ):
         yield f"The answer assumes no confounding by {listed([one.label for one in skeleton.weak_causes])}."
+    if skeleton and (level := skeleton.recipe.min_level) and skeleton.scale.strength(level) > 1:
+        yield (
+            f"Arcs weaker than level {level} count as absent. If one lies on a path between what is set and "
+            "a target, the answer is biased. To rule that out, extract with all levels."
+        )
     for place, effect in effects.items():
         if (share := effect.without_cases.max(initial=0)) >= _WORTH_TELLING:
             name = causal.diagram.names[place]
@@ -231,7 +236,8 @@ def _fault(confounder: Confounder) -> Message:
         return Message(f"'{name}' is a hidden common cause of {effects}. {measure}.")
     if kind is Kind.WEAK_CAUSE:
         return Message(
-            f"On weak evidence, '{name}' is a hidden common cause of {effects}. {measure}, or assume it away with ",
+            f"On weak evidence, '{name}' is a hidden common cause of {effects}. {measure}, with a level low "
+            "enough to keep its arcs; or assume it away with ",
             Setting("ignore_weak_causes", True),
             ".",
         )

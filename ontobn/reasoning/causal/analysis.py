@@ -11,7 +11,7 @@ from ontobn.reasoning.causal.answers import CausalPath, Covariate, LevelChange, 
 from ontobn.reasoning.causal.open_paths import biasing_paths, causal_paths, closers
 from ontobn.reasoning.causal.question import Question
 from ontobn.reasoning.causal.roles import Roles, Trail
-from ontobn.reasoning.causal.separators import minimal_sets
+from ontobn.reasoning.causal.separators import minimal_sets, smallest_set
 from ontobn.reasoning.structure import Node
 from ontobn.runtime import collector_paused
 
@@ -41,6 +41,13 @@ class Analysis:
     def more_sets(self) -> bool:
         """Whether there are more than `max_sets`."""
         return len(self._sets) > self.max_sets
+
+    @cached_property
+    def smallest_set(self) -> list[str] | None:
+        """A valid set with the fewest members. Where there are `more_sets`, those listed need not hold one."""
+        if self.more_sets:
+            return self._named(smallest_set(self._effect))
+        return next(iter(self.minimal_sets), None)
 
     @property
     def has_effect(self) -> bool:
@@ -86,7 +93,7 @@ class Analysis:
 
     @property
     def recommended_set(self) -> list[str] | None:
-        """The best set, or else the best minimal one, or else the smallest. None if no set is valid."""
+        """The best set, or else the best minimal one, or else the first. None if no set is valid."""
         if self.best_set is not None:
             return self.best_set
         return self.best_minimal_set or next(iter(self.minimal_sets), None)
@@ -115,7 +122,7 @@ class Analysis:
     @cached_property
     @collector_paused()
     def to_measure(self) -> list[str]:
-        """If no set is valid: the fewest further variables with which one would be. Empty if nothing helps."""
+        """If no set is valid: further variables with which one would be, none to spare. Empty if nothing helps."""
         if self.minimal_sets:
             return []
         question = self.question.in_full or self.question

@@ -118,17 +118,3 @@ def confounding(structure: Structure) -> list[HiddenCause]:
         *structure.hidden_causes,
         *(HiddenCause("", f"Cause of {' and '.join(pair)}", pair) for pair in pairs),
     ]
-
-
-def diagram_of(structure: Structure) -> Diagram:
-    """The diagram of one time slice, named by node ids: lagged arcs are left out, so unroll a dynamic network first.
-
-    A node is latent if it is not `selected`. The hidden causes follow the nodes, in the order of `confounding`.
-    """
-    nodes = structure.by_id
-    return Diagram.of(
-        nodes,
-        ((arc.cause, arc.effect) for arc in structure.arcs if arc.causal and not arc.lag),
-        hidden=(cause.effects for cause in confounding(structure)),
-        latent=(name for name, node in nodes.items() if not node.selected),
-    )

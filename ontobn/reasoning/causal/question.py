@@ -23,6 +23,7 @@ from ontobn.reasoning.pruning.reach import bits, sweeps
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Node, Structure, Term
+from ontobn.reasoning.wording import listed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -87,7 +88,16 @@ def network_question(
         least=least,
         recipe=structure.recipe,
         avoided=structure.avoided,
+        notes=tuple(_learnt_notes(structure)),
     )
+
+
+def _learnt_notes(structure: Structure) -> Iterator[str]:
+    if learnt := [f"{arc.cause} -> {arc.effect}" for arc in structure.arcs if arc.learnt]:
+        yield (
+            f"Learnt from data, and so taken as confounding and not as an effect: {listed(learnt)}. "
+            "If such an arc is causal, add it to the hub."
+        )
 
 
 def hub_question(

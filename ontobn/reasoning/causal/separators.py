@@ -42,6 +42,26 @@ def minimal_sets(
     return _separators(effect, sorted(among), given, most)
 
 
+def smallest_set(effect: Effect) -> list[int]:
+    """A valid set with the fewest members, for an effect that has one. It is a minimum cut, found by maximum flow.
+
+    >>> from ontobn.reasoning.causal.diagram import Diagram
+    >>> smallest_set(Effect(Diagram.of("XYABC", ["AX", "BX", "CA", "CB", "CY", "XY"]), 0, 1))
+    [4]
+    """
+    import networkx as nx
+
+    graph = nx.DiGraph()  # An edge with no capacity cannot be cut.
+    graph.add_edges_from((((node, "in"), (node, "out")) for node in sorted(effect.candidates)), capacity=1)
+    source, sink = (effect.exposure, "out"), (effect.outcome, "in")
+    graph.add_nodes_from([source, sink])
+    for number, clique in enumerate(_cliques(effect, {*effect.ends, *effect.candidates}, ())):
+        graph.add_edges_from(((node, "out"), number) for node in clique)
+        graph.add_edges_from((number, (node, "in")) for node in clique)
+    near, far = nx.minimum_cut(graph, source, sink)[1]
+    return sorted(node for node in effect.candidates if (node, "in") in near and (node, "out") in far)
+
+
 def _surroundings(
     effect: Effect, among: Collection[int], given: Collection[int], count: int
 ) -> Iterator[list[int]]:

@@ -27,6 +27,8 @@ def adjustment_lines(analysis: Analysis, *, explain: bool = False, full: bool = 
         _set_lines(analysis) if analysis.minimal_sets else _no_set_lines(analysis, explain=explain, full=full)
     )
     whole = full or not analysis.is_large
+    if whole and analysis.more_sets:
+        yield f"A smallest set of all: {_set_text(analysis.smallest_set or ())}"
     colliders = analysis.colliders if full or not analysis.is_wide else None
     for title, advice, covariates in (
         ("Confounders", "common causes of exposure and outcome", analysis.confounders),

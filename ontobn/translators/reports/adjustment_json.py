@@ -30,6 +30,7 @@ def plain_adjustment(analysis: Analysis, check: SetCheck | None, *, full: bool =
 
     obstacle = analysis.obstacle if whole or not analysis.to_measure else None
     worked_out = {"colliders": colliders is not None, "paths": whole, "without_weak": whole}
+    worked_out["smallest_set"] = whole or not analysis.more_sets
     return {
         "format": "ontobn-adjust/1",
         "exposure": analysis.exposure,
@@ -44,6 +45,7 @@ def plain_adjustment(analysis: Analysis, check: SetCheck | None, *, full: bool =
         "is_reversed": analysis.is_reversed,
         "minimal_sets": analysis.minimal_sets,
         "more_sets": analysis.more_sets,
+        "smallest_set": analysis.smallest_set if worked_out["smallest_set"] else None,
         "best_set": analysis.best_set,
         "optimality": analysis.optimality,
         "best_minimal_set": analysis.best_minimal_set,

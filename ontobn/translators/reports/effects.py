@@ -79,7 +79,7 @@ def data_lines(effects: Effects) -> Iterator[str]:
     others = [state for state in effects.outcome_states if state != effects.outcome_state]
     if len(others) > 1:
         yield Message(
-            f"{effects.outcome} can also be {listed(others)}. Choose among these with ",
+            f"{effects.outcome} can also be {listed(others)}, which count as no event. Choose another with ",
             Setting("outcome_state"),
             ".",
         )

@@ -11,6 +11,7 @@ from ontobn.probability.effects.columns import Variable
 from ontobn.probability.effects.estimating import levels_of
 from ontobn.probability.effects.standardising import Covariates
 from ontobn.reasoning.structure import Arc, Node, Structure
+from tests.hubs import sketch
 
 DRUG = """net {}
 node Ill { states = ("no" "yes"); }
@@ -209,3 +210,42 @@ def test_an_effect_across_time_steps_is_refused(tmp_path):
     (hub := tmp_path / "hub.csv").write_text("cause,effect,lag\nX,Y,1\n")
     with pytest.raises(ontobn.OntobnError, match="one patient at one time"):
         ontobn.adjust(hub, exposure="X", outcome="Y", data=cohort())
+
+
+@pytest.mark.parametrize("hub", ["S<Y A>S A>X X>Y", "S<X A>S A>Y X>Y", "X<S A>S A>Y S>Y"])
+def test_a_column_for_a_subtype_or_a_category_of_an_end_changes_nothing(hub):
+    def answer(frame):
+        result = ontobn.adjust(sketch(hub), exposure="X", outcome="Y", data=frame)
+        return result.minimal_sets, result.best_set, result.effects.adjusted
+
+    assert answer(cohort().assign(S=np.resize([0, 1], 600))) == answer(cohort())
+    assert answer(cohort())[0] == [["A"]]
+
+
+@pytest.mark.parametrize("word", ["Unknown", "lost to follow-up"])
+@pytest.mark.parametrize("states", [("no", "yes"), ("stable", "relapse")])
+def test_an_outcome_that_is_not_known_is_a_blank(word, states):
+    frame = cohort().replace({"Y": dict(enumerate(states))})
+    lost = frame.index[frame.X == 1][:40]
+    frame.loc[lost, "Y"] = word
+    effects = adjusted(frame).effects
+    assert effects.adjusted == adjusted(frame.drop(lost)).effects.adjusted
+    assert (effects.incomplete, set(effects.outcome_states)) == (40, set(states))
+
+
+@pytest.mark.parametrize("arcs", ["X>M M>Y", "X>Y Y>M", "X>Y U>X U>M V>M V>Y"])
+@pytest.mark.parametrize(
+    "mapping", [{"filter": "M = 1"}, {"derived": {"Twice": "2 * M"}, "filter": "Twice > 1"}]
+)
+def test_a_filter_that_biases_the_comparison_is_refused(arcs, mapping):
+    frame = cohort().assign(M=np.resize([0, 1], 600))
+    with pytest.raises(ontobn.OntobnError, match="The filter picks rows by M"):
+        adjusted(frame, f"A>X A>Y {arcs}", mapping=mapping)
+    assert adjusted(frame, "A>X A>Y X>Y M>X M>Y", mapping=mapping).effects.rows == 300
+
+
+def test_a_variable_that_was_learnt_with_no_data_is_not_measured():
+    mapping = {"nodes": {"A": {"hidden": True, "states": ["a", "b"]}}}
+    model = ontobn.fit(sketch("A>X A>Y X>Y").extract(list("AXY")), cohort()[["X", "Y"]], mapping=mapping)
+    result = ontobn.adjust(model, exposure="X", outcome="Y")
+    assert (result.minimal_sets, result.to_measure) == ([], ["A"])

@@ -13,6 +13,7 @@ from ontobn.api.models import as_model
 from ontobn.probability.network import Network, Variable
 from ontobn.reasoning.pruning.removal import without_nodes
 from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure
+from tests.hubs import sketch
 from tests.probability.interventions import worlds
 
 WARD = """net {}
@@ -220,3 +221,12 @@ def test_bad_questions(ward, question, words):
 def test_a_dynamic_model_is_refused():
     with pytest.raises(ontobn.OntobnError, match="dynamic model is not supported"):
         ontobn.query("example:vap-dynamic", do={"VAP_0": "no"})
+
+
+def test_an_answer_tells_that_weak_arcs_were_left_out(ward, tmp_path):
+    skeleton = sketch("Sick>Drug:4 Sick>Death:1 Drug>Death:4").extract(list(ward.by_id), min_level=3)
+    model = ontobn.fit(skeleton, ontobn.sample(ward, 200))
+    for suffix in "json", "net":
+        (path,) = ontobn.save(model, tmp_path / f"model.{suffix}")
+        notes = ontobn.query(path, targets="Death", do={"Drug": "yes"}).notes
+        assert any("weaker than level 3 count as absent" in note for note in notes), suffix

@@ -179,3 +179,9 @@ def test_dagitty_reads_the_marks_and_agrees(r, tmp_path):
     )
     assert r(script, file) == "U | B P | A B"
     assert ontobn.adjust(file).minimal_sets == result.minimal_sets == [["A"], ["B"]]
+
+
+def test_a_learnt_arc_is_named_where_it_is_taken_for_confounding():
+    nodes = tuple(Node(name, "", name) for name in "XY")
+    network = Structure(nodes=nodes, arcs=(Arc("X", "Y", None, learnt=True),))
+    assert "not as an effect: X -> Y" in ontobn.adjust(network, exposure="X", outcome="Y").summary()

@@ -156,3 +156,17 @@ def test_sets_over_time_are_valid_however_far_back_one_looks():
         for names in result.minimal_sets[:2]:
             given = {(node.label, back) for node, back in map(result.variable, names)}
             assert given in referee.valid_sets(long, *ends, given), seed
+
+
+def test_the_smallest_set_is_found_even_if_it_is_not_listed():
+    unlisted = 0
+    for seed in range(200):
+        graph, exposure, outcome, measured = referee.random_dag(seed)
+        every = referee.minimal_sets(graph, exposure, outcome, measured)
+        hub = referee.hub_of_graph(graph)
+        result = ontobn.adjust(hub, exposure=exposure, outcome=outcome, measured=measured, max_sets=1)
+        assert result.smallest_set in ([one for one in every if len(one) == len(every[0])] or [None]), seed
+        unlisted += result.more_sets
+    assert unlisted > 3
+    hub = sketch("X>Y A>X B>X D>A E>B C>D C>E C>Y")
+    assert "smallest set of all: C\n" in ontobn.adjust(hub, exposure="X", outcome="Y", max_sets=1).summary()
