@@ -25,7 +25,7 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.reasoning.wording import listed
 
 _DASHES = {"-", "--", "---", "–", "—"}
-_NO_NUMBER = {
+NO_NUMBER = {
     "unknown",
     "unk",
     "nk",
@@ -278,7 +278,7 @@ class Values:
         marks = set(filter(is_blank_mark, words))
         if not any(text.strip("+/-") == "" and "+" in text for text in (*words, *self.states)):
             marks |= _DASHES
-        if vague := words & _NO_NUMBER:
+        if vague := words & NO_NUMBER:
             others = list(map(key, self.states)) or set(self.keys) - marks - vague
             if others and all(one.lstrip("<>≤≥=+-.[( ")[:1].isdecimal() for one in others):
                 marks |= vague

@@ -8,8 +8,10 @@ import numpy as np
 from ontobn.cells.values import key
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.data.cells import NO_NUMBER
 from ontobn.probability.data.encoding import NO, YES
 from ontobn.probability.data.intervals import intervals
+from ontobn.probability.data.ranges import BLANK_NUMBERS
 from ontobn.probability.effects.columns import Column, Variable
 from ontobn.reasoning.wording import listed
 
@@ -20,8 +22,8 @@ _UNEXPOSED = {
 _NO_EVENT = {*_UNEXPOSED, "alive", "survived"}
 _EVENT = {*YES, *"positive pos + dead died death deceased".split()}
 _NOT_KNOWN = {
-    *("unknown", "unk", "not known", "missing", "not recorded", "not reported", "not available"),
-    *("not assessed", "not evaluable", "lost", "lost to follow-up", "lost to follow up", "ltfu"),
+    *NO_NUMBER,
+    *("not reported", "not assessed", "not evaluable", "lost to follow-up", "lost to follow up", "ltfu"),
 }
 """Such an outcome is a blank. To count it as no event would favour the group that is followed up less."""
 
@@ -40,6 +42,7 @@ def reference_of(column: Column, exposure: Variable, asked: object) -> int:
 def outcome_of(column: Column, asked: object) -> tuple[Variable, str | None]:
     """The outcome with a number for each row, and the state whose risk that is; None if it is a measurement."""
     named, measured = column.stated_as, column.measured
+    _check_codes(column)
     is_amount = column.binned or (len(named.states) > 2 and not column.graded)
     if measured and asked is None and is_amount and not column.stated:
         return replace(measured, codes=np.where(measured.codes == 0, 0, -1)), None
@@ -48,6 +51,19 @@ def outcome_of(column: Column, asked: object) -> tuple[Variable, str | None]:
     unknown = [place for place, state in enumerate(named.states) if state not in known]
     codes = np.where(np.isin(named.codes, unknown), -1, named.codes)
     return replace(named, codes=codes, numbers=1.0 * (codes == event)), named.states[event]
+
+
+def _check_codes(column: Column) -> None:
+    """Registries write 9 or 99 for an outcome that is not known. Beside 0 and 1, a mean would hide that."""
+    if column.stated or not (measured := column.measured) or measured.numbers is None:
+        return
+    values = set(np.unique(measured.numbers[measured.codes == 0]).tolist())
+    codes = values & ({9, *BLANK_NUMBERS} - {-1})
+    if codes and values - codes in ({0, 1}, {1, 2}):
+        raise OntobnError(
+            f"{measured.label} has two codes and also {min(codes):g}, which may mean that it is not known. "
+            "In a mapping file, put that under `missing`, or list all the column's `states`."
+        )
 
 
 def known_states(outcome: Variable, event: str | None) -> tuple[str, ...]:

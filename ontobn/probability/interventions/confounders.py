@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontobn.graphs import reachable
 from ontobn.ontology.expressions import grouped
 from ontobn.probability.model import BayesianNetwork
-from ontobn.reasoning.causal.diagram import Diagram, confounding
+from ontobn.reasoning.causal.diagram import Diagram, implied_causes
 from ontobn.reasoning.causal.identification import Hedge
 from ontobn.reasoning.structure import Arc, HiddenCause
 
@@ -58,7 +58,7 @@ def causal_model(model: BayesianNetwork, *, weak: bool) -> CausalModel:
     marked = {(arc.cause, arc.effect): arc for arc in (skeleton.arcs if skeleton else ()) if not arc.causal}
     settings = model.mapping.nodes if model.mapping else {}
     latent = [name for name in model.by_id if name in settings and settings[name].hidden]
-    hidden = list(_hidden(model, marked, weak=weak))
+    hidden = list(_hidden(model, weak=weak))
     diagram = Diagram.of(
         model.by_id,
         (ends for ends in model.arcs if ends not in marked),
@@ -70,21 +70,15 @@ def causal_model(model: BayesianNetwork, *, weak: bool) -> CausalModel:
     return CausalModel(diagram, confounders, [arc for arc in marked.values() if arc.learnt])
 
 
-def _hidden(
-    model: BayesianNetwork, marked: Mapping[tuple[str, str], Arc], *, weak: bool
-) -> Iterator[Confounder]:
+def _hidden(model: BayesianNetwork, *, weak: bool) -> Iterator[Confounder]:
     if not (skeleton := model.skeleton):
         return
     yield from _listed(Kind.HIDDEN_CAUSE, skeleton.hidden_causes, model.by_id)
     if weak:
         yield from _listed(Kind.WEAK_CAUSE, skeleton.weak_causes, model.by_id)
-    for one in confounding(skeleton)[len(skeleton.hidden_causes) :]:
-        cause, effect = one.effects
-        if marked[cause, effect].learnt:
-            yield Confounder(Kind.LEARNT_ARC, f"{cause} -> {effect}", one.effects)
-        else:  # Such an arc also comes from each parent of the node that really shares the hidden cause.
-            between = [name for name in model.by_id[effect].parents if cause in model.by_id[name].parents]
-            yield Confounder(Kind.CONNECTING_ARC, f"{cause} -> {effect}", (cause, *between, effect))
+    for arc, cause in implied_causes(skeleton).items():
+        kind = Kind.LEARNT_ARC if arc.learnt else Kind.CONNECTING_ARC
+        yield Confounder(kind, f"{arc.cause} -> {arc.effect}", cause.effects)
 
 
 def _listed(kind: Kind, causes: Sequence[HiddenCause], variables: Collection[str]) -> Iterator[Confounder]:

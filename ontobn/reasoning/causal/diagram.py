@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ontobn.graphs import reachable
-from ontobn.reasoning.structure import HiddenCause, Structure
+from ontobn.ontology.expressions import grouped
+from ontobn.reasoning.structure import Arc, HiddenCause, Structure
 
 Neighbours = Sequence[Sequence[int]] | Mapping[int, Sequence[int]]
 
@@ -107,14 +108,23 @@ class Diagram:
 
 
 def confounding(structure: Structure) -> list[HiddenCause]:
-    """The hidden causes, and one more for each arc that is not causal and that none of them accounts for."""
+    """The hidden causes, and then what the arcs that are not causal stand for."""
+    return [*structure.hidden_causes, *implied_causes(structure).values()]
+
+
+def implied_causes(structure: Structure) -> dict[Arc, HiddenCause]:
+    """One for each arc that is not causal, unless a listed hidden cause accounts for it.
+
+    A connecting arc also comes from each parent of the node that really shares the hidden cause. So any node that
+    lies between its ends may be that one.
+    """
     confounded = {effect for cause in structure.hidden_causes for effect in cause.effects}
-    pairs = [
-        (arc.cause, arc.effect)
-        for arc in structure.arcs
-        if arc.learnt or (arc.connecting and arc.effect not in confounded)
-    ]
-    return [
-        *structure.hidden_causes,
-        *(HiddenCause("", f"Cause of {' and '.join(pair)}", pair) for pair in pairs),
-    ]
+    arcs = [arc for arc in structure.arcs if arc.learnt or (arc.connecting and arc.effect not in confounded)]
+    parents = grouped((arc.effect, arc.cause) for arc in structure.arcs) if arcs else {}
+
+    def cause_of(arc: Arc) -> HiddenCause:
+        between = [one for one in parents[arc.effect] if arc.connecting and arc.cause in parents.get(one, ())]
+        effects = tuple(dict.fromkeys([arc.cause, *between, arc.effect]))
+        return HiddenCause("", f"Cause of {arc.cause} and {arc.effect}", effects)
+
+    return {arc: cause_of(arc) for arc in arcs}

@@ -11,6 +11,7 @@ from ontobn.errors import LimitError
 from ontobn.identifiers import identifier
 from ontobn.messages import Message, Setting
 from ontobn.probability.from_structure import unrolled
+from ontobn.reasoning.causal.diagram import confounding
 from ontobn.reasoning.structure import Arc, HiddenCause, Node, Structure
 from ontobn.translators.networks.common.declarations import DeclaredNode
 from ontobn.translators.networks.common.restoring import real_ids
@@ -224,9 +225,7 @@ def _quoted(text: str) -> str:
 
 
 def _hidden_pairs(structure: Structure) -> list[tuple[str, str]]:
-    causes = structure.hidden_causes
-    if not causes:  # After pruning, or from a list of arcs, only the connecting arcs tell of hidden causes.
-        return [(arc.cause, arc.effect) for arc in structure.arcs if not arc.causal]
+    causes = confounding(structure)
     if sum(comb(len(cause.effects), 2) for cause in causes) > MAX_HIDDEN_PAIRS:
         widest = max(causes, key=lambda cause: len(cause.effects))
         raise LimitError(
@@ -239,6 +238,4 @@ def _hidden_pairs(structure: Structure) -> list[tuple[str, str]]:
                 ".",
             ),
         )
-    groups = [cause.effects for cause in causes]
-    groups += [(arc.cause, arc.effect) for arc in structure.arcs if arc.learnt]
-    return sorted({pair for group in groups for pair in combinations(sorted(group), 2)})
+    return sorted({pair for cause in causes for pair in combinations(sorted(cause.effects), 2)})

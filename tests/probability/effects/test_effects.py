@@ -249,3 +249,12 @@ def test_a_variable_that_was_learnt_with_no_data_is_not_measured():
     model = ontobn.fit(sketch("A>X A>Y X>Y").extract(list("AXY")), cohort()[["X", "Y"]], mapping=mapping)
     result = ontobn.adjust(model, exposure="X", outcome="Y")
     assert (result.minimal_sets, result.to_measure) == ([], ["A"])
+
+
+def test_a_code_for_an_unknown_outcome_is_not_averaged():
+    frame = cohort().astype(int)
+    frame.loc[:19, "Y"] = 9
+    with pytest.raises(ontobn.OntobnError, match="also 9"):
+        adjusted(frame)
+    effects = adjusted(frame, mapping={"nodes": {"Y": {"missing": [9]}}}).effects
+    assert effects.adjusted == adjusted(frame[20:]).effects.adjusted

@@ -185,3 +185,12 @@ def test_a_learnt_arc_is_named_where_it_is_taken_for_confounding():
     nodes = tuple(Node(name, "", name) for name in "XY")
     network = Structure(nodes=nodes, arcs=(Arc("X", "Y", None, learnt=True),))
     assert "not as an effect: X -> Y" in ontobn.adjust(network, exposure="X", outcome="Y").summary()
+
+
+@pytest.mark.filterwarnings("ignore::ontobn.LossWarning")
+def test_a_connecting_arc_may_stand_for_a_hidden_cause_of_a_node_between_its_ends(tmp_path):
+    skeleton = sketch("P>X X>Y U>X U>Y").extract(list("PXY"), hidden_causes="connect")
+    (arcs,) = ontobn.save(skeleton, tmp_path / "arcs.csv")
+    (diagram,) = ontobn.save(ontobn.load_network(arcs), tmp_path / "arcs.dagitty")
+    for source in skeleton, arcs, diagram:
+        assert ontobn.adjust(source, exposure="X", outcome="Y").minimal_sets == [], source
