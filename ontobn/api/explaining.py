@@ -10,11 +10,11 @@ from ontobn.errors import OntobnError
 from ontobn.files import format_suffix
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.inference.most_probable import MostProbable, most_probable
-from ontobn.probability.inference.sensitivity import Dependence, dependence_of
+from ontobn.probability.inference.sensitivity import Sensitivities, sensitivities_of
 from ontobn.reasoning.wording import listed
 from ontobn.translators.outputs import kinds
-from ontobn.translators.reports.dependence import dependence_columns, dependence_json, dependence_lines
 from ontobn.translators.reports.most_probable import explanation_columns, explanation_json, explanation_lines
+from ontobn.translators.reports.sensitivity import sensitivity_columns, sensitivity_json, sensitivity_lines
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 _CHARTS = (".svg", ".png", ".pdf")
@@ -38,7 +38,7 @@ class Explanation(MostProbable):
 
 
 @dataclass(frozen=True, repr=False)
-class Sensitivity(Dependence):
+class Sensitivity(Sensitivities):
     """Prints as two tables, and saves as one table, as JSON, or as a tornado chart."""
 
     SUFFIXES: ClassVar[Collection[str]] = (*_TABLES, ".json", *_CHARTS)
@@ -51,11 +51,11 @@ class Sensitivity(Dependence):
 
             return {path: tornado_chart(self, suffix)}
         return {
-            path: dependence_json(self) if suffix == ".json" else _table(dependence_columns(self), suffix)
+            path: sensitivity_json(self) if suffix == ".json" else _table(sensitivity_columns(self), suffix)
         }
 
     def __repr__(self) -> str:
-        return "\n".join(dependence_lines(self))
+        return "\n".join(sensitivity_lines(self))
 
 
 def mpe(model: ModelSource, given: Mapping[str, object] | None = None, targets: Names = ()) -> Explanation:
@@ -97,7 +97,7 @@ def sensitivity(
             raise OntobnError(
                 f"{name} has no state '{state}'. Its states are {listed(model.by_id[name].states, 20)}."
             )
-    return Sensitivity(**vars(dependence_of(model, findings, name, code, factor=factor, top=top)))
+    return Sensitivity(**vars(sensitivities_of(model, findings, name, code, factor=factor, top=top)))
 
 
 def _table(columns: Mapping[str, list[Any]], suffix: str) -> bytes:

@@ -18,7 +18,7 @@ from ontobn.explorer.widgets import button, download, heading, hint, table
 from ontobn.probability.data.weights import weights_of
 from ontobn.probability.inference.queries import Posteriors
 from ontobn.probability.network import Variable
-from ontobn.translators.reports import dependence as words
+from ontobn.translators.reports import sensitivity as words
 from ontobn.translators.reports.most_probable import explanation_heading, tie_words
 
 Finding = str | Mapping[str, float]

@@ -62,7 +62,7 @@ def intervals_of(
     engine, codes = with_likelihoods(model.engine, given)
     fixed = observed(codes)[1]
     asked = [engine.index[name] for name in answer if engine.index[name] not in fixed]
-    counted = _counted(model)
+    counted = {place for place, one in enumerate(model.variables) if _has_cases(one)}
     targets, lacking = _answerable(model, engine, fixed, asked, counted)
     notes = [_NO_COUNTS.format(listed(lacking))] if lacking else []
     if lacking and not targets:
@@ -70,6 +70,11 @@ def intervals_of(
     if lacking:
         left_out = [model.variables[one].id for one in sorted(set(asked) - set(targets))]
         notes = [f"There is no interval for {listed(left_out)}. {notes[0]}"]
+    if constant := [model.variables[one].id for one in targets if engine.sizes[one] == 1]:
+        notes.append(
+            f"There is no interval for {listed(constant)}: the model knows only one state, yet others may occur."
+        )
+        targets = [one for one in targets if engine.sizes[one] > 1]
     tables = engine.bearing_on(targets, fixed)
     if any(model.variables[table].seen is None for table in tables & counted):
         notes.append(_TAKEN_AS_CASES)
@@ -88,22 +93,10 @@ def intervals_of(
     return Intervals(ranges, notes)
 
 
-def _counted(model: BayesianNetwork) -> set[int]:
-    """The tables that have cases behind them."""
-    # `fit` leaves a mapping, and its experience has fractions only where EM has shared cases out.
-    had_blanks = model.mapping is not None and any(
-        one.seen is None
-        and one.experience is not None
-        and not np.allclose(one.experience, one.experience.round(), 0)
-        for one in model.variables
-    )
-
-    def has_cases(one: Variable) -> bool:
-        if one.experience is None or not one.experience.any():
-            return False
-        return not had_blanks if one.seen is None else len(one.seen.cells) > 0
-
-    return {place for place, one in enumerate(model.variables) if has_cases(one)}
+def _has_cases(one: Variable) -> bool:
+    if one.experience is None or not one.experience.any():
+        return False
+    return one.seen is None or len(one.seen.cells) > 0
 
 
 def _answerable(
@@ -194,7 +187,23 @@ def _cases(variable: Variable, table: Array) -> Array:
     """Those in each cell. Where only those of each row are known, the table shares them out."""
     if variable.seen is None:
         return table * np.asarray(variable.experience, np.float64)[..., None]
-    return variable.seen.dense(table.shape)
+    seen = variable.seen.dense(table.shape)
+    return _recentred(seen, table) if variable.has_inferred_cases else seen
+
+
+def _recentred(seen: Array, table: Array) -> Array:
+    """The complete cases, shared out as EM's table says, since which cells are blank may follow other columns.
+
+    A row whose complete cases are further from the table than chance would put them counts as so few that it would.
+
+    >>> _recentred(np.array([[52.0, 48], [70, 30]]), np.full((2, 2), 0.5)).round(1).tolist()
+    [[50.0, 50.0], [3.1, 3.1]]
+    """
+    cases = seen.sum(axis=-1, keepdims=True)
+    gap = ((seen / np.maximum(cases, 1) - table) ** 2).sum(axis=-1, keepdims=True)
+    variance = (table * (1 - table)).sum(axis=-1, keepdims=True)
+    recentred: Array = table * np.minimum(cases, (variance + _LEAST) / (gap + _LEAST**2))
+    return recentred
 
 
 def _drawn(counts: Array, own: Array, parts: Sequence[slice], rng: np.random.Generator) -> Iterator[Array]:

@@ -65,7 +65,7 @@ class ParameterEffect(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dependence:
+class Sensitivities:
     """The `probability` that `target` has `state`, its `prior` with no findings, and what moves it most, in order.
 
     `parameters` are the first of the `parameter_count` numbers that bear on it, when the odds of each are divided
@@ -84,9 +84,9 @@ class Dependence:
     notes: tuple[str, ...]
 
 
-def dependence_of(
+def sensitivities_of(
     model: BayesianNetwork, given: Observations, target: str, state: int | None, *, factor: float, top: int
-) -> Dependence:
+) -> Sensitivities:
     """With no `state`, the most probable one is taken."""
     if not 1 < factor <= 1e6:
         raise OntobnError(f"The factor must be above 1 and at most a million, not {factor:g}.")
@@ -104,7 +104,7 @@ def dependence_of(
     sides = np.array([np.arange(len(spread)) == state, np.arange(len(spread)) != state], np.float64)
     chances = sides @ spread
     parameters, count = _parameters(model, engine, codes, place, sides, chances, factor, top)
-    return Dependence(
+    return Sensitivities(
         target,
         model.by_id[target].states[state],
         float(chances[0]),

@@ -12,6 +12,7 @@ import numpy as np
 
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.from_structure import folded_structure
+from ontobn.probability.learning.smoothing import NO_COUNTS
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.reasoning.structure import Structure
@@ -128,7 +129,7 @@ def from_plain(values: Mapping[str, Any], file: str | Path) -> ParsedNetwork:
     """The model in a parsed JSON object."""
     saved = _checked_model(values, file)
     return ParsedNetwork(
-        Network(tuple(_variables(saved.variables, file)), saved.name),
+        Network(tuple(_variables(saved.variables, file, fitted=saved.mapping is not None)), saved.name),
         skeleton=None
         if saved.skeleton is None
         else skeleton_json.from_plain(saved.skeleton, file, "skeleton."),
@@ -136,7 +137,7 @@ def from_plain(values: Mapping[str, Any], file: str | Path) -> ParsedNetwork:
     )
 
 
-def _variables(items: Sequence[SavedVariable], file: str | Path) -> Iterator[Variable]:
+def _variables(items: Sequence[SavedVariable], file: str | Path, *, fitted: bool) -> Iterator[Variable]:
     variables, _ = checked(declared(_declared_node(item, file) for item in items), file)
     sizes = {one.id: len(one.states) for one in variables}
     for index, (item, one) in enumerate(zip(items, variables, strict=True)):
@@ -146,6 +147,8 @@ def _variables(items: Sequence[SavedVariable], file: str | Path) -> Iterator[Var
             one = with_estimate(one, item.estimate, shape, file, f"variables[{index}].estimate.")
         elif item.seen:
             one = with_seen(one, item.seen, file, f"variables[{index}].seen.")
+        elif fitted and one.experience is not None:  # Its experience may count the blanks that EM filled in.
+            one = replace(one, seen=NO_COUNTS)
         yield one
 
 

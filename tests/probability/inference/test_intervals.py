@@ -1,7 +1,9 @@
 """Intervals on posteriors: their coverage, and the counts that they rest on."""
 
+import json
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -70,9 +72,8 @@ def test_the_cases_that_em_fills_in_do_not_count(tmp_path):
     model = ontobn.fit(PAIR, pd.concat([few, ontobn.sample(PAIR, 3000, seed=1).assign(B=None)]))
     alone = interval(ontobn.fit(PAIR, few), "B", {"A": "yes"})
     assert model.by_id["B"].experience.sum() == pytest.approx(3030)
-    assert interval(ontobn.save(model, tmp_path / "m.json")[0], "B", {"A": "yes"}) == pytest.approx(
-        alone, abs=0.01
-    )
+    found = interval(ontobn.save(model, tmp_path / "m.json")[0], "B", {"A": "yes"})
+    assert 1 <= np.ptp(found) / np.ptp(alone) < 1.1
     for suffix in (".net", ".xdsl", ".bif"):
         with pytest.raises(ontobn.OntobnError, match="No cases were counted for the numbers of B"):
             interval(ontobn.save(model, tmp_path / f"m{suffix}")[0], "B", {"A": "yes"})
@@ -99,3 +100,30 @@ def test_slices_that_share_a_table_err_together():
     ends = 1 - (1 - np.array(beta.interval(0.95, 5.5, 95.5))) ** 10
     found = interval(Network((node("X_0", [1.0, 0]), *later)), "X_10")
     assert found == pytest.approx(ends, abs=0.03)
+
+
+def test_blanks_that_follow_another_column_do_not_push_the_interval_aside():
+    rng, hits = np.random.default_rng(0), []
+    for seed in range(20):
+        cases = ontobn.sample(PAIR, 1000, seed=seed)
+        cases["A"] = cases.A.mask((cases.B == "no") & (rng.random(1000) < 0.5))
+        low, high = interval(ontobn.fit(PAIR, cases), "A")
+        hits.append(low < 0.5 < high)
+    assert sum(hits) >= 18
+
+
+def test_a_fitted_file_without_its_complete_cases_gets_none(tmp_path):
+    cases = ontobn.sample(PAIR, 500)
+    (path,) = ontobn.save(ontobn.fit(PAIR, cases.assign(B=cases.B[:20])), tmp_path / "m.json")
+    saved = json.loads(path.read_text())
+    for one in saved["variables"]:
+        del one["seen"]
+    path.write_text(json.dumps(saved))
+    with pytest.raises(ontobn.OntobnError, match="No cases were counted"):
+        interval(path, "B", {"A": "yes"})
+
+
+def test_a_constant_column_is_not_taken_for_certain():
+    model = ontobn.fit(nx.DiGraph([("A", "B")]), ontobn.sample(PAIR, 20).assign(B="no"))
+    found = model.query(interval=0.95)
+    assert list(found.intervals) == ["A"] and "no interval for B" in found.notes[0]

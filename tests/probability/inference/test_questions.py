@@ -139,9 +139,9 @@ def test_two_thousand_nodes_do_not_underflow():
     given = {f"S{n}": "ac"[n % 2] for n in range(2000)}
     assert model.mpe(given).probability == pytest.approx(0.6)
     assert model.mpe(given, "D").states == {"D": "b"}
-    few = model.sensitivity(dict(list(given.items())[:700]), target="D", top=1)
+    few = model.sensitivity(dict(list(given.items())[:700]), target="D", top=2)
     assert few.findings[0].likelihood_ratio == pytest.approx(2.5) and few.findings[0].variable == "S1"
-    assert abs(few.parameters[0].derivative) == pytest.approx(0.24 / 0.2)
+    assert [abs(one.derivative) for one in few.parameters] == pytest.approx([1, 0.24 / 0.2])
 
 
 def test_explanations_past_the_limit_are_refused():

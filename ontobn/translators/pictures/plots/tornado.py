@@ -7,14 +7,14 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ontobn.probability.inference.sensitivity import Dependence
+from ontobn.probability.inference.sensitivity import Sensitivities
 from ontobn.translators.pictures.plots.style import COLOURS, chart, short
-from ontobn.translators.reports import dependence as words
+from ontobn.translators.reports import sensitivity as words
 
 _MOST_BARS = 20
 
 
-def tornado_chart(found: Dependence, suffix: str) -> bytes:
+def tornado_chart(found: Sensitivities, suffix: str) -> bytes:
     counts = {_findings: len(found.findings), _parameters: len(found.parameters)}
     heights = {panel: 1.0 + 0.38 * min(count, _MOST_BARS) for panel, count in counts.items() if count}
 
@@ -31,7 +31,7 @@ def tornado_chart(found: Dependence, suffix: str) -> bytes:
     return chart(draw, suffix, size=(10, sum(heights.values()) + 0.8))
 
 
-def _findings(axes: Axes, found: Dependence) -> None:
+def _findings(axes: Axes, found: Sensitivities) -> None:
     shown = found.findings[:_MOST_BARS]
     colours = [COLOURS[0] if one.change > 0 else COLOURS[1] for one in shown]
     axes.barh(range(len(shown)), [-one.change for one in shown], 0.6, found.probability, color=colours)
@@ -39,7 +39,7 @@ def _findings(axes: Axes, found: Dependence) -> None:
     _finish(axes, found, title, list(map(words.finding_name, shown)), ("Speaks for it", "Speaks against it"))
 
 
-def _parameters(axes: Axes, found: Dependence) -> None:
+def _parameters(axes: Axes, found: Sensitivities) -> None:
     shown, now = found.parameters[:_MOST_BARS], found.probability
     ends = [one.result_at_high for one in shown], [one.result_at_low for one in shown]
     for results, colour in zip(ends, COLOURS, strict=False):
@@ -55,7 +55,7 @@ def _of(shown: int, count: int) -> str:
     return f" (top {shown} of {count:,})" if shown < count else ""
 
 
-def _finish(axes: Axes, found: Dependence, title: str, labels: list[str], keys: tuple[str, str]) -> None:
+def _finish(axes: Axes, found: Sensitivities, title: str, labels: list[str], keys: tuple[str, str]) -> None:
     axes.set_yticks(
         range(len(labels)), [textwrap.fill(short(label, 120), 64) for label in labels], fontsize=8
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ontobn.ontology.listing import joined_names
-from ontobn.probability.inference.sensitivity import Dependence, FindingEffect, ParameterEffect
+from ontobn.probability.inference.sensitivity import FindingEffect, ParameterEffect, Sensitivities
 from ontobn.translators.reports.columns import aligned
 
 _HEADER = (
@@ -24,7 +24,7 @@ def precise_percent(probability: float) -> str:
     return f"{100 * probability:.{digits}g}%"
 
 
-def headline(found: Dependence) -> str:
+def headline(found: Sensitivities) -> str:
     text = f"{found.target} = {found.state} has a probability of {precise_percent(found.probability)}"
     return (
         f"{text} with these findings, and {precise_percent(found.prior)} with none."
@@ -46,7 +46,7 @@ def parameter_name(one: ParameterEffect) -> str:
     return f"{one.variable} = {one.state}" + (f", if {condition}" if condition else "")
 
 
-def parameters_heading(found: Dependence) -> str:
+def parameters_heading(found: Sensitivities) -> str:
     if not found.parameters:
         return (
             "No number of the model moves the result. Those of exactly 0 or 1 are rules, and are not varied."
@@ -78,7 +78,7 @@ def parameter_cells(one: ParameterEffect) -> dict[str, str]:
     }
 
 
-def dependence_lines(found: Dependence) -> Iterator[str]:
+def sensitivity_lines(found: Sensitivities) -> Iterator[str]:
     yield headline(found)
     if found.findings:
         yield "\nThe findings, each left out in turn"
@@ -92,7 +92,7 @@ def _table(rows: list[dict[str, str]]) -> list[str]:
     return aligned([list(rows[0]), *(list(row.values()) for row in rows)])
 
 
-def dependence_columns(found: Dependence) -> dict[str, list[Any]]:
+def sensitivity_columns(found: Sensitivities) -> dict[str, list[Any]]:
     """A row for each finding, and then for each parameter."""
     rows = [
         {"kind": "finding", "what": finding_name(one), "direction": direction(one), **one._asdict()}
@@ -104,12 +104,12 @@ def dependence_columns(found: Dependence) -> dict[str, list[Any]]:
     return {"target": [f"{found.target} = {found.state}"] * len(rows), **columns}
 
 
-def plain_dependence(found: Dependence) -> dict[str, Any]:
+def plain_dependence(found: Sensitivities) -> dict[str, Any]:
     return vars(found) | {
         "findings": [one._asdict() for one in found.findings],
         "parameters": [one._asdict() for one in found.parameters],
     }
 
 
-def dependence_json(found: Dependence) -> str:
+def sensitivity_json(found: Sensitivities) -> str:
     return json.dumps(plain_dependence(found), indent=1) + "\n"
