@@ -20,6 +20,7 @@ from ontobn.cli.options import (
     SkipImports,
     Until,
     check_outputs,
+    check_review,
     import_policy,
     loads_hubs,
     note_doubts,
@@ -28,7 +29,7 @@ from ontobn.cli.options import (
     write,
 )
 from ontobn.errors import OntobnError
-from ontobn.files import check_target, is_among, locked
+from ontobn.files import check_target, locked
 from ontobn.translators.outputs import kinds
 
 if TYPE_CHECKING:
@@ -233,17 +234,16 @@ def audit(
     until: Until = None,
     outputs: Annotated[list[Path] | None, outputs_option(".json .csv")] = None,
     review: Annotated[
-        Path | None, Option(metavar="SHEET", help="Write the arcs that the data miss as a review sheet.")
+        Path | None,
+        Option(metavar="SHEET", help="Write the arcs that the data show missing as a review sheet."),
     ] = None,
     force: Force = False,
 ) -> None:
     """Check a network's arcs against a hub, against data, or both."""
     if review and not data:
         raise OntobnError("--review goes with --data.")
-    if review and is_among(review, outputs or ()):
-        raise OntobnError("--review and -o name the same file. Give each its own.")
     check_outputs(outputs, ontobn.Audit.SUFFIXES, kinds.AUDIT, force=force)
-    check_outputs([review] if review else None, ontobn.Review.SUFFIXES, kinds.REVIEW, force=force)
+    check_review(review, outputs, force=force)
     found = ontobn.audit(
         open_model(network),
         None if hub is None else load(hub),

@@ -19,7 +19,7 @@ from ontobn.cli.model_options import (
     note_all,
     open_model,
 )
-from ontobn.cli.options import MODEL_SUFFIXES, Force, check_outputs, outputs_option, write
+from ontobn.cli.options import MODEL_SUFFIXES, Force, check_outputs, check_review, outputs_option, write
 from ontobn.files import as_path, format_suffix, is_among
 from ontobn.ontology.listing import severities
 from ontobn.translators.networks.formats import with_tables
@@ -96,12 +96,9 @@ def fit(
 ) -> None:
     """Learn a network's tables from data."""
     check_outputs(outputs, ontobn.Model.SUFFIXES, kinds.FITTED, force=force)
-    if review:
-        if not refine:
-            raise ontobn.OntobnError("--review goes with --refine.")
-        if is_among(as_path(review), map(as_path, outputs)):
-            raise ontobn.OntobnError("Give the review sheet and the model different names.")
-        check_outputs([review], ontobn.Review.SUFFIXES, kinds.REVIEW, force=force)
+    if review and not refine:
+        raise ontobn.OntobnError("--review goes with --refine.")
+    check_review(review, outputs, force=force)
     # A model that was fitted here may be fitted again in place, so only its content protects it.
     start = Context().run(open_model, network) if _is_refitted(network, outputs) else open_model(network)
     model = ontobn.fit(

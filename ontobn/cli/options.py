@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 import ontobn
 from ontobn.cli.console import note, note_written
+from ontobn.files import as_path
 from ontobn.translators.networks import formats
 
 if TYPE_CHECKING:
@@ -197,6 +198,16 @@ def check_outputs(
         from ontobn.translators.outputs import replacing
 
         replacing.check_outputs(outputs, suffixes, kind, force=force)
+
+
+def check_review(review: Path | None, outputs: Iterable[Path] | None, *, force: bool) -> None:
+    """As `check_outputs`, for the sheet of `--review`."""
+    if review:
+        from ontobn.translators.outputs import kinds
+
+        if as_path(review).resolve() in [as_path(one).resolve() for one in outputs or ()]:
+            raise ontobn.OntobnError("--review and -o name the same file. Give each its own.")
+        check_outputs([review], ontobn.Review.SUFFIXES, kinds.REVIEW, force=force)
 
 
 def write(result: Any, outputs: list[Path] | None, *, force: bool) -> None:

@@ -25,8 +25,8 @@ from ontobn.explorer.json_plans import plan_check
 from ontobn.explorer.models.examples import EXAMPLES, example_model
 from ontobn.messages import Setting, rendered
 from ontobn.reasoning.wording import listed
-from ontobn.translators.reports.dependence import plain_dependence
 from ontobn.translators.reports.most_probable import plain_explanation
+from ontobn.translators.reports.sensitivity import plain_dependence
 
 PREFIX = "/api"
 MAX_REQUEST_BYTES = 4 << 20

@@ -10,6 +10,7 @@ _REFUSALS = {
     "vetoed": "it is vetoed",
     "rejected": "the hub has rejected it",
     "dropped": "it was dropped from a cycle",
+    "blanks": "that may come of which rows have blanks",
 }
 
 

@@ -15,6 +15,7 @@ from ontobn.probability.learning.flat_priors import scored_estimate
 from ontobn.probability.learning.smoothing import Counts, Estimate, held_out_score, leaning
 from ontobn.probability.network import Network
 from ontobn.probability.structure.added import AddedArc, Additions
+from ontobn.probability.structure.blanks import Blanks
 from ontobn.probability.structure.cliques import CliqueLimit
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.family_counts import FamilyCounts, InMemory, family_counts
@@ -72,8 +73,12 @@ def additions(
         for effects in hidden.reached:
             closed[np.ix_(*[[place[name] for name in effects]] * 2)] = True
         restraints = restraints.among(place)
-        learnt = [_named(arc, ids) for arc in _learnt(growth, ~closed, restraints, place)]
-        refused = restraints.refused
+        grown = _learnt(growth, ~closed, restraints, place)
+        learnt = [_named(arc, ids) for arc in grown]
+        doubtful = {
+            (ids[arc.cause], ids[arc.effect]): "blanks" for arc in _made_by_blanks(grown, growth, data)
+        }
+        refused = {**doubtful, **restraints.refused}
         found = found._replace(
             learnt=tuple(arc for arc in learnt if arc[:2] not in refused),
             refused=tuple((arc, refused[arc[:2]]) for arc in learnt if arc[:2] in refused),
@@ -241,6 +246,14 @@ def _learnt(growth: Growth, allowed: Mask, restraints: Restraints, place: Mappin
     ordered = [(place[cause], place[effect]) for cause, effect in restraints.ordered]
     with stage("Looking for missing arcs"):
         return growth.grown(allowed, levels, ordered)
+
+
+def _made_by_blanks(arcs: Sequence[Grown], growth: Growth, data: FamilyCounts) -> list[Grown]:
+    """The check needs the rows, which a database does not send."""
+    if not isinstance(data, InMemory):
+        return []
+    blanks = Blanks(data.cases)
+    return [arc for arc in arcs if blanks.to_blame(arc.cause, arc.effect, arc.given, growth.leads)]
 
 
 def _named(arc: Grown, ids: Sequence[str]) -> AddedArc:

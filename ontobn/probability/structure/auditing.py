@@ -16,8 +16,8 @@ from ontobn.probability.structure.blanks import Blanks
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.findings import DataAudit, DataFinding
 from ontobn.probability.structure.implied import Given, Implied
-from ontobn.probability.structure.independence import Dependence
-from ontobn.probability.structure.search import ERROR_RATE, Found, Search
+from ontobn.probability.structure.independence import ERROR_RATE, Dependence
+from ontobn.probability.structure.search import Found, Search
 from ontobn.reasoning.causal.diagram import Diagram
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import progress
@@ -72,7 +72,12 @@ def audited(model: BayesianNetwork, table: Table, mapping: DataMapping) -> DataA
         rows=cases.rows,
         filtered=total - cases.rows,
         arcs=(
-            *(_missing(one, blanks.to_blame(one, implied), names, search.tests) for one in found),
+            *(
+                _missing(
+                    one, blanks.to_blame(one.cause, one.effect, one.rest, implied.leads), names, search.tests
+                )
+                for one in found
+            ),
             *_judged(stated, cases, diagram),
         ),
         tests=search.tests,

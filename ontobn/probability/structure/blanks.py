@@ -5,14 +5,13 @@ the rows are then selected on a collider. So such a dependence is tested again, 
 until all kinds were as likely to be complete. Tu and others (AISTATS 2019) correct the PC algorithm likewise.
 """
 
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
 from ontobn.probability.structure.coded import CodedCases
-from ontobn.probability.structure.implied import Given, Implied
-from ontobn.probability.structure.independence import P, dependence, dependences, evidence_of
-from ontobn.probability.structure.search import ERROR_RATE, Found
+from ontobn.probability.structure.independence import ERROR_RATE, P, dependence, dependences, evidence_of
 
 _MOST_REASONS = 3
 _FEWEST_ROWS = 20
@@ -28,14 +27,15 @@ class Blanks:
         self._cases = cases
         self._reasons = cache(self._reasons_of)
 
-    def to_blame(self, arc: Found, implied: Implied) -> Given:
-        """The variables whose blanks may have made an arc's dependence."""
+    def to_blame(
+        self, cause: int, effect: int, given: Sequence[int], leads: Callable[[int, int], bool]
+    ) -> tuple[int, ...]:
+        """The variables whose blanks may have made a dependence. `leads` tells if there is a path between two."""
         cases = self._cases
         suspects = tuple(
             one
-            for one in (arc.cause, arc.effect, *arc.rest)
-            if any(implied.leads(arc.effect, other) for other in self._reasons(one))
-            and self._reasons(one) != (arc.effect,)
+            for one in (cause, effect, *given)
+            if any(leads(effect, other) for other in self._reasons(one)) and self._reasons(one) != (effect,)
         )
         if not suspects:
             return ()
@@ -50,9 +50,9 @@ class Blanks:
             least = shares[strata[cases.complete(self._reasons(one))]].min()
             kept *= least / np.maximum(shares[strata], 1e-9)
         thinned = cases.where(np.random.default_rng(_SEED).random(cases.rows) < kept)
-        return () if dependence(thinned, arc.cause, arc.effect, arc.rest).p < _LEVEL else suspects
+        return () if dependence(thinned, cause, effect, given).p < _LEVEL else suspects
 
-    def _reasons_of(self, variable: int) -> Given:
+    def _reasons_of(self, variable: int) -> tuple[int, ...]:
         """The few variables that best tell whether this one is blank."""
         cases, count = self._cases, len(self._cases.sizes)
         if (seen := cases.complete([variable])).all():

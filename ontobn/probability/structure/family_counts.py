@@ -29,14 +29,14 @@ def family_counts(source: Source, lookups: Sequence[Lookup], sizes: Sequence[int
 
 class InMemory:
     def __init__(self, cases: CodedCases) -> None:
-        self._cases = cases
+        self.cases = cases
 
     def counts(self, family: Scope) -> Counts:
-        cases = self._cases
+        cases = self.cases
         return observed_counts(cases.codes[list(family)], cases.sizes[list(family)].tolist(), cases.weights)
 
     def tests(self, causes: Sequence[int], effect: int, given: Scope) -> Tests:
-        return dependences(self._cases, causes, effect, given)
+        return dependences(self.cases, causes, effect, given)
 
 
 class _InEngine:

@@ -1,9 +1,12 @@
 """What an audit against data finds, as records."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from ontobn.graphs import reachable
+from ontobn.ontology.expressions import grouped
 from ontobn.probability.data.summary import ColumnSummary
 
 Verdict = Literal["supported", "not needed", "missing", "undecided"]
@@ -60,3 +63,13 @@ class DataAudit:
     @property
     def missing(self) -> list[DataFinding]:
         return [arc for arc in self.arcs if arc.verdict == "missing"]
+
+    def turned_to(self, known: Collection[tuple[str, str]]) -> "DataAudit":
+        """A missing arc that fits either way takes its `known` direction, unless that closes a cycle."""
+        arcs = list(self.arcs)
+        for at, arc in enumerate(self.arcs):
+            if arc.direction == "either" and (arc.effect, arc.cause) in known:
+                effects = defaultdict(list, grouped(one[:2] for one in arcs if one is not arc))
+                if arc.effect not in reachable([arc.cause], effects.__getitem__):
+                    arcs[at] = arc._replace(cause=arc.effect, effect=arc.cause)
+        return replace(self, arcs=tuple(arcs))

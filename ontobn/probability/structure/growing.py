@@ -102,7 +102,7 @@ class Growth:
             offer(effect)
         while waiting:
             _, arc = heapq.heappop(waiting)
-            if arc.cause not in self._below(arc.effect) and self.takes(arc):
+            if not self.leads(arc.effect, arc.cause) and self.takes(arc):
                 self._drop_needless(arc.effect)
                 added = sum(map(len, self._added.values()))
                 tell_count(f"{added:,} added, {len(waiting):,} nodes to go", within="Looking for arcs")
@@ -206,6 +206,9 @@ class Growth:
         self._drop_needless(effect)
         self._drop_needless(cause)
         return True
+
+    def leads(self, cause: int, effect: int) -> bool:
+        return effect in self._below(cause)
 
     def _given(self, effect: int) -> Scope:
         return tuple(one for one in self._parents[effect] if one not in self._unseen)

@@ -18,6 +18,7 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.smoothing import summed
 from ontobn.probability.structure.coded import CodedCases, Crosstab
 
+ERROR_RATE = 0.05
 CLEAR_BITS = 0.05
 _MOST_CELLS, _CELLS_TOGETHER, _QUESTIONS_TOGETHER = 1 << 18, 1 << 13, 50
 _STEPS = 4096

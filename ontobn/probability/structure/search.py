@@ -19,6 +19,7 @@ from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.findings import Direction
 from ontobn.probability.structure.implied import Given, Implied, Link
 from ontobn.probability.structure.independence import (
+    ERROR_RATE,
     Dependence,
     P,
     Tests,
@@ -31,7 +32,6 @@ from ontobn.probability.structure.independence import (
 from ontobn.reasoning.causal.diagram import Diagram
 from ontobn.runtime import tell_count
 
-ERROR_RATE = 0.05
 _PRICE = 3
 """An arc must pay this many times the log-likelihood that a test asks of it, so that one cause beats its stand-ins."""
 _CLEARLY_BETTER = 5.0

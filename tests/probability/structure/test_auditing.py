@@ -154,3 +154,25 @@ def test_what_the_data_found_goes_back_into_the_hub(run, tmp_path, monkeypatch):
 def test_refusals(model, options, message):
     with pytest.raises(OntobnError, match=message):
         ontobn.audit(model, **options)
+
+
+def test_an_arc_that_fits_either_way_takes_the_hubs_direction(file):
+    for arc in ("AB", "BA"):
+        hub = file(f"cause,effect\n{','.join(arc)}\n", f"{arc}.csv")
+        found = ontobn.audit(network("", "AB"), hub, data=simulated("AB"))
+        assert [one.cause + one.effect for one in found.data.missing] == [arc]
+
+
+@pytest.mark.parametrize("line", ["audit n.csv --data cases.csv", "fit n.csv cases.csv --refine"])
+def test_the_review_does_not_replace_the_other_output(line, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "n.csv").write_text("cause,effect\nA,B\n")
+    simulated("AB", 50).to_csv("cases.csv", index=False)
+    code, _, error = run(*line.split(), "-o", "new.csv", "--review", str(tmp_path / "new.csv"), "--force")
+    assert code and "the same file" in error and not (tmp_path / "new.csv").exists()
+
+
+def test_a_vetoed_arc_is_shown_but_not_offered(file):
+    hub = ontobn.load(file("cause,effect\nA,B\nA,C\nC,B\n"))
+    found = ontobn.audit(hub.extract(list("ABC"), vetoes=[("A", "B", "No")]), data=simulated("AB AC CB"))
+    assert (len(found.data.missing), len(found.review)) == (1, 0) and "vetoed" in found.review.doubts[0]

@@ -3,6 +3,7 @@
 import pickle
 
 import duckdb
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -121,3 +122,13 @@ def test_the_round_trip_through_the_hub(tmp_path, monkeypatch, run, answer):
     arcs = {one.cause + one.effect: one.causal for one in ontobn.load_network("model.json").structure.arcs}
     assert arcs == {"AC": True, "BC": True} | ({arc: True} if answer == "yes" else {})
     assert pd.read_csv("review.csv").empty
+
+
+def test_an_arc_that_blanks_make_is_left_out():
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(0, 2, (2, 4000))
+    z = (x | y) ^ (rng.random(4000) < 0.1)
+    cases = pd.DataFrame({"X": np.where(rng.random(4000) < np.where(z, 0.9, 0.2), x, None), "Y": y, "Z": z})
+    model = ontobn.fit(nx.DiGraph(["XZ", "YZ"]), cases, refine=True)
+    assert learnt(model) == [] and not model.review
+    assert "which rows have blanks" in str(model.summary)
