@@ -53,14 +53,12 @@ class Audit:
     def review(self) -> Review:
         """The arcs that the data show missing, as suggestions, less those that the hub has had from these data."""
         from ontobn.api.reviewing import Review
-        from ontobn.reasoning.restraints import restraints_of
         from ontobn.reasoning.review.from_data import data_suggestion
 
         if not (self.data and self._model):
             raise OntobnError(Message("Only an audit with ", Setting("data"), " has arcs to review."))
         terms = {name: Term(one.iri or "", one.label) for name, one in self._model.by_id.items()}
         terms |= {one.node: Term(one.concept.iri, one.concept.label) for one in self.matches if one.concept}
-        refused = restraints_of(self._model.structure).refused
         suggestions = [
             data_suggestion(
                 terms[arc.cause],
@@ -73,10 +71,10 @@ class Audit:
                 note=data_audits.note_on(arc),
             )
             for arc in self.data.missing
-            if arc[:2] not in refused
+            if not arc.refused
         ]
         left_out = len(self.data.missing) - len(suggestions)
-        note = f"Left out of the review: {left_out:,} that the skeleton has as vetoed, rejected or dropped."
+        note = f"Left out of the review: {left_out:,} that the hub or the skeleton has as vetoed, rejected or dropped."
         review = Review(suggestions, scale=self.scale, doubts=(note,) if left_out else ())
         return review if self._hub is None else review._for(self._hub)
 
@@ -139,8 +137,11 @@ def audit(
         by_hub = findings(hub.flow.covering(recipe), recipe, links, concept_of)
     by_data = None if data is None else _against_data(model, data, for_data, hidden)
     if by_data:
+        from ontobn.api.learning import hub_and_restraints
+
         stated = {(one.cause, one.effect) for one in by_hub if one.verdict == "missing" and not one.lag}
-        by_data = by_data.turned_to(stated)
+        refused = hub_and_restraints(model, hub)[1].refused
+        by_data = by_data.refusing(refused).turned_to(stated - refused.keys())
     scale = model.structure.scale if hub is None else hub.scale
     return Audit(tuple(matches), tuple(by_hub), scale, by_data, model, hub)
 

@@ -15,7 +15,7 @@ from ontobn.probability.learning.fitting import FitOptions, fitted, training_map
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.long_tables import Severity, one_slice, with_timing
 from ontobn.probability.temporal.slices import is_dynamic
-from ontobn.reasoning.restraints import restraints_of
+from ontobn.reasoning.restraints import Restraints, restraints_of
 from ontobn.reasoning.structure import Term
 
 if TYPE_CHECKING:
@@ -74,15 +74,20 @@ def fit(
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)
     settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates)
-    own_hub = _hub_of(model, hub) if refine else None
-    restraints = (
-        restraints_of(model.structure, own_hub._timeless_flow if own_hub else None) if refine else None
-    )
+    own_hub, restraints = hub_and_restraints(model, hub) if refine else (None, None)
     options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)
     expected = [*expected_names(row.aliases, settings), *timing]
     with open_source(data, expected, table=table, query=query) as source:
         result = as_model(fitted(model, source, settings, options))
     return replace(result, review=_review(result, source.title, own_hub)) if refine else result
+
+
+def hub_and_restraints(
+    model: BayesianNetwork, given: Hub | OntologySource | None
+) -> tuple[Hub | None, Restraints]:
+    """The hub that is given, or that a new skeleton knows, and what both say about arcs that data suggest."""
+    hub = _hub_of(model, given)
+    return hub, restraints_of(model.structure, hub._timeless_flow if hub else None)
 
 
 def _hub_of(model: BayesianNetwork, given: Hub | OntologySource | None) -> Hub | None:

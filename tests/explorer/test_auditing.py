@@ -20,7 +20,7 @@ def test_an_audit_is_downloaded_and_its_missing_arc_is_reviewed(page, tmp_path):
     upload(page, "Upload cases", data)
     run(page)
     expect(page.get_by_text("Arcs: 1 missing, 1 not needed, 0 undecided, 1 supported")).to_be_visible()
-    expect(page.get_by_role("row", name="QOL → Gleason")).to_contain_text("this direction fits better")
+    expect(page.get_by_role("row", name="QOL → Gleason")).to_contain_text("fits better this way if")
     found = ontobn.audit(arcs, data=data)
     assert downloaded(page, button(page, "CSV")) == saved(found, tmp_path / "audit.csv")
     button(page, "Review the missing arcs").click()

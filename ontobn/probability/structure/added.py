@@ -6,7 +6,7 @@ from ontobn.reasoning.structure import Arc
 from ontobn.reasoning.wording import counted, listed
 
 _SHOWN = 40
-_REFUSALS = {
+REFUSALS = {
     "vetoed": "it is vetoed",
     "rejected": "the hub has rejected it",
     "dropped": "it was dropped from a cycle",
@@ -69,7 +69,7 @@ class Additions(NamedTuple):
             lines.append(f"The data support no connecting arc for these hidden causes: {listed(self.idle)}")
         if self.learnt == ():
             lines.append("Added no learnt arc.")
-        lines += [f"The data show {arc}, but {_REFUSALS[why]}." for arc, why in self.refused]
+        lines += [f"The data show {arc}, but {REFUSALS[why]}." for arc, why in self.refused]
         if self.unsearched:
             lines.append(
                 f"No parent was sought for hidden nodes and their effects: {listed(self.unsearched)}"

@@ -17,6 +17,7 @@ from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.findings import DataAudit, DataFinding
 from ontobn.probability.structure.implied import Given, Implied
 from ontobn.probability.structure.independence import ERROR_RATE, Dependence
+from ontobn.probability.structure.pooled import pooled_dependence
 from ontobn.probability.structure.search import Found, Search
 from ontobn.reasoning.causal.diagram import Diagram
 from ontobn.reasoning.wording import listed
@@ -24,6 +25,8 @@ from ontobn.runtime import progress
 
 SMALL_BITS, SMALL_SHARE = 0.01, 0.01
 """A small dependence is below both: so many bits, and this share of what there is to know of either end."""
+_BEYOND_DOUBT = 1e-6
+"""An arc with a lower p needs no second test."""
 
 
 def audited(model: BayesianNetwork, table: Table, mapping: DataMapping) -> DataAudit:
@@ -139,11 +142,32 @@ def _stated(
 def _judged(
     stated: Sequence[tuple[DataFinding, Dependence | None]], cases: CodedCases, diagram: Diagram
 ) -> list[DataFinding]:
-    qs = iter(q_values([test.p for _, test in stated if test]))
-    return [_verdict(arc._replace(q=next(qs)), test, cases, diagram) if test else arc for arc, test in stated]
+    tested = {arc[:2]: (*_tested_twice(arc, test, cases, diagram), test) for arc, test in stated if test}
+    qs = q_values([arc.p or 0 for arc, _, _ in tested.values()])
+    judged = {
+        arc[:2]: _verdict(arc._replace(q=q), test, least_p, cases, diagram)
+        for (arc, least_p, test), q in zip(tested.values(), qs, strict=True)
+    }
+    return [judged.get(arc[:2], arc) for arc, _ in stated]
 
 
-def _verdict(arc: DataFinding, test: Dependence, cases: CodedCases, diagram: Diagram) -> DataFinding:
+def _tested_twice(
+    arc: DataFinding, test: Dependence, cases: CodedCases, diagram: Diagram
+) -> tuple[DataFinding, float]:
+    """Pooled over the strata too. The lesser p comes back as it is, and in the finding doubled, for the two tries."""
+    if not arc.given:
+        return arc, test.p
+    cause, effect, *given = diagram.numbers([arc.cause, arc.effect, *arc.given])
+    pooled = pooled_dependence(cases, cause, effect, given) if test.p > _BEYOND_DOUBT else None
+    if pooled is None:
+        return arc._replace(p=min(2 * test.p, 1)), test.p
+    least_p = min(test.p, pooled.p)
+    return arc._replace(p=min(2 * least_p, 1), bits=max(test.bits, pooled.bits)), least_p
+
+
+def _verdict(
+    arc: DataFinding, test: Dependence, least_p: float, cases: CodedCases, diagram: Diagram
+) -> DataFinding:
     assert arc.q is not None
     if arc.q < ERROR_RATE:
         return arc if arc.doubt else arc._replace(verdict="supported")
@@ -152,6 +176,8 @@ def _verdict(arc: DataFinding, test: Dependence, cases: CodedCases, diagram: Dia
     unknown = whole.entropy(0, range(2, len(family))), whole.entropy(1)
     if min(unknown) == 0 and 2 * test.paired > test.rows:
         return arc._replace(doubt="determined", about=(arc.effect if unknown[0] else arc.cause,))
+    if least_p < ERROR_RATE:
+        return arc._replace(doubt=arc.doubt or "slight")
     if test.rules_out(min(SMALL_BITS, SMALL_SHARE * min(unknown))):
         return arc._replace(verdict="not needed", doubt=None)
     return arc._replace(doubt="few rows")

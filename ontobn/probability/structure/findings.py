@@ -11,7 +11,7 @@ from ontobn.probability.data.summary import ColumnSummary
 
 Verdict = Literal["supported", "not needed", "missing", "undecided"]
 Direction = Literal["favoured", "either", "forced", "unsettled"]
-Doubt = Literal["latent", "confounded", "determined", "few rows", "blanks"]
+Doubt = Literal["latent", "confounded", "determined", "few rows", "slight", "blanks"]
 
 
 class DataFinding(NamedTuple):
@@ -20,9 +20,9 @@ class DataFinding(NamedTuple):
     Its ends share so many `bits`, `given` some nodes, in the `rows` that have them all. `q` is `p` corrected for the
     number of tests. `doubt` tells why an arc is undecided, and `about` names the nodes that are to blame.
 
-    The `direction` of a missing arc is `favoured` by the data, fits `either` way, or is `forced`, since the other would
+    The `direction` of a missing arc is `favoured` by the data, may be `either`, or is `forced`, since the other would
     close a cycle. It is `unsettled` if the other was not tried. Its `rivals` would do about as well.
-    It was not tested given the effect's `sparse` parents.
+    It was not tested given the effect's `sparse` parents. `refused` tells why it is not offered for review.
     """
 
     cause: str
@@ -39,6 +39,7 @@ class DataFinding(NamedTuple):
     direction: Direction | None = None
     rivals: tuple[tuple[str, str], ...] = ()
     sparse: tuple[str, ...] = ()
+    refused: str | None = None
 
 
 @dataclass(frozen=True)
@@ -71,5 +72,13 @@ class DataAudit:
             if arc.direction == "either" and (arc.effect, arc.cause) in known:
                 effects = defaultdict(list, grouped(one[:2] for one in arcs if one is not arc))
                 if arc.effect not in reachable([arc.cause], effects.__getitem__):
-                    arcs[at] = arc._replace(cause=arc.effect, effect=arc.cause)
+                    arcs[at] = arc._replace(cause=arc.effect, effect=arc.cause, refused=None)
         return replace(self, arcs=tuple(arcs))
+
+    def refusing(self, refused: Mapping[tuple[str, str], str]) -> "DataAudit":
+        """With the missing arcs marked that someone has refused. The reverse of one does not stand in for it."""
+        arcs = self.turned_to([arc for arc in refused if arc[::-1] not in refused]).arcs
+        return replace(
+            self,
+            arcs=tuple(arc if arc.stated else arc._replace(refused=refused.get(arc[:2])) for arc in arcs),
+        )

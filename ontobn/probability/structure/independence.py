@@ -139,11 +139,11 @@ def too_few_rows(tests: Tests, level: float) -> NDArray[np.bool_]:
         level
     )  # By Chernoff's bound.
     if few.any():
-        few[few] = _chi_squared_tail(ratio[few] * tests[few, FREEDOM], tests[few, FREEDOM]) >= level
+        few[few] = chi_squared_tail(ratio[few] * tests[few, FREEDOM], tests[few, FREEDOM]) >= level
     return few
 
 
-def _chi_squared_tail(excess: Array, freedom: Array) -> Array:
+def chi_squared_tail(excess: Array, freedom: Array) -> Array:
     """The chance of so much above the mean, by Barndorff-Nielsen's r*. Importing scipy would outlast most audits."""
     ratio = np.maximum(excess / freedom, 1e-9 - 1)
     ratio[np.abs(ratio) < 1e-4] = 1e-4
@@ -160,7 +160,7 @@ def _tests(tables: Sequence[Crosstab], sizes: NDArray[np.intp]) -> Array:
         tests[filled, :, :P] = _statistics([tables[at] for at in filled], sizes)
     flat = tests.reshape(-1, len(Dependence._fields))
     flat[:, P] = np.where(
-        flat[:, G] > 1e-6, _chi_squared_tail(flat[:, G] - flat[:, CHANCE], flat[:, FREEDOM]), 1
+        flat[:, G] > 1e-6, chi_squared_tail(flat[:, G] - flat[:, CHANCE], flat[:, FREEDOM]), 1
     )
     return tests
 

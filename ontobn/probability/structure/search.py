@@ -35,7 +35,7 @@ from ontobn.runtime import tell_count
 _PRICE = 3
 """An arc must pay this many times the log-likelihood that a test asks of it, so that one cause beats its stand-ins."""
 _CLEARLY_BETTER = 5.0
-"""In log-likelihood."""
+"""In log-likelihood. A direction takes twice as much."""
 _SOLE_CAUSES = 2
 _FEWEST_TRIALS, _TRIAL_WORK = 10, 1500
 """A trial takes longer the more arcs are missing. So where there are many, only the strongest get one."""
@@ -75,8 +75,8 @@ class _Score(NamedTuple):
     aic: float
     gains: frozenset[_Gain]
 
-    def clearly_beats(self, other: "_Score") -> bool:
-        margin = _CLEARLY_BETTER + 3 * sqrt(sum(max(one.variance, 0) for one in self.gains ^ other.gains))
+    def clearly_beats(self, other: "_Score", by: float = _CLEARLY_BETTER) -> bool:
+        margin = by + 3 * sqrt(sum(max(one.variance, 0) for one in self.gains ^ other.gains))
         return min(self.held_out - other.held_out, self.aic - other.aic) >= margin
 
 
@@ -279,6 +279,12 @@ class Search:
         close = [
             other for other, score in self._scores.items() if not self._scores[best].clearly_beats(score)
         ]
+        near = {
+            link
+            for other, score in self._scores.items()
+            if not self._scores[best].clearly_beats(score, 2 * _CLEARLY_BETTER)
+            for link in other
+        }
         for arc in sorted(best):
             cause, effect = arc
             rivals = {link for other in close if best - other == {arc} for link in other - best}
@@ -287,7 +293,8 @@ class Search:
             direction: Direction = "favoured"
             if stated.leads(cause, effect):
                 direction = "forced"
-            elif any((effect, cause) in other for other in close):
+            # Next to a latent cause, each direction is tested given its own set, so the scores do not compare.
+            elif (effect, cause) in near or any(map(stated.is_confounded, arc)):
                 direction = "either"
             elif arc not in tried or arc not in self._turned:
                 direction = "unsettled"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ontobn.probability.structure.added import REFUSALS
 from ontobn.probability.structure.findings import DataAudit, DataFinding, Verdict
 from ontobn.reasoning.wording import counted, listed
 
@@ -20,10 +21,11 @@ _DOUBTS = {
     "confounded": "a hidden or latent cause could explain the dependence",
     "determined": "{} does not vary, given the effect's other parents",
     "few rows": "too few rows to tell",
+    "slight": "a dependence shows, but among so many tests it may be chance",
     "blanks": "not in the network; the dependence may come of which rows lack {}",
 }
 _DIRECTIONS = {
-    "favoured": "this direction fits better",
+    "favoured": "fits better this way if all other arcs are right, which does not show the cause",
     "either": "the data cannot tell the direction",
     "forced": "the other direction would close a cycle",
     "unsettled": "the other direction was not tried",
@@ -34,6 +36,8 @@ def note_on(arc: DataFinding) -> str:
     parts = []
     if arc.doubt:
         parts.append(_DOUBTS[arc.doubt].format(listed(arc.about)))
+    if arc.refused:
+        parts.append(REFUSALS[arc.refused])
     if arc.direction:
         parts.append(_DIRECTIONS[arc.direction])
     if arc.rivals:

@@ -176,3 +176,22 @@ def test_a_vetoed_arc_is_shown_but_not_offered(file):
     hub = ontobn.load(file("cause,effect\nA,B\nA,C\nC,B\n"))
     found = ontobn.audit(hub.extract(list("ABC"), vetoes=[("A", "B", "No")]), data=simulated("AB AC CB"))
     assert (len(found.data.missing), len(found.review)) == (1, 0) and "vetoed" in found.review.doubts[0]
+
+
+@pytest.mark.parametrize("ends", ["AB", "BA"])
+def test_a_rejected_arc_is_not_offered_again_either_way_round(ends, file, tmp_path):
+    hub, cases = file("cause,effect\nA,C\nB,D\n"), simulated("AB AC BD")
+    ontobn.save(ontobn.load(hub).extract(list("ABCD")), before := tmp_path / "before.json")
+    (offer,) = ontobn.audit(before, hub, data=cases).review
+    if offer.cause.label != ends[0]:
+        offer = offer._replace(cause=offer.effect, effect=offer.cause)
+    ontobn.add_reviewed(hub, [offer._replace(accept=False)])
+    ontobn.save(ontobn.load(hub).extract(list("ABCD")), after := tmp_path / "after.json")
+    for found in ontobn.audit(after, data=cases), ontobn.audit(before, hub, data=cases):
+        assert [(*arc[:2], arc.refused) for arc in found.data.missing] == [(*ends, "rejected")]
+        assert not len(found.review) and "the hub has rejected it" in str(found)
+
+
+def test_no_direction_is_claimed_next_to_a_latent_cause():
+    cases = simulated("HA HB CA DA").drop(columns="H")
+    assert list(missing(audited("HA HB DA", cases)).values()) == ["either"]
