@@ -55,7 +55,7 @@ def pooled_dependence(cases: CodedCases, cause: int, effect: int, given: Sequenc
 def _by_frequency(codes: NDArray[Any]) -> NDArray[np.intp]:
     """The states numbered from the commonest, with the rarest as one."""
     ranks = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))
-    return np.minimum(ranks[codes], _MOST_STATES - 1)
+    return np.asarray(np.minimum(ranks[codes], _MOST_STATES - 1))
 
 
 def _spread(shares: Array) -> Array:

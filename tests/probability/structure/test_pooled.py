@@ -55,8 +55,8 @@ def test_a_steady_effect_among_many_strata_is_never_called_not_needed():
     overlooked, verdicts = 0, []
     for seed in range(8):
         rng = np.random.default_rng(seed)
-        codes = rng.integers(0, [2, 2, 6, 6, 6], (5000, 5)).T
-        codes[1] = rng.random(5000) < 0.46 + 0.06 * codes[0]
+        codes = rng.integers(0, [2, 2, 6, 6, 6], (20_000, 5)).T
+        codes[1] = rng.random(20_000) < 0.46 + 0.03 * codes[0]
         test = dependence(CodedCases(codes, codes.max(axis=1) + 1), 0, 1, [2, 3, 4])
         overlooked += test.p > 0.05 and test.rules_out(0.009)
         cases = pd.DataFrame(np.array(list("uvwxyz"))[codes.T], columns=list("ABCDE"))
