@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ontobn.graphs import reachable
-from ontobn.reasoning.structure import HiddenCause, Structure
+from ontobn.ontology.expressions import grouped
+from ontobn.reasoning.structure import Arc, HiddenCause, Structure
 
 Neighbours = Sequence[Sequence[int]] | Mapping[int, Sequence[int]]
 
@@ -107,28 +108,23 @@ class Diagram:
 
 
 def confounding(structure: Structure) -> list[HiddenCause]:
-    """The hidden causes, and one more for each arc that is not causal and that none of them accounts for."""
-    confounded = {effect for cause in structure.hidden_causes for effect in cause.effects}
-    pairs = [
-        (arc.cause, arc.effect)
-        for arc in structure.arcs
-        if arc.learnt or (arc.connecting and arc.effect not in confounded)
-    ]
-    return [
-        *structure.hidden_causes,
-        *(HiddenCause("", f"Cause of {' and '.join(pair)}", pair) for pair in pairs),
-    ]
+    """The hidden causes, and then what the arcs that are not causal stand for."""
+    return [*structure.hidden_causes, *implied_causes(structure).values()]
 
 
-def diagram_of(structure: Structure) -> Diagram:
-    """The diagram of one time slice, named by node ids: lagged arcs are left out, so unroll a dynamic network first.
+def implied_causes(structure: Structure) -> dict[Arc, HiddenCause]:
+    """One for each arc that is not causal, unless a listed hidden cause accounts for it.
 
-    A node is latent if it is not `selected`. The hidden causes follow the nodes, in the order of `confounding`.
+    A connecting arc also comes from each parent of the node that really shares the hidden cause. So any node that
+    lies between its ends may be that one.
     """
-    nodes = structure.by_id
-    return Diagram.of(
-        nodes,
-        ((arc.cause, arc.effect) for arc in structure.arcs if arc.causal and not arc.lag),
-        hidden=(cause.effects for cause in confounding(structure)),
-        latent=(name for name, node in nodes.items() if not node.selected),
-    )
+    confounded = {effect for cause in structure.hidden_causes for effect in cause.effects}
+    arcs = [arc for arc in structure.arcs if arc.learnt or (arc.connecting and arc.effect not in confounded)]
+    parents = grouped((arc.effect, arc.cause) for arc in structure.arcs) if arcs else {}
+
+    def cause_of(arc: Arc) -> HiddenCause:
+        between = [one for one in parents[arc.effect] if arc.connecting and arc.cause in parents.get(one, ())]
+        effects = tuple(dict.fromkeys([arc.cause, *between, arc.effect]))
+        return HiddenCause("", f"Cause of {arc.cause} and {arc.effect}", effects)
+
+    return {arc: cause_of(arc) for arc in arcs}
