@@ -108,3 +108,35 @@ DESIGNS = {
         lambda random, x: 4 * random.exponential(size=len(x)) - 4,
     ),
 }
+
+
+def _sparse(random: np.random.Generator, rows: int) -> Columns:
+    """180 strata, and a category of D that is rare enough to lack a level by chance."""
+    rare = random.choice(3, rows, p=[0.7, 0.28, 0.02])
+    return {**_ages(random, rows), **_categories(B=5, C=3, E=2)(random, rows), "D": rare}
+
+
+def _sparse_exposure(c: Columns) -> list[np.ndarray]:
+    return [0.6 * c["A"] + 0.25 * c["B"] - 0.3 * c["C"] + 0.4 * c["D"] + 0.4 * _age(c) - 1.2]
+
+
+def _sparse_sum(c: Columns) -> np.ndarray:
+    return 0.7 * c["A"] + 0.3 * c["B"] - 0.4 * c["C"] + 0.6 * c["D"] + 0.3 * c["E"] + 0.5 * _age(c)
+
+
+SPARSE_DESIGNS = {
+    "Main effects: a risk": Design(
+        _sparse, _sparse_exposure, lambda c, x: expit(_sparse_sum(c) - 1.8 + 0.5 * x)
+    ),
+    "Main effects: a mean, with an effect that varies": Design(
+        _sparse,
+        _sparse_exposure,
+        lambda c, x: 2 * _sparse_sum(c) + x * (1 + 2 * c["A"] - 0.5 * c["B"]),
+        lambda random, x: random.normal(size=len(x)) * (2 + x),
+    ),
+    "Main effects, wrongly: two confounders interact": Design(
+        _sparse,
+        lambda c: [_sparse_exposure(c)[0] + 1.5 * (c["A"] == c["E"]) - 0.75],
+        lambda c, x: expit(_sparse_sum(c) + 1.5 * (c["A"] == c["E"]) - 2.5 + 0.5 * x),
+    ),
+}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from benchmarks.cohorts import DESIGNS, Design
+from benchmarks.cohorts import DESIGNS, SPARSE_DESIGNS, Design
 from ontobn.probability.effects.columns import Cohort
 from ontobn.probability.effects.estimating import Candidate, effects_of
 from ontobn.probability.effects.results import Choice, Effects
@@ -29,16 +29,33 @@ class Coverage(NamedTuple):
     crude: float
 
 
-def estimated(frame: pd.DataFrame) -> Effects:
+def estimated(frame: pd.DataFrame, *, main_effects: bool = False) -> Effects:
     """The effect of X on Y, adjusted for all other columns."""
     concepts = BayesianNetwork(tuple(Variable(id=name, label=name) for name in frame))
     others = [name for name in frame if name not in ("X", "Y")]
-    return effects_of(Cohort(read_frame(frame), concepts), "X", "Y", [Candidate(others, Choice.GIVEN)])
+    return effects_of(
+        Cohort(read_frame(frame), concepts),
+        "X",
+        "Y",
+        [Candidate(others, Choice.GIVEN)],
+        main_effects=main_effects,
+    )
 
 
-def coverage(design: Design, size: int, cohorts: int, seed: int, patients: int = 2_000_000) -> Coverage:
+def coverage(
+    design: Design,
+    size: int,
+    cohorts: int,
+    seed: int,
+    patients: int = 2_000_000,
+    *,
+    main_effects: bool = False,
+) -> Coverage:
     truth, random = design.truth(patients), np.random.default_rng([seed, size])
-    found = [estimated(pd.DataFrame(design.cohort(random, size))) for _ in range(cohorts)]
+    found = [
+        estimated(pd.DataFrame(design.cohort(random, size)), main_effects=main_effects)
+        for _ in range(cohorts)
+    ]
     served = [one for one in found if one.adjusted]
     levels = [(level, truth[int(level.level)]) for one in served for level in one.adjusted]
     crude = [(level, truth[int(level.level)]) for one in served for level in one.crude]
@@ -59,6 +76,15 @@ def coverage(design: Design, size: int, cohorts: int, seed: int, patients: int =
 def rows(folder: Path, cohorts: str = "1000", seed: str = "2") -> Iterator[str]:
     for name, design in DESIGNS.items():
         for size in _SIZES.get(name, (300, 2000)):
-            shares = coverage(design, size, int(cohorts), int(seed))
-            cells = " | ".join("" if share is None else f"{share:.1%}" for share in shares)
-            yield f"| {name} | {size:,} | {cells} |"
+            yield _row(name, size, coverage(design, size, int(cohorts), int(seed)))
+    yield from sparse_rows(int(cohorts) // 2, int(seed))
+
+
+def sparse_rows(cohorts: int, seed: int) -> Iterator[str]:
+    for name, design in SPARSE_DESIGNS.items():
+        yield _row(name, 300, coverage(design, 300, cohorts, seed, main_effects=True))
+
+
+def _row(name: str, size: int, shares: Coverage) -> str:
+    cells = " | ".join("" if share is None else f"{share:.1%}" for share in shares)
+    return f"| {name} | {size:,} | {cells} |"

@@ -62,6 +62,8 @@ class Adjustment(Analysis):
         self._title_of, self.full = title_of, full
         self.effects: Effects | None = None
         """What the data show, if `adjust` was given any."""
+        self.marked: CheckedSet | None = None
+        """The verdict on the variables that a diagram marks as adjusted, if it marks any."""
 
     def check(self, adjusted: Selection = (), *, most: int = MOST_PATHS) -> CheckedSet:
         """Whether a set is valid and why not, with up to `most` paths of each kind, the shortest first."""
@@ -77,7 +79,7 @@ class Adjustment(Analysis):
     def summary(self, *, explain: bool = False) -> str:
         """The text that `ontobn adjust` prints; with all paths and their statements if `explain`."""
         with collector_paused():
-            lines = list(adjustment_lines(self, explain=explain, full=self.full))
+            lines = list(adjustment_lines(self, explain=explain, full=self.full, marked=self.marked))
         return joined("\n", [*lines, "", *effects_lines(self.effects)] if self.effects else lines)
 
     def __repr__(self) -> str:
@@ -104,7 +106,8 @@ class Adjustment(Analysis):
         if suffix == ".json":
             from ontobn.translators.reports.adjustment_json import plain_adjustment, to_adjustment_json
 
-            effects = {"effects": self.effects and effects_json(self.effects)}
+            marked = self.marked and {"adjusted": self.marked.adjusted, "valid": self.marked.valid}
+            effects = {"marked": marked, "effects": self.effects and effects_json(self.effects)}
             return {path: to_adjustment_json(plain_adjustment(self, check, full=self.full) | effects)}
         if suffix == ".dagitty":
             return {path: structure_content(self.to_skeleton(check.adjusted if check else None), suffix)}
@@ -158,6 +161,7 @@ def adjust(
     adjust_for: Selection | None = None,
     reference: object = None,
     outcome_state: object = None,
+    main_effects: bool = False,
     min_level: int | None = None,
     until: int | None = None,
     where: str | None = None,
@@ -177,7 +181,8 @@ def adjust(
 
     With `data`, a table that is read as by `fit`, the concepts that have columns are the measured ones, and `effects`
     has the crude and adjusted risk of the `outcome_state` at each level of the exposure, against the `reference` level.
-    `adjust_for` is a valid set to use in place of the best. See docs/estimating.md.
+    `adjust_for` is a valid set to use in place of the best. With `main_effects`, a regression stands in for strata that
+    are too small to have every level. See docs/estimating.md.
 
     >>> import networkx as nx
     >>> graph = nx.DiGraph([("Stage", "Chemo"), ("Stage", "Dysphagia"), ("Chemo", "Dysphagia")])
@@ -203,6 +208,7 @@ def adjust(
         "adjust_for": adjust_for,
         "reference": reference,
         "outcome_state": outcome_state,
+        "main_effects": main_effects or None,
     }
     if data is None and (idle := [Setting(name) for name, value in for_data.items() if value is not None]):
         raise OntobnError(
@@ -226,9 +232,15 @@ def adjust(
     result = Adjustment(question, title_of, max_sets=max_sets, full=full)._without(unmeasured)
     progress.info("Finding adjustment sets")
     result.minimal_sets  # noqa: B018  # So that a limit shows here.
+    if isinstance(source, Structure):
+        marked = {title_of(one.id) for one in source.nodes if "adjusted" in one.marks}
+        if marked := marked - {result.exposure, result.outcome}:
+            result.marked = result.check(marked)
     if data is not None:
         checked = None if chosen is None else result.check(chosen)
-        result.effects = estimate(result, cohort, checked, reference, outcome_state)
+        result.effects = estimate(
+            result, cohort, checked, reference, outcome_state, main_effects=main_effects
+        )
     return result
 
 

@@ -71,7 +71,13 @@ def measured_in(cohort: Cohort, source: Hub | Structure, ends: Iterable[Named]) 
 
 
 def estimate(
-    analysis: Analysis, cohort: Cohort, chosen: SetCheck | None, reference: object, outcome_state: object
+    analysis: Analysis,
+    cohort: Cohort,
+    chosen: SetCheck | None,
+    reference: object,
+    outcome_state: object,
+    *,
+    main_effects: bool = False,
 ) -> Effects:
     """On the `chosen` set, or else on the first of the best and the minimal sets that the rows can serve."""
     ids = {(one.iri, one.id): one.id for one in cohort.concepts.variables}
@@ -115,7 +121,15 @@ def estimate(
                 ".",
             )
         )
-    return effects_of(cohort, exposure, outcome, candidates, reference=reference, outcome_state=outcome_state)
+    return effects_of(
+        cohort,
+        exposure,
+        outcome,
+        candidates,
+        reference=reference,
+        outcome_state=outcome_state,
+        main_effects=main_effects,
+    )
 
 
 def _valid_after_filter(

@@ -70,6 +70,10 @@ def adjust(
     outcome_state: Annotated[
         str | None, Option(metavar="STATE", help="The state of the outcome whose risk is estimated.")
     ] = None,
+    main_effects: Annotated[
+        bool,
+        Option("--main-effects", help="Estimate by a regression, where strata are too small to compare."),
+    ] = False,
     check: Annotated[
         list[str] | None,
         Option(
@@ -108,6 +112,7 @@ def adjust(
         adjust_for=adjust_for or None,
         reference=reference,
         outcome_state=outcome_state,
+        main_effects=main_effects,
         min_level=min_level,
         until=until,
         where=where,

@@ -27,6 +27,7 @@ _CONTROLS = {
     "prune_missing": "“Prune”",
     "reference": "“Compare with”",
     "outcome_state": "“Risk of”",
+    "main_effects": "“Main effects”",
     "hidden": "“Learn as hidden”",
     "refine": "“Add arcs that the data show missing”",
     "hub": "its hub under “Open a hub”",

@@ -68,6 +68,8 @@ def test_from_a_question_to_an_estimate(page, tmp_path, server_temp):
     upload(page, "Upload patients", table)
     expect(page.get_by_role("region", name="Effects")).to_contain_text("-0.125")
     expect(page.locator(".a-effects")).to_contain_text("Columns not used: Name")
+    page.get_by_role("checkbox", name="Main effects").click()
+    expect(page.locator(".a-effects")).to_contain_text("nobody to compare in their stratum: 0 of 220")
     saved = json.loads(downloaded(page, page.get_by_role("button", name="JSON")))
     assert (saved["effects"]["adjusted_for"], saved["checked"]["valid"]) == (["Severity"], True)
     assert not [

@@ -32,6 +32,8 @@ class Estimates(ui.column):
                 heading("The effect in your data")
                 self.table = OptionalFile(visit, "Upload patients", TABLES, reread)
                 self.mapping = OptionalFile(visit, "Upload their mapping", [".toml"], reread)
+                self._main_effects = ui.checkbox("Main effects", value=False, on_change=redo)
+                self._main_effects.tooltip("Estimate by a regression, where strata are too small to compare")
             self._body = ui.column().classes("w-full gap-2")
 
     def forget_choices(self) -> None:
@@ -45,9 +47,11 @@ class Estimates(ui.column):
             check if check.valid else None,
             self._chosen.get("reference"),
             self._chosen.get("outcome_state"),
+            main_effects=bool(self._main_effects.value),
         )
 
     def show(self, found: Effects | Exception | None, *, is_ticked: bool = False) -> None:
+        self._main_effects.visible = found is not None
         with self._body.clear():
             if found is None:
                 hint(
@@ -70,7 +74,7 @@ class Estimates(ui.column):
         first, *others = adjustment_lines(effects)
         ui.label(first).classes("x-heading" if effects.adjusted else "x-fault")
         if others:
-            hint("\n".join(others))
+            hint("\n".join(map(in_controls, others)))
         ui.label(effects_title(effects))
         headings, *rows = effects_table(effects)
         keys = [f"e{place}" for place in range(len(headings))]

@@ -117,7 +117,7 @@ def _cleaned_variable(variable: Variable, binding: Binding, is_learnt: bool) -> 
         if apart:
             cells = source.cells_in_words(column, apart)
             doubts.append(
-                f"far from all others, and so not part of the range ({span[0]:g} to {span[1]:g}): {cells}"
+                f"far from all others (which run from {span[0]:g} to {span[1]:g}), but still used: {cells}"
             )
     filled = np.array([bool(text) for text in values.texts]) & (counts > 0)
     doubts += suspicions(states, counts[filled].sum(), counts.sum(), binned=is_binned)

@@ -119,18 +119,35 @@ class Cohort:
 
     def __getitem__(self, name: str) -> Column:
         if name not in self._read:
-            self._read[name] = self._column(name)
+            self._read[name] = self._column(name, self.binding)
         return self._read[name]
+
+    def in_bins(self, name: str) -> Column:
+        """Numbers in bins, even where they repeat so often that `fit` keeps each. Codes and given states stay."""
+        column, settings, values = self[name], self.binding.mapping, self.binding.values(name)
+        if (
+            not column.measured
+            or column.stated
+            or column.graded
+            or values.is_coded
+            or values.node.bins is not None
+        ):
+            return column
+        nodes = {**settings.nodes, name: replace(values.node, column=values.column, bins=True)}
+        binding = Binding(
+            self.table, self.concepts, self.concepts.aliases, replace(settings, nodes=nodes), training=True
+        )
+        return self._column(name, binding)
 
     def blanks(self, variable: Variable) -> Blanks:
         rows = np.flatnonzero(variable.codes < 0)
         return Blanks(variable.label, len(rows), tuple(map(self.table.place_of, rows[:_NAMED_ROWS].tolist())))
 
-    def _column(self, name: str) -> Column:
-        trained = observed_variable(self.concepts.by_id[name], self.binding)
+    def _column(self, name: str, binding: Binding) -> Column:
+        trained = observed_variable(self.concepts.by_id[name], binding)
         assert trained.lookup
         label, states, (heading, codes) = self.label(name), trained.variable.states, trained.lookup
-        column, values = self.table.columns[heading], self.binding.values(name)
+        column, values = self.table.columns[heading], binding.values(name)
         counts = np.where(codes >= 0, self.table.counts(heading), 0)
         numbers = values.numbers.copy()
         is_exact = ~np.isnan(numbers)

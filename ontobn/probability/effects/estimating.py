@@ -17,9 +17,16 @@ from ontobn.probability.effects.intervals import (
     risk_of,
     risk_ratio,
 )
-from ontobn.probability.effects.overlap import MOST_GAPS, empty_strata, empty_stretches
+from ontobn.probability.effects.overlap import (
+    MOST_GAPS,
+    empty_categories,
+    empty_strata,
+    empty_stretches,
+    rows_uncompared,
+)
+from ontobn.probability.effects.regressing import regressed
 from ontobn.probability.effects.results import Choice, Effects, Gap, Level, Refused
-from ontobn.probability.effects.standardising import Covariates, standardised, strata_of
+from ontobn.probability.effects.standardising import Covariates, Standardised, standardised, strata_of
 from ontobn.reasoning.wording import counted, listed
 from ontobn.runtime import progress
 
@@ -61,18 +68,33 @@ def effects_of(
     *,
     reference: object = None,
     outcome_state: object = None,
+    main_effects: bool = False,
 ) -> Effects:
     """The `candidates` come in order of preference. With none, there is only the crude comparison."""
     response, state = outcome_of(cohort[outcome], outcome_state)
-    exposed = cohort[exposure].stated_as
-    known = (exposed.codes >= 0) & (response.codes >= 0)
+    cause = cohort[exposure]
+    known = (cause.stated_as.codes >= 0) & (response.codes >= 0)
+    if len(cause.stated_as.within(known).compacted().states) > MAX_LEVELS:
+        cause = cohort.in_bins(exposure)
+        known &= cause.stated_as.codes >= 0
+    exposed = cause.stated_as
     _check_levels(exposed.within(known).compacted(), response.label)
-    chosen, sample, refused = _first_served(cohort, exposed, known, candidates)
+    chosen, sample, refused = _first_served(cohort, exposed, known, candidates, main_effects=main_effects)
     assert response.numbers is not None
     numbers, is_risk = response.numbers[sample.rows], state is not None
-    base = reference_of(cohort[exposure], sample.exposure, reference)
+    base = reference_of(cause, sample.exposure, reference)
     crude = levels_of(sample.exposure, base, numbers, Covariates.of(len(numbers)), is_risk=is_risk)
-    adjusted = levels_of(sample.exposure, base, numbers, sample.covariates, is_risk=is_risk) if chosen else ()
+    main_effects = main_effects and bool(sample.variables)
+    if main_effects:
+        categories = [one.codes for one in sample.variables]
+        means = regressed(
+            numbers, sample.exposure.codes, categories, sample.covariates.lines, is_risk=is_risk
+        )
+        adjusted = _compared(sample.exposure, base, numbers, means, is_risk=is_risk)
+    else:
+        adjusted = (
+            levels_of(sample.exposure, base, numbers, sample.covariates, is_risk=is_risk) if chosen else ()
+        )
     names = chosen.names if chosen else ()
     continuous = tuple(one.label for one in sample.variables if one.numbers is not None)
     uncut = {*continuous, *([] if is_risk else [response.label])}
@@ -88,6 +110,8 @@ def effects_of(
         adjusted_for=tuple(map(cohort.label, names)) if chosen else None,
         choice=chosen.choice if chosen else None,
         continuous=continuous,
+        main_effects=main_effects,
+        uncompared=rows_uncompared(sample.exposure, sample.covariates.strata),
         refused=tuple(refused),
         rows=len(numbers),
         incomplete=len(known) - len(numbers),
@@ -97,7 +121,7 @@ def effects_of(
         unused=tuple(cohort.binding.unused),
         columns=tuple(
             one._replace(treatment="numbers") if one.node in uncut else one
-            for one in (cohort[name].summary for name in (exposure, outcome, *names))
+            for one in (cause.summary, *(cohort[name].summary for name in (outcome, *names)))
         ),
         notes=(
             *_cautions([cohort[name] for name in names], sample, crude),
@@ -112,10 +136,22 @@ def levels_of(
     exposure: Variable, reference: int, outcome: NDArray[np.float64], covariates: Covariates, *, is_risk: bool
 ) -> tuple[Level, ...]:
     """Each level's standardised risk or mean, set against that of the reference, which comes first."""
+    groups = (exposure.codes == code for code in range(len(exposure.states)))
+    means = [standardised(outcome, group, covariates, is_risk=is_risk) for group in groups]
+    return _compared(exposure, reference, outcome, means, is_risk=is_risk)
+
+
+def _compared(
+    exposure: Variable,
+    reference: int,
+    outcome: NDArray[np.float64],
+    means: Sequence[Standardised],
+    *,
+    is_risk: bool,
+) -> tuple[Level, ...]:
     levels, base = [], None
     for code in sorted(range(len(exposure.states)), key=lambda code: code != reference):
-        group = exposure.codes == code
-        own = standardised(outcome, group, covariates, is_risk=is_risk)
+        group, own = exposure.codes == code, means[code]
         name, rows = exposure.states[code], int(group.sum())
         if is_risk:
             contrasts = (risk_difference(own, base), risk_ratio(own, base)) if base else (None, None)
@@ -145,7 +181,12 @@ def _check_levels(exposure: Variable, outcome: str) -> None:
 
 
 def _first_served(
-    cohort: Cohort, exposed: Variable, known: NDArray[np.bool_], candidates: Sequence[Candidate]
+    cohort: Cohort,
+    exposed: Variable,
+    known: NDArray[np.bool_],
+    candidates: Sequence[Candidate],
+    *,
+    main_effects: bool,
 ) -> tuple[Candidate | None, _Sample, list[Refused]]:
     """The set to use, its rows, and the sets that were passed over. With no set, the rows are all that are known."""
 
@@ -168,10 +209,13 @@ def _first_served(
         refused[place] = Refused(labels(candidate))
         if sizes[place]:
             sample = _sample(rows, whole.within(rows[known]), [cohort[name] for name in candidate.names])
+            if main_effects:
+                sample = _uncrossed(sample)
             if not sample.gaps:
                 passed = [refused.get(before, Refused(labels(candidates[before]))) for before in range(place)]
                 return candidate, sample, passed
-            refused[place] = Refused(labels(candidate), tuple(sample.gaps), sample.gap_count)
+            sparse = not (main_effects or _uncrossed(sample).gaps)
+            refused[place] = Refused(labels(candidate), tuple(sample.gaps), sample.gap_count, sparse)
     sample = _Sample(known, whole, (), Covariates.of(len(whole.codes)))
     return None, sample, [refused[place] for place in sorted(refused)]
 
@@ -195,6 +239,20 @@ def _sample(rows: NDArray[np.bool_], exposure: Variable, columns: Sequence[Colum
     stretches = empty_stretches(exposure, variables, covariates)
     gaps = [gap for gap in stretches if gap.rows > _MOST_EXTRAPOLATED * size]
     return _Sample(rows, exposure, variables, covariates, gaps[:MOST_GAPS], len(gaps), stretches)
+
+
+def _uncrossed(sample: _Sample) -> _Sample:
+    """With the gaps that forbid even a main-effects regression: those of one variable, in the whole cohort."""
+    _, exposure, variables, covariates, *_ = sample
+    if not variables:
+        return sample
+    gaps, by_chance = empty_categories(exposure, variables)
+    stretches = empty_stretches(
+        exposure, variables, covariates._replace(strata=np.zeros_like(covariates.strata))
+    )
+    gaps += [gap for gap in stretches if gap.rows > _MOST_EXTRAPOLATED * len(exposure.codes)]
+    thin = sorted(dict.fromkeys([*by_chance, *stretches, *sample.thin]), key=lambda gap: -gap.rows)
+    return sample._replace(gaps=gaps[:MOST_GAPS], gap_count=len(gaps), thin=thin)
 
 
 def _covariate(column: Column, rows: NDArray[np.bool_]) -> Variable:
@@ -226,8 +284,10 @@ def _cautions(columns: Sequence[Column], sample: _Sample, crude: Sequence[Level]
     for gap in sample.thin[:3]:
         yield (
             f"Nobody has {exposure} = {gap.level} among the {gap.rows:,} rows with {gap.stratum}. "
-            "For these, the curve is carried on from the rest."
+            "For these, the regression is carried on from the rest."
         )
+    if more := sample.thin[3:]:
+        yield f"The same holds for {counted(len(more), 'smaller group')}."
     for level in crude:
         if level.events is not None and level.events < _FEW_EVENTS:
             yield f"{exposure} = {level.level} has only {counted(level.events, 'event')}, so its intervals are rough."

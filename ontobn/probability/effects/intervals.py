@@ -37,7 +37,7 @@ def risk_difference(level: Standardised, reference: Standardised) -> Estimate:
     one, other, correlation = risk_of(level), risk_of(reference), _correlation(level, reference)
 
     def reach(first: float, second: float) -> float:
-        return math.sqrt(first**2 + second**2 - 2 * correlation * first * second)
+        return math.sqrt(max(first**2 + second**2 - 2 * correlation * first * second, 0))
 
     value = one.value - other.value
     return Estimate(

@@ -14,14 +14,13 @@ MOST_GAPS = 50
 LEAST_STRETCH = 30
 """Rows. Shorter stretches without a level are found at the ends of any measurement that sways the exposure."""
 _BY_CHANCE = 1e-3
+_ANY_BY_CHANCE = 0.05
+"""How often chance alone may have some category refused."""
 
 
 def empty_strata(exposure: Variable, variables: Sequence[Variable], strata: Codes) -> tuple[list[Gap], int]:
     """The largest few, and the number of all."""
-    levels = len(exposure.states)
-    cells = np.bincount(strata * levels + exposure.codes, minlength=(strata.max() + 1) * levels).reshape(
-        -1, levels
-    )
+    cells = _cells(exposure, strata)
     sizes, lacking = cells.sum(axis=1), np.argwhere(cells == 0)
     largest = lacking[np.argsort(-sizes[lacking[:, 0]], kind="stable")[:MOST_GAPS]]
     gaps = [
@@ -33,6 +32,27 @@ def empty_strata(exposure: Variable, variables: Sequence[Variable], strata: Code
         for stratum, level in largest
     ]
     return gaps, len(lacking)
+
+
+def rows_uncompared(exposure: Variable, strata: Codes) -> int:
+    cells = _cells(exposure, strata)
+    return int(cells[(cells == 0).any(axis=1)].sum())
+
+
+def empty_categories(exposure: Variable, variables: Sequence[Variable]) -> tuple[list[Gap], list[Gap]]:
+    """The categories of single variables that lack a level: beyond chance, and by chance. Largest first."""
+    tables = [_cells(exposure, one.codes) for one in variables]
+    tests = len(exposure.states) * sum(int(cells.any(axis=1).sum()) for cells in tables if len(cells) > 1)
+    rows, beyond, by_chance = len(exposure.codes), list[Gap](), list[Gap]()
+    for one, cells in zip(variables, tables, strict=True):
+        sizes, totals = cells.sum(axis=1), cells.sum(axis=0)
+        for code, level in np.argwhere((cells == 0) & (sizes > 0)[:, None]):
+            chance = np.prod(1 - totals[level] / (rows - np.arange(sizes[code])))
+            gap = Gap(
+                f"{one.label} = {one.states[code] or 'a number'}", int(sizes[code]), exposure.states[level]
+            )
+            (beyond if chance * tests < _ANY_BY_CHANCE or not totals[level] else by_chance).append(gap)
+    return sorted(beyond, key=lambda gap: -gap.rows), sorted(by_chance, key=lambda gap: -gap.rows)
 
 
 def empty_stretches(exposure: Variable, variables: Sequence[Variable], covariates: Covariates) -> list[Gap]:
@@ -63,6 +83,14 @@ def empty_stretches(exposure: Variable, variables: Sequence[Variable], covariate
             found += [Gap(name, size, level) for _, size in _stretches(tendency, has_level) if size > longest]
         gaps += found
     return sorted(gaps, key=lambda gap: -gap.rows)
+
+
+def _cells(exposure: Variable, strata: Codes) -> Codes:
+    """The rows of each stratum at each level."""
+    levels = len(exposure.states)
+    return np.bincount(strata * levels + exposure.codes, minlength=(strata.max() + 1) * levels).reshape(
+        -1, levels
+    )
 
 
 def _states(variables: Sequence[Variable], row: np.intp) -> list[str]:

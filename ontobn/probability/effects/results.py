@@ -40,12 +40,13 @@ class Gap(NamedTuple):
 class Refused(NamedTuple):
     """A valid set that the data cannot serve. `gaps` has the largest of its `gap_count` strata with nobody to compare.
 
-    With no gaps, blanks in its columns cost too many rows.
+    With no gaps, blanks in its columns cost too many rows. If `sparse`, a main-effects regression has no gaps.
     """
 
     variables: tuple[str, ...]
     gaps: tuple[Gap, ...] = ()
     gap_count: int = 0
+    sparse: bool = False
 
 
 class Blanks(NamedTuple):
@@ -71,7 +72,8 @@ class Effects:
     They are risks of the `outcome_state`, or means if that is None. `adjusted` is empty, and `adjusted_for` None, if no
     valid set exists or all were `refused`. Of the variables adjusted for, the `continuous` ones entered as curves.
     `incomplete` rows were left out for their `blanks`, and `filtered` ones by the mapping. `matched` has the column of
-    each measured concept, and `columns` tells how those in use were read.
+    each measured concept, and `columns` tells how those in use were read. With `main_effects`, a regression stood in
+    for the strata, and `uncompared` rows lie in a stratum that lacks a level.
     """
 
     exposure: str
@@ -84,6 +86,8 @@ class Effects:
     adjusted_for: tuple[str, ...] | None
     choice: Choice | None
     continuous: tuple[str, ...]
+    main_effects: bool
+    uncompared: int
     refused: tuple[Refused, ...]
     rows: int
     incomplete: int

@@ -20,7 +20,7 @@ Codes = NDArray[np.intp]
 _MOST_INDICATORS = 40
 _PRIOR_ROWS = 8
 """A stratum of so many rows is trusted as far as the regression, for its variance."""
-_MAIN_PENALTY, _CURVE_PENALTY = 0.25, 4.0
+MAIN_PENALTY, CURVE_PENALTY = 0.25, 4.0
 """One over the prior variance of a coefficient, for log odds."""
 
 
@@ -35,37 +35,47 @@ class Covariates(NamedTuple):
     def of(
         cls, rows: int, categories: Sequence[Codes] = (), measurements: Sequence[Array] = ()
     ) -> "Covariates":
-        counted = [
-            (-count, place, code)
-            for place, codes in enumerate(categories)
-            for count, code in sorted(
-                (count, code) for code, count in enumerate(np.bincount(codes)) if count
-            )[:-1]
-        ]
-        indicators = [
-            1.0 * (categories[place] == code) for _, place, code in sorted(counted)[:_MOST_INDICATORS]
-        ]
+        commoner = ranked_categories(categories)[:_MOST_INDICATORS]
+        indicators = [1.0 * (categories[place] == code) for place, code in commoner]
         return cls(strata_of(rows, categories), indicators, [scaled(one) for one in measurements])
 
 
 class Standardised(NamedTuple):
     """`noise` is the variance that the outcomes bring to the `mean`, with its degrees of `freedom`.
 
-    `expected` has the outcome that each row of the cohort would have at this level.
+    `expected` has the outcome that each row of the cohort would have at this level. Where all levels come from one
+    regression, `errors` has the deviation that each row's outcome brings to the mean.
     """
 
     mean: float
     noise: float
     freedom: float
     expected: Array
+    errors: Array | None = None
 
     @property
     def variance(self) -> float:
-        return self.noise + self.covariance(self)
+        return self.noise + self._mix(self)
 
     def covariance(self, other: "Standardised") -> float:
+        shared = 0 if self.errors is None or other.errors is None else self.errors @ other.errors
+        return self._mix(other) + float(shared)
+
+    def _mix(self, other: "Standardised") -> float:
         """What two levels share, since the cohort's mix of patients is itself a sample."""
         return float((self.expected - self.expected.mean()) @ other.expected) / len(self.expected) ** 2
+
+
+def ranked_categories(categories: Sequence[Codes]) -> list[tuple[int, int]]:
+    """The variable and the code of each category but a variable's commonest. The commoner come first."""
+    counted = [
+        (-count, place, code)
+        for place, codes in enumerate(categories)
+        for count, code in sorted((count, code) for code, count in enumerate(np.bincount(codes)) if count)[
+            :-1
+        ]
+    ]
+    return [(place, code) for _, place, code in sorted(counted)]
 
 
 def strata_of(rows: int, categories: Sequence[Codes]) -> Codes:
@@ -88,15 +98,15 @@ def standardised(
     own, own_strata, rows = outcome[group], strata[group], len(outcome)
     sizes = np.bincount(own_strata)
     main = np.column_stack([np.ones(rows), *indicators, *lines])
-    curved = _beyond(main, curved_terms(lines, indicators, group), group)
+    curved = beyond(main, curved_terms(lines, indicators, group), group)
     balanced = np.column_stack([main[:, main.shape[1] - len(lines) :], curved])
     weights = _balancing_weights(balanced, strata, group)
 
     design = np.column_stack([main, curved])
-    penalties = np.repeat([0, _MAIN_PENALTY, _CURVE_PENALTY], [1, main.shape[1] - 1, curved.shape[1]])
+    penalties = np.repeat([0, MAIN_PENALTY, CURVE_PENALTY], [1, main.shape[1] - 1, curved.shape[1]])
     own_design = design[group]
     if is_risk:
-        fitted = expit(design @ _logistic(own_design, own, penalties))
+        fitted = expit(design @ logistic(own_design, own, penalties))
         slopes = fitted * (1 - fitted)
     else:
         ridge = own_design.T @ own_design + np.diag(penalties)
@@ -124,7 +134,7 @@ def standardised(
     return Standardised(mean, float(weights**2 @ variances), max(float(freedom), 1), expected)
 
 
-def _beyond(main: Array, terms: Sequence[Array], group: NDArray[np.bool_]) -> Array:
+def beyond(main: Array, terms: Sequence[Array], group: NDArray[np.bool_]) -> Array:
     """What some terms add to the main ones within a group, as uncorrelated columns with deviation 1."""
     if not terms:
         return main[:, :0]
@@ -149,11 +159,11 @@ def _balancing_weights(terms: Array, strata: Codes, group: NDArray[np.bool_]) ->
     return weights + shift
 
 
-def _logistic(design: Array, events: Array, penalties: Array) -> Array:
+def logistic(design: Array, events: Array, penalties: Array) -> Array:
     """Penalised coefficients, by Newton's method. Half an event each way keeps them finite where there is none."""
     shares = (events + 0.5 / len(events)) / (1 + 1 / len(events))
     coefficients = np.zeros(design.shape[1])
-    coefficients[0] = np.log(shares.mean() / (1 - shares.mean()))
+    coefficients[penalties == 0] = np.log(shares.mean() / (1 - shares.mean()))
     for _ in range(100):
         risks = expit(design @ coefficients)
         curvature = (design.T * (risks * (1 - risks))) @ design + np.diag(penalties)

@@ -18,11 +18,15 @@ _FORBIDDEN = {
 }
 
 
-def adjustment_lines(analysis: Analysis, *, explain: bool = False, full: bool = False) -> Iterator[str]:
+def adjustment_lines(
+    analysis: Analysis, *, explain: bool = False, full: bool = False, marked: SetCheck | None = None
+) -> Iterator[str]:
     """With `explain`, each path has its statements. A large diagram's report is whole only with `full`."""
     yield f"Effect of {analysis.exposure} on {analysis.outcome}"
     yield from premise_lines(analysis)
     yield ""
+    if marked:
+        yield from _marked_lines(marked, explain=explain)
     yield from (
         _set_lines(analysis) if analysis.minimal_sets else _no_set_lines(analysis, explain=explain, full=full)
     )
@@ -86,6 +90,15 @@ def premise_lines(analysis: Analysis) -> Iterator[str]:
         yield f"{analysis.outcome} is a cause of {analysis.exposure}, not an effect. Are the two the wrong way round?"
     elif not analysis.has_effect:
         yield f"No causal path leads from {analysis.exposure} to {analysis.outcome}. A valid set should show no effect."
+
+
+def _marked_lines(marked: SetCheck, *, explain: bool) -> Iterator[str]:
+    yield f"The diagram marks {_set_text(marked.adjusted)} as adjusted."
+    yield from check_lines(marked, explain=explain)
+    if marked.forbidden:
+        yield f"No set with {_set_text([one.name for one in marked.forbidden])} in it is valid."
+    yield ""
+    yield "The rest ignores these marks, whereas DAGitty keeps the marked variables in every set."
 
 
 def _set_text(names: Sequence[str]) -> str:

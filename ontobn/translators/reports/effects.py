@@ -61,6 +61,11 @@ def adjustment_lines(effects: Effects) -> Iterator[str]:
     if effects.choice and effects.adjusted_for:
         curves = f"; {listed(effects.continuous, 20)} as numbers, not in bins" if effects.continuous else ""
         yield f"Adjusted for {listed(effects.adjusted_for, 50)} ({_CHOICES[effects.choice]}{curves})."
+        if effects.main_effects:
+            yield (
+                "This is by a main-effects regression, which assumes that the confounders' categories add up. "
+                f"Rows with nobody to compare in their stratum: {effects.uncompared:,} of {effects.rows:,}."
+            )
     elif effects.choice:
         yield "No adjustment is needed, so the crude figures are the effect."
     else:
@@ -70,6 +75,12 @@ def adjustment_lines(effects: Effects) -> Iterator[str]:
         yield from _refusal_lines(effects.exposure, refused)
     if more := effects.refused[_NAMED_SETS:]:
         yield f"{counted(len(more), 'further set')} did no better."
+    if not effects.choice and any(one.sparse for one in effects.refused):
+        yield Message(
+            "These gaps may come only from cutting the rows so finely. To keep every confounder, use ",
+            Setting("main_effects", True),
+            ": a regression then fills the gaps, assuming that the categories add up.",
+        )
     if effects.refused and not effects.choice:
         yield "In a mapping file, filter the rows to patients who could have had each level, or join rare states."
 

@@ -258,3 +258,25 @@ def test_a_code_for_an_unknown_outcome_is_not_averaged():
         adjusted(frame)
     effects = adjusted(frame, mapping={"nodes": {"Y": {"missing": [9]}}}).effects
     assert effects.adjusted == adjusted(frame[20:]).effects.adjusted
+
+
+def test_an_exposure_with_many_heaped_numbers_is_binned():
+    frame = cohort().assign(X=np.resize([*range(1, 41), *[10, 20, 20, 30, 40] * 32], 600))
+    assert (
+        adjusted(frame).effects.adjusted
+        == adjusted(frame, mapping={"nodes": {"X": {"bins": True}}}).effects.adjusted
+    )
+    for setting in {"bins": False}, {"codes": True}:
+        with pytest.raises(ontobn.OntobnError, match="limit of 20 levels"):
+            adjusted(frame, mapping={"nodes": {"X": setting}})
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("a", "valid."), ("m", "not valid.")])
+def test_the_set_that_a_diagram_marks_is_checked(tmp_path, name, verdict):
+    path = tmp_path / "marked.dagitty"
+    path.write_text(
+        f"dag {{\nx [exposure]\ny [outcome]\n{name} [adjusted]\na -> x\na -> y\nx -> m\nm -> y\n}}"
+    )
+    result = ontobn.adjust(path)
+    assert f"marks {name} as adjusted.\nAdjusting for {name} is {verdict}" in result.summary()
+    assert (result.marked.valid, result.minimal_sets) == (name == "a", [["a"]])
