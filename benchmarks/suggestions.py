@@ -33,11 +33,11 @@ def rows(folder: Path, part: str = "Development") -> Iterator[str]:
     scores: dict[Answer, float] = {
         (row["citation"], row["cause_id"], row["effect_id"]): float(row["score"]) for row in table
     }
-    raising = {key: scores[key] for key, row in zip(scores, table, strict=True) if row["sign"] == "+"}
+    raising = {key: scores[key] for key, row in zip(scores, table, strict=True) if row["sign"] != "-"}
     for name, own, threshold in (
         ("0.1", scores, 0.1),
         (f"{THRESHOLD}, the default", scores, THRESHOLD),
-        (f"{THRESHOLD}, rows with the sign + only", raising, THRESHOLD),
+        (f"{THRESHOLD}, without the rows of sign -", raising, THRESHOLD),
         ("0.5", scores, 0.5),
         ("0.7", scores, 0.7),
     ):
@@ -49,7 +49,7 @@ def rows(folder: Path, part: str = "Development") -> Iterator[str]:
 
 
 def _calibration(cases: list[tuple[float, bool]]) -> Iterator[str]:
-    yield "\n| Score | Rows with the sign + | Mean score | Share that the curators marked |\n|---|---|---|---|"
+    yield "\n| Score | Rows, but for the sign - | Mean score | Share that the curators marked |\n|---|---|---|---|"
     for band, (low, high) in enumerate(pairwise(_BANDS), 1):
         if own := [case for case in cases if bisect_right(_BANDS[:-1], case[0]) == band]:
             scores, marks = zip(*own, strict=True)

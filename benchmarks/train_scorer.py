@@ -39,7 +39,15 @@ DEPTH = 4
 LEAST_PAPERS = 3
 """A clue must occur in so many papers."""
 LEAST_WEIGHT = 10
-LOOSENESS = {"causes": 0.1, "effects": 0.1, "pairs": 0.1, "whole_causes": 0.03, "whole_effects": 0.03}
+LOOSENESS = {
+    "causes": 0.1,
+    "effects": 0.1,
+    "pairs": 0.1,
+    "whole_causes": 0.03,
+    "whole_effects": 0.03,
+    "cause_names": 0.1,
+    "effect_names": 0.4,
+}
 """scikit-learn's `C`, for each part of the clues."""
 
 

@@ -101,6 +101,13 @@ def test_a_claim_in_any_field_is_suggested_wherever_it_stands(suggest, sentence,
         "The risk of stroke fell with aspirin.",
         "Aspirin-resistant headache is common.",
         "Overall survival after radiotherapy was 80%.",
+        "We recorded smoking in each adult. Asthma is a burden on the health service.",
+        "Stroke radiotherapy was well tolerated.",
+        "Asthma and smoking were common.",
+        "Aspirin was injected. The stroke screening clinic was closed.",
+        "In a survey, we asked who had injected aspirin. We also asked about headache.",
+        "Exposure causes the outcome.",
+        "Smoking increased the risk of stroke, but this was not significant.",
     ],
 )
 def test_what_is_no_finding_gives_no_row(suggest, abstract, branches):
@@ -121,7 +128,7 @@ def test_a_denial_outweighs_a_title_that_only_names_the_pair(suggest):
         ("Aspirin was associated with improved asthma.", "aspirin - asthma"),
         (
             "In patients with lung cancer, xerostomia was common with radiotherapy.",
-            "radiotherapy + xerostomia",
+            "radiotherapy None xerostomia",
         ),
     ],
 )
@@ -160,6 +167,20 @@ def test_branches_link_terms_across_sentences(suggest):
     title, last = "A trial of radiotherapy.", "The commonest side effect was xerostomia."
     (one,) = suggest(f"{FILLER} {last}", title, **BRANCHES)
     assert one.sentence == f"{title} … {last}"
+
+
+@pytest.mark.parametrize(
+    "abstract", ["Aspirin was injected. Later a stroke occurred.", "Aspirin affects stroke."]
+)
+def test_a_sign_that_no_sentence_states_is_left_empty_and_contradicts_nothing(file, abstract):
+    export = file(medline(1, abstract=abstract), "a.nbib")
+    (one,) = ontobn.suggest(hub(("aspirin", "-", "stroke")), export, threshold=0, **BRANCHES)
+    assert one.sign is None and one.standing != "contradicts"
+
+
+def test_an_abbreviation_of_a_good_outcome_is_one_too(suggest):
+    abstract = "We measured overall survival (OS). Radiotherapy was associated with better OS."
+    assert links(suggest(abstract, **BRANCHES)) == {"radiotherapy + overall survival"}
 
 
 @BOTH_WAYS

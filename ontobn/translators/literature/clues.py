@@ -1,7 +1,8 @@
 """The words around a term, as clues to whether it is a cause or an effect that the paper reports.
 
 A clue is a short text: `<of` says that "of" stands just before the term, and `lGIVE` that a word such as "dose" or
-"injected" stands shortly before it. The terms themselves are masked, so no clue is about a particular drug or disease.
+"injected" stands shortly before it. The terms themselves are masked. The words of a concept's names are weighed apart,
+and for that concept alone, so no clue is about a particular pair.
 """
 
 from collections import defaultdict
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from ontobn.translators.literature.evidence import MOST_WORDS, Evidence, Sentence
 from ontobn.translators.prose.relations import Relation
 from ontobn.translators.prose.tagging import TERM, Tagged, tagged
+from ontobn.translators.prose.words import singular
 
 FAINT = "~"
 """This marks a clue from anywhere in the sentence, which training trusts less."""
@@ -58,7 +60,7 @@ Clues = set[str]
 class PaperClues(NamedTuple):
     """The clues at each mention of a cause and of an effect, and in each sentence that a pair shares.
 
-    The last two have one set for each concept, with the clues of all its mentions.
+    The others have one set for each concept: the clues of all its mentions, or the words of its names.
     """
 
     causes: Mapping[str, list[Clues]]
@@ -66,6 +68,8 @@ class PaperClues(NamedTuple):
     pairs: Mapping[tuple[str, str], list[Clues]]
     whole_causes: Mapping[str, list[Clues]]
     whole_effects: Mapping[str, list[Clues]]
+    cause_names: Mapping[str, list[Clues]]
+    effect_names: Mapping[str, list[Clues]]
 
 
 class _Words(NamedTuple):
@@ -111,7 +115,21 @@ def clues_in(evidence: Evidence) -> PaperClues:
         pairs,
         {iri: [set().union(*around[iri])] for iri in evidence.causes},
         {iri: [set().union(*around[iri])] for iri in evidence.effects},
+        {iri: [_name_clues(evidence, iri)] for iri in evidence.causes},
+        {iri: [_name_clues(evidence, iri)] for iri in evidence.effects},
     )
+
+
+def _name_clues(evidence: Evidence, iri: str) -> Clues:
+    names = {one.words for one in evidence.mentions[iri][:_MOST_MENTIONS]}
+    return set().union(*map(_parts_of_name, names))
+
+
+@lru_cache(maxsize=1 << 14)
+def _parts_of_name(name: str) -> tuple[str, ...]:
+    """Its words and their stems, and how it ends."""
+    words = [singular(word) for word in name.lower().replace("-", " ").split()]
+    return *words, *(f"{word[:5]}-" for word in words), *(f"-{word[-4:]}" for word in words[-1:])
 
 
 def _wording(relation: Relation) -> str:

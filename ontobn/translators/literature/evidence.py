@@ -12,8 +12,15 @@ from ontobn.graphs import reachable
 from ontobn.ontology.records import Concept, Sign
 from ontobn.translators.literature.records import Paper
 from ontobn.translators.prose.claims import Span, is_asked, is_denied
-from ontobn.translators.prose.relations import Relation, is_good, may_direct, relations_in
-from ontobn.translators.prose.roles import is_countered, is_lacking
+from ontobn.translators.prose.relations import ENDPOINTS, Relation, is_good, may_direct, relations_in
+from ontobn.translators.prose.roles import (
+    is_countered,
+    is_lacking,
+    stand_together,
+    tells_of_a_survey,
+    tells_of_dosing,
+    tells_of_harm,
+)
 from ontobn.translators.prose.sentences import sentence_spans
 from ontobn.translators.prose.tagging import masked_words
 from ontobn.translators.prose.terms import Match, TermFinder
@@ -23,6 +30,7 @@ MOST_PAIRS = 2_500
 """A text with more pairs than this is no abstract, and only those pairs count that one of its sentences links."""
 MOST_WORDS = 500
 """A sentence with more words and marks than this is read for its terms only."""
+_MOST_MENTIONS = 30
 _BACKGROUND = 2
 """So many sentences after the title tend to tell what was believed before."""
 _HEADING = re.compile(r"[A-Z][A-Z ,/&]{2,40}: ")
@@ -49,13 +57,17 @@ class Mention(NamedTuple):
         return self.sentence.text[start:end]
 
     @property
+    def span(self) -> Span:
+        return self.sentence.terms[self.number][:2]
+
+    @property
     def is_doubted(self) -> bool:
         text, start = self.sentence.text, self.sentence.terms[self.number].start
         return is_denied(text, start) or is_asked(text, start)
 
     @property
     def is_countered(self) -> bool:
-        return is_countered(self.sentence.text, *self.sentence.terms[self.number][:2])
+        return is_countered(self.sentence.text, *self.span)
 
     @property
     def is_lacking(self) -> bool:
@@ -91,6 +103,11 @@ class Pair(NamedTuple):
     claims: Sequence[Claim]
     support: Sequence[Claim]
     is_oriented: bool
+
+    @property
+    def stated_sign(self) -> Sign | None:
+        """None where `sign` is only presumed, for the sake of the score."""
+        return self.sign if any(one.relation.has_sign for one in self.support) else None
 
 
 class Evidence(NamedTuple):
@@ -149,14 +166,15 @@ class PaperReader:
             *[(start + first, start + end) for first, end in sentence_spans(paper.abstract)],
         ]
         groups = _by_sentence(spans, matches)
-        read = _read(text, spans, groups if causes else _likely(text, spans, groups))
+        read = _read(text, spans, groups if causes else _likely(text, spans, groups), self.concepts)
         if not causes:
             # Most papers end here. Of the others, each sentence is read that might deny one of their links.
             stated = {link for _, own in read.values() for link, claim in own if claim.is_support}
             if not stated:
                 return None
             rest = {number: own for number, own in groups.items() if number not in read}
-            read |= _read(text, spans, {number: own for number, own in rest.items() if _has_any(own, stated)})
+            rest = {number: own for number, own in rest.items() if _has_any(own, stated)}
+            read |= _read(text, spans, rest, self.concepts)
         mentions: dict[str, list[Mention]] = defaultdict(list)
         claims: dict[Link, list[Claim]] = defaultdict(list)
         for number, own in groups.items():
@@ -168,7 +186,9 @@ class PaperReader:
                 claims[link].append(claim)
         links = dict.fromkeys([*((cause, effect) for cause in causes for effect in effects), *claims])
         evidence = Evidence(paper, len(spans) - 1, dict(mentions), dict(claims), causes, effects, [])
-        evidence.pairs.extend(filter(None, (self._pair(evidence, *link) for link in links)))
+        pairs = list(filter(None, (self._pair(evidence, *link) for link in links)))
+        harmful = {one.cause for one in pairs if one.support and one.sign == "+"}
+        evidence.pairs.extend(one for one in pairs if one.support or _is_implied(evidence, one, harmful))
         return evidence if evidence.pairs else None
 
     def _pair(self, evidence: Evidence, cause: str, effect: str) -> Pair | None:
@@ -234,13 +254,13 @@ def _likely(text: str, spans: list[Span], groups: dict[int, list[Match]]) -> dic
 
 
 def _read(
-    text: str, spans: list[Span], groups: dict[int, list[Match]]
+    text: str, spans: list[Span], groups: dict[int, list[Match]], concepts: Mapping[str, Concept]
 ) -> dict[int, tuple[Sentence, list[tuple[Link, Claim]]]]:
     read = {}
     for number, own in groups.items():
         sentence = _sentence(text, number, spans[number], own)
         sentence.masked.extend(masked_words(sentence.text, [one[:2] for one in sentence.terms]))
-        read[number] = sentence, list(_claims(sentence))
+        read[number] = sentence, list(_claims(sentence, concepts))
     return read
 
 
@@ -253,12 +273,16 @@ def _sentence(text: str, number: int, span: Span, matches: list[Match]) -> Sente
     return Sentence(number, text[start : max(end, matches[-1].end)], terms, [])
 
 
-def _claims(sentence: Sentence) -> Iterator[tuple[Link, Claim]]:
-    """A mere association is filed under both directions."""
+def _claims(sentence: Sentence, concepts: Mapping[str, Concept]) -> Iterator[tuple[Link, Claim]]:
+    """A mere association is filed under both directions. An abbreviation is read as its concept's label."""
     terms = sentence.terms
     if len(sentence.masked) > MOST_WORDS or not _has_two_concepts(terms):
         return
-    for relation in relations_in(sentence.masked, [sentence.text[start:end] for start, end, _ in terms]):
+    names = [
+        concepts[iris[0]].label if (words := sentence.text[start:end])[-1].isupper() else words
+        for start, end, iris in terms
+    ]
+    for relation in relations_in(sentence.masked, names):
         readings = [relation]
         if relation.kind == "association":
             readings.append(relation._replace(cause=relation.effect, effect=relation.cause))
@@ -270,13 +294,37 @@ def _claims(sentence: Sentence) -> Iterator[tuple[Link, Claim]]:
 
 def _may_raise(causes: list[Mention], effects: list[Mention], is_spoken_of: bool) -> bool:
     """Whether the sign `+` can be presumed where no sentence states the link. It can for a harm only."""
-    if is_good(effects[0].words) or all(one.is_countered or one.is_doubted for one in effects):
+    if is_good(name := effects[0].words) or name.lower().endswith(ENDPOINTS):
         return False
     if all(one.is_lacking or (is_spoken_of and one.is_doubted) for one in causes):
         return False
     numbers = {one.sentence.number for one in causes}
     beside = [one for one in effects if one.sentence.number in numbers]
+    if any(
+        cause.sentence is effect.sentence and stand_together(cause.sentence.text, cause.span, effect.span)
+        for effect in beside[:_MOST_MENTIONS]
+        for cause in causes[:_MOST_MENTIONS]
+    ):
+        return False
     return not beside or not all(one.is_countered for one in beside)
+
+
+def _is_implied(evidence: Evidence, pair: Pair, harmful: set[str]) -> bool:
+    """Whether the paper gives ground for a link that no sentence states. It says that the `harmful` raise something.
+
+    The effect must be told of as something that befell, or else the cause as something that was given or did harm.
+    Both must hold in a survey, and for an effect that is also told of as treated or prevented.
+    """
+    effects = evidence.mentions[pair.effect]
+    texts = [one.sentence.text for one in effects if not (one.is_countered or one.is_doubted)]
+    has_befallen = any(tells_of_harm(text) or "induced" in text or "caused" in text for text in texts)
+    was_given = pair.cause in harmful or any(
+        tells_of_harm(one.sentence.text) or tells_of_dosing(one.sentence.text)
+        for one in evidence.mentions[pair.cause]
+    )
+    if any(one.is_countered for one in effects) or tells_of_a_survey(evidence.paper.abstract):
+        return has_befallen and was_given
+    return has_befallen or (was_given and bool(texts))
 
 
 def _is_refuted(claims: Sequence[Claim], support: Sequence[Claim]) -> bool:

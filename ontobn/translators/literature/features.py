@@ -1,6 +1,6 @@
 """What the scorers know of a pair, as numbers: how it stands in the paper, and what is said of it.
 
-They are about the paper's English, and none is about a particular drug or disease.
+They are about the paper's English, and none is about a particular pair.
 """
 
 from collections import Counter
@@ -130,7 +130,12 @@ def oriented_features(
                 (raising if claim.relation.sign == "+" else lowering).update(enumerate(link))
     alone = {
         iri: (*place, *_naming(evidence, iri), *wording)
-        for end, own in enumerate([(odds.causes, odds.whole_causes), (odds.effects, odds.whole_effects)])
+        for end, own in enumerate(
+            [
+                (odds.causes, odds.whole_causes, odds.cause_names),
+                (odds.effects, odds.whole_effects, odds.effect_names),
+            ]
+        )
         for (iri, place), wording in zip(
             _places(evidence, end, raising, lowering, ancestors), wordings(*own), strict=True
         )

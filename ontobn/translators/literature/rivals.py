@@ -27,10 +27,12 @@ class Odds(NamedTuple):
     pairs: Mapping[Link, Sequence[float]]
     whole_causes: Mapping[str, Sequence[float]]
     whole_effects: Mapping[str, Sequence[float]]
+    cause_names: Mapping[str, Sequence[float]]
+    effect_names: Mapping[str, Sequence[float]]
 
 
 class Wording(NamedTuple):
-    """The log odds at a concept's mentions, and from the `whole` of them."""
+    """The log odds at a concept's mentions, from the `whole` of them, and from the words of its `name`."""
 
     best_odds: float
     mean_odds: float
@@ -40,6 +42,9 @@ class Wording(NamedTuple):
     odds_behind_rival: float
     whole_odds: float
     whole_behind_rival: float
+    name_odds: float
+    name_behind_rival: float
+    whole_and_name_odds: float
 
 
 class Rivalry(NamedTuple):
@@ -59,12 +64,31 @@ class Rivalry(NamedTuple):
     expected_rivals: float
 
 
-def wordings(odds: Mapping[str, Sequence[float]], wholes: Mapping[str, Sequence[float]]) -> Iterator[Wording]:
+def wordings(
+    odds: Mapping[str, Sequence[float]],
+    wholes: Mapping[str, Sequence[float]],
+    names: Mapping[str, Sequence[float]],
+) -> Iterator[Wording]:
     means = list(map(_mean, odds.values()))
     best, best_whole = max(means), max(whole for (whole,) in wholes.values())
-    for own, mean, (whole,) in zip(odds.values(), means, wholes.values(), strict=True):
+    best_name = max(name for (name,) in names.values())
+    for own, mean, (whole,), (name,) in zip(
+        odds.values(), means, wholes.values(), names.values(), strict=True
+    ):
         pooled = mean * sqrt(len(own))
-        yield Wording(max(own), mean, min(own), own[0], pooled, mean - best, whole, whole - best_whole)
+        yield Wording(
+            max(own),
+            mean,
+            min(own),
+            own[0],
+            pooled,
+            mean - best,
+            whole,
+            whole - best_whole,
+            name,
+            name - best_name,
+            whole + name,
+        )
 
 
 def rivalries(evidence: Evidence, links: Sequence[Link], odds: Odds) -> Iterator[Rivalry]:

@@ -1,6 +1,6 @@
 """The probability that a curator would record a link, given the paper's evidence.
 
-Where the branches give the direction, boosted trees weigh all the evidence, and that includes what five logistic
+Where the branches give the direction, boosted trees weigh all the evidence, and that includes what seven logistic
 regressions make of the clues. Where a sentence gives it, or says that the cause prevents the effect, one logistic
 regression weighs what is said. `benchmarks/train_scorer.py` makes their numbers, which are in `scorer.json`.
 """

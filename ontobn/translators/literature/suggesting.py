@@ -86,7 +86,7 @@ def _suggestion(reader: PaperReader, evidence: Evidence, pair: Pair, score: floa
         citation=evidence.paper.citation,
         score=score,
         sentence=" … ".join(sentences[number] for number in sorted(sentences)),
-        sign=pair.sign,
+        sign=pair.stated_sign,
         year=evidence.paper.year,
         reference=evidence.paper.reference,
         cause_words=cause.words,

@@ -47,6 +47,11 @@ _DENIAL_AFTER = re.compile(
     r"|\b(?:are|were) (?:un|not (?:\w+ly )?)(?:associated|related|correlated|linked)\b(?! (?:with|to)\b)"
     r"|\b(?:(?:was|were) (?:similar|comparable|the same)|did not differ)\b"
 )
+_TAKEN_BACK = re.compile(
+    r"\b(?:but|(?:al)?though|however) ?,? (?:(?:this|it|that|these|the) (?:\w+ )?)?"
+    r"(?:(?:was |were |is )?(?:not |non-?|in)(?:statistically )?significant(?:ly)?(?: so)?"
+    r"|(?:did not|failed to) reach (?:statistical )?significance)(?= ?[.,;(]|$)"
+)
 _OCCASION = re.compile(
     r"\b(?:can|sometimes|occasionally|rarely|variably|less (?:commonly|often|frequently)"
     r"|in (?:some|rare|severe) (?:cases|patients|individuals)|risk (?:of|for)|(?:predisposition|susceptibility) to)\b"
@@ -119,6 +124,8 @@ def denied_spans(text: str) -> tuple[Span, ...]:
         for cue in _DENIAL.finditer(plain)
     ]
     spans += [(_clause_start(plain, cue.start()), cue.end()) for cue in _DENIAL_AFTER.finditer(plain)]
+    if "significan" in plain:
+        spans += [(_clause_start(plain, cue.start()), cue.end()) for cue in _TAKEN_BACK.finditer(plain)]
     return tuple(spans)
 
 

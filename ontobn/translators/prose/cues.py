@@ -139,10 +139,8 @@ def _cues() -> Iterator[tuple[str, Cue]]:
     )
     yield from _phrases("during", Cue("association", "preposition", backward=True))
     yield from _phrases("developed|develop|develops|experienced|suffered", Cue("sequence", "onset"))
-    yield from _phrases(
-        _each("had", "less|fewer|lower|a lower|a reduced"), Cue("sequence", "onset", lowers=True)
-    )
-    yield from _phrases(_each("had", "more|higher|a higher|an increased"), Cue("sequence", "onset"))
+    yield from _comparisons()
+    yield from _phrases(_each(_plurals("predictor"), "of|for"), Cue("sequence", "noun"))
     yield from _associations()
     yield from _frames()
     yield from _phrases(
@@ -162,6 +160,18 @@ def _cues() -> Iterator[tuple[str, Cue]]:
     )
 
 
+def _comparisons() -> Iterator[tuple[str, Cue]]:
+    """As in "patients with X had a higher risk of Y"."""
+    having = "had|have|were at|are at"
+    having += "|" + _each(having, "a|significantly|a significantly")
+    cue = Cue("sequence", "onset")
+    yield from _phrases("had more|" + _each(having, "higher|greater"), cue)
+    yield from _phrases("had an increased|have an increased|were at increased|are at increased", cue)
+    yield from _phrases(
+        "had less|had fewer|had a reduced|" + _each(having, "lower"), cue._replace(lowers=True)
+    )
+
+
 def _associations() -> Iterator[tuple[str, Cue]]:
     together = "associated with|correlated with|correlates with|related to|linked to|linked with"
     cue = Cue("association", "participle")
@@ -171,10 +181,7 @@ def _associations() -> Iterator[tuple[str, Cue]]:
     yield from _phrases(
         _conjugated("affect influence alter", "").replace(" ", ""), Cue("association", "verb")
     )
-    yield from _phrases(
-        _each(_plurals("predictor"), "of|for") + "|" + _each("effect|impact|influence", "on"),
-        Cue("association", "noun"),
-    )
+    yield from _phrases(_each("effect|impact|influence", "on"), Cue("association", "noun"))
     among = "in|among|with|after"
     comparison = Cue("association", "comparison", backward=True)
     more = "higher|greater|more common|more frequent|more prevalent|more often|more frequently"

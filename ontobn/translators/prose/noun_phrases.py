@@ -17,7 +17,8 @@ EXPOSURES = _words(
     "anaesthesia prophylaxis medication poisoning intoxication bolus course initiation instillation inhalation"
 )
 OUTCOMES = _words("risk incidence odds development occurrence onset likelihood probability hazard chance")
-_LESS = _words(
+_STOPPING = _words("cessation abstinence quitting omission avoidance")
+_LESS = _STOPPING | _words(
     "decrease reduction fall drop decline loss lack deficiency deficit depletion low lower lowered reduced decreased "
     "diminished less fewer shorter reducing lowering decreasing insufficient inadequate insufficiency deprivation"
 )
@@ -41,10 +42,11 @@ _PEOPLE = _words(
     "patient child children woman women man men adult infant subject people person those rat mice boy girl"
 )
 _OPPOSITES = frozenset(
-    "anti non pre post omitting stopping quitting avoiding withholding discontinuing treating preventing blocking "
+    "anti non pre post omitting stopping avoiding withholding discontinuing treating preventing blocking "
     "inhibiting removing".split()
 )
-_ENDING = _words("discontinuation withdrawal cessation removal interruption effect")
+_ENDING = _words("discontinuation withdrawal cessation removal interruption effect change")
+_LOW_KINDS = ("dos", "concentration", "grade", "back", "limb", "extremit", "urinary", "respiratory")
 _RUN = re.compile(r"[dr]*[nTKr]*")
 _SUBJECT_TAGS = "dnTKrpc"
 _REACH = 40
@@ -62,6 +64,8 @@ class Head(NamedTuple):
     outcome: bool = False
     is_explained: bool = False
     """As the Y of "X-induced Y" is."""
+    is_stopped: bool = False
+    """As in "smoking cessation", which is also `less`."""
 
 
 def heads_from(sentence: Tagged, start: int, end: int | None = None) -> list[Head]:
@@ -124,20 +128,19 @@ def _head(sentence: Tagged, start: int, stop: int, others: list[str]) -> Head | 
         return None
     return Head(
         sentence.terms[place],
-        less=sum(word in _LESS for word in others) % 2 == 1 and not _is_dose(others),
+        less=sum(word in _LESS for word in others) % 2 == 1 and not _is_a_low_kind(others),
         worse=not _WORSE.isdisjoint(others),
         better=not _BETTER.isdisjoint(others),
         exposure=not EXPOSURES.isdisjoint(others),
         outcome=not OUTCOMES.isdisjoint(others),
         is_explained="K" in tags[start:place],
+        is_stopped=not _STOPPING.isdisjoint(others),
     )
 
 
-def _is_dose(words: list[str]) -> bool:
-    """A low dose of a thing is still that thing."""
-    return any(word.startswith(("dos", "concentration")) for word in words) and (
-        "low" in words or "lower" in words
-    )
+def _is_a_low_kind(words: list[str]) -> bool:
+    """A low dose of a thing is still that thing, and so is low grade fever or low back pain."""
+    return ("low" in words or "lower" in words) and any(word.startswith(_LOW_KINDS) for word in words)
 
 
 def _is_finite(sentence: Tagged, place: int) -> bool:

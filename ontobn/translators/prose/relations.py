@@ -31,6 +31,8 @@ _BAD = re.compile(
     r"|inflamm|allerg|stress|adverse|uncontrol|disturb|inabil|deteriorat|decreas|reduc|damage|injur|lack",
     re.IGNORECASE,
 )
+ENDPOINTS = ("mortality", "survival", "death", "deaths")
+"""Of two things that go together, such a one is the effect."""
 _PHRASE = re.compile("[dnTpr]*")
 _PASSIVE = ("is", "are", "was", "were", "be")
 _EXPOSED = frozenset(
@@ -78,6 +80,11 @@ class Relation(NamedTuple):
     def is_directed(self) -> bool:
         return self.kind in ("cause", "sequence")
 
+    @property
+    def has_sign(self) -> bool:
+        """Not "X affects Y" or "Y during X"."""
+        return self.kind != "association" or self.form in ("participle", "comparison", "frame")
+
 
 def _may_gain_direction(cue: Cue) -> bool:
     """Not "affects" or "the effect of", which give no sign."""
@@ -87,16 +94,16 @@ def _may_gain_direction(cue: Cue) -> bool:
 def _key_words(is_wanted: Callable[[Cue], bool]) -> frozenset[str]:
     """The longest word of each such cue."""
     return frozenset(
-        max((word for word in phrase if word != "patients"), key=len).split("-")[-1]
+        max((word for word in phrase if word not in ("patients", "significantly")), key=len).split("-")[-1]
         for phrase, cue in CUES.items()
         if is_wanted(cue)
     )
 
 
 _DIRECTING = _key_words(lambda cue: cue.kind in ("cause", "sequence") or cue.judges)
-_OPENING = _key_words(lambda cue: cue.kind == "cause" and cue.form in ("noun", "frame"))
+_OPENING = _key_words(lambda cue: cue.kind in ("cause", "sequence") and cue.form in ("noun", "frame"))
 _ASSOCIATING = _key_words(_may_gain_direction) | {"treated"}
-_MARKING = EXPOSURES | OUTCOMES | {word.split()[0] for word in _EXPOSED}
+_MARKING = EXPOSURES | OUTCOMES | {*ENDPOINTS, *(word.split()[0] for word in _EXPOSED)}
 _LETTERS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalpha() else 32 for code in range(256))
 
 
@@ -135,7 +142,7 @@ def relations_in(masked: list[str], names: Sequence[str]) -> list[Relation]:
                 for second in after:
                     stance = "denied" if {first.term, second.term} & stances[1] else stances[0]
                     cause, effect = (second, first) if cue.backward else (first, second)
-                    if not _only_dates(cue, effect, names[effect.term]):
+                    if not _gives_no_sign(sentence, place, cue, cause, effect, names[effect.term]):
                         relations.append(_relation(cue, cause, effect, names, stance, stated))
     return relations
 
@@ -149,9 +156,18 @@ def is_good(name: str) -> bool:
     return bool(_GOOD.search(name)) and not _BAD.search(name)
 
 
-def _only_dates(cue: Cue, effect: Head, name: str) -> bool:
-    """The words "survival after X" tell when it was measured, and not that X raised it."""
-    return cue.form == "preposition" and not (effect.less or effect.worse or effect.better) and is_good(name)
+def _gives_no_sign(sentence: Tagged, place: int, cue: Cue, cause: Head, effect: Head, name: str) -> bool:
+    """As "survival after X", "X is a predictor of survival" and "Y after the cessation of X" give none.
+
+    In "W gave worse survival after X", what is worse is due to W.
+    """
+    if (cause.is_stopped or effect.is_stopped) and (cue.kind == "treatment" or cue.backward):
+        return True
+    if cue.form != "preposition" and (cue.kind, cue.form) != ("sequence", "noun"):
+        return False
+    if effect.less or effect.worse or effect.better:
+        return cue.form == "preposition" and sentence.tags[:place].rstrip("dnTKrcp").endswith("C")
+    return is_good(name)
 
 
 def _relation(
@@ -160,6 +176,8 @@ def _relation(
     kind = cue.kind
     if _may_gain_direction(cue):  # "The risk of" marks an effect, and "the use of" a cause.
         forward, backward = effect.outcome + cause.exposure, cause.outcome + effect.exposure
+        if not (forward or backward) and (cue.form == "comparison" or not cue.backward):
+            forward, backward = (names[one.term].lower().endswith(ENDPOINTS) for one in (effect, cause))
         if bool(forward) != bool(backward):
             kind = "sequence"
             cause, effect = (cause, effect) if forward else (effect, cause)
@@ -211,7 +229,7 @@ def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list
     if cue.form == "noun" and not before:  # "A common cause of Y is X"
         verb = _PHRASE.match(tags, place + 1, place + 9).end()  # type: ignore[union-attr]
         if tags[verb] == "a" or words[verb].startswith("includ") or words[verb] == ":":
-            return heads_from(sentence, verb + 1), after, True
+            return heads_from(sentence, verb + 1), heads_from(sentence, place + 1, verb), True
     return before, after, stated
 
 
@@ -295,6 +313,10 @@ def _exposures(sentence: Tagged, place: int) -> Iterator[Head]:
         if sentence.words[one] in _EXPOSED:
             yield from heads_from(sentence, one + 1 + (sentence.words[one + 1] == "to"), place)
             return
+    start = len(sentence.tags[:place].rstrip("dnTr"))
+    is_compared = " " in sentence.words[place]
+    if is_compared and sentence.words[start - 1] == "with" and follows_people(sentence, start - 1):
+        yield from heads_from(sentence, start, place)
 
 
 def _stances(sentence: Tagged, place: int, cue: Cue, stated: bool) -> tuple[Stance, set[int]]:
@@ -303,6 +325,8 @@ def _stances(sentence: Tagged, place: int, cue: Cue, stated: bool) -> tuple[Stan
     starts = [0, *accumulate(len(word) + 1 for word in sentence.words)]
     at = starts[place]
     is_known = not stated and cue.kind != "association" and cue.form in ("compound", "participle")
+    if cue.form == "participle" and not sentence.words[place].endswith(" by") and is_asked(text, at):
+        return "asked", set()
     if is_known:  # "Z did not prevent X-induced Y" leaves it standing.
         absent = any(
             start <= at < end

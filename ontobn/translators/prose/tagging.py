@@ -74,6 +74,16 @@ _PREDICATES = {
 }
 _OF_TIME = ("delayed", "prolonged", "slow")
 """In a list these are adjectives: "fits and delayed recovery"."""
+_OF_AN_EFFECT = (
+    "decrease",
+    "reduction",
+    "prevention",
+    "attenuation",
+    "improvement",
+    "risk",
+    "incidence",
+    "model",
+)
 _LONGEST = max(map(len, _PHRASES))
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _TERM_TAG = re.compile("T")
@@ -166,6 +176,8 @@ def _token(
 ) -> tuple[int, str, str, Cue | None]:
     """The number of words in the token at a place, its text and tag, and the cue if it is one."""
     word = masked[place]
+    if word == "induced" and _lacks_its_hyphen(masked, place):
+        return (1, "-induced", "K", CUES["-induced",]) if tags[-1] == "T" else (1, "-induced", "n", None)
     if tags[-1] in "ar" and (size := _split_passive(masked, place)):
         return size, f"{word} by", "C", CUES[word, "by"]
     if size := _split_protection(masked, place):
@@ -183,6 +195,16 @@ def _token(
     if word == "that" and not (tags[-1] in "Tn," and _opens_predicate(masked[place + 1 : place + 3])):
         return 1, word, "s", None
     return 1, word, _TAG_OF.get(word) or _open_tag(word, words[-1], tags[-1]), None
+
+
+def _lacks_its_hyphen(masked: list[str], place: int) -> bool:
+    """As in "a decrease of X induced Y"."""
+    return (
+        place > 2
+        and masked[place - 3] in _OF_AN_EFFECT
+        and masked[place - 2] in ("of", "in")
+        and _TAG_OF.get("".join(masked[place + 1 : place + 2])) is None
+    )
 
 
 def _split_passive(masked: list[str], place: int) -> int:

@@ -23,6 +23,13 @@ _VAGUE = frozenset(
     periodic peripheral profound progressive prolonged proximal recurrent refractory result right role
     severe stable study subacute transient unaffected unilateral""".split()
 )
+# These head a hub's branches. Alone, each names a kind of thing, and no particular cause or effect.
+_HEADINGS = frozenset(
+    form
+    for word in """agent cause cell chemical condition disease disorder drug event exposure factor gene intake
+    intervention onset outcome phenotype process protein sign symptom syndrome therapy treatment""".split()
+    for form in (word, word + "s")
+)
 # As a synonym, each of these is far more often meant in its everyday sense.
 _EVERYDAY = frozenset(
     """act add age aid aim arm bad base best big care case change charge child common complete condition
@@ -127,7 +134,9 @@ def _is_telling(text: str, rank: Rank) -> bool:
         return bool(plain)
     if len(words) > 1 and words[-1].isupper():  # As in "group A".
         return True
-    return plain.isdisjoint(_VAGUE) and (rank is Rank.LABEL or plain.isdisjoint(_EVERYDAY))
+    if plain <= _VAGUE or plain <= _HEADINGS:
+        return False
+    return rank is Rank.LABEL or plain.isdisjoint(_EVERYDAY)
 
 
 def _reworded(text: str) -> Iterator[str]:

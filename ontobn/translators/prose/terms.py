@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ontobn.ontology.records import Concept
 from ontobn.runtime import collector_paused
-from ontobn.translators.prose.abbreviations import abbreviations_in, places_of
+from ontobn.translators.prose.abbreviations import Abbreviation, abbreviations_in, places_of
 from ontobn.translators.prose.name_index import NameIndex, Span
 from ontobn.translators.prose.spelling import HYPHENS, pieces_of
 from ontobn.translators.prose.term_names import FUNCTION_WORDS, Name, Rank, is_written_as, names_of
@@ -17,11 +17,17 @@ from ontobn.translators.prose.words import BODY_PARTS
 # After one of these, a term is the end of another word, which means something else.
 _PREFIX = re.compile(r"\b(?:non|anti|pre|pseudo|para|hypo|hyper)$", re.IGNORECASE)
 # Phrases that hold a common term and are not about it.
-_IDIOMS = ("tumor necrosis factor", "heat shock", "tumor suppressor", "shock wave", "mm Hg", "lead to")
+_IDIOMS = (
+    "tumor necrosis factor|heat shock|heat stroke|stroke volume|tumor suppressor|shock wave|mm Hg|lead to"
+)
 _FURTHER_MODIFIERS = re.compile(r"-?((?:, [\w-]+){0,4}),? (?:and/or|and|or) ((?:type )?[\w-]+) (?=\w)")
 _FURTHER_KIND = re.compile(r"(?:,|,? and|,? or| and/or) ([A-Z]|[IVX]+)\b(?![.-]\s?[a-z])")
 _ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|iac|ary|ory|ar|ous|ive|ian|ine)$|(?:type )?\d+$|acute$")
+_DEGREES = ("mild", "moderate", "severe", "major", "minor", "overall", "adjuvant")
 _GOES_ON = re.compile(r" ?\w")
+_MOST_INITIALS = 5
+_NEARBY_TERMS = 100
+"""An undefined abbreviation is looked up among so many of a text's first terms."""
 _BATCH, _FEWEST_IN_A_BATCH = 2000, 200
 
 
@@ -49,7 +55,9 @@ class TermFinder:
             one.label.isupper() and len(one.label) > 6 for one in listed
         )
         names = (name for one in listed for name in names_of(one, is_in_capitals=is_in_capitals))
-        self._index = NameIndex(chain(names, (Name(Rank.REWORDED, idiom, "") for idiom in _IDIOMS)))
+        self._index = NameIndex(
+            chain(names, (Name(Rank.REWORDED, idiom, "") for idiom in _IDIOMS.split("|")))
+        )
         self._meaning = lru_cache(1 << 17)(self._meaning_of)
 
     def find(self, text: str) -> list[Match]:
@@ -92,8 +100,19 @@ class TermFinder:
             if text[end - 1].isupper():
                 matches += self._with_shared_start(text, start, end)
             done = matches[-1].end
+        defined: dict[str, Abbreviation] = {}
         if "(" in text or "[" in text:
-            matches = _with_abbreviations(matches, text)
+            for one in abbreviations_in(text):
+                defined.setdefault(one.short, one)
+        if defined:
+            matches = _with_abbreviations(matches, text, defined)
+        for place, (start, end, _) in enumerate(matches):
+            if (
+                end - start <= _MOST_INITIALS
+                and (short := text[start:end]).isupper()
+                and short not in defined
+            ):
+                matches[place] = _undefined(matches[place], matches, text)
         return [match for match in matches if match.iris]
 
     def _meaning_of(self, phrase: str) -> tuple[str, ...] | None:
@@ -138,21 +157,40 @@ def _is_in_a_list(phrase: str, text: str, end: int) -> bool:
     return phrase.rpartition(", ")[2].isalpha() and bool(_GOES_ON.match(text, end))
 
 
-def _with_abbreviations(matches: list[Match], text: str) -> list[Match]:
-    """Each defined abbreviation means the term that its long form ends in, or else nothing."""
-    long_form_ends: dict[str, int] = {}
-    for short, _, end in abbreviations_in(text):
-        long_form_ends.setdefault(short, end)
-    if not long_form_ends:
-        return matches
-    ending_at = {match.end: match.iris for match in matches}
-    defined = [
-        Match(*span, ending_at.get(end, ()))
-        for short, end in long_form_ends.items()
-        if short.isalnum()
-        or not _is_a_pair(short, {*long_form_ends, *(text[one.start : one.end] for one in matches)})
-        for span in places_of(short, text)
-    ]
+def _undefined(short: Match, matches: list[Match], text: str) -> Match:
+    """An abbreviation means what the text spells out. If it spells out nothing, one with two meanings has none."""
+    letters = text[short.start : short.end]
+    spelt = [one for one in matches[:_NEARBY_TERMS] if one.end - one.start > _MOST_INITIALS]
+    if named := {iri for one in spelt for iri in one.iris}.intersection(short.iris):
+        return short._replace(iris=tuple(sorted(named)))
+    for start, end, iris in spelt if len(letters) > 2 else ():
+        if "".join(word[:1] for word in pieces_of(text[start:end])).upper() == letters:
+            return short._replace(iris=iris)
+    return short if len(short.iris) == 1 else short._replace(iris=())
+
+
+def _long_form_meaning(long_form: Abbreviation, term: Match | None, text: str) -> tuple[str, ...]:
+    """That of the term in which it ends. A last word alone will do only after adjectives, as in "ischemic stroke"."""
+    if not term:
+        return ()
+    if text[term.start : term.end].isalpha():
+        before = text[long_form.start : term.start].lower().split()
+        if not all(word in _DEGREES or _ADJECTIVE.match(word) for word in before):
+            return ()
+    return term.iris
+
+
+def _with_abbreviations(matches: list[Match], text: str, long_forms: dict[str, Abbreviation]) -> list[Match]:
+    """Each defined abbreviation means what its long form does, or else nothing."""
+    ending_at = {match.end: match for match in matches}
+    written = {text[start:end]: iris for start, end, iris in matches}
+    defined: list[Match] = []
+    for short, long_form in long_forms.items():
+        if short.isalnum() or not _is_a_pair(short, {*long_forms, *written}):
+            term = ending_at.get(long_form.end)
+            is_synonym = term and term.iris == written.get(short)
+            iris = written[short] if is_synonym else _long_form_meaning(long_form, term, text)
+            defined += [Match(*span, iris) for span in places_of(short, text)]
     kept, done = [], 0
     for match in sorted(defined + matches, key=lambda one: (one.start, -one.end)):
         if match.start >= done:

@@ -7,7 +7,7 @@ import pytest
 from ontobn.translators.prose.relations import may_direct, relations_in
 from ontobn.translators.prose.tagging import masked_words
 
-TERMS = re.compile(r"\b(?:[WXYZ]|SURVIVAL)\b")
+TERMS = re.compile(r"\b(?:[WXYZ]|SURVIVAL|MORTALITY)\b")
 
 
 def relations(sentence):
@@ -127,7 +127,7 @@ The effect of X on the risk of Y. |
 X is linked to but not caused by Y. |
 X-induced Y and W-induced Z. | X+Y W+Z
 Discontinuation of X due to Y. |
-Quitting X reduces the risk of Y. |
+Quitting X reduces the risk of Y. | X+Y
 Reducing X lowers Y. | X+Y
 X-induced Y after Z treatment. | X+Y
 Y after X prevented by Z. | X+Y
@@ -188,6 +188,30 @@ X reduced W and delayed the onset of Y. | X-W X-Y
 SURVIVAL after X was 80%. |
 Poor SURVIVAL after X. | X-SURVIVAL
 W had no effect on X-induced Y. | X+Y
+X induces low grade Y. | X+Y
+X causes low back Y. | X+Y
+Late sequelae of X including Y, W and Z. | X+Y X+W X+Z
+Late sequelae of surgery including Y, W and Z. |
+W was associated with worse SURVIVAL after X. | W-SURVIVAL
+Cases of Y because of X were also explored. |
+We saw changes in Y because of X. |
+It gave better W and a decrease of X induced Y. | X+Y
+X increased the risk of Y (p = 0.8), but this was not significant. |
+X reduced Y, although the difference did not reach statistical significance. |
+X increased Y, but this was not significant for Z. | X+Y
+Patients with X had a higher risk of Y than controls. | X+Y
+Women with X were at significantly lower risk of Y. | X-Y
+Patients with X developed Y. |
+X was an independent predictor of Y. | X+Y
+X was a predictor of poor SURVIVAL. | X-SURVIVAL
+X was a predictor of SURVIVAL. |
+X was associated with poorer SURVIVAL. | X-SURVIVAL
+Low X was associated with higher MORTALITY. | X-MORTALITY
+MORTALITY was associated with X. | X+MORTALITY
+MORTALITY in patients treated with X was 5%. |
+X cessation reduces the risk of Y. | X+Y
+Y began after cessation of X. |
+X completely protected mice from Y. | X-Y
 """
 
 
