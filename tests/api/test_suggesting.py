@@ -123,7 +123,7 @@ def test_a_denial_outweighs_a_title_that_only_names_the_pair(suggest):
 @pytest.mark.parametrize(
     ("sentence", "link"),
     [
-        ("Smoking was associated with stroke but not with asthma.", "smoking + stroke"),
+        ("Smoking was associated with stroke but not with asthma.", "smoking None stroke"),
         ("Xerostomia was less frequent after aspirin.", "aspirin - xerostomia"),
         ("Aspirin was associated with improved asthma.", "aspirin - asthma"),
         (
@@ -138,7 +138,8 @@ def test_branches_presume_no_sign_against_the_words(suggest, sentence, link):
 
 def test_only_branches_give_an_association_its_direction(suggest):
     sentence = "Asthma was associated with smoking."
-    assert links(suggest(sentence, **BRANCHES)) == {"smoking + asthma"}
+    assert links(suggest(sentence, **BRANCHES)) == {"smoking None asthma"}
+    assert links(suggest("Smoking was associated with more asthma.", **BRANCHES)) == {"smoking + asthma"}
     assert links(suggest("Stroke was inversely related to aspirin.", **BRANCHES)) == {"aspirin - stroke"}
     for branches in ({}, {"causes": "exposure"}, {"causes": ["exposure", "outcome"], "effects": "outcome"}):
         assert not suggest(sentence, threshold=0, **branches)

@@ -101,7 +101,8 @@ def is_for_trees(pair: Pair) -> bool:
 
 
 def odds_of(clues: PaperClues, weights: Sequence[Mapping[str, int]]) -> Odds:
-    return Odds._make(map(_odds, clues, weights))
+    parts: Sequence[Mapping[Any, list[Clues]]] = clues
+    return Odds._make(map(_odds, parts, weights))
 
 
 def _odds(clues: Mapping[Any, list[Clues]], weights: Mapping[str, int]) -> dict[Any, list[float]]:

@@ -22,6 +22,7 @@ _LESS = _STOPPING | _words(
     "decrease reduction fall drop decline loss lack deficiency deficit depletion low lower lowered reduced decreased "
     "diminished less fewer shorter reducing lowering decreasing insufficient inadequate insufficiency deprivation"
 )
+_MORE = _words("more high higher greater increase increased elevated raised excess longer")
 _WORSE = _words("poor poorer worse impaired inferior")
 _BETTER = _words("better improved")
 _CARRIERS = (
@@ -66,6 +67,11 @@ class Head(NamedTuple):
     """As the Y of "X-induced Y" is."""
     is_stopped: bool = False
     """As in "smoking cessation", which is also `less`."""
+    more: bool = False
+
+    @property
+    def is_graded(self) -> bool:
+        return self.less or self.more or self.worse or self.better
 
 
 def heads_from(sentence: Tagged, start: int, end: int | None = None) -> list[Head]:
@@ -135,6 +141,7 @@ def _head(sentence: Tagged, start: int, stop: int, others: list[str]) -> Head | 
         outcome=not OUTCOMES.isdisjoint(others),
         is_explained="K" in tags[start:place],
         is_stopped=not _STOPPING.isdisjoint(others),
+        more=not _MORE.isdisjoint(others),
     )
 
 

@@ -71,6 +71,8 @@ class Relation(NamedTuple):
     stance: Stance
     form: Form
     stated: bool
+    has_sign: bool
+    """The `sign` is only presumed in "X affects Y" and "X is associated with Y"."""
 
     @property
     def is_affirmed(self) -> bool:
@@ -79,11 +81,6 @@ class Relation(NamedTuple):
     @property
     def is_directed(self) -> bool:
         return self.kind in ("cause", "sequence")
-
-    @property
-    def has_sign(self) -> bool:
-        """Not "X affects Y" or "Y during X"."""
-        return self.kind != "association" or self.form in ("participle", "comparison", "frame")
 
 
 def _may_gain_direction(cue: Cue) -> bool:
@@ -187,7 +184,9 @@ def _relation(
         lowers ^= cue.judges or effect.worse
     else:
         lowers ^= effect.better
-    return Relation(cause.term, effect.term, kind, "-" if lowers else "+", stance, cue.form, stated)
+    is_graded = cue.form == "comparison" or cue.lowers or cause.is_graded or effect.is_graded
+    has_sign = kind != "association" or (is_graded and cue.form not in ("verb", "noun"))
+    return Relation(cause.term, effect.term, kind, "-" if lowers else "+", stance, cue.form, stated, has_sign)
 
 
 def _arguments(sentence: Tagged, place: int, cue: Cue) -> tuple[list[Head], list[Head], bool]:

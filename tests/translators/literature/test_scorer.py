@@ -23,7 +23,7 @@ def test_the_shipped_scorer_was_trained_on_these_features():
 def test_an_effect_stands_by_the_cause_last_named_and_a_list_makes_fellows():
     causes, effects = ["alphine", "betine", "gammine"], ["rash"]
     reader = PaperReader({name: Concept(name, name) for name in causes + effects}, causes, effects)
-    paper = Paper("PMID:1", "Alphine and betine.", "We saw rash. With gammine there was rash too.")
+    paper = Paper("PMID:1", "Alphine and betine.", "Rash occurred. With gammine there was rash too.")
     (evidence,) = reader.evidence_in([paper])
     found = list(neighbours(evidence, [(cause, "rash") for cause in causes]))
     assert [(one.share_last_named, one.share_nearest, one.cause_with_fellow) for one in found] == [
