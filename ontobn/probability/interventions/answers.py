@@ -16,7 +16,14 @@ from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.likelihoods import with_likelihoods
 from ontobn.probability.inference.queries import ImpossibleEvidenceError, Posteriors, Predictions
 from ontobn.probability.interventions.confounders import Confounder, Kind
-from ontobn.probability.interventions.effects import Effect, EmptyStratum, Intervention, Obstacle, Unmeasured
+from ontobn.probability.interventions.effects import (
+    Effect,
+    EmptyStratum,
+    Intervention,
+    Obstacle,
+    Shrunk,
+    Unmeasured,
+)
 from ontobn.probability.interventions.positivity import Basis
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
@@ -26,6 +33,7 @@ from ontobn.reasoning.wording import counted, listed
 
 _MOST_CONFOUNDERS = 3
 _WORTH_TELLING = 0.001
+_TRY_ADJUSTING = (" Or use 'adjust' with ", Setting("data"), ", which needs only the confounders' strata.")
 
 
 class NotIdentifiedError(OntobnError):
@@ -151,7 +159,7 @@ def predictions_after(
             for row in rows.tolist():
                 remarks.setdefault(row, []).append(f"the effect on {name} is not identified")
             said = f"In {counted(len(rows), 'row')}, such as {cases.table.omissions.place_of(rows.min() + 1)}"
-            notes.append(Message(f"{said}, the effect on {name} cannot be identified. ", reason(obstacle)))
+            notes.append(Message(f"{said}, the effect on {name} {_verdict(obstacle)}. ", reason(obstacle)))
         impossible |= lacking
     if hopeless:
         raise NotIdentifiedError(hopeless)
@@ -207,21 +215,40 @@ def _notes(intervention: Intervention, effects: Mapping[int, Effect]) -> Iterato
 def _refusals(obstacles: Mapping[str, Obstacle]) -> list[Message]:
     alike = grouped((obstacle, name) for name, obstacle in obstacles.items())
     return [
-        Message(f"The effect on {listed(names, 20)} cannot be identified. ", reason(obstacle))
+        Message(f"The effect on {listed(names, 20)} {_verdict(obstacle)}. ", reason(obstacle))
         for obstacle, names in alike.items()
     ]
+
+
+def _lacks_cases(obstacle: Obstacle) -> bool:
+    return isinstance(obstacle, EmptyStratum) and obstacle.basis is Basis.NO_CASES
+
+
+def _verdict(obstacle: Obstacle) -> str:
+    if isinstance(obstacle, Shrunk):
+        return "cannot be estimated from this model"
+    return "cannot be estimated, for want of cases" if _lacks_cases(obstacle) else "cannot be identified"
 
 
 def reason(obstacle: Obstacle) -> Message:
     """What is at fault, and the way out."""
     if isinstance(obstacle, Unmeasured):
         return Message("It was learnt with no data, so its tables prove nothing. Measure it, and fit again.")
+    if isinstance(obstacle, Shrunk):
+        why = (
+            "too many of its cases had blanks. Fit again with a small prior"
+            if obstacle.has_counts
+            else "the model's file keeps no counts. Fit again, and save the model as .json"
+        )
+        said = f"Smoothing may have shrunk the effects in the table of {obstacle.variable}. That cannot be undone"
+        return Message(f"{said}, since {why}; or use 'adjust' with ", Setting("data"), ".")
     if isinstance(obstacle, EmptyStratum):
         stratum = listed([f"{name}={state}" for name, state in obstacle.stratum], 20)
         lack = "has the probability 0" if obstacle.basis is Basis.IMPOSSIBLE else "no case was in"
         return Message(
             f"It needs {obstacle.variable} in a stratum that {lack}, such as {stratum}. "
-            "Get such cases, merge states, or narrow the question with findings."
+            "Get such cases, merge states, or narrow the question with findings.",
+            *(_TRY_ADJUSTING if _lacks_cases(obstacle) else ()),
         )
     shown = list(map(_fault, obstacle.confounders[:_MOST_CONFOUNDERS]))
     if more := len(obstacle.confounders) - len(shown):

@@ -18,6 +18,7 @@ from ontobn.probability.data.table import Table
 from ontobn.probability.data.training import hidden_variable, observed_variable
 from ontobn.probability.from_structure import bare_variables, check_sizes, unrolled_ends
 from ontobn.probability.learning.estimation import Smoothing, families_of, learn, shapes_of
+from ontobn.probability.learning.main_effects import flattening_notes
 from ontobn.probability.learning.smoothing import leaning
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
@@ -159,6 +160,7 @@ def fitted(
         learnt = learn(
             network, tally, prior=prior, prior_cases=prior_cases, seed=seed, chosen=_smoothing(options)
         )
+        notes += flattening_notes(learnt.network)
         patients, incomplete = None, int(tally.weights.sum())
         rows = int(tally.complete[0].counts.sum()) + incomplete
     summary = FitSummary(
