@@ -226,7 +226,7 @@ def test_a_dynamic_model_is_refused():
 def test_an_answer_tells_that_weak_arcs_were_left_out(ward, tmp_path):
     skeleton = sketch("Sick>Drug:4 Sick>Death:1 Drug>Death:4").extract(list(ward.by_id), min_level=3)
     model = ontobn.fit(skeleton, ontobn.sample(ward, 200))
-    for suffix in "json", "net":
+    for suffix, target in ("json", "Death"), ("net", "Sick"):
         (path,) = ontobn.save(model, tmp_path / f"model.{suffix}")
-        notes = ontobn.query(path, targets="Death", do={"Drug": "yes"}).notes
+        notes = ontobn.query(path, targets=target, do={"Drug": "yes"}).notes
         assert any("weaker than level 3 count as absent" in note for note in notes), suffix
