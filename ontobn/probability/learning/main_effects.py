@@ -113,7 +113,7 @@ def flattening_notes(network: Network) -> Iterator[str]:
     for variable in network.variables:
         if parents := list(_flattened(variable)):
             yield (
-                f"Check: the table of {variable.id} is so sparse that smoothing flattens the effect of "
+                f"Check: in the table of {variable.id}, smoothing flattens the effect of "
                 f"{listed(parents)}, which the data show. Predictions will understate it. "
                 "Use fewer parents or states, or estimate the effect with 'adjust'."
             )

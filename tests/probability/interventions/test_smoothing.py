@@ -78,6 +78,6 @@ def test_the_summary_names_a_flattened_effect(arcs):
 
     sparse = cohort(0, count=2000, sizes=(8, 8, 8))
     (note,) = checks(sparse)
-    assert "table of Y is so sparse that smoothing flattens the effect of B," in note
+    assert "table of Y, smoothing flattens the effect of B," in note
     assert not checks(sparse, prior=0.01)
-    assert not checks(cohort(0, count=20_000))
+    assert not checks(cohort(0, count=2000, sizes=(1, 1, 2)))
