@@ -60,7 +60,7 @@ def awkward_hub(seed):
         iri: one._replace(
             label=sometimes(*TEXTS[:6]) or one.label,
             node_id=sometimes(" N "),
-            **{name: texts() for name in ontobn.Concept._fields[3:-1]},
+            **{name: texts() for name in ontobn.Concept._fields[3 : ontobn.Concept._fields.index("node_id")]},
         )
         for iri, one in hub.concepts.items()
         if rng.random() < 0.9

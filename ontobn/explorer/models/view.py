@@ -145,7 +145,10 @@ class _Models:
             return
         with self._body.clear():
             with ui.row().classes("w-full items-center m-steps"):
-                with ui.tabs().props("dense no-caps align=left active-color=primary") as self._tabs:
+                self._tabs = ui.tabs().classes("max-w-full")
+                with self._tabs.props(
+                    "dense no-caps align=left active-color=primary mobile-arrows outside-arrows"
+                ):
                     for step in _STEPS:
                         ui.tab(step)
                 ui.space()

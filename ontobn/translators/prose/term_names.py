@@ -113,7 +113,7 @@ def is_abbreviation(name: str) -> bool:
     words = list(filter(None, pieces_of(name)))
     letters = "".join(words)
     if len(letters) <= 2 or letters.isupper():
-        return len(words) == 1 or max(map(len, words)) <= 3
+        return len(words) == 1 or max(map(len, words), default=0) <= 3
     return len(letters) <= _LONGEST_ABBREVIATION and not all(word[1:] == word[1:].lower() for word in words)
 
 
