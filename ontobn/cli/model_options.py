@@ -37,7 +37,7 @@ Interventions = Annotated[
 ]
 IgnoreWeakCauses = Annotated[
     bool,
-    Option("--ignore-weak-causes", help="With --do, assume no confounding by what --min-level hid."),
+    Option("--ignore-weak-causes", help="With --do, assume away the causes and arcs that --min-level hid."),
 ]
 Findings = Annotated[
     list[str] | None,

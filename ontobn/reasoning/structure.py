@@ -213,7 +213,8 @@ class Structure:
     `unconnected` lists the selected concepts with neither arc nor hidden cause, and `dropped`
     the arcs that were taken out to break cycles. `vetoed` holds the arcs that the recipe rejects, and
     `shared` the ids of the nodes that two merged recipes both select. `weak_causes` are the common
-    causes of further pairs of nodes, which rest on statements below the recipe's `min_level`. `notes` tell
+    causes of further pairs of nodes, which rest on statements below the recipe's `min_level`, and
+    `weak_arcs` the cause and effect of each arc of a static network that only such statements would give. `notes` tell
     what the recipe's `where` may not have meant; a file does not keep them. `avoided` has the labels for
     the recipe's `avoid`. `rejected` holds the links between its nodes that data showed and a curator turned down.
     """
@@ -231,6 +232,7 @@ class Structure:
     recipe: Recipe = field(default_factory=Recipe)
     scale: Scale = field(default_factory=Scale)
     notes: tuple[str, ...] = field(default=(), compare=False)
+    weak_arcs: tuple[tuple[str, str], ...] = ()
 
     @cached_property
     def by_id(self) -> Mapping[str, Node]:

@@ -25,6 +25,7 @@ from ontobn.probability.interventions.effects import (
     Unmeasured,
 )
 from ontobn.probability.interventions.positivity import Basis
+from ontobn.probability.interventions.weak_arcs import WeakArcs
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
@@ -201,7 +202,8 @@ def _notes(intervention: Intervention, effects: Mapping[int, Effect]) -> Iterato
         and all(one.kind != Kind.WEAK_CAUSE for one in causal.confounders.values())
     ):
         yield f"The answer assumes no confounding by {listed([one.label for one in skeleton.weak_causes])}."
-    if skeleton and (level := skeleton.recipe.min_level) and skeleton.scale.strength(level) > 1:
+    level = skeleton and skeleton.recipe.min_level
+    if skeleton and level and skeleton.scale.strength(level) > 1 and not intervention.bias:
         yield (
             f"Arcs weaker than level {level} count as absent. If one lies on a path between what is set and "
             "a target, the answer is biased. To rule that out, extract with all levels."
@@ -242,6 +244,14 @@ def reason(obstacle: Obstacle) -> Message:
         )
         said = f"Smoothing may have shrunk the effects in the table of {obstacle.variable}. That cannot be undone"
         return Message(f"{said}, since {why}; or use 'adjust' with ", Setting("data"), ".")
+    if isinstance(obstacle, WeakArcs):
+        arcs = listed([f"{cause} -> {effect}" for cause, effect in obstacle.arcs], 5)
+        return Message(
+            f"It depends on arcs that were left out as weaker than level {obstacle.level}: {arcs}. ",
+            "Extract with a level low enough to keep them, and fit again; or assume them away with ",
+            Setting("ignore_weak_causes", True),
+            ".",
+        )
     if isinstance(obstacle, EmptyStratum):
         stratum = listed([f"{name}={state}" for name, state in obstacle.stratum], 20)
         lack = "has the probability 0" if obstacle.basis is Basis.IMPOSSIBLE else "no case was in"

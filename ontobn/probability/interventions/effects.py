@@ -17,6 +17,7 @@ from ontobn.probability.inference.engine import Engine
 from ontobn.probability.interventions.confounders import Confounder, causal_model
 from ontobn.probability.interventions.kernels import Kernel, as_set
 from ontobn.probability.interventions.positivity import Basis, Derived, basis_of, with_open_rows
+from ontobn.probability.interventions.weak_arcs import Bias, WeakArcs
 from ontobn.probability.learning.main_effects import stays_shrunk, with_main_effects
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
@@ -52,7 +53,7 @@ class Shrunk(NamedTuple):
     has_counts: bool
 
 
-Obstacle = Confounded | Unmeasured | EmptyStratum | Shrunk
+Obstacle = Confounded | WeakArcs | Unmeasured | EmptyStratum | Shrunk
 
 
 class Effect(NamedTuple):
@@ -79,6 +80,8 @@ class Intervention:
     def __init__(self, model: BayesianNetwork, states: Mapping[int, int], *, weak: bool = True) -> None:
         self.states = states
         self.causal = causal_model(model, weak=weak)
+        is_filtered = weak and model.skeleton and model.skeleton.weak_arcs
+        self.bias = Bias(model, self.causal.diagram, states) if is_filtered else None
         self.affected = self.causal.diagram.descendants(states)
         self._identification = Identification(self.causal.diagram, states)
         self._names = self.causal.diagram.names
@@ -111,6 +114,10 @@ class Intervention:
         asked = [one for one in found if one not in self.states and one not in latent]
 
         observed = np.flatnonzero((codes >= 0).any(axis=1)).tolist()
+        for target in list(asked) if self.bias else ():
+            if arcs := self.bias.of([target, *observed]):
+                found[target].obstacles.append((arcs, np.arange(count)))
+                asked.remove(target)
         if self.affected.isdisjoint(observed) and (
             same := [one for one in asked if one not in self.affected]
         ):

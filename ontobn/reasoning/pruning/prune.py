@@ -87,10 +87,12 @@ def prune_frame(frame: Frame, recipe: Recipe) -> Structure:
     rejected = {(ids.get(veto.cause), ids.get(veto.effect)) for veto in recipe.vetoes}
     measures = Measures(frame, reach, nodes)
     arcs = measures.signed(deduced_arcs(reach, nodes))
+    strong = arcs
     vetoed = [arc for arc in arcs if (arc.cause, arc.effect) in rejected] if rejected else []
     arcs = [arc for arc in arcs if (arc.cause, arc.effect) not in rejected] if vetoed else arcs
     covering = covering_causes(frame, reach)
     hidden = _named_causes(flow, nodes, covering)
+    weak_causes, weak_arcs = _below_the_level(frame, recipe, nodes, covering, strong)
 
     dropped: list[Arc] = []
     if cyclic := cyclic_components(arcs):
@@ -113,7 +115,8 @@ def prune_frame(frame: Frame, recipe: Recipe) -> Structure:
         nodes=tuple(node for node in ordered if recipe.keep_unconnected or node.id in linked),
         arcs=tuple(arcs),
         hidden_causes=hidden,
-        weak_causes=_named_causes(flow, nodes, _below_the_level(frame, recipe, covering)),
+        weak_causes=weak_causes,
+        weak_arcs=tuple(ends for ends in weak_arcs if ends not in rejected),
         unconnected=tuple(node for node in ordered if node.id not in linked),
         dropped=tuple(in_order(dropped)),
         vetoed=tuple(vetoed),
@@ -125,12 +128,23 @@ def prune_frame(frame: Frame, recipe: Recipe) -> Structure:
     )
 
 
-def _below_the_level(frame: Frame, recipe: Recipe, hidden: Mapping[int, list[int]]) -> dict[int, list[int]]:
-    """The common causes of the pairs that only `min_level` hides: weak evidence for one is none against it."""
+def _below_the_level(
+    frame: Frame,
+    recipe: Recipe,
+    nodes: Mapping[int, Node],
+    hidden: Mapping[int, list[int]],
+    arcs: Sequence[Arc],
+) -> tuple[tuple[HiddenCause, ...], list[tuple[str, str]]]:
+    """The common causes and arcs that only `min_level` hides: weak evidence for one is none against it."""
     if recipe.min_level is None:
-        return {}
+        return (), []
     loose = frame.under(frame.flow.strengths(replace(recipe, min_level=None)))
-    return covering_causes(loose, sweeps(loose), covered=hidden.values())
+    reach = sweeps(loose)
+    causes = _named_causes(frame.flow, nodes, covering_causes(loose, reach, covered=hidden.values()))
+    if any(arc.lag for arc in arcs):
+        return causes, []
+    every = {(arc.cause, arc.effect) for arc in deduced_arcs(reach, nodes) if not arc.lag}
+    return causes, sorted(every.difference((arc.cause, arc.effect) for arc in arcs))
 
 
 def _named_causes(

@@ -91,6 +91,7 @@ def _bypassed(structure: Structure, names: Collection[str]) -> Structure:
     return Structure(
         nodes=tuple(node for node in structure.nodes if node.id in staying),
         arcs=tuple(map(restored, result.arcs)),
+        weak_arcs=_weak_arcs(structure, names),
         recipe=replace(structure.recipe, exclude=tuple(sorted({*structure.recipe.exclude, *gone}))),
         avoided=structure.avoided,
         rejected=structure.rejected,
@@ -98,3 +99,14 @@ def _bypassed(structure: Structure, names: Collection[str]) -> Structure:
         weak_causes=remaining(structure.weak_causes),
         scale=structure.scale,
     )
+
+
+def _weak_arcs(structure: Structure, gone: Collection[str]) -> tuple[tuple[str, str], ...]:
+    """A weak path may lead on through a node that is gone, so the arcs of such nodes join the weak ones."""
+    if not structure.weak_arcs:
+        return ()
+    cut = [(arc.cause, arc.effect) for arc in structure.arcs if arc.cause in gone or arc.effect in gone]
+    joined = grouped(pair for ends in (*structure.weak_arcs, *cut) for pair in (ends, ends[::-1]))
+    ends = [name for arc in structure.weak_arcs for name in arc if name in gone]
+    near = set(reachable(ends, lambda name: [other for other in joined[name] if other in gone]))
+    return tuple(sorted({*structure.weak_arcs, *(arc for arc in cut if not near.isdisjoint(arc))}))

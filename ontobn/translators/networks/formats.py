@@ -26,6 +26,7 @@ class Feature(StrEnum):
     SIGNS = "signs"
     HIDDEN_CAUSES = "hidden causes"
     WEAK_CAUSES = "common causes with weak evidence"
+    WEAK_ARCS = "the list of arcs with weak evidence"
     CONNECTING_ARCS = "connecting arcs"
     LEARNT_ARCS = "learnt arcs"
     LATENT_MARKS = "latent marks"
@@ -144,7 +145,13 @@ FORMATS = [
         lacks=(
             *_FITTED,
             *(Feature.LABELS, Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.LEVELS),
-            *(Feature.WEAK_CAUSES, Feature.CONNECTING_ARCS, Feature.LEARNT_ARCS, Feature.CITATIONS),
+            *(
+                Feature.WEAK_CAUSES,
+                Feature.WEAK_ARCS,
+                Feature.CONNECTING_ARCS,
+                Feature.LEARNT_ARCS,
+                Feature.CITATIONS,
+            ),
             *(Feature.SIGNS, Feature.FURTHER_FIELDS),
         ),
     ),
@@ -173,7 +180,7 @@ FORMATS = [
         lacks=(
             *_FITTED,
             *(Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.MARKS, Feature.LATENT_MARKS),
-            *(Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES, Feature.LONE_NODES),
+            *(Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES, Feature.WEAK_ARCS, Feature.LONE_NODES),
         ),
     ),
     *map(_picture, ("svg", "png", "pdf")),

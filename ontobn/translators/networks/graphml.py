@@ -27,6 +27,7 @@ _AS_JSON = (
     "strongest_level",
     "hidden_causes",
     "weak_causes",
+    "weak_arcs",
     "min_level",
     "unconnected",
     "citations",

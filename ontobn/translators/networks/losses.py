@@ -16,7 +16,7 @@ from ontobn.translators.networks.formats import SETTINGS, Feature, NetworkFormat
 from ontobn.translators.networks.notes import Note
 
 _DECISIVE = {
-    *(Feature.TABLES, *SETTINGS, Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES),
+    *(Feature.TABLES, *SETTINGS, Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES, Feature.WEAK_ARCS),
     *(Feature.CONNECTING_ARCS, Feature.LEARNT_ARCS, Feature.LATENT_MARKS, Feature.LONE_NODES),
 }
 """What changes answers."""
@@ -116,6 +116,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
         Feature.SIGNS: any(arc.sign for arc in structure.arcs),
         Feature.HIDDEN_CAUSES: structure.hidden_causes,
         Feature.WEAK_CAUSES: structure.weak_causes,
+        Feature.WEAK_ARCS: structure.weak_arcs,
         Feature.CONNECTING_ARCS: any(arc.connecting for arc in structure.arcs),
         Feature.LEARNT_ARCS: any(arc.learnt for arc in structure.arcs),
         Feature.LATENT_MARKS: not all(node.selected for node in nodes),

@@ -21,6 +21,7 @@ from ontobn.translators.networks.skeleton_json import (
     Level,
     SavedArc,
     SavedCause,
+    SavedEnds,
     SavedNode,
     SavedSkeleton,
     from_saved,
@@ -43,6 +44,7 @@ _LISTS = (
     "support",
     "hidden_causes",
     "weak_causes",
+    "weak_arcs",
     "unconnected",
 )
 
@@ -51,6 +53,7 @@ class _OfGraph(NamedTuple):
     strongest_level: Literal[1, 4] = 4
     hidden_causes: tuple[SavedCause, ...] = ()
     weak_causes: tuple[SavedCause, ...] = ()
+    weak_arcs: tuple[SavedEnds, ...] = ()
     min_level: Level | None = None
     unconnected: tuple[SavedNode, ...] = ()
 
@@ -87,6 +90,8 @@ def to_networkx(structure: Structure, *, support: bool = True) -> nx.DiGraph[str
         min_level=structure.recipe.min_level,
         unconnected=list(map(plain_node, flat.unconnected)),
     )
+    if flat.weak_arcs:
+        graph.graph["weak_arcs"] = list(map(list, flat.weak_arcs))
     for node in flat.nodes:
         graph.add_node(
             node.id,
@@ -196,6 +201,7 @@ def structure_of_graph(
         arcs,
         hidden_causes=_among(whole.hidden_causes, names, notes),
         weak_causes=_among(whole.weak_causes, names | unconnected.keys(), notes),
+        weak_arcs=whole.weak_arcs,
         unconnected=tuple(unconnected),
         unconnected_nodes=tuple(unconnected.values()),
         recipe=Recipe(min_level=whole.min_level),

@@ -45,6 +45,8 @@ def to_json(structure: Structure) -> str:
     }
     if structure.recipe.min_level or structure.weak_causes:
         parts["weak_causes"] = _listed(_encoded(asdict(cause)) for cause in structure.weak_causes)
+    if structure.weak_arcs:
+        parts["weak_arcs"] = _listed(map(_encoded, structure.weak_arcs))
     if structure.avoided:
         parts["avoided"] = _listed(_encoded(term._asdict()) for term in structure.avoided)
     if structure.rejected:
@@ -124,6 +126,7 @@ Level = Literal[1, 2, 3, 4]
 SavedSign = Literal["+", "-", "mixed"]
 Probability = Annotated[float, Constraint("a number from 0 to 1", lambda number: 0 <= number <= 1)]
 Count = Annotated[int, Constraint("a whole number, 0 or more", lambda number: number >= 0)]
+SavedEnds = Annotated[tuple[str, ...], Constraint("a cause and an effect", lambda ends: len(ends) == 2)]
 
 
 class SavedTerm(NamedTuple):
@@ -202,6 +205,7 @@ class SavedSkeleton(NamedTuple):
     recipe: Recipe = Recipe()
     strongest_level: Literal[1, 4] = 4
     rejected: tuple[Rejection, ...] = ()
+    weak_arcs: tuple[SavedEnds, ...] = ()
 
 
 # To pass over a filter of a recipe would give another network.
@@ -240,6 +244,7 @@ def from_saved(saved: SavedSkeleton, file: str | Path, place: str = "") -> Struc
         arcs=_arcs(saved.arcs, nodes, labels, file, f"{place}arcs"),
         hidden_causes=_causes(saved.hidden_causes, nodes, file, f"{place}hidden_causes"),
         weak_causes=_causes(saved.weak_causes, known, file, f"{place}weak_causes"),
+        weak_arcs=tuple((cause, effect) for cause, effect in saved.weak_arcs),
         unconnected=unconnected,
         dropped=_arcs(saved.dropped, known, labels, file, f"{place}dropped"),
         vetoed=_arcs(saved.vetoed, known, labels, file, f"{place}vetoed"),

@@ -223,10 +223,38 @@ def test_a_dynamic_model_is_refused():
         ontobn.query("example:vap-dynamic", do={"VAP_0": "no"})
 
 
-def test_an_answer_tells_that_weak_arcs_were_left_out(ward, tmp_path):
-    skeleton = sketch("Sick>Drug:4 Sick>Death:1 Drug>Death:4").extract(list(ward.by_id), min_level=3)
-    model = ontobn.fit(skeleton, ontobn.sample(ward, 200))
-    for suffix, target in ("json", "Death"), ("net", "Sick"):
+@pytest.mark.parametrize(
+    ("hub", "at_fault"),
+    [
+        ("Sick>Drug:4 Sick>Death:1 Drug>Death:4", "Sick -> Death"),
+        ("Sick>Drug:1 Sick>Death:1 Drug>Death:4", "Sick -> Death, Sick -> Drug"),
+        ("Sick>Drug:4 Sick>Death:4 Drug>Death:1", "Drug -> Death"),
+        ("Sick>Drug:4 Sick>Sepsis:1 Sepsis>Death:4 Drug>Death:4", "Sick -> Death"),
+    ],
+)
+def test_an_arc_below_the_level_that_would_change_the_answer(ward, tmp_path, hub, at_fault):
+    skeleton = sketch(hub).extract(list(ward.by_id), min_level=3)
+    (graph,) = ontobn.save(skeleton, tmp_path / "skeleton.graphml")
+    model = ontobn.fit(graph, ontobn.sample(ward, 2000))
+    for suffix in "json", "net":
         (path,) = ontobn.save(model, tmp_path / f"model.{suffix}")
-        notes = ontobn.query(path, targets=target, do={"Drug": "yes"}).notes
-        assert any("weaker than level 3 count as absent" in note for note in notes), suffix
+        with pytest.raises(ontobn.NotIdentifiedError, match=f"weaker than level 3: {at_fault}[.]"):
+            ontobn.query(path, targets="Death", do={"Drug": "yes"})
+        assumed = ontobn.query(path, targets="Death", do={"Drug": "yes"}, ignore_weak_causes=True)
+        assert any("weaker than level 3 count as absent" in note for note in assumed.notes)
+
+
+def test_an_arc_below_the_level_into_what_is_set_does_no_harm(ward):
+    skeleton = sketch("Sick>Drug:1 Sick>Death:4 Drug>Death:4").extract(list(ward.by_id), min_level=3)
+    answer = ontobn.query(
+        ontobn.fit(skeleton, ontobn.sample(ward, 20000)), targets="Death", do={"Drug": "no"}
+    )
+    assert answer["Death"]["yes"] == pytest.approx(0.35, abs=0.02)
+
+
+def test_an_arc_below_the_level_outlasts_the_pruning_of_its_end(ward):
+    hub = sketch("Sick>Drug:4 Sick>Sepsis:1 Sepsis>Death:4 Drug>Death:4")
+    skeleton = hub.extract([*ward.by_id, "Sepsis"], min_level=3)
+    model = ontobn.fit(skeleton, ontobn.sample(ward, 2000), prune_missing=True)
+    with pytest.raises(ontobn.NotIdentifiedError, match="Sick -> Sepsis"):
+        ontobn.query(model, targets="Death", do={"Drug": "yes"})

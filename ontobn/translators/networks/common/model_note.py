@@ -277,6 +277,9 @@ def _fitted_to(network: Network, noted: Structure | None, ids: Mapping[str, str]
         nodes=tuple(nodes.values()),
         arcs=(*arcs, *new_arcs.values()),
         hidden_causes=_surviving(noted.hidden_causes, present_ids),
+        weak_arcs=tuple(
+            (ids.get(cause, cause), ids.get(effect, effect)) for cause, effect in noted.weak_arcs
+        ),
         weak_causes=_surviving(
             noted.weak_causes, {node.id: node.id for node in noted.unconnected} | present_ids
         ),
