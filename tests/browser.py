@@ -11,7 +11,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = shutil.which("chromium")
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+"""The first takes half the time."""
 FIREFOX = os.environ.get("ONTOBN_TEST_FIREFOX")
 """The path of a Firefox, to be used in place of Chromium."""
 LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 820, "height": 1180}

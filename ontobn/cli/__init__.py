@@ -1,6 +1,7 @@
 """The command line: argument handling and printing only."""
 
 import sys
+from functools import cache
 from typing import Any
 
 import typer
@@ -85,13 +86,18 @@ def _options(
     """Holds the options that come before a command."""
 
 
+@cache
+def _command() -> Any:
+    return typer.main.get_command(app)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 on success, 1 when a check finds faults, and 2 on bad input."""
     if arguments is None:
         collect_seldom()
     try:
         with console(), noting_inputs():
-            app(arguments, prog_name="ontobn")
+            _command()(arguments, prog_name="ontobn")
     except OntobnError as error:
         note(Message("Error: ", error.message))
         sys.exit(2)
