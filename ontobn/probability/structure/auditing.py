@@ -19,6 +19,7 @@ from ontobn.probability.structure.implied import Given, Implied
 from ontobn.probability.structure.independence import ERROR_RATE, Dependence
 from ontobn.probability.structure.pooled import pooled_dependence
 from ontobn.probability.structure.search import Found, Search
+from ontobn.probability.structure.steady import steady_arcs
 from ontobn.reasoning.causal.diagram import Diagram
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import progress
@@ -66,6 +67,7 @@ def audited(model: BayesianNetwork, table: Table, mapping: DataMapping) -> DataA
     diagram = Diagram.of(model.by_id, model.arcs, hidden=hidden, latent=latent)
     names, search = diagram.names, Search(cases, diagram)
     found = search.missing()
+    found += steady_arcs(search, cases, diagram, frozenset(one[:2] for one in found))
     added = frozenset(one[:2] for one in found)
     implied, blanks = Implied(diagram, added), Blanks(cases)
     stated = [_stated(arc, arc in connecting, implied, search) for arc in model.arcs]

@@ -20,6 +20,7 @@ from ontobn.probability.structure.findings import Direction
 from ontobn.probability.structure.implied import Given, Implied, Link
 from ontobn.probability.structure.independence import (
     ERROR_RATE,
+    FREEDOM,
     Dependence,
     P,
     Tests,
@@ -39,6 +40,7 @@ _CLEARLY_BETTER = 5.0
 _SOLE_CAUSES = 2
 _FEWEST_TRIALS, _TRIAL_WORK = 10, 1500
 """A trial takes longer the more arcs are missing. So where there are many, only the strongest get one."""
+_MANY_DEGREES, _SUSPICIOUS, _MOST_DILUTED = 10, 0.3, 20
 Arcs = frozenset[Link]
 
 
@@ -81,10 +83,15 @@ class _Score(NamedTuple):
 
 
 class _Outcome(NamedTuple):
-    """Of the tests of one node: the causes that `failed`, and those with too few rows."""
+    """Of the tests of one node: the causes that `failed`, and those with too few rows.
+
+    `diluted` are the few likeliest to hide a steady dependence among many strata, with their p.
+    """
 
     failed: list[tuple[int, Dependence]]
     untested: NDArray[np.int32]
+    given: Given
+    diluted: list[tuple[float, int]]
 
 
 class Search:
@@ -166,6 +173,18 @@ class Search:
             if not implied.leads(effect, cause)
         ]
 
+    def diluted(self, arcs: Arcs) -> list[tuple[int, int, Given]]:
+        """The independences that hold once some arcs are added, but most deserve a test pooled over the strata."""
+        implied = Implied(self._diagram, arcs)
+        found = [
+            (p, cause, effect, outcome.given)
+            for effect in self._measured
+            for outcome in self._tested(implied, effect)
+            for p, cause in outcome.diluted
+            if not implied.leads(effect, cause)
+        ]
+        return [one[1:] for one in sorted(found)[:_MOST_DILUTED]]
+
     def _alternatives(self, arcs: Arcs, arc: Link) -> Iterator[Arcs]:
         cause, effect = arc
         rest, apart = arcs - {arc}, frozenset(link for link in arcs if set(link).isdisjoint(arc))
@@ -228,9 +247,11 @@ class Search:
         fails = tests[:, P] < self.level
         failed = [(causes[at], Dependence(*tests[at].tolist())) for at in np.flatnonzero(fails).tolist()]
         self._known.update(((cause, *key[:2]), test) for cause, test in failed)
-        self._outcomes[key] = _Outcome(
-            failed, np.array(causes, np.int32)[too_few_rows(tests, self.level) & ~fails]
-        )
+        untested = np.array(causes, np.int32)[too_few_rows(tests, self.level) & ~fails]
+        places = np.flatnonzero(~fails & (tests[:, FREEDOM] >= _MANY_DEGREES) & (tests[:, P] < _SUSPICIOUS))
+        nearest = places[tests[places, P].argsort(kind="stable")[:_MOST_DILUTED]] if key[1] else places[:0]
+        diluted = [(tests[at, P], causes[at]) for at in nearest.tolist()]
+        self._outcomes[key] = _Outcome(failed, untested, key[1], diluted)
 
     def _pruned(self, arcs: Arcs) -> Arcs:
         while arcs:
@@ -298,9 +319,17 @@ class Search:
                 direction = "either"
             elif arc not in tried or arc not in self._turned:
                 direction = "unsettled"
+            elif _is_only_simpler(test, self.test(effect, cause, implied.rest_of(effect, cause)[0])):
+                direction = "either"
             yield Found(
                 cause, effect, rest, sparse, test, direction, tuple(sorted(rivals - {(effect, cause)}))
             )
+
+
+def _is_only_simpler(test: Dependence, reverse: Dependence) -> bool:
+    """An arc into a node with many parents costs many parameters, which is no sign that it runs the other way."""
+    gain = 2 * log(2) * (test.bits - reverse.bits) * min(test.rows, reverse.rows)
+    return reverse.freedom > test.freedom and gain < 2 * sqrt(2 * (test.freedom + reverse.freedom))
 
 
 def _held_out(table: Array) -> float:
