@@ -1,1 +1,1 @@
-"""Cases that are counted in a database."""
+"""Cases in a database: counted there, or fetched a chunk at a time."""

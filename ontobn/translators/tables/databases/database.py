@@ -54,7 +54,7 @@ class Database(Source):
 
     def fetch(self, names: Iterable[str]) -> None:
         table = self._table
-        own = {name: _column(table[table.columns[self.names.index(name)]]) for name in sorted(names)}
+        own = {name: keyed(table[table.columns[self.names.index(name)]]) for name in sorted(names)}
         for name, (_, spelt, unit) in own.items():
             self._columns[name] = _Column(f"c{len(self._columns)}", spelt, unit)
         if own:
@@ -222,7 +222,7 @@ def _grouped(table: Any) -> Any:
     return table.group_by(list(table.columns)).aggregate(n=table.count())
 
 
-def _column(column: Any) -> tuple[Any, Callable[[Any], str], float]:
+def keyed(column: Any) -> tuple[Any, Callable[[Any], str], float]:
     """Its key, and the rest of a `_Column`."""
     kind = column.type()
     if kind.is_boolean():
