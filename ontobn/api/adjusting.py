@@ -157,6 +157,7 @@ def adjust(
     measured: Selection | None = None,
     unmeasured: Selection = (),
     data: Data | None = None,
+    id: str | None = None,
     mapping: MappingSource | None = None,
     adjust_for: Selection | None = None,
     reference: object = None,
@@ -204,6 +205,7 @@ def adjust(
     names = None if measured is None else _listed(measured)
     source = _structure_of(hub) if is_network(hub) else as_hub(hub)  # type: ignore[arg-type]
     for_data = {
+        "id": id,
         "mapping": mapping,
         "adjust_for": adjust_for,
         "reference": reference,
@@ -219,7 +221,7 @@ def adjust(
 
         chosen = None if adjust_for is None else _listed(adjust_for)
         ends = [one for one in (exposure, outcome) if one is not None]
-        cohort = open_cohort(source, data, mapping, [*ends, *(names or ()), *(chosen or ())])
+        cohort = open_cohort(source, data, mapping, [*ends, *(names or ()), *(chosen or ())], id)
         names = measured_in(cohort, source, ends) if names is None else names
     if isinstance(source, Structure):
         if given := [Setting(name) for name, value in {**filters, "avoid": avoid}.items() if value]:

@@ -101,6 +101,7 @@ def audit(
     hub: Hub | OntologySource | None = None,
     *,
     data: Data = None,
+    id: str | None = None,
     mapping: NodeMapping | MappingSource | Sequence[NodeMapping | MappingSource] | None = None,
     hidden: Names = (),
     min_level: int | None = None,
@@ -122,6 +123,8 @@ def audit(
         )
     if data is None and hidden:
         raise OntobnError(Message(Setting("hidden"), " goes with ", Setting("data"), "."))
+    if data is None and id:
+        raise OntobnError(Message(Setting("id"), " goes with ", Setting("data"), "."))
     for_hub, for_data = _mappings(mapping, has_hub=hub is not None, has_data=data is not None)
     model = open_network(network)
     matches: Sequence[NodeMatch] = ()
@@ -135,7 +138,7 @@ def audit(
         concept_of = {match.node: match.concept.iri for match in matches if match.concept}
         recipe = Recipe(select=tuple(sorted(set(concept_of.values()))), min_level=min_level, until=until)
         by_hub = findings(hub.flow.covering(recipe), recipe, links, concept_of)
-    by_data = None if data is None else _against_data(model, data, for_data, hidden)
+    by_data = None if data is None else _against_data(model, data, for_data, hidden, id)
     if by_data:
         from ontobn.api.learning import hub_and_restraints
 
@@ -147,7 +150,7 @@ def audit(
 
 
 def _against_data(
-    model: BayesianNetwork, data: Data, mapping: MappingSource | None, hidden: Names
+    model: BayesianNetwork, data: Data, mapping: MappingSource | None, hidden: Names, id: str | None
 ) -> DataAudit:
     from ontobn.probability.learning.fitting import training_mapping
     from ontobn.probability.structure.auditing import audited
@@ -164,7 +167,9 @@ def _against_data(
     settings = training_mapping(
         model, None if mapping is None else open_mapping(mapping, model.aliases), hidden
     )
-    return audited(model, open_table(data, expected_names(model.aliases, settings)), settings)
+    return audited(
+        model, open_table(data, expected_names(model.aliases, settings), settings, id=id), settings
+    )
 
 
 def _mappings(given: Any, *, has_hub: bool, has_data: bool) -> tuple[Any, Any]:

@@ -41,7 +41,7 @@ ModelSource = Network | Structure | LibraryGraph | str | os.PathLike[str] | Memo
 MappingSource = str | os.PathLike[str] | MemoryFile | Mapping[str, Any]
 """A TOML file, or the same as a dictionary."""
 Data = Any
-"""The path of a CSV, TSV, xlsx or Parquet file, such a file in memory, or a data frame."""
+"""The path of a CSV, TSV, xlsx or Parquet file, such a file in memory, or a data frame; or a list of these."""
 
 
 def open_network(source: ModelSource) -> BayesianNetwork:
@@ -95,8 +95,32 @@ def mapping_for(model: BayesianNetwork, source: MappingSource | None) -> DataMap
     return own if source is None else own.updated(open_mapping(source, model.aliases))
 
 
-def open_table(data: Data, expected: Iterable[str]) -> Table:
-    """`expected` are names that the header may hold, by which it is told from a title."""
+def open_table(
+    data: Data, expected: Iterable[str], mapping: DataMapping | None = None, *, id: str | None = None
+) -> Table:
+    """`expected` are names that the header may hold, by which it is told from a title.
+
+    Several inputs are stacked, or joined by the `id` or by that of the `mapping`.
+    """
+    from ontobn.probability.data.joining import combined
+
+    expected, ids = list(expected), [*filter(None, [id]), *(mapping.id if mapping else ())]
+    table = combined([_open_one(one, [*expected, *ids]) for one in inputs_of(data)], ids, expected)
+    if id:
+        table.column(id)
+    return table
+
+
+def inputs_of(data: Data) -> list[Data]:
+    """A list of records or of rows is one input, as it is to pandas."""
+    parts = list(data) if isinstance(data, list | tuple) else []
+    are_inputs = all(
+        isinstance(one, str | os.PathLike | MemoryFile) or hasattr(one, "columns") for one in parts
+    )
+    return parts if parts and are_inputs else [data]
+
+
+def _open_one(data: Data, expected: Iterable[str]) -> Table:
     if isinstance(data, MemoryFile):
         return _table_in(data, expected)
     if not isinstance(data, str | os.PathLike):
@@ -125,15 +149,23 @@ def _table_in(file: File, expected: Iterable[str]) -> Table:
 
 @contextmanager
 def open_source(
-    data: Data, expected: Iterable[str], *, table: str | None = None, query: str | None = None
+    data: Data,
+    expected: Iterable[str],
+    mapping: DataMapping | None = None,
+    *,
+    id: str | None = None,
+    table: str | None = None,
+    query: str | None = None,
 ) -> Iterator[Source]:
     """As `open_table`, but a database's URL or an Ibis table is counted where it is."""
     from ontobn.probability.data.source import Source
 
+    if len(inputs := inputs_of(data)) == 1:
+        (data,) = inputs
     if not is_url(data) and (table is not None or query is not None):
         raise OntobnError("A table or a query goes with a database's URL, such as duckdb://clinic.duckdb.")
     if not (is_url(data) or is_ibis_table(data)):
-        yield data if isinstance(data, Source) else open_table(data, expected)
+        yield data if isinstance(data, Source) else open_table(data, expected, mapping, id=id)
         return
     opened = connected(data, table=table, query=query) if is_url(data) else nullcontext(data)
     with opened as rows, literal_text(rows):
@@ -148,18 +180,19 @@ def read_cases(
     data: Data,
     *,
     mapping: DataMapping | None = None,
+    id: str | None = None,
     ignoring: Collection[str] = (),
     extra: Sequence[str] = (),
     rules: Sequence[Expression] = (),
     strict: bool = False,
 ) -> Cases:
-    """Under the model's own mapping, unless another is given. The options are those of `cases_of`."""
+    """Under the model's own mapping, unless another is given. `id` joins inputs; for the rest, see `cases_of`."""
     from ontobn.probability.data.cases import cases_of
     from ontobn.probability.data.names import expected_names
 
     known = model.aliases
     mapping = mapping or model.mapping or DataMapping()
-    table = open_table(data, [*expected_names(known, mapping), *extra])
+    table = open_table(data, [*expected_names(known, mapping), *extra], mapping, id=id)
     return cases_of(table, model, known, mapping, ignoring=ignoring, extra=extra, rules=rules, strict=strict)
 
 

@@ -57,6 +57,7 @@ def match_columns(
     network: ModelSource,
     data: Data,
     *,
+    id: str | None = None,
     columns: Mapping[str, str | None] | None = None,
     recode: Mapping[str, Mapping[str, str | None]] | None = None,
     new_states: Mapping[str, str | Iterable[str]] | None = None,
@@ -87,14 +88,15 @@ def match_columns(
     # To a fit, a mapping file takes the place of the model's own. To the others it adds.
     beneath = DataMapping() if for_fit else own
     is_refit = for_fit and mapping is None
-    table = open_table(
-        data, expected_names(known, beneath.updated(with_columns(own if is_refit else given, chosen)))
-    )
+    settings = beneath.updated(with_columns(own if is_refit else given, chosen))
+    table = open_table(data, expected_names(known, settings), settings, id=id)
     given, lost = without_lost_columns(for_another_fit(own, table) if is_refit else given, table, beneath)
     derived = {*beneath.derived, *given.derived}
     chosen = {name: table.column(one) if one and one not in derived else one for name, one in chosen.items()}
     given = with_recodes(with_columns(given, chosen), _by_id(known, recode), beneath)
     given = with_new_states(given, _by_id(known, new_states))
+    if id:
+        given = replace(given, id=tuple(dict.fromkeys([id, *given.id])))
     given = with_timing(row, replace(given, decimal=decimal or given.decimal), slice, severity, dates)
     preview = preview_of(
         table, row, given if for_fit else own.updated(given), training=for_fit, is_long=is_dynamic(model)

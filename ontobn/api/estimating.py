@@ -25,7 +25,11 @@ from ontobn.translators.reports.adjustment import check_lines
 
 
 def open_cohort(
-    source: Hub | Structure, data: Data, mapping: MappingSource | None, named: Sequence[Named]
+    source: Hub | Structure,
+    data: Data,
+    mapping: MappingSource | None,
+    named: Sequence[Named],
+    id: str | None = None,
 ) -> Cohort:
     """Each `named` concept must have a column. Any other that has one is matched too."""
     progress.info("Reading the table")
@@ -34,13 +38,13 @@ def open_cohort(
         nodes = list(source.nodes)
         known = {one.id: [one.id, one.label, one.iri, *one.synonyms] for one in nodes}
         needed = resolved(known, [one if isinstance(one, str) else one.iri for one in named])
-        table = open_table(data, expected_names(unlinked(nodes).aliases, settings))
+        table = open_table(data, expected_names(unlinked(nodes).aliases, settings), settings, id=id)
         mapped = resolved(known, settings.nodes)
     else:
         asked = [source._concept(one) for one in (*named, *settings.nodes)]
         concepts = {one.iri: one for one in (*asked, *source.flow.concepts)}
         names = [name for one in concepts.values() for name in (one.label, *_other_names(one))]
-        table = open_table(data, [*names, *expected_names({}, settings)])
+        table = open_table(data, [*names, *expected_names({}, settings)], settings, id=id)
         headings = {spellings_of(one)[-1] for one in (*table.names, *settings.derived)}
         fitting = {name for name in names if spellings_of(name)[-1] in headings}
         found = [one for one in concepts.values() if not fitting.isdisjoint([one.label, *_other_names(one)])]

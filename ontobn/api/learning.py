@@ -56,6 +56,7 @@ def fit(
     extracted knows its hub.
 
     `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. Its rows are counted where they are.
+    It may also be a list of inputs, which are stacked if they have the same columns, and else joined by `id`.
     A dynamic network learns from a long table, with the columns `id` and `time`, sliced as by `monitor`.
     `dates` is "day first", "month first" or "year first", for a table that does not show which.
     """
@@ -69,6 +70,8 @@ def fit(
             Message("A dynamic network cannot be refined. Fit it without ", Setting("refine", True), ".")
         )
     timing = tuple(name for name in (id, time) if name is not None)
+    if time is None and not is_dynamic(model):
+        timing = ()  # The identifier only joins tables.
     if len(timing) == 1 or (not timing and (slice is not None or severity)):
         raise OntobnError(Message("A long table needs both ", Setting("id"), " and ", Setting("time"), "."))
     row = one_slice(model) if timing else model
@@ -77,7 +80,7 @@ def fit(
     own_hub, restraints = hub_and_restraints(model, hub) if refine else (None, None)
     options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)
     expected = [*expected_names(row.aliases, settings), *timing]
-    with open_source(data, expected, table=table, query=query) as source:
+    with open_source(data, expected, settings, id=id, table=table, query=query) as source:
         result = as_model(fitted(model, source, settings, options))
     return replace(result, review=_review(result, source.title, own_hub)) if refine else result
 

@@ -91,7 +91,7 @@ def monitor(
     row = replace(row, mapping=settings)
     if not (names := slice_names(row, targets)):
         raise OntobnError("Name at least one target to monitor.")
-    cases = read_cases(row, data, ignoring=slice_names(row, ignore), extra=[id, time])
+    cases = read_cases(row, data, ignoring=slice_names(row, ignore), id=id, extra=[id, time])
     return course_frame(monitored(process, row, cases, names, options, id=id, time=time), options)
 
 
@@ -157,6 +157,6 @@ def compare(
     )
     candidates = []
     for one, row, unused in zip(models, rows, unused_variables(rows, target, given, ignore), strict=True):
-        cases = read_cases(row, data, ignoring=unused, extra=[id, time])
+        cases = read_cases(row, data, ignoring=unused, id=id, extra=[id, time])
         candidates.append(candidate_of(one, row, cases, target, id=id, time=time))
     return Comparison(**vars(benchmark(candidates, state, every_slice=every_slice, seed=seed)))

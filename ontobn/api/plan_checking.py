@@ -11,6 +11,7 @@ from ontobn.api.cases import (
     Data,
     MappingSource,
     ModelSource,
+    inputs_of,
     mapping_for,
     open_network,
     open_table,
@@ -63,17 +64,22 @@ def flag(
     from ontobn.translators.frames.flags import flag_frame
 
     plans = _read_plans(open_network(model), data, given, mapping, id=id)
-    options = _threshold_options(plans, threshold, false_alarms, held_out, held_out_mapping)
+    options = _threshold_options(plans, threshold, false_alarms, held_out, held_out_mapping, id)
     return flag_frame(check_plans(plans, options), id)
 
 
 def probabilities(
-    model: ModelSource, data: Data, *, given: Names = (), mapping: MappingSource | None = None
+    model: ModelSource,
+    data: Data,
+    *,
+    given: Names = (),
+    id: str | None = None,
+    mapping: MappingSource | None = None,
 ) -> pd.DataFrame:
     """The probability of each recorded value, in the table's own shape: `flag` without the judgement."""
     from ontobn.translators.frames.flags import probability_frame
 
-    plans = _read_plans(open_network(model), data, given, mapping, with_rules=False)
+    plans = _read_plans(open_network(model), data, given, mapping, id=id, with_rules=False)
     return probability_frame(plans, plans.checker.probabilities(plans.cases.codes))
 
 
@@ -165,7 +171,9 @@ def _read_plans(
     model.require_tables()
     settings, findings = mapping_for(model, mapping), resolved(model.aliases, given)
     rules = [Expression(text) for text in settings.rules] if with_rules else []
-    cases = read_cases(model, data, mapping=settings, extra=[id] if id else (), rules=rules, strict=True)
+    cases = read_cases(
+        model, data, mapping=settings, id=id, extra=[id] if id else (), rules=rules, strict=True
+    )
     return plans_of(model, cases, findings, rules)
 
 
@@ -175,6 +183,7 @@ def _threshold_options(
     false_alarms: float | None,
     held_out: Data,
     mapping: MappingSource | None = None,
+    id: str | None = None,
 ) -> ThresholdOptions:
     if threshold is not None and (false_alarms is not None or held_out is not None):
         raise OntobnError(
@@ -193,5 +202,7 @@ def _threshold_options(
             raise OntobnError(Message(Setting("held_out_mapping"), " goes with ", Setting("held_out"), "."))
         return ThresholdOptions(threshold, false_alarms)
     settings = plans.cases.binding.mapping if mapping is None else mapping_for(plans.model, mapping)
-    clean = read_cases(plans.model, held_out, mapping=settings, strict=True)
+    clean = read_cases(
+        plans.model, held_out, mapping=settings, id=id if len(inputs_of(held_out)) > 1 else None, strict=True
+    )
     return ThresholdOptions(threshold, false_alarms, clean)

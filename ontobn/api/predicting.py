@@ -99,7 +99,7 @@ def predict(
         raise OntobnError("Name at least one target to predict.")
     settings = read_evidence(model, do)
     cases = read_cases(
-        model, data, mapping=mapping_for(model, mapping), ignoring=names, extra=[id] if id else ()
+        model, data, mapping=mapping_for(model, mapping), ignoring=names, id=id, extra=[id] if id else ()
     )
     if settings.given:
         from ontobn.probability.interventions.answers import predictions_after

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option, Typer
 
 import ontobn
 from ontobn.cli import console
+from ontobn.cli.model_options import JoinColumn, data_of
 from ontobn.cli.options import (
     Avoid,
     Force,
@@ -49,13 +50,14 @@ def adjust(
         list[str] | None, Option(metavar="NAME", help="A concept that is not measured; repeat for each.")
     ] = None,
     data: Annotated[
-        Path | None,
+        list[str] | None,
         Option(
             "--data",
             metavar="DATA",
-            help="Estimate the effect from this table. Exits with 1 if it cannot be.",
+            help="Estimate the effect from this table; repeat to stack or join. Exits with 1 if it cannot be.",
         ),
     ] = None,
+    id: JoinColumn = None,
     mapping: Annotated[
         Path | None, Option(metavar="FILE.toml", help="How to read the table's columns, as for fit.")
     ] = None,
@@ -107,7 +109,8 @@ def adjust(
         outcome=outcome,
         measured=measured or None,
         unmeasured=unmeasured or (),
-        data=data,
+        data=data_of(data),
+        id=id,
         mapping=mapping,
         adjust_for=adjust_for or None,
         reference=reference,

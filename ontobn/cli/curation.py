@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option, Typer
 
 import ontobn
 from ontobn.cli import console
-from ontobn.cli.model_options import note_all, open_model
+from ontobn.cli.model_options import JoinColumn, data_of, note_all, open_model
 from ontobn.cli.options import (
     FetchImports,
     Force,
@@ -218,8 +218,12 @@ def audit(
     network: NetworkFile,
     hub: Annotated[str | None, Option("--hub", metavar="HUB", help="A hub to hold it against.")] = None,
     data: Annotated[
-        str | None, Option("--data", metavar="DATA", help="A table of cases to hold it against.")
+        list[str] | None,
+        Option(
+            "--data", metavar="DATA", help="A table of cases to hold it against; repeat to stack or join."
+        ),
     ] = None,
+    id: JoinColumn = None,
     mapping: Annotated[
         list[Path] | None,
         Option(
@@ -247,7 +251,8 @@ def audit(
     found = ontobn.audit(
         open_model(network),
         None if hub is None else load(hub),
-        data=data,
+        data=data_of(data),
+        id=id,
         mapping=mapping,
         hidden=hidden or (),
         min_level=min_level,

@@ -12,9 +12,11 @@ from ontobn.cli import console
 from ontobn.cli.model_options import (
     DataFile,
     DateOrder,
+    JoinColumn,
     Seed,
     SeverityOrders,
     SliceLength,
+    data_of,
     evidence,
     note_all,
     open_model,
@@ -36,8 +38,11 @@ def _is_refitted(network: Path, outputs: list[Path]) -> bool:
 def fit(
     network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
     data: Annotated[
-        str,
-        Argument(metavar="DATA", help="A table of cases (CSV, TSV, xlsx or Parquet), or a database's URL."),
+        list[str],
+        Argument(
+            metavar="DATA...",
+            help="Tables of cases or DICOM plans, to be stacked or joined; or a database's URL.",
+        ),
     ],
     outputs: Annotated[list[Path], outputs_option(MODEL_SUFFIXES)],
     table: Annotated[str | None, Option(metavar="NAME", help="The database's table or view.")] = None,
@@ -83,10 +88,17 @@ def fit(
     ] = None,
     id: Annotated[
         str | None,
-        Option("--id", metavar="COL", help="For a dynamic network: the column that names the patient."),
+        Option(
+            "--id", metavar="COL", help="The column that names the patient, to join tables or follow time."
+        ),
     ] = None,
     time: Annotated[
-        str | None, Option("--time", metavar="COL", help="And the column of days, other numbers, or dates.")
+        str | None,
+        Option(
+            "--time",
+            metavar="COL",
+            help="For a dynamic network: the column of days, other numbers, or dates.",
+        ),
     ] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
@@ -103,7 +115,7 @@ def fit(
     start = Context().run(open_model, network) if _is_refitted(network, outputs) else open_model(network)
     model = ontobn.fit(
         start,
-        data,
+        data_of(data),
         table=table,
         query=query,
         mapping=mapping,
@@ -134,6 +146,7 @@ def fit(
 def match_columns(
     network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
     data: DataFile,
+    id: JoinColumn = None,
     columns: Annotated[
         list[str] | None,
         Option(
@@ -174,7 +187,8 @@ def match_columns(
         added.setdefault(node, []).append(state)
     match = ontobn.match_columns(
         open_model(network),
-        data,
+        data_of(data),
+        id=id,
         columns={
             node: column or None for node, column in (_split(one, "=", "NODE=COL") for one in columns or ())
         },

@@ -18,7 +18,13 @@ _NOTES_SHOWN = 20
 ModelFile = Annotated[
     Path, Argument(metavar="MODEL", help="A network with tables, in any format, or example:NAME.")
 ]
-DataFile = Annotated[Path, Argument(metavar="DATA", help="A table of cases: CSV, TSV, xlsx or Parquet.")]
+DataFile = Annotated[
+    list[str],
+    Argument(
+        metavar="DATA...",
+        help="Tables of cases (CSV, TSV, xlsx, Parquet) or DICOM plans, to be stacked or joined.",
+    ),
+]
 TableOutputs = Annotated[list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet")]
 Targets = Annotated[
     list[str] | None, Option("--target", metavar="X", help="A variable to ask about; repeat for each.")
@@ -47,7 +53,12 @@ Findings = Annotated[
         help="A clinical finding to check against; repeat for each. By default, all other values.",
     ),
 ]
-IdColumn = Annotated[str | None, Option("--id", metavar="COL", help="Copy this column to the output.")]
+IdColumn = Annotated[
+    str | None, Option("--id", metavar="COL", help="Copy this column to the output, and join tables by it.")
+]
+JoinColumn = Annotated[
+    str | None, Option("--id", metavar="COL", help="The column by which tables are joined.")
+]
 NewDataMapping = Annotated[
     Path | None,
     Option(
@@ -84,6 +95,11 @@ def open_model(path: Path) -> "ontobn.Model":
     model = ontobn.load_network(path)
     show_notes(model.notes)
     return model
+
+
+def data_of(inputs: list[str] | None) -> str | list[str] | None:
+    """One input stands alone, since it may be a database's URL."""
+    return inputs[0] if inputs and len(inputs) == 1 else inputs or None
 
 
 def evidence(pairs: list[str] | None, likelihoods: list[str] | None = None) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from ontobn.cli.model_options import (
     SliceLength,
     TableOutputs,
     Targets,
+    data_of,
     evidence,
     note_all,
     open_model,
@@ -85,7 +86,7 @@ def predict(
     check_outputs(outputs, (), kinds.PREDICTIONS, force=force)
     frame = ontobn.predict(
         open_model(model),
-        data,
+        data_of(data),
         targets or (),
         do=evidence(do),
         ignore_weak_causes=ignore_weak_causes,
@@ -108,7 +109,11 @@ def flag(
         Option(metavar="RATE", help="Or set thresholds that flag this share of clean plans. [default: 0.05]"),
     ] = None,
     held_out: Annotated[
-        Path | None, Option(metavar="DATA", help="Clean plans to set them on; by default, synthetic ones.")
+        list[str] | None,
+        Option(
+            metavar="DATA",
+            help="Clean plans to set them on, repeated for several inputs; by default, synthetic ones.",
+        ),
     ] = None,
     id: IdColumn = None,
     mapping: NewDataMapping = None,
@@ -126,11 +131,11 @@ def flag(
     check_outputs(outputs, (), kinds.FLAGS, force=force)
     frame = ontobn.flag(
         open_model(model),
-        data,
+        data_of(data),
         given=given or (),
         threshold=threshold,
         false_alarms=false_alarms,
-        held_out=held_out,
+        held_out=data_of(held_out),
         held_out_mapping=held_out_mapping,
         id=id,
         mapping=mapping,
@@ -193,7 +198,7 @@ def monitor(
                 state = ontobn.Beliefs()
         frame = ontobn.monitor(
             open_model(model),
-            data,
+            data_of(data),
             id=id,
             time=time,
             targets=targets or (),

@@ -38,7 +38,11 @@ class Binding:
         self._network, self._is_training = network, training
         source.expect(mapping.derived)
         source.states = [state for name in network.by_id for state in self.states(name)]
-        self.columns = columns_of(source.headings, known, mapping)
+        self.columns = {
+            name: column
+            for name, column in columns_of(source.headings, known, mapping).items()
+            if column not in source.identifiers or mapping.nodes.get(name, _NO_SETTINGS).column
+        }
         for node in mapping.nodes.values():
             if node.column and not (node.hidden or node.fitted):
                 source.column(node.column)
@@ -70,7 +74,7 @@ class Binding:
             self.mapping,
             states=states,
             names=self.known[name][:2],
-            usual=self.source.usual,
+            usual=self.source.usual_in(column),
         )
 
     def column_for(self, name: str, expression: Expression) -> str:
@@ -97,7 +101,7 @@ class Binding:
     @property
     def unused(self) -> list[str]:
         """The table's columns that are neither a variable's nor were prepared."""
-        used = {"", *self._used, *self.columns.values(), *self.mapping.derived}
+        used = {"", *self._used, *self.columns.values(), *self.mapping.derived, *self.source.identifiers}
         return [name for name in self.source.names if name not in used]
 
     def with_near_misses(self, nodes: Sequence[str]) -> list[str]:
@@ -184,7 +188,7 @@ class Binding:
         if owner and codes is None:
             return self.values(owner)
         node = self.mapping.nodes.get(owner or "", NodeMapping(unit=self.mapping.units.get(name)))
-        raw, usual = self.source.values(column), self.source.usual
+        raw, usual = self.source.values(column), self.source.usual_in(column)
         values = Values(raw, column, replace(node, codes=False), self.mapping, names=[name], usual=usual)
         if not owner and values.unit:
             self.units[name] = values.unit.name

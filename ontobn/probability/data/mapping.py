@@ -70,6 +70,8 @@ class DataMapping:
     """
 
     nodes: Mapping[str, NodeMapping] = field(default_factory=dict)
+    id: tuple[str, ...] = ()
+    """The names of the column by which several tables are joined."""
     missing: tuple[str, ...] = ()
     decimal: str | None = None
     dates: str | None = None
@@ -92,6 +94,7 @@ class DataMapping:
         return replace(
             self,
             nodes={**self.nodes, **nodes},
+            id=other.id or self.id,
             missing=(*self.missing, *other.missing),
             decimal=other.decimal or self.decimal,
             dates=other.dates or self.dates,

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import ClassVar
 
 from ontobn.reasoning.wording import counted, listed
 
@@ -25,6 +26,9 @@ class Omissions:
 
     Lines are numbered as a spreadsheet numbers its rows. `header` is the header's, or 0 if there is no file.
     """
+
+    NAMES_FILES: ClassVar[bool] = False
+    """Whether its places and notes say which file they are about."""
 
     header: int = 0
     rows: dict[RowKind, set[int]] = field(default_factory=dict)
@@ -52,6 +56,14 @@ class Omissions:
         'row 2 (line 5)'
         """
         return f"row {row} (line {self.lines_of([row])[0]})" if self.header else f"row {row}"
+
+    def place_in(self, title: str, row: int) -> str:
+        """As `place_of`, among several tables. This one has the `title`."""
+        return self.place_of(row) if self.NAMES_FILES else f"{self.place_of(row)} of {title}"
+
+    def notes_on(self, title: str, *, empty: bool = True) -> list[str]:
+        """As `notes`, among several tables."""
+        return [note if self.NAMES_FILES else f"{title}: {note}" for note in self.notes(empty=empty)]
 
     def notes(self, *, empty: bool = True) -> list[str]:
         """

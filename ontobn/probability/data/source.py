@@ -1,7 +1,7 @@
 """Where cases come from. All cleaning is done on a column's distinct values, so a source only counts and looks up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,14 @@ class Source(ABC):
         self.headings = Headings(self.names)
         self.states: Sequence[str] = ()
         """Values that cases are known to have, so that a row with one is not taken for a total."""
+        self.marks: dict[str, str | None] = {}
+        """What stands for `usual` in the columns that came from another file."""
+        self.identifiers: Collection[str] = ()
+        """Columns that name a patient or a plan. They are no variable's, unless a mapping says so."""
+
+    def usual_in(self, name: str) -> str | None:
+        """The decimal mark to expect in a column."""
+        return self.marks.get(name, self.usual)
 
     @abstractmethod
     def fetch(self, names: Iterable[str]) -> None:

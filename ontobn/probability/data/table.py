@@ -57,6 +57,9 @@ class Table(Source):
         self._kept: NDArray[np.intp] | None = None
         self.keeps_blank_rows = False
         """Whether a row of empty cells between two cases of a file is a case too, as it is in a data frame."""
+        self.patient: str | None = None
+        self.file: str | None = None
+        """If each row was read from a file of its own, as a plan is: the columns of its patient, and of that file."""
         self._read = read
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}

@@ -111,7 +111,7 @@ def moments_of(
     # A few among other numbers only happen to look like dates.
     if counts[np.array(spelt) != np.array(keys)].sum() * 2 > counts.sum():
         keys = spelt
-    found = np.array(numbers(keys, name, decimal=mapping.decimal, usual=table.usual))
+    found = np.array(numbers(keys, name, decimal=mapping.decimal, usual=table.usual_in(name)))
     dated = bool(counts[np.isnan(found)].sum() * 2 > counts.sum())
     if dated:
         found = np.array(_days(spelt, name, mapping.dates))
