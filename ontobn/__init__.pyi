@@ -3,6 +3,8 @@ from .api.adjusting import CheckedSet as CheckedSet
 from .api.adjusting import adjust as adjust
 from .api.auditing import Audit as Audit
 from .api.auditing import audit as audit
+from .api.batches import Batches as Batches
+from .api.batches import in_batches as in_batches
 from .api.building import BuiltHub as BuiltHub
 from .api.building import build as build
 from .api.building import build_files as build_files

@@ -8,7 +8,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -192,29 +192,43 @@ def write_whole(path: Path, content: str | bytes, *, durable: bool = True) -> No
     write_all({path: content}, durable=durable)
 
 
-def write_all(contents: Mapping[Path, str | bytes], *, durable: bool = True) -> None:
+def write_all(contents: Mapping[Path, str | bytes | IO[bytes]], *, durable: bool = True) -> None:
     """As `write_whole`, but no file is replaced until all are on the disk, so a full disk changes none."""
     parts: dict[Path, Path] = {}
     try:
-        try:
-            for path, content in contents.items():
-                data = content.encode() if isinstance(content, str) else content
-                if path.suffix.lower() == ".gz":
-                    data = gzip.compress(data, compresslevel=6, mtime=0)
+        for path, content in contents.items():
+            with writing(path):
                 # Write through a link instead of replacing it.
                 parts[path] = path.resolve().with_name(f".ontobn-{os.urandom(6).hex()}.part")
                 with parts[path].open("xb") as stream:
                     if path.exists():
                         shutil.copymode(path, parts[path])
-                    stream.write(data)
+                    _put(content, stream, packed=path.suffix.lower() == ".gz")
                     stream.flush()
                     if durable:
                         os.fsync(stream.fileno())
-            for path, part in parts.items():
+        for path, part in parts.items():
+            with writing(path):
                 part.replace(path.resolve())
-        finally:
-            for part in parts.values():
-                part.unlink(missing_ok=True)
+    finally:
+        for part in parts.values():
+            _remove(part)
+
+
+def _put(content: str | bytes | IO[bytes], stream: IO[bytes], *, packed: bool) -> None:
+    if isinstance(content, str | bytes):
+        data = content.encode() if isinstance(content, str) else content
+        stream.write(gzip.compress(data, compresslevel=6, mtime=0) if packed else data)
+        return
+    with gzip.GzipFile("", "wb", 6, stream, mtime=0) if packed else nullcontext(stream) as target:
+        shutil.copyfileobj(content, target, 1 << 20)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Names the file in an error, such as that of a full disk."""
+    try:
+        yield
     except OSError as error:
         raise FileError(path, f"cannot be written: {error.strerror or error}") from error
 

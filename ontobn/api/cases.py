@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from ontobn.probability.data.evidence import Observations
     from ontobn.probability.data.source import Source
     from ontobn.probability.data.table import Table
+    from ontobn.translators.tables.batches.wholes import Whole
 
 ModelSource = Network | Structure | LibraryGraph | str | os.PathLike[str] | MemoryFile
 MappingSource = str | os.PathLike[str] | MemoryFile | Mapping[str, Any]
@@ -103,7 +104,10 @@ def open_table(
     Several inputs are stacked, or joined by the `id` or by that of the `mapping`.
     """
     from ontobn.probability.data.joining import combined
+    from ontobn.translators.tables.batches.cutting import Batcher
 
+    if isinstance(data, Batcher):
+        return data.batch(lambda whole: open_table(whole, expected, mapping, id=id))
     expected, ids = list(expected), [*filter(None, [id]), *(mapping.id if mapping else ())]
     table = combined([_open_one(one, [*expected, *ids]) for one in inputs_of(data)], ids, expected)
     if id:
@@ -130,7 +134,8 @@ def _open_one(data: Data, expected: Iterable[str]) -> Table:
     # As a path, a URL has lost a slash. It is not repeated, since it may hold a password.
     if is_url(data) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(data)):
         raise OntobnError(
-            "Only fit reads from a database, given its URL as text. Give a file or a data frame here."
+            "Only fit, flag, predict and monitor read from a database, given its URL alone and as text. "
+            "Give a file or a data frame here."
         )
     path = as_path(data)
     inputs_read.get([]).append(path)
@@ -160,19 +165,47 @@ def open_source(
     """As `open_table`, but a database's URL or an Ibis table is counted where it is."""
     from ontobn.probability.data.source import Source
 
-    if len(inputs := inputs_of(data)) == 1:
-        (data,) = inputs
-    if not is_url(data) and (table is not None or query is not None):
-        raise OntobnError("A table or a query goes with a database's URL, such as duckdb://clinic.duckdb.")
-    if not (is_url(data) or is_ibis_table(data)):
-        yield data if isinstance(data, Source) else open_table(data, expected, mapping, id=id)
+    if not in_database(data, table, query):
+        (data, *others) = inputs = inputs_of(data)
+        is_open = isinstance(data, Source) and not others
+        yield data if is_open else open_table(inputs if others else data, expected, mapping, id=id)
         return
-    opened = connected(data, table=table, query=query) if is_url(data) else nullcontext(data)
-    with opened as rows, literal_text(rows):
+    with _connected(data, table, query) as opened:
         from ontobn.translators.tables.databases.database import Database
 
+        yield Database(*opened)
+
+
+@contextmanager
+def open_database(
+    data: Data, *, table: str | None = None, query: str | None = None
+) -> Iterator[Whole | None]:
+    """A database's rows, to be fetched in batches; None for any other data."""
+    if not in_database(data, table, query):
+        yield None
+        return
+    with _connected(data, table, query) as opened, ExitStack() as cursors:
+        from ontobn.translators.tables.databases.fetching import fetched
+
+        yield fetched(*opened, cursors)
+
+
+def in_database(data: Data, table: str | None, query: str | None) -> bool:
+    """Whether the data is a URL or an Ibis table."""
+    first, *others = inputs_of(data)
+    if (table is not None or query is not None) and not any(map(is_url, inputs_of(data))):
+        raise OntobnError("A table or a query goes with a database's URL, such as duckdb://clinic.duckdb.")
+    return not others and (is_url(first) or is_ibis_table(first))
+
+
+@contextmanager
+def _connected(data: Data, table: str | None, query: str | None) -> Iterator[tuple[Any, str, Sequence[str]]]:
+    """An Ibis table, its title, and what no message may show."""
+    (data,) = inputs_of(data)
+    opened = connected(data, table=table, query=query) if is_url(data) else nullcontext(data)
+    with opened as rows, literal_text(rows):
         title = f"the table '{table}'" if table else "the query" if query else "the Ibis table"
-        yield Database(rows, title, secrets_of(data) if is_url(data) else ())
+        yield rows, title, secrets_of(data) if is_url(data) else ()
 
 
 def read_cases(

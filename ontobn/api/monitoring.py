@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from ontobn.api.batches import in_batches
 from ontobn.api.cases import (
     Data,
     MappingSource,
     ModelSource,
+    in_database,
     mapping_for,
     open_mapping,
     open_network,
@@ -71,6 +73,8 @@ def monitor(
     ignore: Names = (),
     beliefs: Beliefs | None = None,
     mapping: MappingSource | None = None,
+    table: str | None = None,
+    query: str | None = None,
 ) -> pd.DataFrame:
     """The columns `id, time, variable, state, probability, kind` for each patient and slice, exactly.
 
@@ -80,7 +84,10 @@ def monitor(
     Columns in `ignore` are no evidence. `beliefs` are gone on from, and brought up to date.
     `dates` is "day first", "month first" or "year first", for a table that does not show which.
     `mapping` says how this table differs from the one that the model was fitted on.
+    `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. For a long one, see `in_batches`.
     """
+    if in_database(data, table, query):
+        return in_batches(monitor, **locals()).to_frame()
     from ontobn.translators.frames.courses import course_frame
 
     options = MonitorOptions(smooth, forecast, window, accuracy, shortcut, beliefs)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from ontobn.api.batches import in_batches
 from ontobn.api.cases import (
     Data,
     MappingSource,
     ModelSource,
+    in_database,
     inputs_of,
     mapping_for,
     open_network,
@@ -52,6 +54,8 @@ def flag(
     id: str | None = None,
     mapping: MappingSource | None = None,
     held_out_mapping: MappingSource | None = None,
+    table: str | None = None,
+    query: str | None = None,
 ) -> pd.DataFrame:
     """Check each recorded value against the findings that are `given`, or else against all other values.
 
@@ -60,7 +64,10 @@ def flag(
     without those, synthetic plans serve. `mapping` says how this table differs from the one that the model was
     fitted on, and holds for the clean plans too unless they have a `held_out_mapping`. docs/plan-checking.md
     describes the columns.
+    `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. For a long one, see `in_batches`.
     """
+    if in_database(data, table, query):
+        return in_batches(flag, **locals()).to_frame()
     from ontobn.translators.frames.flags import flag_frame
 
     plans = _read_plans(open_network(model), data, given, mapping, id=id)

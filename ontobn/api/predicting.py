@@ -8,10 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from ontobn.api.batches import in_batches
 from ontobn.api.cases import (
     Data,
     MappingSource,
     ModelSource,
+    in_database,
     mapping_for,
     open_network,
     open_table,
@@ -82,6 +84,8 @@ def predict(
     ignore_weak_causes: bool = False,
     id: str | None = None,
     mapping: MappingSource | None = None,
+    table: str | None = None,
+    query: str | None = None,
 ) -> pd.DataFrame:
     """The columns `row, variable, state, probability, note`, and `id`. No target's cell is used as evidence.
 
@@ -89,7 +93,10 @@ def predict(
     `mapping` says how this table differs from the one that the model was fitted on.
 
     `do` sets variables in all rows, as for `query`. The rows' values of these and of their effects are not used.
+    `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. For a long one, see `in_batches`.
     """
+    if in_database(data, table, query):
+        return in_batches(predict, **locals()).to_frame()
     from ontobn.translators.frames.predictions import prediction_frame
 
     model = open_network(model)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ontobn.cli.flags import as_flag
-from ontobn.messages import joined, rendered
+from ontobn.messages import Message, joined, rendered
 from ontobn.runtime import LASTING, progress
 
 _PATIENCE = 1.0
@@ -30,7 +30,7 @@ class _Progress(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if hasattr(record, LASTING):
-            note(record.getMessage())
+            note(record.msg if isinstance(record.msg, Message) else record.getMessage())
             return
         self._stage = _CONTROL.sub(" ", record.getMessage())
         if self._spinner:

@@ -10,6 +10,8 @@ from typer import Argument, Exit, Option, Typer
 import ontobn
 from ontobn.cli import console
 from ontobn.cli.model_options import (
+    DatabaseQuery,
+    DatabaseTable,
     DataFile,
     DateOrder,
     JoinColumn,
@@ -45,8 +47,8 @@ def fit(
         ),
     ],
     outputs: Annotated[list[Path], outputs_option(MODEL_SUFFIXES)],
-    table: Annotated[str | None, Option(metavar="NAME", help="The database's table or view.")] = None,
-    query: Annotated[str | None, Option(metavar="SQL", help="Or a SELECT that gives the cases.")] = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
     mapping: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Columns, recodes, bins, a filter and rules.")
     ] = None,

@@ -1,5 +1,6 @@
 """Arguments and helpers that the commands on models share."""
 
+import io
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -24,6 +25,17 @@ DataFile = Annotated[
         metavar="DATA...",
         help="Tables of cases (CSV, TSV, xlsx, Parquet) or DICOM plans, to be stacked or joined.",
     ),
+]
+DataOrDatabase = Annotated[
+    list[str],
+    Argument(
+        metavar="DATA...",
+        help="Tables of cases (CSV, TSV, xlsx, Parquet) or DICOM plans, to be stacked or joined; or a database's URL.",
+    ),
+]
+DatabaseTable = Annotated[str | None, Option("--table", metavar="NAME", help="The database's table or view.")]
+DatabaseQuery = Annotated[
+    str | None, Option("--query", metavar="SQL", help="Or a SELECT that gives the cases.")
 ]
 TableOutputs = Annotated[list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet")]
 Targets = Annotated[
@@ -145,6 +157,18 @@ def put_table(frame: Any, outputs: list[Path] | None, *, force: bool) -> None:
         from ontobn.translators.tables.frames import frame_content
 
         console.show(frame_content(frame, ".csv").decode().rstrip("\n"))
+
+
+def put_batches(batches: "ontobn.Batches", outputs: list[Path] | None, *, force: bool) -> None:
+    """As `put_table`, a batch at a time."""
+    write(batches, outputs, force=force)
+    for number, frame in enumerate(() if outputs else batches):
+        from ontobn.translators.tables.frames import write_delimited
+
+        write_delimited(frame, ".csv", text := io.BytesIO(), with_header=not number)
+        if text.tell():
+            console.show(text.getvalue().decode().rstrip("\n"))
+    note_all(batches.attrs["notes"])
 
 
 def show_notes(notes: "Sequence[ontobn.Note]") -> None:

@@ -9,7 +9,9 @@ from typer import Argument, Option, Typer
 import ontobn
 from ontobn.cli import console
 from ontobn.cli.model_options import (
-    DataFile,
+    DatabaseQuery,
+    DatabaseTable,
+    DataOrDatabase,
     DateOrder,
     Evidence,
     Findings,
@@ -28,6 +30,7 @@ from ontobn.cli.model_options import (
     evidence,
     note_all,
     open_model,
+    put_batches,
     put_table,
 )
 from ontobn.cli.options import Force, check_outputs, outputs_option, write
@@ -73,33 +76,38 @@ def query(
 @app.command()
 def predict(
     model: ModelFile,
-    data: DataFile,
+    data: DataOrDatabase,
     targets: Targets = None,
     do: Interventions = None,
     ignore_weak_causes: IgnoreWeakCauses = False,
     id: IdColumn = None,
     mapping: NewDataMapping = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
     outputs: TableOutputs = None,
     force: Force = False,
 ) -> None:
     """Give the probabilities of some variables for each case."""
     check_outputs(outputs, (), kinds.PREDICTIONS, force=force)
-    frame = ontobn.predict(
+    batches = ontobn.in_batches(
+        ontobn.predict,
         open_model(model),
         data_of(data),
-        targets or (),
+        table=table,
+        query=query,
+        targets=targets or (),
         do=evidence(do),
         ignore_weak_causes=ignore_weak_causes,
         id=id,
         mapping=mapping,
     )
-    put_table(frame, outputs, force=force)
+    put_batches(batches, outputs, force=force)
 
 
 @app.command()
 def flag(
     model: ModelFile,
-    data: DataFile,
+    data: DataOrDatabase,
     given: Findings = None,
     threshold: Annotated[
         float | None, Option(metavar="P", help="Flag each value less probable than this.")
@@ -120,18 +128,25 @@ def flag(
     held_out_mapping: Annotated[
         Path | None, Option(metavar="FILE.toml", help="How the clean plans differ, if not as --mapping says.")
     ] = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
+    skip_passed: Annotated[
+        bool, Option("--skip-passed", help="Write no lines for the plans that passed. The totals count them.")
+    ] = False,
     outputs: Annotated[
         list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet, or .html for a report")
     ] = None,
     force: Force = False,
 ) -> None:
     """Flag the improbable values of treatment plans."""
-    from ontobn.translators.reports.flags import flag_lines
-
     check_outputs(outputs, (), kinds.FLAGS, force=force)
-    frame = ontobn.flag(
+    batches = ontobn.in_batches(
+        ontobn.flag,
         open_model(model),
         data_of(data),
+        table=table,
+        query=query,
+        skip_passed=skip_passed,
         given=given or (),
         threshold=threshold,
         false_alarms=false_alarms,
@@ -140,15 +155,16 @@ def flag(
         id=id,
         mapping=mapping,
     )
-    note_all(frame.attrs["notes"])
-    write(frame, outputs, force=force)
-    console.show(flag_lines(frame, most=20 if outputs else None))
+    write(batches, outputs, force=force)
+    lines = batches.flag_lines()
+    note_all(batches.attrs["notes"])
+    console.show(lines)
 
 
 @app.command()
 def monitor(
     model: ModelFile,
-    data: DataFile,
+    data: DataOrDatabase,
     id: Annotated[str, Option("--id", metavar="COL", help="The column that names the patient.")],
     time: Annotated[
         str, Option("--time", metavar="COL", help="The column of days, other numbers, or dates.")
@@ -180,6 +196,8 @@ def monitor(
     patients: Annotated[
         list[str] | None, Option("--patient", metavar="ID", help="Show only this patient; repeat for more.")
     ] = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
     outputs: Annotated[
         list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet, or .svg .png .pdf for a plot")
     ] = None,
@@ -196,9 +214,13 @@ def monitor(
             else:
                 console.note(f"Note: there is no {beliefs} yet, so every patient starts anew.")
                 state = ontobn.Beliefs()
-        frame = ontobn.monitor(
+        batches = ontobn.in_batches(
+            ontobn.monitor,
             open_model(model),
             data_of(data),
+            table=table,
+            query=query,
+            patients=patients or (),
             id=id,
             time=time,
             targets=targets or (),
@@ -214,10 +236,8 @@ def monitor(
             beliefs=state,
             mapping=mapping,
         )
-        if strangers := set(patients or ()) - set(frame["id"].cat.categories):
-            raise ontobn.OntobnError(f"The table has no patient {min(strangers)}.")
         try:
-            put_table(frame[frame["id"].isin(patients)] if patients else frame, outputs, force=force)
+            put_batches(batches, outputs, force=force)
         except ontobn.LimitError as error:
             if error.unit != "patients":
                 raise

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from ontobn.probability.data.binding import Binding, Known
 from ontobn.probability.data.encoding import Encoding, doubt_words, encoding_of
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.matching import columns_of
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.network import Network
@@ -72,17 +74,17 @@ class Cases(NamedTuple):
             for doubt in np.unique(encoding.doubts[encoding.doubts > 0]):
                 if len(rows := np.flatnonzero(self.doubts(name) == doubt)):
                     place = self.table.columns[self.binding.columns[name]].codes[rows[0]]
-                    more = (
-                        f" The like holds for {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
-                    )
-                    notes.append(
-                        f"In {self.table.omissions.place_of(rows[0] + 1)}, {self._remark(name, place)}.{more}"
-                    )
+                    first = f"In {self.table.place_of(rows[0])}, {self._remark(name, place)}."
+                    notes.append(Summed((name, doubt), partial(_with_the_like, first), len(rows)))
         return [*notes, *self.binding.unreadable_notes()]
 
     def _remark(self, name: str, place: int) -> str:
         written = self.table.values(self.binding.columns[name])[place].strip()
         return f"{name} '{written}' {doubt_words(self.binding.values(name), self.encodings[name], place)}"
+
+
+def _with_the_like(first: str, rows: int) -> str:
+    return f"{first} The like holds for {counted(rows - 1, 'more row')}." if rows > 1 else first
 
 
 def cases_of(

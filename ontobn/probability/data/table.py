@@ -1,8 +1,8 @@
 """Cases in memory, each column as its distinct values and a small number for each row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally, counted, tallied
 from ontobn.probability.sampling import code_type
 from ontobn.runtime import in_parallel
+
+Made = TypeVar("Made")
 
 
 class Column(NamedTuple):
@@ -64,6 +66,8 @@ class Table(Source):
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}
         self.rows = 0
+        self.is_batch = False
+        """Whether the job goes on with further rows of a longer table."""
 
     def fetch(self, names: Iterable[str]) -> None:
         wanted = sorted(names, key=self.names.index)
@@ -108,6 +112,10 @@ class Table(Source):
 
     def _number(self, row: int) -> int:
         return 1 + (row if self._kept is None else int(self._kept[row]))
+
+    def once(self, name: Hashable, make: Callable[[], Made]) -> Made:
+        """Something that does not depend on the rows, and so is made for only the first batch of a longer table."""
+        return make()
 
     def coded(self, lookups: Sequence[Lookup]) -> list[NDArray[np.signedinteger]]:
         """Each variable's state in each row."""

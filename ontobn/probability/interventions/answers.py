@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ontobn.ontology.expressions import grouped
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.evidence import Observations
 from ontobn.probability.data.names import resolved
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.likelihoods import with_likelihoods
 from ontobn.probability.inference.queries import ImpossibleEvidenceError, Posteriors, Predictions
@@ -151,15 +153,15 @@ def predictions_after(
     hopeless, notes = {}, [*settings.notes, *_notes(intervention, effects)]
     for name, effect in zip(targets, effects.values(), strict=True):
         lacking = np.isnan(effect.marginals[0])
-        if effect.obstacles and lacking.all():
+        if effect.obstacles and lacking.all() and not cases.table.is_batch:
             hopeless[name] = effect.obstacles[0][0]
         for alike in grouped((_kind(one), (one, rows)) for one, rows in effect.obstacles).values():
             obstacle = min(alike, key=lambda pair: pair[1].min())[0]
             lacking[rows := np.concatenate([rows for _, rows in alike])] = False
             for row in rows.tolist():
                 remarks.setdefault(row, []).append(f"the effect on {name} is not identified")
-            said = f"In {counted(len(rows), 'row')}, such as {cases.table.omissions.place_of(rows.min() + 1)}"
-            notes.append(Message(f"{said}, the effect on {name} {_verdict(obstacle)}. ", reason(obstacle)))
+            words = partial(_not_identified_in, cases.table.place_of(rows.min()), name, obstacle)
+            notes.append(Summed((name, repr(_kind(obstacle))), words, len(rows)))
         impossible |= lacking
     if hopeless:
         raise NotIdentifiedError(hopeless)
@@ -168,6 +170,11 @@ def predictions_after(
         notes.insert(0, f"{said}: they were observed without the intervention, which may change them.")
     marginals = [effect.marginals for effect in effects.values()]
     return Predictions(cases, variables, marginals, np.flatnonzero(impossible).tolist(), remarks, notes)
+
+
+def _not_identified_in(first: str, name: str, obstacle: Obstacle, rows: int) -> str:
+    said = f"In {counted(rows, 'row')}, such as {first}"
+    return Message(f"{said}, the effect on {name} {_verdict(obstacle)}. ", reason(obstacle))
 
 
 def _kind(obstacle: Obstacle) -> Obstacle:

@@ -1,12 +1,13 @@
 """Patients' courses as a data frame, with a row for each patient, slice and state."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.temporal.monitoring import Courses, MonitorOptions
 from ontobn.reasoning.wording import counted, listed
 
@@ -56,16 +57,32 @@ def _categories(names: tuple[str, ...]) -> Any:
 def _notes(courses: Courses, options: MonitorOptions) -> Iterator[str]:
     yield from courses.notes
     if courses.new:
-        yield f"A stay starts anew for {listed(courses.new)}, of whom there is no saved belief."
+        yield Summed("new", _started_anew, courses.new)
     if courses.window:
         length, _, errors = courses.window
-        yield (
-            f"A window of {counted(length, 'slice')} errs by at most {errors.max():.3g} "
-            f"in relative entropy (nats), and by {errors.mean():.3g} on average."
-        )
+        yield Summed("window", partial(_window_error, length), [errors.max()], errors.sum(), errors.size)
     if options.shortcut:
-        slices = counted(int(courses.line.cohort.starts[-1]), "slice")
-        yield f"The shortcut spared {courses.skipped:,} of {slices}."
+        yield Summed("shortcut", _spared, courses.skipped, int(courses.line.cohort.starts[-1]))
     if courses.impossible:
-        patients = listed(courses.impossible)
-        yield f"The findings of {patients} are impossible under the model, so some probabilities are empty."
+        yield Summed("impossible", _impossible, courses.impossible)
+
+
+def _started_anew(patients: list[str]) -> str:
+    return f"A stay starts anew for {listed(patients)}, of whom there is no saved belief."
+
+
+def _window_error(length: int, largest: list[float], total: float, count: int) -> str:
+    return (
+        f"A window of {counted(length, 'slice')} errs by at most {max(largest):.3g} "
+        f"in relative entropy (nats), and by {total / count:.3g} on average."
+    )
+
+
+def _spared(skipped: int, slices: int) -> str:
+    return f"The shortcut spared {skipped:,} of {counted(slices, 'slice')}."
+
+
+def _impossible(patients: list[str]) -> str:
+    return (
+        f"The findings of {listed(patients)} are impossible under the model, so some probabilities are empty."
+    )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ontobn.errors import OntobnError
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.queries import Predictions
 from ontobn.probability.network import Variable
@@ -36,7 +37,13 @@ def prediction_frame(found: Predictions, id: str | None) -> pd.DataFrame:
     )
     notes = [*found.notes, *cases.binding.unreadable_notes()]
     if remarks:
-        notes.append(f"{counted(len(remarks), 'row')} had a problem; see the note column.")
+        notes.append(
+            Summed(
+                "problems",
+                lambda count: f"{counted(count, 'row')} had a problem; see the note column.",
+                len(remarks),
+            )
+        )
     return finished(frame, cases, rows, id, notes)
 
 

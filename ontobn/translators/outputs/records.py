@@ -28,9 +28,13 @@ def folder() -> Path:
     return platformdirs.user_state_path("ontobn", appauthor=False)
 
 
-def record(path: Path, kind: str, content: bytes) -> None:
+def record(path: Path, kind: str, content: bytes | IO[bytes]) -> None:
     """Note that we wrote this content, and that we wrote at this path."""
-    _add(_head_key(content), f"{_checksum(io.BytesIO(content))} {kind}")
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
+    stream.seek(0)
+    key = _head_key(stream.read(2 * _HEAD))
+    stream.seek(0)
+    _add(key, f"{_checksum(stream)} {kind}")
     _add(_path_key(path), kind)
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import Context
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from ontobn.errors import OntobnError, OverwriteError, Refusal
 from ontobn.files import check_target, format_suffix, inputs_read, is_among, opened, write_all
@@ -43,13 +43,23 @@ class Output(NamedTuple):
         return checksums.with_checksum(self.bare(), _kind_in(path, self.kind), format_suffix(path))
 
 
-def write_outputs(outputs: Mapping[Path, Output], *, force: bool = False) -> dict[Path, bytes]:
-    """Write all the files or, if any would replace what it may not, none. Gives what each holds, uncompressed."""
+class LongOutput(NamedTuple):
+    """A table that is too long to hold or to compare, so it replaces only what is known to be untouched output."""
+
+    content: IO[bytes]
+    kind: str
+
+
+def write_outputs(outputs: Mapping[Path, Output | LongOutput], *, force: bool = False) -> dict[Path, bytes]:
+    """Write all the files or, if any would replace what it may not, none. Gives each `Output`, uncompressed."""
     if not force:
         _refuse(_refusal(path, output.kind, output) for path, output in outputs.items())
-    contents = {path: output.stored(path) for path, output in outputs.items()}
-    write_all(contents)
+    contents = {path: output.stored(path) for path, output in outputs.items() if isinstance(output, Output)}
+    write_all({path: contents.get(path, output.content) for path, output in outputs.items()})
     for path, output in outputs.items():
+        if isinstance(output, LongOutput):
+            records.record(path, output.kind, output.content)
+            continue
         found = format_suffix(path) in checksums.SUFFIXES and checksums.checksum_in(contents[path])
         if not (found and found.value):
             records.record(path, _kind_in(path, output.kind), contents[path])
@@ -83,8 +93,8 @@ def _refuse(refusals: Iterable[Refusal | None]) -> None:
         raise OverwriteError(found)
 
 
-def _refusal(path: Path, kind: str, output: Output | None) -> Refusal | None:
-    if not path.exists() or (output and is_among(path, output.updates)):
+def _refusal(path: Path, kind: str, output: Output | LongOutput | None) -> Refusal | None:
+    if not path.exists() or (isinstance(output, Output) and is_among(path, output.updates)):
         return None
     if is_among(path, inputs_read.get([])):
         return Refusal(path, "input", "is an input, which would be lost.")
@@ -97,13 +107,19 @@ def _refusal(path: Path, kind: str, output: Output | None) -> Refusal | None:
         return refusal_for(path, Origin(), kind)
 
 
-def _refusal_of_content(path: Path, kind: str, output: Output | None) -> Refusal | None:
+def _refusal_of_content(path: Path, kind: str, output: Output | LongOutput | None) -> Refusal | None:
     if _holds(path, b""):
         return None
     origin = origin_of(path)
     if output is None:
         fits = kind in origin.kinds and not origin.changed
         return None if fits or _content_may_tell(path, kind, origin) else refusal_for(path, origin, kind)
+    if isinstance(output, LongOutput):
+        if kind in origin.kinds and origin.verified:
+            return None
+        return Refusal(
+            path, "changed", "may have been changed since ontobn wrote it, and is too long to compare."
+        )
     is_own = not origin.changed and not {kind, *output.kin}.isdisjoint(origin.kinds)
     if is_own and origin.verified:
         return _loss_from_network(path, origin, output)

@@ -41,9 +41,8 @@ class _Frame:
         self._kind = kind if kind in _FRAME_KINDS else kinds.TABLE
 
     def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        check_form(path, self._kind)
         if format_suffix(path) in _CHARTS:
-            if self._kind != kinds.COURSES:
-                raise FileError(path, "only the result of 'monitor' makes a plot.")
             from ontobn.translators.pictures.plots.courses import course_chart
 
             return {path: course_chart(self._frame, format_suffix(path))}
@@ -51,11 +50,17 @@ class _Frame:
             from ontobn.translators.tables.frames import frame_content
 
             return {path: frame_content(self._frame, format_suffix(path))}
-        if self._kind != kinds.FLAGS:
-            raise FileError(path, "only the result of 'flag' makes an HTML report.")
         from ontobn.translators.reports.flag_report import to_flag_report
 
         return {path: to_flag_report(self._frame)}
+
+
+def check_form(path: Path, kind: str) -> None:
+    """That a data frame of this kind can be written to a path."""
+    if format_suffix(path) in _CHARTS and kind != kinds.COURSES:
+        raise FileError(path, "only the result of 'monitor' makes a plot.")
+    if format_suffix(path) == ".html" and kind != kinds.FLAGS:
+        raise FileError(path, "only the result of 'flag' makes an HTML report.")
 
 
 def savable(result: Any) -> Savable:

@@ -8,7 +8,7 @@ from ontobn.errors import OntobnError
 from ontobn.probability.checking.calibration import Basis
 from ontobn.probability.checking.reasons import REASON_KINDS, Kind
 from ontobn.translators.pages import page
-from ontobn.translators.reports.flags import id_column, method_of, totals_of, unchecked_plans
+from ontobn.translators.reports.flags import PlanTotals, id_column, method_of, totals_of, unchecked_plans
 
 _MOST_PLANS = 1000
 _MOST_PASSED = 100
@@ -44,8 +44,8 @@ class FlaggedPlan(NamedTuple):
     cells: list[Cell]
 
 
-def to_flag_report(frame: Any) -> str:
-    """A report of the rows that are given, which may be a selection, or read back from a file."""
+def to_flag_report(frame: Any, totals: PlanTotals | None = None) -> str:
+    """A report of the rows that are given: all, a selection, or the `rows_shown` with the `totals` of all."""
     frame, method = _checked(frame), method_of(frame)
     ids = id_column(frame)
     rows = _worst_first(frame)[:_MOST_PLANS]
@@ -57,7 +57,7 @@ def to_flag_report(frame: Any) -> str:
     flagged = [_plan(plans[row], ids, method) for row in rows]
     return page(
         __file__,
-        totals=totals_of(frame),
+        totals=totals or totals_of(frame),
         method=method,
         is_synthetic=method.get("calibration") == Basis.SYNTHETIC.value,
         limits=[f"{name}\N{NO-BREAK SPACE}{_chance(limit)}" for name, limit in limits],
@@ -67,6 +67,16 @@ def to_flag_report(frame: Any) -> str:
         unchecked=[(_name(cell, ids), cell["not_checked"]) for cell in unchecked],
         passed=[_name(cell, ids) for cell in passed.to_dict("records")],
     )
+
+
+def rows_shown(frame: Any) -> list[int]:
+    """The plans that a report names."""
+    plans = frame[["row", "plan_status", "not_checked"]].drop_duplicates("row")
+    return [
+        *_worst_first(frame)[:_MOST_PLANS],
+        *unchecked_plans(plans)["row"].iloc[:_MOST_PLANS],
+        *plans.loc[plans["plan_status"] == "passed", "row"].iloc[:_MOST_PASSED],
+    ]
 
 
 def _checked(frame: Any) -> Any:

@@ -1,5 +1,6 @@
 """The result of a plan check, as text."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from ontobn.ontology.listing import joined_names
 from ontobn.reasoning.wording import counted, listed
 
-_MOST_NAMED = 100
+MOST_NAMED = 100
 
 
 class PlanTotals(NamedTuple):
@@ -17,6 +18,20 @@ class PlanTotals(NamedTuple):
     flagged: int
     unchecked: int
     passed: int
+
+
+class FlagCounts(NamedTuple):
+    """`gaps` has the number of plans that lack each set of values, in the order in which these first occur."""
+
+    totals: PlanTotals
+    flags: int
+    gaps: Counter[str]
+
+
+def counts_of(frame: Any) -> FlagCounts:
+    plans = frame[["row", "plan_flagged", "plan_status", "not_checked"]].drop_duplicates("row")
+    gaps = Counter(unchecked_plans(plans)["not_checked"].tolist())
+    return FlagCounts(totals_of(plans), int(frame["flagged"].sum()), gaps)
 
 
 def totals_of(frame: Any) -> PlanTotals:
@@ -49,8 +64,8 @@ def unchecked_plans(frame: Any) -> Any:
     return frame[frame["not_checked"] != ""].drop_duplicates("row")
 
 
-def headline(frame: Any) -> str:
-    totals = totals_of(frame)
+def headline(frame: Any, totals: PlanTotals | None = None) -> str:
+    totals = totals or totals_of(frame)
     line = f"{totals.flagged:,} of {counted(totals.plans, 'plan')} flagged"
     if method := method_of(frame):
         line += f", given {listed(method['given'], 50) or 'all other values'}, with {method['basis']}"
@@ -63,20 +78,24 @@ def _plan(cell: Any, ids: str | None) -> str:
     return f"row {cell['row']} ({cell[ids]})" if ids else f"row {cell['row']}"
 
 
-def flag_lines(frame: Any, *, most: int | None = None) -> Iterator[str]:
-    """Up to `most` flags, the least probable first; and the plans that were not checked in full."""
-    yield headline(frame)
+def flag_lines(frame: Any, *, most: int | None = None, counts: FlagCounts | None = None) -> Iterator[str]:
+    """Up to `most` flags, the least probable first; and the plans that were not checked in full.
+
+    An excerpt comes with the `counts` of the whole.
+    """
+    totals, count, gaps = counts or counts_of(frame)
+    yield headline(frame, totals)
     ids, checked = id_column(frame), method_of(frame).get("thresholds", ())
     flags = frame[frame["flagged"]].sort_values("probability", kind="stable")
     for cell in flags.iloc[:most].to_dict("records"):
         chance = f", p = {cell['probability']:.2g}" if cell["variable"] in checked else ""
         yield f"  {_plan(cell, ids)}: {cell['variable']} = {cell['value']}{chance}, {cell['reason']}"
         yield from (f"      {part}: {cell[part]}" for part in ("expected", "against") if cell[part])
-    if most is not None and len(flags) > most:
-        yield f"  and {len(flags) - most:,} more flags"
+    if most is not None and count > most:
+        yield f"  and {count - most:,} more flags"
     for lacking, plans in islice(
         unchecked_plans(frame).groupby("not_checked", sort=False, observed=True), most
     ):
-        names = [_plan(cell, ids) for cell in plans.iloc[: most or _MOST_NAMED].to_dict("records")]
-        more = f" and {len(plans) - len(names):,} more" if len(plans) > len(names) else ""
+        names = [_plan(cell, ids) for cell in plans.iloc[: most or MOST_NAMED].to_dict("records")]
+        more = f" and {gaps[lacking] - len(names):,} more" if gaps[lacking] > len(names) else ""
         yield f"  not checked, with no value for {lacking}: {joined_names(names)}{more}"

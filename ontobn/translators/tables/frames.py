@@ -2,7 +2,7 @@
 
 import io
 import re
-from typing import Any
+from typing import IO, Any
 
 from ontobn.translators.tables.cells import to_cell
 from ontobn.translators.tables.writing import Worksheet, to_delimited, to_workbook
@@ -17,19 +17,21 @@ def with_named_index(frame: Any) -> Any:
 
 
 def frame_content(frame: Any, suffix: str) -> bytes:
-    import pandas as pd
-    import pyarrow as pa
-
-    header = [str(name) for name in frame.columns]
     if suffix == ".xlsx":
         cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
         rows = [[str(cell).lower() if isinstance(cell, bool) else cell for cell in row] for row in cells]
-        return to_workbook([Worksheet("results", header, rows)])
+        return to_workbook([Worksheet("results", list(map(str, frame.columns)), rows)])
     stream = io.BytesIO()
     if suffix == ".parquet":
         frame.to_parquet(stream, index=False)
-        return stream.getvalue()
+    else:
+        write_delimited(frame, suffix, stream)
+    return stream.getvalue()
 
+
+def write_delimited(frame: Any, suffix: str, stream: IO[bytes], *, with_header: bool = True) -> None:
+    import pandas as pd
+    import pyarrow as pa
     from pyarrow import csv
 
     separator = "\t" if suffix == ".tsv" else ","
@@ -44,9 +46,9 @@ def frame_content(frame: Any, suffix: str) -> bytes:
         arrays.append(
             pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), pa.array(texts, pa.string()))
         )
-    stream.write(to_delimited(header, [], separator=separator).encode())
+    if with_header:
+        stream.write(to_delimited(list(map(str, frame.columns)), [], separator=separator).encode())
     options = csv.WriteOptions(
         include_header=False, delimiter=separator, quoting_style="none" if plain else "needed"
     )
     csv.write_csv(pa.table(arrays, names=[str(place) for place in range(len(arrays))]), stream, options)
-    return stream.getvalue()

@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain, pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ontobn.probability.data.table import Column, Table
+from ontobn.probability.data.table import Column, Made, Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.sampling import code_type
 from ontobn.probability.temporal.stamps import patients_of
 from ontobn.runtime import progress
-from ontobn.translators.tables.batches.wholes import Chunk, Whole
+from ontobn.translators.tables.batches.wholes import Chunk, InMemory, Whole
 
 _BYTES_HELD = 400 << 20
 """Of rows that wait for the rest of their patients'. A larger table is gone through once for each such part."""
-
-Made = TypeVar("Made")
 
 
 class _Cut(NamedTuple):
@@ -29,13 +27,16 @@ class _Cut(NamedTuple):
 
 
 class Batcher:
-    """Gives a job one batch of about `size` rows after another.
+    """Stands for some `data`, and gives a job one batch of it after another: about `size` rows, or all for None.
 
     Only the job knows which columns it needs, so nothing is read before it fetches them from its first `batch`.
     """
 
-    def __init__(self, size: int, id: str | None, *, by_patient: bool) -> None:
-        self.whole: Whole | None = None
+    def __init__(
+        self, data: Any, size: Callable[[], int | None], id: str | None, *, by_patient: bool
+    ) -> None:
+        self._data = data
+        self.rows = 0
         self.made: dict[Hashable, Any] = {}
         self.patients: Sequence[str] = ()
         self._size, self._id, self._by_patient = size, id, by_patient
@@ -44,9 +45,11 @@ class Batcher:
         self.places = np.zeros(0, np.intp)
         """Those of the present batch's rows in the whole table, from 0."""
 
-    def batch(self) -> Table:
-        assert self.whole
-        return _Batch(self, self.whole)
+    def batch(self, opened: Callable[[Any], Table]) -> Table:
+        """The present one. Data that is no `Whole` is `opened` the first time."""
+        if not isinstance(self._data, Whole):
+            self._data = InMemory(opened(self._data))
+        return _Batch(self, self._data)
 
     def advance(self) -> bool:
         """Whether there is a further batch."""
@@ -60,9 +63,9 @@ class Batcher:
         batch.id = id = batch.column_named(self._id) if self._id else None
         if not self._names.issuperset(names):
             self._names.update(names)
-            wanted = [name for name in whole.heading.names if name in self._names]
+            wanted = [name for name in whole.table.names if name in self._names]
             whole.survey(wanted, batch, id, by_patient=self._by_patient)
-            self._cuts = self._cut(whole, id)
+            self.rows, self._cuts = whole.rows, self._cut(whole, id)
             self.advance()
         columns = {name: whole.column(name, self._chunk[name]) for name in names}
         return [_own(column) if name == id else column for name, column in columns.items()]
@@ -70,7 +73,8 @@ class Batcher:
     def _cut(self, whole: Whole, id: str | None) -> Iterator[_Cut]:
         # Each batch cleans all the different values, so with fewer rows than these the time would grow as their square.
         different = max((len(values) for name, values in whole.values.items() if name != id), default=0)
-        count = max(1, -(-whole.rows // max(self._size, different if different > 1000 else 0)))
+        size = max(self._size() or whole.rows, different if different > 1000 else 1)
+        count = max(1, -(-whole.rows // size))
         if not self._by_patient or count == 1:
             return _in_order(whole, count)
         if id not in whole.values:  # The ids are derived, so it is not yet known whose a row is.
@@ -83,8 +87,7 @@ class _Batch(Table):
     """But for the ids, its columns have the values, counts and first rows of the whole table."""
 
     def __init__(self, batcher: Batcher, whole: Whole) -> None:
-        title, names, usual, omissions = whole.heading
-        super().__init__(title, names, usual, self._columns, omissions)
+        vars(self).update(vars(whole.table), names=list(whole.table.names), _read=self._columns, _counts={})
         self._batcher, self.whole = batcher, whole
         self.id: str | None = None
 
@@ -101,7 +104,9 @@ class _Batch(Table):
         return counts if known == len(self.values(name)) else np.append(counts, super().counts(name)[known:])
 
     def first_row(self, name: str, place: int) -> int:
-        return self.whole.first_row(name, place) if place < self._known(name) else super().first_row(name, place)
+        return (
+            self.whole.first_row(name, place) if place < self._known(name) else super().first_row(name, place)
+        )
 
     def once(self, name: Hashable, make: Callable[[], Made]) -> Made:
         if name not in self._batcher.made:
@@ -142,8 +147,7 @@ def _batch_numbers(whole: Whole, id: str, count: int) -> tuple[list[str], NDArra
         def first_row(self, name: str, place: int) -> int:
             return whole.first_row(name, place)
 
-    title, _, usual, omissions = whole.heading
-    ids = Ids(title, [id], usual, lambda _: ([Column(values, used)], len(used)), omissions)
+    ids = Ids(whole.table.title, [id], None, lambda _: ([Column(values, used)], len(used)))
     ids.fetch([id])
     names, patients = patients_of(ids, id)
     rows = np.bincount(patients, counts[used]).astype(np.intp)
@@ -159,7 +163,9 @@ def _by_patient(whole: Whole, id: str, numbers: NDArray[np.intp]) -> Iterator[_C
     sizes = np.bincount(numbers, whole.counts(id)).astype(np.intp)
     parts = (np.cumsum(sizes) - sizes) * (first.nbytes // first.num_rows + 8) // _BYTES_HELD
     for part in np.unique(parts[sizes > 0]).tolist():
-        held: dict[int, list[_Cut]] = {one: [] for one in np.flatnonzero((parts == part) & (sizes > 0)).tolist()}
+        held: dict[int, list[_Cut]] = {
+            one: [] for one in np.flatnonzero((parts == part) & (sizes > 0)).tolist()
+        }
         start = 0
         for chunk in whole.chunks() if part else chain([first], chunks):
             own = numbers[chunk[id].to_numpy()]
@@ -174,4 +180,6 @@ def _by_patient(whole: Whole, id: str, numbers: NDArray[np.intp]) -> Iterator[_C
             cuts = held.pop(number)
             if sum(len(cut.places) for cut in cuts) != sizes[number]:
                 raise whole.changed()
-            yield _Cut(pa.concat_tables(cut.chunk for cut in cuts), np.concatenate([cut.places for cut in cuts]))
+            yield _Cut(
+                pa.concat_tables(cut.chunk for cut in cuts), np.concatenate([cut.places for cut in cuts])
+            )

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ontobn.errors import LimitError, OntobnError
-from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.data.stacking import fetch_for
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.sampling import code_type
@@ -30,20 +30,14 @@ Chunk = Any
 """An Arrow table of some rows."""
 
 
-class Heading(NamedTuple):
-    """What is known of a table before any row is read, as in a `Source`."""
-
-    title: str
-    names: Sequence[str]
-    usual: str | None
-    omissions: Omissions
-
-
 class Whole(ABC):
-    """Once it is surveyed, it has its number of `rows`, and the different `values` of its columns."""
+    """Once it is surveyed, it has its number of `rows`, and the different `values` of its columns.
 
-    def __init__(self, heading: Heading) -> None:
-        self.heading = heading
+    The `table` tells all that is known before, such as the headings.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
         self.rows = 0
         self.values: dict[str, Sequence[str]] = {}
 
@@ -68,30 +62,24 @@ class Whole(ABC):
         return Column(self.values[name], cells.to_numpy())
 
     def changed(self) -> OntobnError:
-        return OntobnError(f"The rows of {self.heading.title} changed while they were read. Use a fixed copy.")
+        return OntobnError(f"The rows of {self.table.title} changed while they were read. Use a fixed copy.")
 
 
 class InMemory(Whole):
     """A file or a data frame, which takes a byte or two for each cell."""
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(Heading(table.title, table.names, table.usual, table.omissions))
-        self._table = table
-
     def survey(self, names: Sequence[str], like: Table, id: str | None, *, by_patient: bool) -> None:
-        table = self._table
-        table.keeps_blank_rows, table.states = like.keeps_blank_rows, like.states
-        table.fetch(names)
+        fetch_for(like, table := self.table, names)
         self.rows, self.values = table.rows, {name: table.values(name) for name in names}
 
     def chunks(self) -> Iterator[Chunk]:
-        yield pa.table({name: column.codes for name, column in self._table.columns.items()})
+        yield pa.table({name: column.codes for name, column in self.table.columns.items()})
 
     def counts(self, name: str) -> Array:
-        return self._table.counts(name)
+        return self.table.counts(name)
 
     def first_row(self, name: str, place: int) -> int:
-        return self._table.first_row(name, place)
+        return self.table.first_row(name, place)
 
 
 class Selection(NamedTuple):
@@ -136,8 +124,10 @@ class _Census:
 class Fetched(Whole):
     """A table in a database. `select` takes the names of some columns, and that of the ids among them."""
 
-    def __init__(self, heading: Heading, select: Callable[[Sequence[str], str | None], Selection]) -> None:
-        super().__init__(heading)
+    def __init__(
+        self, title: str, names: Sequence[str], select: Callable[[Sequence[str], str | None], Selection]
+    ) -> None:
+        super().__init__(Table(title, names, ".", lambda _: ([], 0)))
         self._select = select
         self._censuses: dict[str, _Census] = {}
 
@@ -161,7 +151,7 @@ class Fetched(Whole):
                     )
             self.rows += chunk.num_rows
             kept = [*kept, chunk] if self.rows * len(names) <= _CELLS_KEPT else []
-            progress.info("Looking through %s: %s rows", self.heading.title, f"{self.rows:,}")
+            progress.info("Looking through %s: %s rows", self.table.title, f"{self.rows:,}")
         if kept or not self.rows:
             self._fetch = lambda: iter(kept or [schema.empty_table()])
         self.values = {name: self._texts(name, census.keys) for name, census in self._censuses.items()}
@@ -171,7 +161,9 @@ class Fetched(Whole):
         for chunk in self._fetch():
             if (rows := rows + chunk.num_rows) > self.rows:
                 break
-            yield pa.table(dict(zip(self._censuses, map(self._coded, self._censuses, chunk.columns), strict=True)))
+            yield pa.table(
+                dict(zip(self._censuses, map(self._coded, self._censuses, chunk.columns), strict=True))
+            )
         if rows != self.rows:
             raise self.changed()
 

@@ -8,8 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from ontobn.cells.values import headings
-from ontobn.probability.data.omissions import Omissions
-from ontobn.translators.tables.batches.wholes import Chunk, Fetched, Heading, Selection
+from ontobn.translators.tables.batches.wholes import Chunk, Fetched, Selection
 from ontobn.translators.tables.databases.connections import explained
 from ontobn.translators.tables.databases.database import keyed
 
@@ -35,7 +34,7 @@ def fetched(table: Any, title: str, secrets: Sequence[str], stack: ExitStack) ->
 
         return Selection(schema, lambda: stack.enter_context(closing(chunks())), [one for _, one in columns])
 
-    return Fetched(Heading(title, names, ".", Omissions()), select)
+    return Fetched(title, names, select)
 
 
 def _keyed(column: Any, *, is_id: bool) -> tuple[Any, Callable[[Any], str]]:
@@ -43,7 +42,9 @@ def _keyed(column: Any, *, is_id: bool) -> tuple[Any, Callable[[Any], str]]:
     kind = column.type()
     if kind.is_signed_integer():
         return column.cast("int64"), str
-    key, spelt, _ = keyed(column.cast("string") if is_id and (kind.is_decimal() or kind.is_integer()) else column)
+    key, spelt, _ = keyed(
+        column.cast("string") if is_id and (kind.is_decimal() or kind.is_integer()) else column
+    )
     return key, spelt
 
 
@@ -90,7 +91,9 @@ def _from_spark(rows: Any, schema: Any) -> Fetch:
     if "connect" in type(frame).__module__:
         return _by_ibis(rows, schema)
     frame = _in_small_partitions(frame, _PARTITION_CELLS // len(schema))
-    return partial(_arrow_batches, frame, frame._jdf.toArrowBatchRdd().toJavaRDD(), to_arrow_schema(frame.schema))
+    return partial(
+        _arrow_batches, frame, frame._jdf.toArrowBatchRdd().toJavaRDD(), to_arrow_schema(frame.schema)
+    )
 
 
 def _in_small_partitions(frame: Any, most: int) -> Any:
@@ -101,7 +104,11 @@ def _in_small_partitions(frame: Any, most: int) -> Any:
     if max(sizes, default=0) <= most:
         return frame
     placed = frame.withColumn("place", functions.monotonically_increasing_id())
-    return placed.repartitionByRange(2 * sum(sizes) // most + 1, "place").sortWithinPartitions("place").drop("place")
+    return (
+        placed.repartitionByRange(2 * sum(sizes) // most + 1, "place")
+        .sortWithinPartitions("place")
+        .drop("place")
+    )
 
 
 def _arrow_batches(frame: Any, messages: Any, schema: Any) -> Generator[Any]:
@@ -112,10 +119,10 @@ def _arrow_batches(frame: Any, messages: Any, schema: Any) -> Generator[Any]:
     for message in RDD(messages, frame.sparkSession.sparkContext, NoOpSerializer()).toLocalIterator():
         waiting.append(pa.ipc.read_record_batch(pa.py_buffer(message), schema))
         if sum(map(len, waiting)) >= _rows_at_once(schema):
-            yield pa.concat_batches(waiting)
+            yield pa.Table.from_batches(waiting)
             waiting = []
     if waiting:
-        yield pa.concat_batches(waiting)
+        yield pa.Table.from_batches(waiting)
 
 
 _FETCHERS = {"postgres": _from_postgres, "pyspark": _from_spark}
