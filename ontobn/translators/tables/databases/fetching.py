@@ -56,8 +56,14 @@ def _rows_at_once(schema: Any) -> int:
     return max(1, _CELLS_AT_ONCE // len(schema))
 
 
+def _compiled(rows: Any) -> tuple[Any, str]:
+    backend = rows.get_backend()
+    backend._run_pre_execute_hooks(rows)  # It registers the tables that are in memory.
+    return backend, backend.compile(rows)
+
+
 def _by_ibis(rows: Any, schema: Any) -> Fetch:
-    """With DuckDB, this streams."""
+    """Whether this streams depends on the engine."""
 
     def fetch() -> Generator[Any]:
         with rows.to_pyarrow_batches(chunk_size=_rows_at_once(schema)) as reader:
@@ -66,11 +72,20 @@ def _by_ibis(rows: Any, schema: Any) -> Fetch:
     return fetch
 
 
+def _from_duckdb(rows: Any, schema: Any) -> Fetch:
+    """Ibis 12 calls a method that DuckDB 2 lacks."""
+    backend, sql = _compiled(rows)
+
+    def fetch() -> Generator[Any]:
+        with backend.con.sql(sql).to_arrow_reader(_rows_at_once(schema)) as reader:
+            yield from reader
+
+    return fetch
+
+
 def _from_postgres(rows: Any, schema: Any) -> Fetch:
     """Through a server-side cursor, as Ibis would, but in binary and with a cursor that can be closed halfway."""
-    backend = rows.get_backend()
-    backend._run_pre_execute_hooks(rows)
-    sql, kind = backend.compile(rows), pa.struct(schema)
+    (backend, sql), kind = _compiled(rows), pa.struct(schema)
 
     def fetch() -> Generator[Any]:
         with backend.con.transaction(), backend.con.cursor(f"ontobn_{id(rows)}", binary=True) as cursor:
@@ -85,9 +100,8 @@ def _from_spark(rows: Any, schema: Any) -> Fetch:
     """Ibis would collect all rows before it gives the first, and PySpark's own iterator pickles each row."""
     from pyspark.sql.pandas.types import to_arrow_schema
 
-    backend = rows.get_backend()
-    backend._run_pre_execute_hooks(rows)
-    frame = backend._session.sql(backend.compile(rows))
+    backend, sql = _compiled(rows)
+    frame = backend._session.sql(sql)
     if "connect" in type(frame).__module__:
         return _by_ibis(rows, schema)
     frame = _in_small_partitions(frame, _PARTITION_CELLS // len(schema))
@@ -125,4 +139,4 @@ def _arrow_batches(frame: Any, messages: Any, schema: Any) -> Generator[Any]:
         yield pa.Table.from_batches(waiting)
 
 
-_FETCHERS = {"postgres": _from_postgres, "pyspark": _from_spark}
+_FETCHERS = {"duckdb": _from_duckdb, "postgres": _from_postgres, "pyspark": _from_spark}
