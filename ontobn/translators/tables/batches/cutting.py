@@ -75,10 +75,10 @@ class Batcher:
         different = max((len(values) for name, values in whole.values.items() if name != id), default=0)
         size = max(self._size() or whole.rows, different if different > 1000 else 1)
         count = max(1, -(-whole.rows // size))
-        if not self._by_patient or count == 1:
+        if self._by_patient and id not in whole.table.names:
+            count = 1  # The ids are derived, so it is not yet known whose a row is.
+        if not self._by_patient or count == 1 or id not in whole.values:
             return _in_order(whole, count)
-        if id not in whole.values:  # The ids are derived, so it is not yet known whose a row is.
-            return _in_order(whole, 1)
         self.patients, numbers = _batch_numbers(whole, id, count)
         return _by_patient(whole, id, numbers)
 
