@@ -10,6 +10,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontobn.errors import OntobnError
@@ -105,7 +106,7 @@ def open_table(
     from ontobn.probability.data.joining import combined
 
     expected, ids = list(expected), [*filter(None, [id]), *(mapping.id if mapping else ())]
-    table = combined([_open_one(one, [*expected, *ids]) for one in inputs_of(data)], ids, expected)
+    table = combined(_tables_in(inputs_of(data), [*expected, *ids]), ids, expected)
     if id:
         table.column(id)
     return table
@@ -120,24 +121,42 @@ def inputs_of(data: Data) -> list[Data]:
     return parts if parts and are_inputs else [data]
 
 
-def _open_one(data: Data, expected: Iterable[str]) -> Table:
-    if isinstance(data, MemoryFile):
-        return _table_in(data, expected)
-    if not isinstance(data, str | os.PathLike):
-        from ontobn.translators.tables.typed import read_frame
+def _tables_in(inputs: Sequence[Data], expected: Sequence[str]) -> list[Table]:
+    """All DICOM inputs make one table. A file that is named twice is read once."""
+    from ontobn.translators.tables.dicom.files import parted
 
-        return read_frame(data)
+    given = [_as_file(one) if isinstance(one, str | os.PathLike) else one for one in inputs]
+    plans, files = parted(list(dict.fromkeys(one for one in given if isinstance(one, Path | MemoryFile))))
+    tables, unread = [], set(files)
+    if plans:
+        from ontobn.translators.tables.dicom.table import read_plans
+
+        tables.append(read_plans(plans))
+    for one in given:
+        if not isinstance(one, Path | MemoryFile):
+            from ontobn.translators.tables.typed import read_frame
+
+            tables.append(read_frame(one))
+        elif one in unread:
+            unread.remove(one)
+            tables.append(_table_in(one, expected))
+    return tables
+
+
+def _as_file(name: str | os.PathLike[str]) -> Path:
     # As a path, a URL has lost a slash. It is not repeated, since it may hold a password.
-    if is_url(data) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(data)):
+    if is_url(name) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(name)):
         raise OntobnError(
             "Only fit reads from a database, given its URL as text. Give a file or a data frame here."
         )
-    path = as_path(data)
-    inputs_read.get([]).append(path)
-    return _table_in(path, expected)
+    if not os.fspath(name):  # As a path, it would be the working folder.
+        raise OntobnError("The name of a table is empty.")
+    return as_path(name)
 
 
 def _table_in(file: File, expected: Iterable[str]) -> Table:
+    if isinstance(file, Path):
+        inputs_read.get([]).append(file)
     if format_suffix(path_of(file)) == ".parquet":
         from ontobn.translators.tables.typed import read_parquet
 

@@ -63,6 +63,8 @@ class Binding:
     def plain(self, name: str) -> Encoding | None:
         """The encoding of a variable's column, if it needs no cleaning."""
         column, node = self.columns[name], self.mapping.nodes.get(name, _NO_SETTINGS)
+        if column in self.source.units:
+            return None
         return plain_encoding(self.source.values(column), column, node, self.mapping, self.states(name))
 
     def values_under(self, name: str, states: Sequence[str]) -> Values:
@@ -75,6 +77,7 @@ class Binding:
             states=states,
             names=self.known[name][:2],
             usual=self.source.usual_in(column),
+            unit=self.source.units.get(column),
         )
 
     def column_for(self, name: str, expression: Expression) -> str:
@@ -189,7 +192,15 @@ class Binding:
             return self.values(owner)
         node = self.mapping.nodes.get(owner or "", NodeMapping(unit=self.mapping.units.get(name)))
         raw, usual = self.source.values(column), self.source.usual_in(column)
-        values = Values(raw, column, replace(node, codes=False), self.mapping, names=[name], usual=usual)
+        values = Values(
+            raw,
+            column,
+            replace(node, codes=False),
+            self.mapping,
+            names=[name],
+            usual=usual,
+            unit=self.source.units.get(column),
+        )
         if not owner and values.unit:
             self.units[name] = values.unit.name
         return values

@@ -66,7 +66,7 @@ class Values:
     """A column's distinct values after recoding: `texts`, with "" for a blank, and their `keys` and `numbers`.
 
     A declared state is never taken for a mark of a missing value. `names` are those of the variable, and `usual` is
-    the decimal mark to expect.
+    the decimal mark to expect. A `unit` that the file's format fixes counts as one in the heading.
     """
 
     def __init__(
@@ -79,7 +79,9 @@ class Values:
         states: Sequence[str] = (),
         names: Sequence[str] = (),
         usual: str | None = None,
+        unit: str | None = None,
     ) -> None:
+        self._heading_unit = unit_named(unit) if unit else heading_unit(column)
         self.column, self.node, self.states = column, node, states
         self.hints = Hints([*names, column])
         self._names, self._decimal, self._usual = names, mapping.decimal, usual
@@ -148,7 +150,7 @@ class Values:
         """That of the variable if it has one, or else the one that its name or the column shows."""
         if own := self._own_unit():
             return own
-        heading, written = heading_unit(self.column), self._parts[1]
+        heading, written = self._heading_unit, self._parts[1]
         if not (heading or written):
             return None
         pairs = enumerate(self._amounts)
@@ -185,7 +187,7 @@ class Values:
     @property
     def is_converted(self) -> bool:
         """Whether the heading gives all values another unit than the variable has, so that 60 is not the state 60."""
-        heading = heading_unit(self.column)
+        heading = self._heading_unit
         return bool(heading and self.unit and heading != self.unit and not self.is_coded)
 
     @cached_property
@@ -208,13 +210,13 @@ class Values:
 
     @cached_property
     def _amounts(self) -> list[float]:
-        known = () if heading_unit(self.column) else self._known
+        known = () if self._heading_unit else self._known
         return numbers(self._parts[0], self.column, decimal=self._decimal, usual=self._usual, known=known)
 
     @cached_property
     def _factors(self) -> Array:
         """What brings each value to the `unit`; NaN if it measures something else."""
-        heading, unit = heading_unit(self.column), self.unit
+        heading, unit = self._heading_unit, self.unit
         if heading and unit and heading.quantity != unit.quantity:
             reason = (
                 f"it is in {heading.name}, but its variable is in {unit.name}. Give a column in that unit."

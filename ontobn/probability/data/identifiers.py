@@ -49,16 +49,16 @@ def key_columns(
         if own and other:
             return own, other
     own, other = (next(filter(None, columns), None) for columns in named)
-    if first.patient and other:
-        return first.patient, other
+    if first.plans and other:
+        return first.plans.patient, other
     if own and other:
         return own, other
 
     shared = shared_columns(first, second)
     evident = [(name, shared[name]) for name in shared if names_identifier(name)]
-    if first.patient and not evident:
-        evident = [(first.patient, name) for name in second.names if _PATIENT.fullmatch(name_key(name))]
-    if not evident and not first.patient:
+    if first.plans and not evident:
+        evident = [(first.plans.patient, name) for name in second.names if _PATIENT.fullmatch(name_key(name))]
+    if not evident and not first.plans:
         spare = spare_columns(shared, expected)
         evident = [(name, shared[name]) for name in spare if not _NO_IDENTIFIER.fullmatch(name_key(name))]
         evident = [pair for pair in evident if _is_unique(first, pair[0]) or _is_unique(second, pair[1])]

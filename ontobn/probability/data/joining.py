@@ -77,7 +77,7 @@ class _Side(NamedTuple):
 def combined(tables: Sequence[Table], ids: Sequence[str], expected: Collection[str]) -> Table:
     """`ids` are names that the identifier may have, and `expected` are those of the variables."""
     groups: dict[frozenset[str], list[Table]] = {}
-    for table in sorted(tables, key=lambda table: not table.patient):
+    for table in sorted(tables, key=lambda table: not table.plans):
         groups.setdefault(column_keys(table), []).append(table)
     stacks = map(stacked, groups.values())
     return reduce(lambda first, second: _Join(first, second, ids, expected).table, stacks)
@@ -92,7 +92,7 @@ class _Join:
         others = [name for name in self._shared if name != self._keys[0]]
         self._further = [name for name in spare_columns(others, expected) if _may_tell_apart(first, name)]
         added = [name for name in second.names if name and name not in self._shared.values()]
-        self._headings = (
+        self._headings: tuple[dict[str, str], ...] = (
             {name: name for name in first.names},
             {**self._shared, **{name: name for name in added}},
         )
@@ -101,23 +101,19 @@ class _Join:
         title = f"{first.title} with {second.title}"
         self.table = Table(title, [*first.names, *added], first.usual, self._read, self._omissions)
         self.table.marks = {**first.marks, **{name: second.usual_in(name) for name in added}}
-        self.table.patient, self.table.file = first.patient, first.file
+        self.table.plans, self.table.units = first.plans, first.units
         self.table.identifiers = {*first.identifiers, *filter(names_identifier, self._keys)}
 
     def _read(self, names: Sequence[str]) -> tuple[list[Column], int]:
         wanted = [*names, *self._further]
-        for table, own, id in zip(self._tables, self._headings, self._keys, strict=True):
-            fetch_for(self.table, table, [id, *(own[name] for name in wanted if name in own)])
+        for table, gives, id in zip(self._tables, self._headings, self._keys, strict=True):
+            fetch_for(self.table, table, [id, *(gives[name] for name in wanted if name in gives)])
         sides = _sides(self._tables, self._keys)
         by = " = ".join(dict.fromkeys(self._keys))
-        if (
-            self._further
-            and sides[1].rows_per_id > 1
-            and (sides[0].rows_per_id > 1 or self._tables[0].patient)
-        ):
+        if self._further and sides[1].rows_per_id > 1 and (sides[0].rows_per_id > 1 or self._tables[0].plans):
             sides = self._told_apart(sides)
             by += f" and {listed(self._further)}"
-        is_turned = not self._tables[0].patient and sides[0].rows_per_id <= 1 and sides[1].rows_per_id > 2
+        is_turned = not self._tables[0].plans and sides[0].rows_per_id <= 1 and sides[1].rows_per_id > 2
         order = slice(None, None, -1 if is_turned else 1)
         (many, one), (own, other) = sides[order], self._headings[order]
         self._omissions.parts = [(side.table.title, side.table.omissions) for side in (many, one)]
@@ -162,7 +158,7 @@ class _Join:
                 f"Left out, as no row's partner: {counted(len(unused), 'row')} ({one.in_words(unused)})."
             )
         are_alike = len(self._shared) > 2 and 2 * len(alone) > rows and 2 * len(unused) > one.table.rows
-        if rows and (len(alone) == rows or (are_alike and not many.table.patient)):
+        if rows and (len(alone) == rows or (are_alike and not many.table.plans)):
             if not near and len(self._shared) > 1:
                 odd = [name for name in self.table.names if name and name not in self._shared]
                 near = [
@@ -180,7 +176,8 @@ def _sides(tables: Sequence[Table], columns: Sequence[str]) -> list[_Side]:
     places: dict[str, int] = {}
     sides = []
     for table, column in zip(tables, columns, strict=True):
-        values, codes = table.columns[column]
+        plans = table.plans
+        values, codes = plans.ids if plans and column == plans.patient else table.columns[column]
         ids = [
             -1 if is_blank_mark(key(text)) else places.setdefault(tidy(text), len(places)) for text in values
         ]
@@ -242,7 +239,7 @@ def _looked_up(many: _Side, one: _Side, name: str) -> Column:
                 + "Keep one row for each"
                 + (
                     ", or tell a patient's plans apart by a column Plan Label."
-                    if many.table.patient
+                    if many.table.plans
                     else ". If these rows are the cases, give their table first."
                 )
             )
@@ -262,4 +259,5 @@ def _merged(many: _Side, name: str, other: Column, title: str) -> tuple[Column, 
         return many.table.columns[name], remark
     fills = (meant < 0) & (meant_there >= 0)
     filled = f", and {title} fills {counted(int(fills.sum()), 'blank')}" if fills.any() else ""
-    return Column(values, np.where(fills, theirs, own)).compacted(), f"{lead} They agree{filled}."
+    merged = Column(values, np.where(fills, theirs, own).astype(codes.dtype))
+    return merged.compacted(), f"{lead} They agree{filled}."

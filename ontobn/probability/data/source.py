@@ -1,7 +1,7 @@
 """Where cases come from. All cleaning is done on a column's distinct values, so a source only counts and looks up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,8 @@ class Source(ABC):
         """Values that cases are known to have, so that a row with one is not taken for a total."""
         self.marks: dict[str, str | None] = {}
         """What stands for `usual` in the columns that came from another file."""
+        self.units: Mapping[str, str] = {}
+        """Those that the file's format fixes for some columns, as a heading would."""
         self.identifiers: Collection[str] = ()
         """Columns that name a patient or a plan. They are no variable's, unless a mapping says so."""
 

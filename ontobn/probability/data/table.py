@@ -42,6 +42,17 @@ class Column(NamedTuple):
         return Column(list(compress(self.values, held)), self.through(places))
 
 
+class PlanColumns(NamedTuple):
+    """Where each row is a plan in a file of its own: the headings of its `file` and its `patient`.
+
+    The patients' `ids` are whole, and only for joining. Their column leaves out a name or a birth date.
+    """
+
+    file: str
+    patient: str
+    ids: Column
+
+
 class Table(Source):
     """`read` gives the named columns, and the number of rows."""
 
@@ -57,9 +68,7 @@ class Table(Source):
         self._kept: NDArray[np.intp] | None = None
         self.keeps_blank_rows = False
         """Whether a row of empty cells between two cases of a file is a case too, as it is in a data frame."""
-        self.patient: str | None = None
-        self.file: str | None = None
-        """If each row was read from a file of its own, as a plan is: the columns of its patient, and of that file."""
+        self.plans: PlanColumns | None = None
         self._read = read
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}

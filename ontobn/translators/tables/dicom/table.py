@@ -1,0 +1,183 @@
+"""Plans as a table, with a row for each, and with notes on the files that gave none."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ontobn.cells.numbers import number_text, unmistakable
+from ontobn.cells.values import name_key
+from ontobn.errors import OntobnError
+from ontobn.files import File, path_of
+from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.data.table import Column, PlanColumns, Table
+from ontobn.reasoning.wording import counted
+from ontobn.runtime import collector_paused, progress
+from ontobn.translators.tables.dicom.attributes import Item, code, text
+from ontobn.translators.tables.dicom.files import Skipped, files_in, read_file
+from ontobn.translators.tables.dicom.plans import Plan, Remark
+from ontobn.translators.tables.dicom.privacy import private_words, without
+
+FILE, PATIENT, LABEL, UID = "File", "Patient ID", "Plan Label", "Plan UID"
+_DOSES = ("Total Dose", "Dose per Fraction")
+COLUMNS = (
+    *(FILE, PATIENT, LABEL, "Total Dose", "Fractions", "Dose per Fraction", "Number of Fields"),
+    *("Modality", "Technique", "Energy", "Plan Intent", "Approval Status", UID),
+)
+_MOST_NAMED = 20
+_OTHER_SPELLINGS = {
+    "photon": ("photons", "xray", "xrays"),
+    "electron": ("electrons",),
+    "proton": ("protons",),
+    "carbon": ("carbonion", "carbonions"),
+    "brachytherapy": ("brachy",),
+    "3D-CRT": ("3dcrt", "3d", "3dconformal", "conformal"),
+    "VMAT": ("rapidarc",),
+    "PBS": ("pencilbeamscanning",),
+    "scattering": ("passivescattering",),
+}
+_SKIPPED = {
+    Skipped.DAMAGED: "damaged or cut short",
+    Skipped.UNREADABLE: "not to be opened",
+    Skipped.REPEATED: "a plan that another file holds too",
+    Skipped.OTHER_DICOM: "no RT Plan",
+    Skipped.NOT_DICOM: "not DICOM",
+}
+_REMARKS = {
+    Remark.NO_DOSE: "No prescription is stated, so the doses are blank",
+    Remark.SEVERAL_TARGETS: "Targets have different doses, and the highest is taken",
+    Remark.AT_A_POINT: "The only dose that is stated is at a point, and is taken",
+    Remark.POINTS_DIFFER: "Only points have doses, and those differ, so the doses are blank",
+    Remark.SEVERAL_GROUPS: "Several fraction groups are added up, and a dose that they leave open is blank",
+    Remark.NO_FIELDS: "There is no treatment field",
+}
+
+
+@dataclass
+class PlanOmissions(Omissions):
+    """The `files` of the rows, and `remarks` on them and on the others."""
+
+    NAMES_FILES = True
+
+    files: Sequence[str] = ()
+    remarks: list[str] = field(default_factory=list)
+
+    def place_of(self, row: int) -> str:
+        return f"row {row} ({self.files[row - 1]})"
+
+    def notes(self, *, empty: bool = True) -> list[str]:
+        return self.remarks
+
+
+@collector_paused()
+def read_plans(inputs: Sequence[File]) -> Table:
+    """From files and folders. A plan that was exported twice has one row."""
+    files = files_in(inputs)
+    rows: list[tuple[str, ...]] = []
+    patients: list[str] = []
+    private: set[str] = set()
+    seen: set[tuple[str, ...]] = set()
+    skipped: dict[tuple[Skipped, str], list[str]] = defaultdict(list)
+    remarked: dict[Remark, list[str]] = defaultdict(list)
+    for number, file in enumerate(files):
+        if number % 200 == 0:
+            progress.info("Reading DICOM files: %s of %s", f"{number:,}", f"{len(files):,}")
+        name, attributes, content = read_file(*file)
+        private |= (words := private_words(attributes))
+        if isinstance(content, Skipped):
+            kind = code(attributes, "Modality") if content is Skipped.OTHER_DICOM else ""
+            skipped[content, kind if kind.isalnum() else ""].append(name)
+            continue
+        patient = text(attributes, "PatientID")
+        row = _row(name, patient, attributes, content, words)
+        if row[-1] and (patient, *row[2:]) in seen:
+            skipped[Skipped.REPEATED, ""].append(name)
+            continue
+        seen.add((patient, *row[2:]))
+        rows.append(row)
+        patients.append(patient)
+        for remark in content.remarks:
+            remarked[remark].append(row[0])
+
+    title = without(private, path_of(inputs[0]).as_posix()) if len(inputs) == 1 else "the DICOM input"
+    notes = [
+        f"Skipped as {_SKIPPED[why]}{f' but {kind}' if kind else ''}: {_named(names, 'file', private)}."
+        for (why, kind), names in sorted(skipped.items(), key=lambda pair: (pair[0][0].value, pair[0][1]))
+    ]
+    if not rows:
+        way_out = "A table in a folder is read only if it is given by its own name."
+        raise OntobnError(" ".join([f"There is no RT Plan in {title}.", *notes, way_out]))
+    notes += [
+        f"{words}: {_named(remarked[one], 'plan')}." for one, words in _REMARKS.items() if one in remarked
+    ]
+    omissions = PlanOmissions(
+        files=[row[0] for row in rows], remarks=[*notes, *_repeat_notes(rows, patients)]
+    )
+    return _table(title, rows, patients, omissions)
+
+
+def _row(name: str, patient: str, attributes: Item, plan: Plan, private: Collection[str]) -> tuple[str, ...]:
+    name = name.encode(errors="replace").decode()  # A file's name need not be valid text.
+    numbers = plan.total_dose, plan.fractions, plan.dose_per_fraction, plan.fields
+    return (
+        *[
+            without(private, one) if private else one
+            for one in (name, patient, text(attributes, "RTPlanLabel"))
+        ],
+        *["" if one is None else unmistakable(number_text(round(one, 4))) for one in numbers],
+        plan.modality,
+        plan.technique,
+        plan.energy,
+        code(attributes, "PlanIntent").lower(),
+        code(attributes, "ApprovalStatus").lower(),
+        code(attributes, "SOPInstanceUID"),
+    )
+
+
+def _table(title: str, rows: Sequence[Sequence[str]], patients: Sequence[str], omissions: Omissions) -> Table:
+    def read(names: Sequence[str]) -> tuple[list[Column], int]:
+        columns = [Column.of(row[place] for row in rows) for place in map(COLUMNS.index, names)]
+        return [
+            one._replace(values=_as_in(table.states, one.values))
+            if name in ("Modality", "Technique")
+            else one
+            for name, one in zip(names, columns, strict=True)
+        ], len(rows)
+
+    table = Table(title, COLUMNS, ".", read, omissions)
+    table.identifiers = (FILE, PATIENT, LABEL, UID)
+    table.plans = PlanColumns(FILE, PATIENT, Column.of(patients))
+    table.units = dict.fromkeys(_DOSES, "Gy")
+    return table
+
+
+def _as_in(states: Iterable[str], values: Iterable[str]) -> list[str]:
+    """Our terms as a model spells them.
+
+    >>> _as_in(["Photons", "3DCRT"], ["photon", "3D-CRT", "VMAT"])
+    ['Photons', '3DCRT', 'VMAT']
+    """
+    known = {name_key(state): state for state in states}
+    spellings = ((value, (name_key(value), *_OTHER_SPELLINGS.get(value, ()))) for value in values)
+    return [next((known[one] for one in own if one and one in known), value) for value, own in spellings]
+
+
+def _named(names: Sequence[str], noun: str, private: Collection[str] = ()) -> str:
+    shown = [without(private, name.encode(errors="replace").decode()) for name in names[:_MOST_NAMED]]
+    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return f"{counted(len(names), noun)} ({', '.join(shown)}{more})"
+
+
+def _repeat_notes(rows: Sequence[tuple[str, ...]], patients: Sequence[str]) -> list[str]:
+    """Rows that may be one plan, though the files do not prove it."""
+    doubts = {
+        "Kept, though they share a UID, since they differ": [row[-1] or None for row in rows],
+        "Kept, though alike in patient, label and values, since their UIDs differ": [
+            (patient, *row[2:-3]) if patient else None for patient, row in zip(patients, rows, strict=True)
+        ],
+    }
+    notes = []
+    for words, keys in doubts.items():
+        counts = Counter(keys)
+        if names := [row[0] for row, key in zip(rows, keys, strict=True) if key and counts[key] > 1]:
+            notes.append(f"{words}: {_named(names, 'plan')}.")
+    return notes
