@@ -193,5 +193,5 @@ def _threshold_options(
             raise OntobnError(Message(Setting("held_out_mapping"), " goes with ", Setting("held_out"), "."))
         return ThresholdOptions(threshold, false_alarms)
     settings = plans.cases.binding.mapping if mapping is None else mapping_for(plans.model, mapping)
-    clean = read_cases(plans.model, held_out, mapping=settings, strict=True)
+    clean = read_cases(plans.model, held_out, mapping=settings, rules=plans.rules, strict=True)
     return ThresholdOptions(threshold, false_alarms, clean)

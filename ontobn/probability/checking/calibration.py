@@ -1,4 +1,4 @@
-"""Setting the thresholds of a plan check: fixed, or calibrated on held-out or synthetic plans."""
+"""Setting the thresholds of a plan check: fixed, kept from the fit, or set on held-out or synthetic plans."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -9,9 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobn.errors import OntobnError
+from ontobn.probability.checking.flagging import CERTAIN, flags_of
+from ontobn.probability.checking.judging import clean_scores, lowest_ratios, threshold_for
+from ontobn.probability.checking.kept import STALE, Kept
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.scores import CHECKING, Checker, Scores, Thresholds, calibrated
 from ontobn.probability.data.cases import Cases
+from ontobn.probability.data.kept_check import CleanScores
 from ontobn.probability.inference.codes import BLANK, UNSEEN, Codes
 from ontobn.probability.inference.engine import FEWER_BLANKS, Engine
 from ontobn.probability.learning.counting import tallied
@@ -35,6 +39,7 @@ class Basis(Enum):
     FIXED = "fixed"
     SYNTHETIC = "synthetic"
     HELD_OUT = "held out"
+    CROSS_VALIDATED = "cross-validated"
 
 
 class ThresholdOptions(NamedTuple):
@@ -48,7 +53,7 @@ class ThresholdOptions(NamedTuple):
 class Calibration(NamedTuple):
     """`level` is the fixed threshold, or the false-alarm rate among so many `plans`.
 
-    `notes` are about the held-out table.
+    `notes` are about the held-out table, and about a check that the model kept in vain.
     """
 
     thresholds: Thresholds
@@ -68,6 +73,8 @@ def calibrating(
     with time_limited(CHECKING, lambda: pending.seconds() + seconds(), cells, FEWER_BLANKS):
         with stage("Setting the thresholds"):
             calibration = pending.run()
+        if plans.model.mapping and plans.model.mapping.check and not plans.kept:
+            calibration = calibration._replace(notes=[*calibration.notes, STALE])
         yield calibration
 
 
@@ -87,12 +94,22 @@ def _pending(plans: Plans, options: ThresholdOptions) -> _Pending:
     rate = FALSE_ALARMS if rate is None else rate
     if not 0 < rate < 1:
         raise OntobnError(f"The false-alarm rate is a share between 0 and 1, such as 0.05, not {rate:g}.")
-    return _on_synthetic(plans, rate) if held_out is None else _on_held_out(plans, held_out, rate)
+    if held_out is not None:
+        return _on_held_out(plans, held_out, rate)
+    if (kept := plans.kept) and not plans.checker.given:
+        return _Pending(lambda: 0.0, lambda: _from_clean(plans, kept.clean, rate, Basis.CROSS_VALIDATED))
+    return _on_synthetic(plans, rate)
+
+
+def _from_clean(plans: Plans, clean: CleanScores, rate: float, basis: Basis) -> Calibration:
+    limit, share = threshold_for(clean, rate)
+    limits = Thresholds(np.full(len(plans.checker.checked), limit), limit, for_ratios=True)
+    return Calibration(limits, basis, share, clean.plans)
 
 
 def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> _Pending:
-    codes = held_out.codes[:, (held_out.codes != BLANK).any(axis=0)]
-    checker, count = plans.checker, codes.shape[1]
+    is_plan = (held_out.codes != BLANK).any(axis=0)
+    checker, count = plans.checker, int(is_plan.sum())
     if lacking := [name for name in plans.cases.columns if name not in held_out.columns]:
         raise OntobnError(f"The held-out cases have no column for {lacking[0]}.")
     if count < 1 / rate:
@@ -100,35 +117,48 @@ def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> _Pending:
             f"A false-alarm rate of {rate:g} takes at least {1 / rate:.0f} held-out cases, not {count}."
         )
     unread = [place for name, place in checker.engine.index.items() if name not in plans.cases.columns]
+    codes = held_out.codes.copy()
     codes[unread] = BLANK
-    notes = [f"In the held-out plans: {note}" for note in held_out.binding.notes()]
-    return _Pending(
-        lambda: checker.seconds(codes),
-        lambda: Calibration(calibrated(checker.scores(codes), rate), Basis.HELD_OUT, rate, count, notes),
+    cases = held_out._replace(
+        codes=codes, columns={name: held_out.columns[name] for name in plans.cases.columns}
     )
+    notes = [f"In the held-out plans: {note}" for note in held_out.binding.notes()]
+
+    def run() -> Calibration:
+        units = Thresholds(np.ones(len(checker.checked)), 1.0, for_ratios=True)
+        suspicion = flags_of(plans._replace(cases=cases), units).suspicion[is_plan]
+        lowest = np.where(suspicion < CERTAIN, 1 / suspicion, 0)
+        return _from_clean(plans, clean_scores(lowest), rate, Basis.HELD_OUT)._replace(notes=notes)
+
+    return _Pending(lambda: checker.seconds(codes), run)
 
 
 def _on_synthetic(plans: Plans, rate: float) -> _Pending:
     checker, cache = plans.checker, plans.model.threshold_cache
-    request = tuple(checker.checked), tuple(checker.given), rate
-    count = _synthetic_cases(len(checker.checked), rate)
+    request, kept = (tuple(checker.checked), tuple(checker.given), rate), plans.kept
+    count = _synthetic_cases(1 if kept else len(checker.checked), rate)
 
     def seconds() -> float:
         if request in cache:
             return 0.0
-        models = 1 + _ROUNDS if plans.model.learnt_from in _WORTH_IT else 1
+        models = 1 + _ROUNDS if plans.model.learnt_from in _WORTH_IT and not kept else 1
         return models * checker.seconds(_synthetic_plans(checker, count))
 
+    def calibration() -> Calibration:
+        if kept:
+            return _from_clean(plans, _synthetic_scores(kept, checker, count), rate, Basis.SYNTHETIC)
+        limits = synthetic_thresholds(checker, count, rate, learnt_from=plans.model.learnt_from)
+        return Calibration(limits, Basis.SYNTHETIC, rate, count)
+
     def run() -> Calibration:
-        if (limits := cache.get(request)) is None:
+        found: Calibration | None = cache.get(request)
+        if found is None:
             with _calibrating:  # Requests that come together wait for one calibration.
-                if (limits := cache.get(request)) is None:
+                if (found := cache.get(request)) is None:
                     if len(cache) >= _MOST_CACHED:
                         cache.clear()
-                    limits = cache[request] = synthetic_thresholds(
-                        checker, count, rate, learnt_from=plans.model.learnt_from
-                    )
-        return Calibration(limits, Basis.SYNTHETIC, rate, count)
+                    found = cache[request] = calibration()
+        return found
 
     return _Pending(seconds, run)
 
@@ -144,8 +174,18 @@ def _synthetic_plans(checker: Checker, count: int) -> Codes:
     return cases
 
 
+def _synthetic_scores(kept: Kept, checker: Checker, count: int) -> CleanScores:
+    """Synthetic plans break no rule and have no new names, so the share of those is taken from cross-validation."""
+    codes, rng = _synthetic_plans(checker, count), np.random.default_rng(0)
+    numbers = {one: kept.judge.numbers[one] for one in checker.checked if one in kept.judge.numbers}
+    amounts = {one: own.drawn(codes, codes[one], rng) for one, own in numbers.items()}
+    lowest = lowest_ratios(kept.judge, checker, codes, amounts)
+    lowest[: count * kept.clean.certain // kept.clean.plans] = 0
+    return clean_scores(lowest)
+
+
 def synthetic_thresholds(checker: Checker, count: int, rate: float, *, learnt_from: int = 0) -> Thresholds:
-    """Thresholds that flag this share of `count` cases drawn from the model, or fewer.
+    """For a model that keeps no check: thresholds that flag this share of `count` cases drawn from it, or fewer.
 
     A model finds its own draws more regular than real cases. So if it was `learnt_from` some cases, a parametric
     bootstrap follows: a second model learns from as many draws, and scores further ones, which are new to it.

@@ -1,7 +1,7 @@
 """The whole plan check: its flags, each with what was expected and what speaks against the value."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from ontobn.probability.checking.reasons import Kind, Parameter
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.encoding import Doubt
 from ontobn.probability.data.ranges import Span
+from ontobn.probability.inference.contraction import Array
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import collector_paused, stage
 
@@ -26,12 +27,14 @@ class Explanation(NamedTuple):
     """The likeliest states with their probabilities, and the variables and states that speak most against a value.
 
     `span` is the range seen in training, if the value lies outside it. It has a `unit` if the table has another.
+    `usual` has the range of a number for such a patient, in one or two parts.
     """
 
     expected: list[tuple[str, float]]
     against: list[tuple[str, str]]
     span: Span | None
     unit: str = ""
+    usual: Sequence[tuple[float, float]] = ()
 
 
 class CheckResult(NamedTuple):
@@ -59,26 +62,35 @@ def _checked(plans: Plans, calibration: Calibration) -> CheckResult:
     for (parameter, case), why in flags.reasons.items():
         if parameter.variable is not None and parameter.variable in plans.checker.checked:
             groups[parameter.variable, why[0].kind is Kind.WHOLE_PLAN].append(case)
-    explanations = {}
+    explanations, amounts = {}, plans.amounts()
     for number, ((variable, whole_plan), own) in enumerate(groups.items(), 1):
         parameter = plans.parameter(variable)
         with stage(f"Explaining the flags: variable {number:,} of {len(groups):,}"):
-            for case, explanation in zip(own, _explained(plans, variable, own, whole_plan), strict=True):
+            avoided = np.full(len(own), np.nan)
+            if variable in amounts:  # A number that only breaks a rule may well be usual.
+                is_odd = [flags.reasons[parameter, case][-1].kind is not Kind.RULE for case in own]
+                avoided = np.where(is_odd, amounts[variable][own], np.nan)
+            found = _explained(plans, variable, own, whole_plan, avoided)
+            for case, explanation in zip(own, found, strict=True):
                 explanations[parameter, case] = explanation
     return CheckResult(plans, calibration, flags, explanations)
 
 
-def _explained(plans: Plans, variable: int, flagged: list[int], whole_plan: bool) -> Iterator[Explanation]:
+def _explained(
+    plans: Plans, variable: int, flagged: list[int], whole_plan: bool, avoided: Array
+) -> Iterator[Explanation]:
     model, cases, checker, _ = plans
     findings = checker.given
     if whole_plan and not findings:  # Given the rest of such a plan, the value would look right.
-        findings = [cut for cut in checker.cuts() if variable not in cut][-1]
+        findings = max((cut for cut in checker.cuts() if variable not in cut), key=len)
     judge = Checker(checker.engine, [variable], findings)
     codes, variables = cases.codes[:, flagged], model.variables
     name, states = variables[variable].id, variables[variable].states
     (spread,) = judge.distributions(codes, [variable])
     is_outside = np.isin(cases.doubts(name)[flagged], [Doubt.OUTSIDE, Doubt.FAR_OUTSIDE])
     likeliest = np.argsort(-spread, axis=0, kind="stable")[:_MOST_EXPECTED].T.tolist()
+    numbers = kept.judge.numbers.get(variable) if (kept := plans.kept) else None
+    usual = numbers.usual_ranges(spread, judge.evidence(codes), avoided) if numbers else [[]] * len(flagged)
     for at, others in enumerate(judge.against(codes, variable)):
         best = [state for state in likeliest[at] if spread[state, at] >= _WORTH_NAMING] or likeliest[at][:1]
         yield Explanation(
@@ -86,4 +98,5 @@ def _explained(plans: Plans, variable: int, flagged: list[int], whole_plan: bool
             [(variables[one].id, variables[one].states[codes[one, at]]) for one in others],
             cases.encodings[name].span if is_outside[at] else None,
             cases.encodings[name].unit,
+            usual[at],
         )

@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
+from ontobn.probability.checking.judging import Amounts, Judge, judge_of
+from ontobn.probability.checking.kept import Kept, kept_of
+from ontobn.probability.checking.numbers import Numbers
 from ontobn.probability.checking.reasons import Parameter
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.cases import Cases
+from ontobn.probability.data.encoding import Doubt
 from ontobn.probability.inference.codes import BLANK
+from ontobn.probability.inference.contraction import Array
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 
@@ -29,6 +34,35 @@ class Plans(NamedTuple):
     @property
     def checked(self) -> list[Parameter]:
         return list(map(self.parameter, self.checker.checked))
+
+    @property
+    def kept(self) -> Kept | None:
+        return kept_of(self.model)
+
+    @property
+    def judge(self) -> Judge:
+        """A model that keeps no check judges by the states alone."""
+        return (
+            kept.judge
+            if (kept := self.kept)
+            else judge_of(self.model.engine, {}, self.checker.checked, set())
+        )
+
+    def amounts(self) -> Amounts:
+        """Those of the checked variables that are judged as numbers."""
+        numbers = kept.judge.numbers if (kept := self.kept) else {}
+        return {one: self._amounts(one, numbers[one]) for one in self.checker.checked if one in numbers}
+
+    def _amounts(self, variable: int, numbers: Numbers) -> Array:
+        """A number that is read as an exact state is that state's. One outside the range is judged no further."""
+        name = self.model.variables[variable].id
+        values, encoding = self.cases.binding.values(name), self.cases.encodings[name]
+        found, is_state = values.numbers, encoding.strict >= 0
+        if not numbers.usual.step:
+            found = np.where(is_state, np.take(values.state_numbers, np.maximum(encoding.strict, 0)), found)
+        is_judged = is_state if numbers.usual.step else is_state | (encoding.doubts == Doubt.NEVER_SEEN)
+        column = self.cases.table.columns[self.cases.columns[name]]
+        return column.through(np.where(is_judged, found, np.nan))
 
     def parameter(self, variable: int) -> Parameter:
         name = self.model.variables[variable].id
@@ -72,4 +106,5 @@ def plans_of(
     if not checked:
         raise OntobnError(" ".join(["Every column is given, so nothing is left to check.", *cases.notes]))
     check_result(len(checked) * cases.table.rows)
-    return Plans(model, cases, Checker(model.engine, checked, [index[name] for name in findings]), rules)
+    kept, given = kept_of(model), [index[name] for name in findings]
+    return Plans(model, cases, Checker(model.engine, checked, given, kept.cuts if kept else None), rules)

@@ -12,8 +12,9 @@ class Kind(IntEnum):
     RULE = 0
     UNREADABLE = 1
     NEVER_SEEN = 2
-    IMPROBABLE = 3
-    WHOLE_PLAN = 4
+    UNUSUAL_NUMBER = 3
+    IMPROBABLE = 4
+    WHOLE_PLAN = 5
 
 
 REASON_KINDS = (*(kind.name.lower().replace("_", " ") for kind in Kind), "")

@@ -29,23 +29,39 @@ class Scores(NamedTuple):
     plans: Array
 
 
+class PlanScores(NamedTuple):
+    """`scores` are explained in `Checker.plan_scores`, and `ratios` in judging.py. `cuts` gave the lowest."""
+
+    scores: Array
+    ratios: Array
+    cuts: NDArray[np.intp]
+
+
 class Thresholds(NamedTuple):
-    """A cell or a plan is flagged if its score is below these."""
+    """A cell or a plan is flagged if its score is below these, or its ratio if they are `for_ratios`."""
 
     cells: Array
     plans: float
+    for_ratios: bool = False
 
 
 class Checker:
     """Checks some variables, given the findings or, if there are none, given all other values."""
 
-    def __init__(self, engine: Engine, checked: Sequence[int], given: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        checked: Sequence[int],
+        given: Sequence[int] = (),
+        cuts: list[list[int]] | None = None,
+    ) -> None:
         self.engine = engine
         self.checked = list(checked)
         self.given = list(given)
+        self._cuts = cuts
 
     def scores(self, codes: Codes) -> Scores:
-        return Scores(self.probabilities(codes), self.plan_scores(codes)[0])
+        return Scores(self.probabilities(codes), self.plan_scores(codes).scores)
 
     def seconds(self, codes: Codes) -> float:
         """An estimate for `scores`."""
@@ -72,60 +88,65 @@ class Checker:
 
     def probabilities(self, codes: Codes) -> Array:
         """That of each recorded value. It is 0 for a value never seen, or where the other values are impossible."""
-        with time_limited(CHECKING, lambda: self._seconds_for_cells(codes), codes.size, FEWER_BLANKS):
-            return self._probabilities(codes)
-
-    def _probabilities(self, codes: Codes) -> Array:
         found = np.empty((len(self.checked), codes.shape[1]))
+        with time_limited(CHECKING, lambda: self._seconds_for_cells(codes), codes.size, FEWER_BLANKS):
+            for row, part, spread in self.spreads(codes):
+                found[row, part] = picked(spread, codes[self.checked[row], part])
+        return found
+
+    def spreads(self, codes: Codes) -> Iterator[tuple[int, slice, Array]]:
+        """The `distributions`, each with the place of its variable among the checked, for a part of the cases."""
         step = self._cases_at_once
         starts = range(0, codes.shape[1], step)
         for number, start in enumerate(starts, 1):
-            part = stage(f"part {number} of {len(starts)}", within="Inference")
-            with part if len(starts) > 1 else nullcontext():
-                self._fill(found[:, start : start + step], codes[:, start : start + step])
-        return found
-
-    def _fill(self, found: Array, codes: Codes) -> None:
-        cases = np.arange(codes.shape[1])
-        for row, variable, spread in zip(
-            found, self.checked, self.distributions(codes, self.checked), strict=True
-        ):
-            own = codes[variable]
-            picked = np.fmax(spread.take(np.maximum(own, 0, dtype=np.intp) * len(cases) + cases), 0.0)
-            row[:] = (
-                picked if own.min() >= 0 else np.where(own >= 0, picked, np.where(own == UNSEEN, 0.0, np.nan))
+            part, told = (
+                slice(start, start + step),
+                stage(f"part {number} of {len(starts)}", within="Inference"),
             )
+            with told if len(starts) > 1 else nullcontext():
+                for row, spread in enumerate(self.distributions(codes[:, part], self.checked)):
+                    yield row, part, spread
+
+    def evidence(self, codes: Codes) -> Codes:
+        """The values that others are judged by."""
+        return _only(codes, self.given) if self.given else codes
 
     def distributions(self, codes: Codes, variables: Sequence[int]) -> Iterator[Array]:
         """What each variable is expected to be: (states, cases)."""
         if self.given:
-            return iter(self.engine.posteriors(_only(codes, self.given), variables).marginals)
+            return iter(self.engine.posteriors(self.evidence(codes), variables).marginals)
         return self.engine.given_the_rest(codes, variables)
 
-    def plan_scores(self, codes: Codes) -> tuple[Array, NDArray[np.intp]]:
-        """How much likelier the rest of a plan is for its own findings than for any; and by which of the `cuts`.
+    def plan_scores(self, codes: Codes, *, by_ratio: bool = True) -> PlanScores:
+        """How much likelier the rest of a plan is for its own findings than for any, by the least of the `cuts`.
 
         Another patient's prescription is consistent with itself, so no single value of it looks wrong. But it is
         as likely as ever in general, and unlikely for these findings, which puts this ratio far below 1.
         """
-        ratios = [np.zeros(codes.shape[1])]
-        if cuts := self.cuts():
+        cuts = self.cuts()
+        scores, ratios = np.ones((2, max(1, len(cuts)), codes.shape[1]))
+        if cuts:
             with stage("whole plans", within="Inference"):
                 together = self.engine.posteriors(codes).log_likelihood
-            ratios = []
-            for number, findings in enumerate(cuts, 1):
-                with stage(f"whole plans, cut {number} of {len(cuts)}", within="Inference"):
-                    apart = sum(
-                        self.engine.posteriors(side).log_likelihood for side in self._sides(codes, findings)
-                    )
-                with np.errstate(invalid="ignore"):
-                    ratios.append(np.nan_to_num(together - apart, nan=-np.inf, neginf=-np.inf))
-        return np.exp(np.minimum(np.min(ratios, axis=0), 700)), np.argmin(ratios, axis=0)
+        for at, findings in enumerate(cuts):
+            with stage(f"whole plans, cut {at + 1} of {len(cuts)}", within="Inference"):
+                known, rest = (
+                    self.engine.posteriors(side).log_likelihood for side in self._sides(codes, findings)
+                )
+            with np.errstate(invalid="ignore"):
+                own = np.nan_to_num(together - known, nan=-np.inf, neginf=-np.inf)
+                scores[at] = np.nan_to_num(np.exp(np.minimum(own - rest, 300)))
+            ratios[at] = scores[at] / np.maximum(-np.expm1(np.minimum(own, 0)), 1e-12)
+        return PlanScores(
+            scores.min(axis=0), ratios.min(axis=0), (ratios if by_ratio else scores).argmin(axis=0)
+        )
 
     def cuts(self) -> list[list[int]]:
         """The sets of variables that count as findings: those given, or else the top few layers of the network."""
         if self.given:
             return [self.given]
+        if self._cuts is not None:
+            return self._cuts
         variables = self.engine.network.variables
         depth: dict[int, int] = {}
         for variable in map(
@@ -172,6 +193,12 @@ def calibrated(clean: Scores, rate: float) -> Thresholds:
     limits = np.minimum(np.column_stack([ordered, np.full(len(ordered), np.inf)])[:, allowed], _NEVER_FLAGGED)
     limits *= 1 - 1e-9  # The same probability, worked out in another batch, may differ in its last digits.
     return Thresholds(limits[:-1], float(limits[-1]))
+
+
+def picked(spread: Array, own: NDArray[np.signedinteger]) -> Array:
+    """The probability of each case's `own` state: 0 if it was never seen, and NaN for a blank."""
+    found = np.fmax(spread.take(np.maximum(own, 0, dtype=np.intp) * len(own) + np.arange(len(own))), 0.0)
+    return found if own.min() >= 0 else np.where(own >= 0, found, np.where(own == UNSEEN, 0.0, np.nan))
 
 
 def _only(codes: Codes, variables: Sequence[int]) -> Codes:

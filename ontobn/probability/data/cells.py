@@ -53,6 +53,7 @@ class Hints:
 
     def __init__(self, names: Iterable[str]) -> None:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", " ".join(names)).lower()
+        self.words = words
         self.dose = bool(_DOSE.search(words))
         self.measured = bool(_MEASURED.search(words))
         self.counted = bool(_COUNTED.search(words))

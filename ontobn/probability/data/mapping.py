@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ontobn.errors import OntobnError
+from ontobn.probability.data.kept_check import KeptCheck
 from ontobn.probability.data.units import heading_unit, unit_named
 
 
@@ -79,6 +80,8 @@ class DataMapping:
     units: Mapping[str, str] = field(default_factory=dict)
     slice: str | None = None
     dated: bool = False
+    check: KeptCheck | None = None
+    """What a fit has learnt for the plan check."""
 
     def updated(self, other: "DataMapping") -> "DataMapping":
         """With what `other` says of reading a table, and with its rules."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ontobn.errors import OntobnError
 from ontobn.probability.data.matching import Headings
 from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally
@@ -59,6 +60,10 @@ class Source(ABC):
 
     @abstractmethod
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally: ...
+
+    @abstractmethod
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        """The states of all cases, or of about `most` that stand for them, in any order."""
 
     def quotient(self, dividend: Any, divisor: Any) -> Any:
         """Of operands or constants. Over zero it is infinite, but 0 / 0 is unknown."""

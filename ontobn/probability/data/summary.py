@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ontobn.probability.data.kept_check import KeptCheck
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.structure.added import Additions
 from ontobn.reasoning.wording import counted, listed
@@ -40,6 +41,7 @@ class FitSummary:
     unused: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     added: Additions = field(default_factory=Additions)
+    check: KeptCheck | None = None
 
     def __repr__(self) -> str:
         return "\n".join([*self.lines(), *self.notes])

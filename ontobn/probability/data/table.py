@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally, counted, tallied
@@ -115,6 +116,13 @@ class Table(Source):
 
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally:
         return tallied(self.coded(lookups), families, sizes)
+
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        rows = np.random.default_rng(0).choice(self.rows, min(most, self.rows), replace=False)
+        blank = np.full(len(rows), -1)
+        return np.array(
+            [one[1][self.columns[one[0]].codes[rows]] if one else blank for one in lookups], np.int32
+        )
 
     def _count(self, name: str) -> Array:
         values, codes = self.columns[name]

@@ -9,6 +9,7 @@ import numpy as np
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.checking.cross_validation import with_check
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
@@ -74,7 +75,7 @@ def training_mapping(row: BayesianNetwork, given: DataMapping | None, hidden: Na
     mapping = given or row.mapping or DataMapping()
     nodes = {name: mapping.nodes.get(name, NodeMapping()) for name in row.by_id}
     nodes |= {name: replace(nodes[name], hidden=True) for name in resolved(row.aliases, hidden)}
-    return replace(mapping, nodes=nodes)
+    return replace(mapping, nodes=nodes, check=None)
 
 
 def with_learnt_states(row: BayesianNetwork, mapping: DataMapping) -> set[str]:
@@ -181,7 +182,8 @@ def fitted(
     if added.arcs:
         skeleton = skeleton or model.structure
         skeleton = replace(skeleton, arcs=(*skeleton.arcs, *added.arcs))
-    return BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
+    result = BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
+    return result if timing else with_check(result, binding, lookups)
 
 
 def _smoothing(options: FitOptions) -> Smoothing:

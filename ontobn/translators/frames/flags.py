@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ontobn.cells.numbers import number_text
 from ontobn.ontology.listing import joined_values
 from ontobn.probability.checking.explanations import CheckResult, Explanation
 from ontobn.probability.checking.plans import Plans
@@ -22,6 +23,7 @@ _WORDS = {
     Kind.RULE: "breaks the rule {}",
     Kind.UNREADABLE: "unreadable as a number or date",
     Kind.NEVER_SEEN: "never seen in training",
+    Kind.UNUSUAL_NUMBER: "an unusual number for this patient",
     Kind.IMPROBABLE: "improbable",
     Kind.WHOLE_PLAN: "the plan as a whole does not fit the findings",
 }
@@ -29,7 +31,8 @@ _WORDS = {
 
 @collector_paused()
 def flag_frame(check: CheckResult, id: str | None) -> pd.DataFrame:
-    plans, calibration, (cells, scores, reasons), explanations = check
+    plans, calibration, flags, explanations = check
+    cells, scores, reasons = flags.cells, flags.plans, flags.reasons
     cases, checked = plans.cases, plans.checked
     shown = [*checked, *_unchecked_but_flagged(check)]
     place = {parameter: at for at, parameter in enumerate(shown)}
@@ -50,6 +53,7 @@ def flag_frame(check: CheckResult, id: str | None) -> pd.DataFrame:
     words.update(dict.fromkeys(np.flatnonzero(is_blank[rows]).tolist(), NOT_CHECKED))
     expected = {line[cell]: _expected(one) for cell, one in explanations.items()}
     against = {line[cell]: _values(one.against) for cell, one in explanations.items()}
+    usual = {line[cell]: _usual_range(one) for cell, one in explanations.items()}
     gravest = np.full(len(flat), len(Kind), np.int8)
     gravest[lines] = [why[0].kind for why in reasons.values()]
     is_flagged, gaps = marked.any(axis=0), _gaps(plans)
@@ -75,6 +79,7 @@ def flag_frame(check: CheckResult, id: str | None) -> pd.DataFrame:
         "not_checked": gaps.take(rows),
         "reason_kind": pd.Categorical.from_codes(gravest, REASON_KINDS, ordered=True),
         "findings": sparse_texts(findings, cases.table.rows).take(rows),
+        "usual_range": sparse_texts(usual, len(flat)),
     }
     frame = finished(frame, cases, rows, id, calibration.notes, later)
     frame.attrs.update(_method(check, id))
@@ -105,6 +110,7 @@ def _method(check: CheckResult, id: str | None) -> dict[str, Any]:
             one.name: limit for one, limit in zip(plans.checked, limits.cells.tolist(), strict=True)
         },
         "plan_threshold": limits.plans,
+        "for_ratios": limits.for_ratios,
     }
 
 
@@ -122,6 +128,11 @@ def _expected(explanation: Explanation) -> str:
     states = "; ".join(f"{state} ({chance:.0%})" for state, chance in explanation.expected)
     span = f"{explanation.span} {explanation.unit}".rstrip()
     return f"within {span}: {states}" if explanation.span else states
+
+
+def _usual_range(explanation: Explanation) -> str:
+    parts = (" to ".join(map(number_text, dict.fromkeys(ends))) for ends in explanation.usual)
+    return f"{' or '.join(parts)} {explanation.unit}".rstrip() if explanation.usual else ""
 
 
 def _values(pairs: Iterable[tuple[str, str]]) -> str:

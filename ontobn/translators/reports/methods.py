@@ -8,11 +8,17 @@ from ontobn.probability.checking.error_detection import ErrorDetection
 from ontobn.probability.checking.plans import Plans
 from ontobn.reasoning.wording import counted
 
+_CLEAN_PLANS = {
+    Basis.SYNTHETIC: "synthetic plans",
+    Basis.HELD_OUT: "held-out plans",
+    Basis.CROSS_VALIDATED: "past plans in cross-validation",
+}
+
 
 def basis_in_words(calibration: Calibration) -> str:
     if calibration.basis is Basis.FIXED:
         return f"a threshold of {calibration.level:g}"
-    plans = "synthetic plans" if calibration.basis is Basis.SYNTHETIC else "held-out plans"
+    plans = _CLEAN_PLANS[calibration.basis]
     return f"thresholds that flag {calibration.level * 100:g}% of {calibration.plans:,} {plans}"
 
 

@@ -13,7 +13,7 @@ from ontobn.cells.numbers import derived_text
 from ontobn.cells.values import headings
 from ontobn.errors import LimitError
 from ontobn.probability.data.source import Lookup, Source
-from ontobn.probability.inference.codes import BLANK, distinct
+from ontobn.probability.inference.codes import BLANK, Codes, distinct
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally
@@ -29,6 +29,7 @@ MAX_TEXTS = 20_000
 _AT_ONCE = 32
 """So many countings share a query."""
 _DAY = 86400
+_PRIME = 2**31 - 1
 
 
 class _Column(NamedTuple):
@@ -112,13 +113,7 @@ class Database(Source):
 
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally:
         seen = {f"v{place}": one for place, one in enumerate(lookups) if one}
-        keys = self._rows({name: column for name, (column, _) in seen.items()})
-        coded = keys.select(
-            **{
-                name: self._through(column, keys[name], np.maximum(codes, BLANK)).cast("int64")
-                for name, (column, codes) in seen.items()
-            }
-        )
+        coded = self._coded(seen)
         gappy = [name for name, (column, codes) in seen.items() if self.counts(column)[codes < 0].any()]
         hidden = len(seen) < len(lookups)
         lowest = ibis.least(*(coded[name] for name in gappy), 0)
@@ -140,6 +135,36 @@ class Database(Source):
         if len(totals | {one.counts.sum() + weights.sum() for one in complete}) > 1:
             raise self._changed()
         return Tally(complete, patterns, weights)
+
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        """The engine counts each combination of states. Of a long table, it keeps a rare one only by lot.
+
+        The lot is a hash of the states, so a fit gives the same model each time.
+        """
+        seen = {f"v{place}": one for place, one in enumerate(lookups) if one}
+        groups = _grouped(self._coded(seen))
+        each = max(1.0, float(self.counts(next(iter(seen.values()))[0]).sum()) / most)
+        if each > 1:
+            factors = np.random.default_rng(0).integers(_PRIME, size=len(seen)).tolist()
+            mixed = (
+                sum((groups[name] + 2) * factor for name, factor in zip(seen, factors, strict=True)) % _PRIME
+            )
+            groups = groups.filter(groups["n"] * (_PRIME / each) > mixed * mixed % _PRIME)
+        found = self._run(groups)
+        blank = np.full(found.num_rows, BLANK)
+        codes = np.array(
+            [found[f"v{at}"].to_numpy() if one else blank for at, one in enumerate(lookups)], np.int32
+        )
+        return codes.repeat(np.maximum(1, np.round(found["n"].to_numpy() / each)).astype(np.intp), axis=1)
+
+    def _coded(self, seen: dict[str, tuple[str, NDArray[np.signedinteger]]]) -> Any:
+        keys = self._rows({name: column for name, (column, _) in seen.items()})
+        return keys.select(
+            **{
+                name: self._through(column, keys[name], np.maximum(codes, BLANK)).cast("int64")
+                for name, (column, codes) in seen.items()
+            }
+        )
 
     def _families(self, coded: Any, families: Sequence[Scope], sizes: Sequence[int]) -> list[Counts]:
         def cells(family: Scope) -> Any:

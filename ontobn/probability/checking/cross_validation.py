@@ -1,0 +1,168 @@
+"""Setting up the plan check in a fit: each past plan is scored by tables that have not learnt from it.
+
+A fold's tables come from taking its counts out of the model's. The arcs and the smoothing stay as they were chosen.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
+from ontobn.cells.expressions import Expression
+from ontobn.errors import LimitError
+from ontobn.probability.checking.judging import Judge, clean_scores, lowest_ratios
+from ontobn.probability.checking.kept import checksum, default_check
+from ontobn.probability.checking.number_learning import Levelled, levelled, with_neighbours
+from ontobn.probability.checking.numbers import Numbers
+from ontobn.probability.checking.prescriptions import is_dose
+from ontobn.probability.checking.scores import Checker
+from ontobn.probability.data.binding import Binding
+from ontobn.probability.data.kept_check import KeptCheck
+from ontobn.probability.data.source import Lookup
+from ontobn.probability.inference.codes import BLANK, UNSEEN, Codes, distinct
+from ontobn.probability.inference.contraction import Array
+from ontobn.probability.inference.engine import Engine
+from ontobn.probability.learning.counting import observed_counts
+from ontobn.probability.learning.smoothing import Counts
+from ontobn.probability.model import BayesianNetwork
+from ontobn.runtime import stage
+
+MOST_PLANS = 5000
+_FEWEST_PLANS = 40
+_MOST_VARIABLES, _MOST_WITH_DOSES = 30, 200
+_FOLDS, _FEWEST_FOLDS = 10, 3
+_MOST_SECONDS = 20
+
+
+def with_check(model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup]) -> BayesianNetwork:
+    """A static model that was just fitted, with its check. It gets none if it is too large to be one of plans."""
+    assert model.mapping and model.summary
+    has_dose = any(is_dose(own) for own in model.aliases.values())
+    most = _MOST_WITH_DOSES if has_dose else _MOST_VARIABLES
+    if model.summary.rows < _FEWEST_PLANS or len(model.variables) > most:
+        return model
+    try:
+        with stage("Setting the thresholds of the plan check"):
+            check = _check(model, binding, lookups, model.summary.rows)
+    except LimitError:
+        return model
+    return replace(
+        model, mapping=replace(model.mapping, check=check), summary=replace(model.summary, check=check)
+    )
+
+
+def _check(
+    model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup], rows: int
+) -> KeptCheck | None:
+    engine, columns = model.engine, dict(_levelled(model, binding, lookups))
+    extra = [(lookup[0], one.places) for at, one in columns.items() if (lookup := lookups[at])]
+    sample = binding.source.sample([*lookups, *extra, *_broken_rules(model, binding)], MOST_PLANS)
+    first, copies = distinct(sample)  # The folds must not depend on the order of the rows.
+    sample = sample[:, np.random.default_rng(0).permutation(first[np.sort(copies)])]
+    sample = sample[:, (sample[: len(lookups)] >= 0).any(axis=0)]
+    codes, levels, broken = np.split(sample, [len(lookups), len(lookups) + len(extra)])
+    places = dict(zip(columns, levels, strict=True))
+    numbers = {at: _numbers(engine, at, one, places[at], codes) for at, one in columns.items()}
+    judge, cuts = default_check(model, numbers)
+    checker = Checker(Engine(model), [at for at, one in enumerate(lookups) if one], cuts=cuts)
+    if codes.shape[1] < _FEWEST_PLANS or (codes.min() < 0 and checker.seconds(codes) > _MOST_SECONDS):
+        return None
+    totals = {
+        at: np.bincount(one[1].astype(np.intp) - BLANK, binding.source.counts(one[0]), engine.sizes[at] + 1)[
+            1:
+        ]
+        for at, one in enumerate(lookups)
+        if one
+    }
+    folds = max(_FEWEST_FOLDS, ceil(_FOLDS * codes.shape[1] / rows))
+    lowest = np.zeros(codes.shape[1])
+    for fold in (slice(start, None, folds) for start in range(folds)):
+        checker.engine.set_tables(list(_tables_without(model, codes[:, fold])))
+        own = {at: one[fold] for at, one in places.items()}
+        lowest[fold] = _held_out(judge, checker, codes[:, fold], own, totals)
+    lowest[(broken > 0).any(axis=0)] = 0
+    usual = {model.variables[at].id: one.usual for at, one in numbers.items()}
+    return KeptCheck(checksum=checksum(model), clean=clean_scores(lowest), numbers=usual)
+
+
+def _levelled(
+    model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup]
+) -> Iterator[tuple[int, Levelled]]:
+    assert model.mapping
+    for at, (variable, lookup) in enumerate(zip(model.variables, lookups, strict=True)):
+        if lookup and any(letter.isdigit() for state in variable.states for letter in state):
+            node = model.mapping.nodes[variable.id]
+            values = binding.values(variable.id).under(variable.states, node)
+            if found := levelled(values, lookup[1], binding.source.counts(lookup[0]), node.span):
+                yield at, found
+
+
+def _broken_rules(model: BayesianNetwork, binding: Binding) -> list[Lookup]:
+    assert model.mapping
+    source, names = binding.source, [f"\0{text}" for text in model.mapping.rules]
+    for name, text in zip(names, model.mapping.rules, strict=True):
+        source.derive(name, Expression(text).evaluate(binding))
+    return [(name, np.array([text == "no" for text in source.values(name)], np.int8)) for name in names]
+
+
+def _numbers(engine: Engine, variable: int, column: Levelled, places: Codes, codes: Codes) -> Numbers:
+    """Exact states need no neighbours, since the network's tables tell them apart."""
+    usual, ids = column.usual, list(engine.index)
+    if usual.step:
+        others = {ids[one]: (codes[one], engine.sizes[one]) for one in engine.blanket(variable)}
+        usual = with_neighbours(usual, places, others)
+    neighbours = [engine.index[name] for name in usual.by]
+    return Numbers(usual, neighbours, [engine.sizes[one] for one in neighbours])
+
+
+def _tables_without(model: BayesianNetwork, codes: Codes) -> Iterator[Array]:
+    """Cases with blanks take along what EM made of them."""
+    engine, gappy = model.engine, codes[:, (codes < 0).any(axis=0)]
+    expected = engine.expectation(gappy, np.ones(gappy.shape[1]))()[0] if gappy.size else None
+    for at, (variable, family, table) in enumerate(
+        zip(model.variables, engine.families, engine.tables, strict=True)
+    ):
+        estimate = variable.estimate
+        assert estimate
+        seen = _less(estimate.seen, observed_counts(codes[list(family)], table.shape))
+        inferred = estimate.inferred
+        if expected:
+            inferred = _less(
+                inferred.plus(observed_counts(gappy[list(family)], table.shape)), Counts.of(expected[at])
+            )
+        yield replace(estimate, seen=seen, inferred=inferred).table(table.shape)
+
+
+def _less(counts: Counts, others: Counts) -> Counts:
+    cells, left = counts.plus(others._replace(counts=-others.counts))
+    return Counts(cells[left > 1e-9], left[left > 1e-9])
+
+
+def _held_out(
+    judge: Judge, checker: Checker, codes: Codes, places: Mapping[int, Codes], totals: Mapping[int, Array]
+) -> Array:
+    """A state that only this fold has is one never seen."""
+    numbers = {at: _numbers_without(one, places[at], codes) for at, one in judge.numbers.items()}
+    amounts = {at: np.append(one.levels, [np.nan, np.nan])[places[at]] for at, one in numbers.items()}
+    codes = codes.copy()
+    for at, total in totals.items():
+        own = codes[at]
+        own[(own >= 0) & (np.bincount(own[own >= 0], minlength=len(total)) >= total)[own]] = UNSEEN
+        if at in numbers:
+            own[places[at] == len(numbers[at].levels)] = UNSEEN
+    return lowest_ratios(judge._replace(numbers=numbers), checker, codes, amounts)
+
+
+def _numbers_without(numbers: Numbers, places: Codes, codes: Codes) -> Numbers:
+    usual, sizes = numbers.usual, [size - 1 for size in numbers.shape[:-1]]
+    known = (places >= 0) & (places < len(usual.levels))
+    counts = np.maximum(numbers.counts - np.bincount(places[known], minlength=len(usual.levels)), 0)
+    usual = replace(usual, counts=tuple(counts.astype(int).tolist()))
+    if usual.by:
+        around = codes[numbers.neighbours][:, known].astype(np.intp)
+        rows = np.where(around < 0, np.array(sizes)[:, None], around)
+        own = observed_counts(np.vstack([rows, places[known]]), numbers.shape)
+        cells, cases = _less(Counts(np.array(usual.cells), np.array(usual.cases, np.float64)), own)
+        usual = replace(usual, cells=tuple(cells.tolist()), cases=tuple(cases.astype(int).tolist()))
+    return Numbers(usual, numbers.neighbours, sizes)

@@ -1,0 +1,105 @@
+"""Setting each value, and each plan, against the errors that could have given it.
+
+A ratio says how much likelier what is recorded would be if it were right than if it were such an error. All ratios
+are on one scale, so one threshold serves them all. It spends the false alarms where they catch the most errors
+(Neyman and Pearson's lemma), and it can be set on few plans.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ontobn.probability.checking.numbers import Numbers
+from ontobn.probability.checking.scores import Checker, picked
+from ontobn.probability.data.kept_check import CleanScores
+from ontobn.probability.inference.codes import BLANK, Codes
+from ontobn.probability.inference.contraction import Array
+from ontobn.probability.inference.engine import Engine
+
+MOST_THRESHOLD = 0.5
+"""However many false alarms are allowed, a flag takes odds of two to one for an error."""
+_LEAST_SHARE = 0.25
+"""Of the false alarms, so much is left for the threshold even if rules and new values use them all up."""
+_RANKS_KEPT = 60
+
+Amounts = Mapping[int, Array]
+"""By variable, each case's number, or NaN."""
+
+
+class Judge(NamedTuple):
+    """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors."""
+
+    numbers: Mapping[int, Numbers]
+    priors: list[Array]
+    shares: list[float]
+
+
+class Ratios(NamedTuple):
+    """`cells` is (checked variables, cases) as the `probabilities` are, and 0 for what is flagged at any threshold."""
+
+    probabilities: Array
+    cells: Array
+
+
+def judge_of(engine: Engine, numbers: Mapping[int, Numbers], recorded: list[int], doses: set[int]) -> Judge:
+    """Three kinds of error count alike: in any one value, in one of the doses, and another patient's prescription."""
+    variables = range(len(engine.sizes))
+    priors = engine.posteriors(np.full((len(variables), 1), BLANK, np.int8), variables).marginals
+    shares = [1 / len(recorded) + (1 / len(doses) if one in doses else 0) for one in variables]
+    return Judge(numbers, [prior[:, 0] for prior in priors], shares)
+
+
+def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Ratios:
+    """A wrong name is as likely to be another plan's as to be picked at random."""
+    found = Ratios(*np.empty((2, len(checker.checked), codes.shape[1])))
+    evidence = checker.evidence(codes) if judge.numbers else codes
+    for row, part, spread in checker.spreads(codes):
+        variable = checker.checked[row]
+        own, prior = codes[variable, part], judge.priors[variable]
+        found.probabilities[row, part] = right = picked(spread, own)
+        wrong = (prior[np.maximum(own, 0)] + 1 / len(prior)) / 2
+        if numbers := judge.numbers.get(variable):
+            amount = amounts[variable][part]
+            at = np.flatnonzero(np.isfinite(amount))
+            is_impossible = (right == 0) & (own >= 0) & ~numbers.is_new(own)
+            right[at], wrong[at] = numbers.chances(spread[:, at], evidence[:, part][:, at], amount[at])
+            right[is_impossible | numbers.span.outside(amount)] = 0
+        # An error changes the value, so the likelier the recorded one, the fewer plans it could be an error in.
+        odds = right / np.maximum(1 - right, 1e-12)
+        found.cells[row, part] = odds / np.maximum(wrong * judge.shares[variable], 1e-300)
+    return found
+
+
+def lowest_ratios(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Array:
+    """That of each plan."""
+    cells = ratios_of(judge, checker, codes, amounts).cells
+    found: Array = np.fmin(np.fmin.reduce(cells, axis=0), checker.plan_scores(codes).ratios)
+    return found
+
+
+def clean_scores(lowest: Array) -> CleanScores:
+    """From the lowest ratio of each clean plan."""
+    ordered = np.sort(np.minimum(lowest[lowest > 0], 2 * MOST_THRESHOLD))
+    last = min(len(ordered), int((ordered < MOST_THRESHOLD).sum()) + 1)
+    ranks = np.unique(np.geomspace(1, last, _RANKS_KEPT).round().astype(int)).tolist() if last else []
+    # Rounded down, since plans with the very same ratio are not flagged.
+    scores = (float(f"{ordered[rank - 1] * 0.999:.4g}") for rank in ranks)
+    return CleanScores(
+        plans=len(lowest), certain=len(lowest) - len(ordered), ranks=tuple(ranks), scores=tuple(scores)
+    )
+
+
+def threshold_for(clean: CleanScores, rate: float) -> tuple[float, float]:
+    """That at which this share of further clean plans gets any flag; and the share, which may have to be higher.
+
+    A further plan is as likely to take any of the n + 1 places among n others, however few they are.
+
+    >>> threshold_for(CleanScores(plans=99, certain=2, ranks=(1, 5), scores=(0.1, 0.5)), 0.05)
+    (0.30000000000000004, 0.05)
+    """
+    allowed = round(rate * (clean.plans + 1), 6)
+    rank = max(allowed - clean.certain, allowed * _LEAST_SHARE)
+    found = np.interp(int(rank) or rank, (0, *clean.ranks), (0, *clean.scores))
+    share = rate if rank <= allowed - clean.certain else round((clean.certain + rank) / (clean.plans + 1), 3)
+    return min(float(found), MOST_THRESHOLD), share

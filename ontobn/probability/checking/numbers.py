@@ -1,0 +1,165 @@
+"""How probable a number is, as a number: the very same as a past one, or near to some.
+
+The network gives the probability of each state. That is shared among the past numbers in the state, as it was for
+patients with the same findings. Each of these then lends a part to the numbers around it. Where prescriptions
+repeat, the part is small, and a new dose is a surprise. Where all numbers differ, this is a kernel density estimate.
+"""
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.probability.data.kept_check import UsualNumbers
+from ontobn.probability.data.ranges import Span
+from ontobn.probability.inference.codes import Codes
+from ontobn.probability.inference.contraction import Array
+
+_SLIP_WIDTH = 0.25
+"""Half of all mistyped numbers are taken to be off by less than about this share, and the others by any amount."""
+_CELLS_AT_ONCE = 1 << 20
+_TAIL = 0.025
+_BESIDE = 0.03
+
+Ranges = list[tuple[float, float]]
+
+
+def last_digit(amounts: Array, step: float) -> Array:
+    """The `step` of each number's leading digit."""
+    unit: Array = step * 10 ** np.floor(np.log10(np.maximum(np.abs(amounts), 1e-100)))
+    return unit
+
+
+def snapped(amounts: Array, step: float) -> Array:
+    """
+    >>> snapped(np.array([69.96, 2.123, 0]), 0.01).round(9).tolist()
+    [70.0, 2.12, 0.0]
+    """
+    unit = last_digit(amounts, step)
+    return np.round(amounts / unit) * unit
+
+
+class Numbers:
+    """`neighbours` are the variables that the levels are counted by, and `sizes` their numbers of states."""
+
+    def __init__(
+        self, usual: UsualNumbers, neighbours: Sequence[int] = (), sizes: Sequence[int] = ()
+    ) -> None:
+        self.usual, self.neighbours = usual, list(neighbours)
+        self.levels, self.states = np.array(usual.levels), np.array(usual.states, np.intp)
+        self.counts = np.array(usual.counts, np.float64)
+        self.shape = (*(size + 1 for size in sizes), len(self.levels))
+        self._lent = np.minimum(1, usual.lent + usual.discount / np.maximum(self.counts, 1))
+        # Distances are relative, as errors in a dose are, but for numbers near zero.
+        self._small = float(np.abs(self.levels[self.levels != 0]).min(initial=1e100)) / 2
+        self._shares = self._shares_in_states()
+
+    def _shares_in_states(self) -> list[Array]:
+        """Of each level: in general, given the first neighbour, given the first two, and so on."""
+        member = (self.states[:, None] == np.unique(self.states)).astype(np.float64)
+        shares = [self.counts / np.maximum(self.counts @ member @ member.T, 1)]
+        cases = np.zeros(prod(self.shape))
+        cases[list(self.usual.cells)] = self.usual.cases
+        for depth, weight in enumerate(self.usual.weights, 1):
+            own = cases.reshape(self.shape).sum(axis=tuple(range(depth, len(self.shape) - 1)))
+            shares.append((own + weight * shares[-1][..., None, :]) / (own @ member @ member.T + weight))
+        return shares
+
+    @property
+    def span(self) -> Span:
+        seen = self.levels[self.counts > 0]
+        low, high = (seen[0], seen[-1]) if len(seen) else (0.0, 0.0)
+        return Span(low, high, high - low)
+
+    def is_new(self, own: NDArray[np.signedinteger]) -> NDArray[np.bool_]:
+        """Whether each of some states had no number in training."""
+        return ~np.isin(own, self.states[self.counts > 0])
+
+    def of_levels(self, spread: Array, codes: Codes) -> Array:
+        """(cases, levels), from the probabilities of the states. Neighbours count up to the first that is blank."""
+        found: Array = self._shares[0]
+        around = codes[self.neighbours]
+        for depth, shares in enumerate(self._shares[1:], 1):
+            is_known = around[:depth].min(axis=0) >= 0
+            found = np.where(is_known[:, None], shares[tuple(np.maximum(around[:depth], 0))], found)
+        return np.fmax(spread[self.states].T * found, 0.0)
+
+    def transitions(self, amounts: Array) -> Array:
+        """(amounts, levels): how likely a plan that is like those of a level is to have each number."""
+        far = np.exp(-np.abs(self._distances(amounts)) / self.usual.width)
+        near = far / (1 + far) ** 2 / self.usual.width * self._digit(amounts)[:, None]  # A logistic kernel.
+        own = snapped(amounts, self.usual.step) if self.usual.step else amounts
+        is_same = np.abs(own[:, None] - self.levels) <= 1e-9 * np.abs(self.levels)
+        found: Array = is_same * (1 - self._lent) + np.minimum(near, 1) * self._lent
+        return found
+
+    def slips(self, amounts: Array) -> Array:
+        """How likely a mistyped number is to be each of these: a Cauchy kernel around the past ones."""
+        density = 1 / (np.pi * _SLIP_WIDTH * (1 + (self._distances(amounts) / _SLIP_WIDTH) ** 2))
+        found: Array = (density * self._frequencies).sum(axis=1) * self._digit(amounts)
+        return found
+
+    def chances(self, spread: Array, codes: Codes, amounts: Array) -> tuple[Array, Array]:
+        """Of each case's number: if it is right, and if it was mistyped or came from another plan."""
+        right, wrong = np.empty(len(amounts)), np.empty(len(amounts))
+        for part in self._parts(len(amounts)):
+            different, places = np.unique(amounts[part], return_inverse=True)
+            moves = self.transitions(different)
+            right[part] = (self.of_levels(spread[:, part], codes[:, part]) * moves[places]).sum(axis=1)
+            wrong[part] = ((moves * self._frequencies).sum(axis=1) + self.slips(different))[places] / 2
+        return right, wrong
+
+    def usual_ranges(self, spread: Array, codes: Codes, avoided: Array) -> list[Ranges]:
+        """For each case, the middle 95% of past numbers. It is in two parts if an `avoided` number lies in a gap."""
+        found: list[Ranges] = []
+        for part in self._parts(len(avoided)):
+            weights, own = self.of_levels(spread[:, part], codes[:, part]), avoided[part, None]
+            weights = np.where(weights.any(axis=1, keepdims=True), weights, self.counts)
+            beside = (weights * (np.abs(self.levels - own) <= _BESIDE * np.abs(own))).sum(axis=1)
+            whole = self._middle(weights)
+            is_gap = (
+                (beside < _TAIL * weights.sum(axis=1)) & (whole[:, 0] < own[:, 0]) & (own[:, 0] < whole[:, 1])
+            )
+            below, above = (self._middle(weights * side) for side in (self.levels < own, self.levels > own))
+            found += [
+                [tuple(lower), tuple(upper)] if gap else [tuple(one)]
+                for gap, one, lower, upper in zip(
+                    is_gap, whole.tolist(), below.tolist(), above.tolist(), strict=True
+                )
+            ]
+        return found
+
+    def drawn(self, codes: Codes, own: NDArray[np.signedinteger], rng: np.random.Generator) -> Array:
+        """A number for each synthetic case, whose state is `own`. It is NaN if the state has none."""
+        states = np.arange(self.states.max() + 1)[:, None] == own
+        running = self.of_levels(states.astype(np.float64), codes).cumsum(axis=1)
+        at = (running > rng.random((len(own), 1)) * running[:, -1:]).argmax(axis=1)
+        moved = np.arcsinh(self.levels[at] / self._small) + rng.logistic(0, self.usual.width, len(own))
+        new = np.clip(np.sinh(moved) * self._small, self.levels[0], self.levels[-1])
+        if grain := self.usual.grain:
+            new = np.round(new / grain) * grain
+        found = np.where(rng.random(len(own)) < self._lent[at], new, self.levels[at])
+        return np.where(running[:, -1] > 0, found, np.nan)
+
+    @property
+    def _frequencies(self) -> Array:
+        return self.counts / max(1.0, float(self.counts.sum()))
+
+    def _middle(self, weights: Array) -> Array:
+        running = weights.cumsum(axis=1)
+        ends = [(running > share * running[:, -1:]).argmax(axis=1) for share in (_TAIL, 1 - _TAIL)]
+        return self.levels[np.column_stack(ends)]
+
+    def _distances(self, amounts: Array) -> Array:
+        return np.arcsinh(amounts[:, None] / self._small) - np.arcsinh(self.levels / self._small)
+
+    def _digit(self, amounts: Array) -> Array:
+        """The distance between two numbers that count as different."""
+        unit = np.maximum(last_digit(amounts, self.usual.step or 0.01), self.usual.grain)
+        found: Array = unit / np.hypot(amounts, self._small)
+        return found
+
+    def _parts(self, count: int) -> list[slice]:
+        step = max(1, _CELLS_AT_ONCE // len(self.levels))
+        return [slice(start, start + step) for start in range(0, count, step)]

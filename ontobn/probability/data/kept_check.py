@@ -1,0 +1,52 @@
+"""What `fit` keeps for the plan check: counts and quantiles, and no case."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True)
+class UsualNumbers:
+    """The numbers of a variable: its rising `levels`, with the `states` that they lie in and their `counts`.
+
+    A binned variable's levels are rounded to a `step` of the leading digit. They are also counted `by` the states
+    of some neighbours, with blank as a last state: those are the `cells` of a flat table, and their `cases`.
+    Each neighbour's counts lean on those without it, which count as its `weights` in cases.
+
+    A level with n cases lends the share `lent` + `discount` / n of its probability to the numbers around it, over
+    a relative `width`. `grain` is the last digit that the column's numbers have.
+    """
+
+    levels: tuple[float, ...]
+    states: tuple[int, ...]
+    counts: tuple[int, ...]
+    step: float = 0.0
+    grain: float = 0.0
+    width: float = 0.05
+    lent: float = 0.0
+    discount: float = 0.0
+    by: tuple[str, ...] = ()
+    weights: tuple[float, ...] = ()
+    cells: tuple[int, ...] = ()
+    cases: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CleanScores:
+    """How so many clean `plans` fared. The `certain` ones are flagged at any threshold.
+
+    Of the others, counted from the worst, those at some `ranks` had these `scores`.
+    """
+
+    plans: int
+    certain: int
+    ranks: tuple[int, ...]
+    scores: tuple[float, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptCheck:
+    """`clean` is from cross-validation. It all holds only for the tables that have this `checksum`."""
+
+    checksum: float
+    clean: CleanScores
+    numbers: Mapping[str, UsualNumbers] = field(default_factory=dict)
