@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.probability.checking.judging import Amounts, ratios_of
+from ontobn.probability.checking.judging import Amounts, plan_ratios, ratios_of
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.reasons import Kind, Parameter, Reason
 from ontobn.probability.checking.scores import Checker, Thresholds
@@ -39,14 +39,16 @@ class Flags(NamedTuple):
 def flags_of(plans: Plans, limits: Thresholds) -> Flags:
     """No plan's result depends on the others."""
     checker, codes = plans.checker, plans.cases.codes
-    amounts = plans.amounts() if limits.for_ratios else {}
+    splits = checker.splits(codes)
+    scores = np.array([split.scores for split in splits])
     if limits.for_ratios:
-        cells, judged = ratios_of(plans.judge, checker, codes, amounts)
+        judge, amounts = plans.judge, plans.amounts()
+        cells, judged = ratios_of(judge, checker, codes, amounts)
+        by_cut = plan_ratios(judge, checker, codes, splits)
     else:
         cells = judged = checker.probabilities(codes)
-    whole = checker.plan_scores(codes, by_ratio=limits.for_ratios)
-    margins = judged / np.maximum(limits.cells, _TINY)[:, None]
-    fits = whole.ratios if limits.for_ratios else whole.scores
+        amounts, by_cut = {}, scores
+    margins, fits = judged / np.maximum(limits.cells, _TINY)[:, None], by_cut.min(axis=0)
     lowest = np.fmin(np.fmin.reduce(margins, axis=0), fits / max(limits.plans, _TINY))
     low = (judged < limits.cells[:, None]) | (judged == 0)
     reasons: Reasons = {}
@@ -59,9 +61,9 @@ def flags_of(plans: Plans, limits: Thresholds) -> Flags:
             lowest[case] = 0
     flagged = np.array([case for _, case in reasons], np.intp)
     misfits = np.setdiff1d(np.flatnonzero(fits < limits.plans), flagged)
-    for cell in _least_fitting(plans, misfits, whole.cuts):
+    for cell in _least_fitting(plans, misfits, by_cut.argmin(axis=0)):
         reasons[cell] = [Reason(Kind.WHOLE_PLAN)]
-    return Flags(cells, whole.scores, reasons, margins, 1 / np.maximum(lowest, _TINY))
+    return Flags(cells, scores.min(axis=0), reasons, margins, 1 / np.maximum(lowest, _TINY))
 
 
 def _has_number(amounts: Amounts, variable: int | None, case: int) -> bool:

@@ -11,28 +11,36 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobn.probability.checking.numbers import Numbers
-from ontobn.probability.checking.scores import Checker, picked
+from ontobn.probability.checking.scores import Checker, Split, only, picked
 from ontobn.probability.data.kept_check import CleanScores
-from ontobn.probability.inference.codes import BLANK, Codes
+from ontobn.probability.inference.codes import BLANK, Codes, distinct
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
+from ontobn.probability.sampling import sampled
 
-MOST_THRESHOLD = 0.5
-"""However many false alarms are allowed, a flag takes odds of two to one for an error."""
+MOST_THRESHOLD = 1.0
+"""However many false alarms are allowed, nothing is flagged that is likelier if it is right."""
 _LEAST_SHARE = 0.25
 """Of the false alarms, so much is left for the threshold even if rules and new values use them all up."""
 _RANKS_KEPT = 60
+_DRAWS, _COMMON, _MOST_ODDS = 2000, 0.1, 10
 
 Amounts = Mapping[int, Array]
 """By variable, each case's number, or NaN."""
 
 
 class Judge(NamedTuple):
-    """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors."""
+    """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors.
+
+    All but hidden variables are `recorded`, and `doses` are some of the numbers. `draws` are synthetic cases, which show the commonest prescription.
+    """
 
     numbers: Mapping[int, Numbers]
     priors: list[Array]
     shares: list[float]
+    recorded: list[int]
+    doses: set[int]
+    draws: Codes
 
 
 class Ratios(NamedTuple):
@@ -47,7 +55,7 @@ def judge_of(engine: Engine, numbers: Mapping[int, Numbers], recorded: list[int]
     variables = range(len(engine.sizes))
     priors = engine.posteriors(np.full((len(variables), 1), BLANK, np.int8), variables).marginals
     shares = [1 / len(recorded) + (1 / len(doses) if one in doses else 0) for one in variables]
-    return Judge(numbers, [prior[:, 0] for prior in priors], shares)
+    return Judge(numbers, [prior[:, 0] for prior in priors], shares, recorded, doses, sampled(engine, _DRAWS))
 
 
 def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Ratios:
@@ -64,17 +72,49 @@ def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) ->
             at = np.flatnonzero(np.isfinite(amount))
             is_impossible = (right == 0) & (own >= 0) & ~numbers.is_new(own)
             right[at], wrong[at] = numbers.chances(spread[:, at], evidence[:, part][:, at], amount[at])
-            right[is_impossible | numbers.span.outside(amount)] = 0
+            is_outside = (numbers.span.outside if variable in judge.doses else numbers.span.far_outside)(
+                amount
+            )
+            right[is_impossible | is_outside] = 0
         # An error changes the value, so the likelier the recorded one, the fewer plans it could be an error in.
         odds = right / np.maximum(1 - right, 1e-12)
         found.cells[row, part] = odds / np.maximum(wrong * judge.shares[variable], 1e-300)
     return found
 
 
+def plan_ratios(judge: Judge, checker: Checker, codes: Codes, splits: list[Split]) -> Array:
+    """(cuts, cases): against the error that a patient got a different prescription, from another plan.
+
+    Those who should have had the commonest prescription can only get one of the few others. So each of those is a
+    likelier error than its frequency suggests.
+    """
+    found = np.full((len(splits), codes.shape[1]), np.inf)
+    for ratios, cut, split in zip(found, checker.cuts(), splits, strict=False):
+        exposed = -np.expm1(np.minimum(split.rest, 0))
+        rest = [one for one in judge.recorded if one not in cut]
+        first, copies = distinct(judge.draws[rest])
+        shares = np.bincount(copies) / (len(copies) + 1)
+        if rest and (share := shares.max()) >= _COMMON:
+            commonest = judge.draws[rest, first[shares.argmax()]][:, None]
+            at = np.flatnonzero(
+                ((codes[rest] != commonest) & (codes[rest] >= 0)).any(axis=0) & np.isfinite(split.findings)
+            )
+            instead = only(codes[:, at], cut).astype(np.result_type(codes, commonest))
+            instead[rest] = commonest
+            if len(at):
+                chance = np.exp(checker.engine.posteriors(instead).log_likelihood - split.findings[at])
+                exposed[at] += chance * min(share / (1 - share), _MOST_ODDS)
+        has_no_findings = (codes[cut] < 0).all(axis=0)
+        ratios[:] = np.where(has_no_findings, np.inf, split.scores / np.maximum(exposed, 1e-12))
+    return found
+
+
 def lowest_ratios(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Array:
     """That of each plan."""
     cells = ratios_of(judge, checker, codes, amounts).cells
-    found: Array = np.fmin(np.fmin.reduce(cells, axis=0), checker.plan_scores(codes).ratios)
+    found: Array = np.fmin(
+        np.fmin.reduce(cells, axis=0), plan_ratios(judge, checker, codes, checker.splits(codes)).min(axis=0)
+    )
     return found
 
 

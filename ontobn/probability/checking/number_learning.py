@@ -92,9 +92,14 @@ def _widths(usual: UsualNumbers) -> list[float]:
     return [float(f"{share * deviation:.2g}") for share in _WIDTHS]
 
 
+def _strays(usual: UsualNumbers) -> Array:
+    numbers = Numbers(usual)
+    return _STRAYS * numbers.slips(numbers.levels) @ numbers.frequencies + 1e-300
+
+
 def _with_kernel(usual: UsualNumbers) -> UsualNumbers:
     levels, counts = np.array(usual.levels), np.array(usual.counts, np.float64)
-    strays = _STRAYS * Numbers(usual).slips(levels)
+    strays = _strays(usual)
     choices = list(product(_LENT, _DISCOUNTS))
     lent, discount = np.array(choices).T[..., None]
     given, left = (own * np.minimum(1, lent + discount / np.maximum(own, 1)) for own in (counts, counts - 1))
@@ -116,7 +121,7 @@ def with_neighbours(
     own, levels, counts = own[known].astype(np.intp), np.array(usual.levels), np.array(usual.counts)
     widths = sorted({usual.width, *_widths(usual)})
     moves = np.array([Numbers(replace(usual, width=width)).transitions(levels) for width in widths])
-    itself, strays = moves[:, own, own], _STRAYS * Numbers(usual).slips(levels)[own]
+    itself, strays = moves[:, own, own], _strays(usual)[own]
 
     def scored(held_out: Array) -> tuple[float, float]:
         scores = np.log(np.maximum(held_out, 0) + strays).sum(axis=1).round(6)

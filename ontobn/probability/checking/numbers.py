@@ -16,8 +16,8 @@ from ontobn.probability.data.ranges import Span
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 
-_SLIP_WIDTH = 0.25
-"""Half of all mistyped numbers are taken to be off by less than about this share, and the others by any amount."""
+_SLIP = 0.15
+"""Half of all wrong numbers are taken to be off by less than this share. Few are off by too little to matter."""
 _CELLS_AT_ONCE = 1 << 20
 _TAIL = 0.025
 _BESIDE = 0.03
@@ -95,9 +95,9 @@ class Numbers:
         return found
 
     def slips(self, amounts: Array) -> Array:
-        """How likely a mistyped number is to be each of these: a Cauchy kernel around the past ones."""
-        density = 1 / (np.pi * _SLIP_WIDTH * (1 + (self._distances(amounts) / _SLIP_WIDTH) ** 2))
-        found: Array = (density * self._frequencies).sum(axis=1) * self._digit(amounts)
+        """The same if the number is mistyped. The size of the error has a log-logistic distribution."""
+        sizes = np.abs(self._distances(amounts)) / _SLIP
+        found: Array = sizes / (1 + sizes**2) ** 2 / _SLIP * self._digit(amounts)[:, None]
         return found
 
     def chances(self, spread: Array, codes: Codes, amounts: Array) -> tuple[Array, Array]:
@@ -105,9 +105,10 @@ class Numbers:
         right, wrong = np.empty(len(amounts)), np.empty(len(amounts))
         for part in self._parts(len(amounts)):
             different, places = np.unique(amounts[part], return_inverse=True)
-            moves = self.transitions(different)
-            right[part] = (self.of_levels(spread[:, part], codes[:, part]) * moves[places]).sum(axis=1)
-            wrong[part] = ((moves * self._frequencies).sum(axis=1) + self.slips(different))[places] / 2
+            moves, levels = self.transitions(different), self.of_levels(spread[:, part], codes[:, part])
+            right[part] = np.einsum("ij,ij->i", levels, moves[places])
+            mistyped = np.einsum("ij,ij->i", levels, self.slips(different)[places])
+            wrong[part] = (mistyped + (moves * self.frequencies).sum(axis=1)[places]) / 2
         return right, wrong
 
     def usual_ranges(self, spread: Array, codes: Codes, avoided: Array) -> list[Ranges]:
@@ -143,7 +144,7 @@ class Numbers:
         return np.where(running[:, -1] > 0, found, np.nan)
 
     @property
-    def _frequencies(self) -> Array:
+    def frequencies(self) -> Array:
         return self.counts / max(1.0, float(self.counts.sum()))
 
     def _middle(self, weights: Array) -> Array:

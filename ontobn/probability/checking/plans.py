@@ -54,13 +54,15 @@ class Plans(NamedTuple):
         return {one: self._amounts(one, numbers[one]) for one in self.checker.checked if one in numbers}
 
     def _amounts(self, variable: int, numbers: Numbers) -> Array:
-        """A number that is read as an exact state is that state's. One outside the range is judged no further."""
+        """A number that is read as an exact state is that state's. One that is no evidence is not judged."""
         name = self.model.variables[variable].id
         values, encoding = self.cases.binding.values(name), self.cases.encodings[name]
         found, is_state = values.numbers, encoding.strict >= 0
         if not numbers.usual.step:
             found = np.where(is_state, np.take(values.state_numbers, np.maximum(encoding.strict, 0)), found)
-        is_judged = is_state if numbers.usual.step else is_state | (encoding.doubts == Doubt.NEVER_SEEN)
+        is_judged = is_state | (
+            encoding.doubts == (Doubt.OUTSIDE if numbers.usual.step else Doubt.NEVER_SEEN)
+        )
         column = self.cases.table.columns[self.cases.columns[name]]
         return column.through(np.where(is_judged, found, np.nan))
 

@@ -23,18 +23,29 @@ _TELLING = 2.0
 
 
 class Scores(NamedTuple):
-    """`cells` is (checked variables, cases), NaN for a blank. `plans` is explained in `Checker.plan_scores`."""
+    """`cells` is (checked variables, cases), NaN for a blank. `plans` is explained in `Split.scores`."""
 
     cells: Array
     plans: Array
 
 
-class PlanScores(NamedTuple):
-    """`scores` are explained in `Checker.plan_scores`, and `ratios` in judging.py. `cuts` gave the lowest."""
+class Split(NamedTuple):
+    """The log-probability of each case's `findings`; and of the `rest` of its plan, given those and in `general`."""
 
-    scores: Array
-    ratios: Array
-    cuts: NDArray[np.intp]
+    findings: Array
+    rest: Array
+    general: Array
+
+    @property
+    def scores(self) -> Array:
+        """How much likelier the rest of a plan is for its own findings than for any.
+
+        Another patient's prescription is consistent with itself, so no single value of it looks wrong. But it is
+        as likely as ever in general, and unlikely for these findings, which puts this far below 1.
+        """
+        with np.errstate(invalid="ignore"):
+            found: Array = np.nan_to_num(np.exp(np.minimum(self.rest - self.general, 300)))
+        return found
 
 
 class Thresholds(NamedTuple):
@@ -61,7 +72,7 @@ class Checker:
         self._cuts = cuts
 
     def scores(self, codes: Codes) -> Scores:
-        return Scores(self.probabilities(codes), self.plan_scores(codes).scores)
+        return Scores(self.probabilities(codes), np.min([one.scores for one in self.splits(codes)], axis=0))
 
     def seconds(self, codes: Codes) -> float:
         """An estimate for `scores`."""
@@ -76,15 +87,15 @@ class Checker:
         parts = max(1, -(-codes.shape[1] // self._cases_at_once))
         estimate = self.engine.seconds_for_posteriors if self.given else self.engine.seconds_given_the_rest
         sample = codes[:, ::parts]
-        return parts * estimate(_only(sample, self.given) if self.given else sample, self.checked)
+        return parts * estimate(only(sample, self.given) if self.given else sample, self.checked)
 
     @property
     def _cases_at_once(self) -> int:
         return max(1, _CELLS_AT_ONCE // sum(self.engine.sizes))
 
     def _sides(self, codes: Codes, findings: Sequence[int]) -> Iterator[Codes]:
-        yield _only(codes, findings)
-        yield _only(codes, [variable for variable in self.checked if variable not in findings])
+        yield only(codes, findings)
+        yield only(codes, [variable for variable in self.checked if variable not in findings])
 
     def probabilities(self, codes: Codes) -> Array:
         """That of each recorded value. It is 0 for a value never seen, or where the other values are impossible."""
@@ -109,7 +120,7 @@ class Checker:
 
     def evidence(self, codes: Codes) -> Codes:
         """The values that others are judged by."""
-        return _only(codes, self.given) if self.given else codes
+        return only(codes, self.given) if self.given else codes
 
     def distributions(self, codes: Codes, variables: Sequence[int]) -> Iterator[Array]:
         """What each variable is expected to be: (states, cases)."""
@@ -117,29 +128,23 @@ class Checker:
             return iter(self.engine.posteriors(self.evidence(codes), variables).marginals)
         return self.engine.given_the_rest(codes, variables)
 
-    def plan_scores(self, codes: Codes, *, by_ratio: bool = True) -> PlanScores:
-        """How much likelier the rest of a plan is for its own findings than for any, by the least of the `cuts`.
-
-        Another patient's prescription is consistent with itself, so no single value of it looks wrong. But it is
-        as likely as ever in general, and unlikely for these findings, which puts this ratio far below 1.
-        """
-        cuts = self.cuts()
-        scores, ratios = np.ones((2, max(1, len(cuts)), codes.shape[1]))
-        if cuts:
-            with stage("whole plans", within="Inference"):
-                together = self.engine.posteriors(codes).log_likelihood
-        for at, findings in enumerate(cuts):
-            with stage(f"whole plans, cut {at + 1} of {len(cuts)}", within="Inference"):
-                known, rest = (
-                    self.engine.posteriors(side).log_likelihood for side in self._sides(codes, findings)
+    def splits(self, codes: Codes) -> list[Split]:
+        """One for each of the `cuts`. With no cut, all is a finding."""
+        if not (cuts := self.cuts()):
+            return [Split(*np.zeros((3, codes.shape[1])))]
+        with stage("whole plans", within="Inference"):
+            together = self.engine.posteriors(codes).log_likelihood
+        found = []
+        for number, cut in enumerate(cuts, 1):
+            with stage(f"whole plans, cut {number} of {len(cuts)}", within="Inference"):
+                findings, general = (
+                    self.engine.posteriors(side).log_likelihood for side in self._sides(codes, cut)
                 )
             with np.errstate(invalid="ignore"):
-                own = np.nan_to_num(together - known, nan=-np.inf, neginf=-np.inf)
-                scores[at] = np.nan_to_num(np.exp(np.minimum(own - rest, 300)))
-            ratios[at] = scores[at] / np.maximum(-np.expm1(np.minimum(own, 0)), 1e-12)
-        return PlanScores(
-            scores.min(axis=0), ratios.min(axis=0), (ratios if by_ratio else scores).argmin(axis=0)
-        )
+                found.append(
+                    Split(findings, np.nan_to_num(together - findings, nan=-np.inf, neginf=-np.inf), general)
+                )
+        return found
 
     def cuts(self) -> list[list[int]]:
         """The sets of variables that count as findings: those given, or else the top few layers of the network."""
@@ -201,7 +206,7 @@ def picked(spread: Array, own: NDArray[np.signedinteger]) -> Array:
     return found if own.min() >= 0 else np.where(own >= 0, found, np.where(own == UNSEEN, 0.0, np.nan))
 
 
-def _only(codes: Codes, variables: Sequence[int]) -> Codes:
+def only(codes: Codes, variables: Sequence[int]) -> Codes:
     kept = np.full_like(codes, -1)
     kept[list(variables)] = codes[list(variables)]
     return kept
