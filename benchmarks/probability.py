@@ -128,7 +128,7 @@ def learning(folder: Path) -> Iterator[Row]:
     agrum_pass = (
         call(lambda: learner.learnParameters(theirs.dag()), repeats=1).seconds / learner.EMnbrIterations()
     )
-    ours = per_case(lambda: ontobn.fit(model, holes, prior=1), len(fitted.summary.objective))
+    ours = per_case(lambda: ontobn.fit(model, holes, prior=1), fitted.summary.passes)
     yield Row(
         "One EM pass, alarm, 5,000 rows, 10% blank (a whole `fit` over its passes)",
         ours,

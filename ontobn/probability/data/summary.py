@@ -21,7 +21,7 @@ class ColumnSummary(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class FitSummary:
-    """`objective` is the log-likelihood plus the log of the prior before each pass of EM.
+    """`objective` is the log-likelihood plus the log of the prior before each pass of EM, once the prior has settled.
 
     `omissions` has the rows that were no cases, and `unused` the columns. `notes` says both in words.
     `added` has the arcs that the fit gave the network.
@@ -35,6 +35,7 @@ class FitSummary:
     prior: float | None
     objective: tuple[float, ...]
     prior_cases: float | None = None
+    passes: int = 0
     patients: int | None = None
     omissions: Omissions = field(default_factory=Omissions)
     unused: tuple[str, ...] = ()
@@ -60,7 +61,7 @@ class FitSummary:
         if self.incomplete:
             lines.append(
                 f"{counted(self.incomplete, 'patient' if self.patients else 'row')} with blanks "
-                f"took part by EM, in {len(self.objective)} passes."
+                f"took part by EM, in {self.passes} passes."
             )
         if self.pruned:
             lines.append(f"Pruned by deduction, for want of values: {listed(self.pruned, 50)}")

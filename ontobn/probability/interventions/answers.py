@@ -21,7 +21,6 @@ from ontobn.probability.interventions.effects import (
     EmptyStratum,
     Intervention,
     Obstacle,
-    Shrunk,
     Unmeasured,
 )
 from ontobn.probability.interventions.positivity import Basis
@@ -225,8 +224,6 @@ def _lacks_cases(obstacle: Obstacle) -> bool:
 
 
 def _verdict(obstacle: Obstacle) -> str:
-    if isinstance(obstacle, Shrunk):
-        return "cannot be estimated from this model"
     return "cannot be estimated, for want of cases" if _lacks_cases(obstacle) else "cannot be identified"
 
 
@@ -234,14 +231,6 @@ def reason(obstacle: Obstacle) -> Message:
     """What is at fault, and the way out."""
     if isinstance(obstacle, Unmeasured):
         return Message("It was learnt with no data, so its tables prove nothing. Measure it, and fit again.")
-    if isinstance(obstacle, Shrunk):
-        why = (
-            "too many of its cases had blanks. Fit again with a small prior"
-            if obstacle.has_counts
-            else "the model's file keeps no counts. Fit again, and save the model as .json"
-        )
-        said = f"Smoothing may have shrunk the effects in the table of {obstacle.variable}. That cannot be undone"
-        return Message(f"{said}, since {why}; or use 'adjust' with ", Setting("data"), ".")
     if isinstance(obstacle, EmptyStratum):
         stratum = listed([f"{name}={state}" for name, state in obstacle.stratum], 20)
         lack = "has the probability 0" if obstacle.basis is Basis.IMPOSSIBLE else "no case was in"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from ontobn.probability.inference.engine import Engine
 from ontobn.probability.interventions.confounders import Confounder, causal_model
 from ontobn.probability.interventions.kernels import Kernel, as_set
 from ontobn.probability.interventions.positivity import Basis, Derived, basis_of, with_open_rows
-from ontobn.probability.learning.main_effects import stays_shrunk, with_main_effects
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
 from ontobn.reasoning.causal.identification import Derivation, Formula, Hedge, Identification
@@ -45,14 +43,7 @@ class EmptyStratum(NamedTuple):
     basis: Basis
 
 
-class Shrunk(NamedTuple):
-    """The answer passes through a `variable` whose smoothing cannot be undone: it `has_counts`, but too few."""
-
-    variable: str
-    has_counts: bool
-
-
-Obstacle = Confounded | Unmeasured | EmptyStratum | Shrunk
+Obstacle = Confounded | Unmeasured | EmptyStratum
 
 
 class Effect(NamedTuple):
@@ -82,21 +73,7 @@ class Intervention:
         self.affected = self.causal.diagram.descendants(states)
         self._identification = Identification(self.causal.diagram, states)
         self._names = self.causal.diagram.names
-        affected = {self._names[one] for one in self.affected}
-        smoothed = {
-            place: one
-            for place, one in enumerate(model.variables if model.learnt_from else ())
-            if place not in states and not affected.isdisjoint(one.parents)
-        }
-        self._shrunk = {
-            place: Shrunk(one.id, one.seen is not None)
-            for place, one in smoothed.items()
-            if stays_shrunk(one)
-        }
-        variables = (
-            with_main_effects(one) if at in smoothed else one for at, one in enumerate(model.variables)
-        )
-        self.model = replace(model, variables=tuple(variables)) if smoothed else model
+        self.model = model
         self._basis, self._district = cache(self._new_basis), cache(self._new_district)
 
     def effects(self, codes: Codes, targets: Sequence[int]) -> dict[int, Effect]:
@@ -121,15 +98,7 @@ class Intervention:
             asked = [one for one in asked if one in self.affected]
         for formula, cases in self._formulas(codes, observed, asked, found):
             self._evaluate(formula, codes, cases, found)
-        for target in asked if self._shrunk else ():
-            self._refuse_if_shrunk(found[target], [target, *observed])
         return found
-
-    def _refuse_if_shrunk(self, effect: Effect, needed: list[int]) -> None:
-        shrunk = self._shrunk.keys() & self.model.engine.above(needed)
-        if shrunk and len(answered := np.flatnonzero(~np.isnan(effect.marginals[0]))):
-            effect.obstacles.append((self._shrunk[min(shrunk)], answered))
-            effect.marginals[:], effect.without_cases[:] = np.nan, 0
 
     def _formulas(
         self, codes: Codes, observed: list[int], targets: list[int], found: Mapping[int, Effect]

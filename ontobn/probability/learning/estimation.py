@@ -12,11 +12,13 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.learning.counting import Tally, observed_counts
+from ontobn.probability.learning.main_effects import with_main_effects
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, Estimate, leaning, normalised
 from ontobn.probability.network import Network
 from ontobn.runtime import stage
 
 MAX_PASSES = 500
+_SETTLING_PASSES = 400
 _TOLERANCE = 1e-7
 """EM stops when a pass gains less than this log-likelihood for each case."""
 _USUAL_PASSES = 50
@@ -26,14 +28,17 @@ _LARGE_TABLE, _NEGLIGIBLE = 10_000, 1e-4
 
 Expectation = Callable[[Sequence[Array]], tuple[list[Array], float]]
 """From tables to the expected counts of the incomplete cases, and their log-likelihood."""
-Smoothing = Callable[[Counts, tuple[int, ...]], Estimate]
 
 
 class Learnt(NamedTuple):
-    """`objective` holds, for each pass of EM, the log-likelihood plus the log of the prior. It never falls."""
+    """`objective` is the log-likelihood plus the log of the prior, for those `passes` of EM with the final prior.
+
+    It never falls.
+    """
 
     network: Network
     objective: tuple[float, ...]
+    passes: int
 
 
 def families_of(network: Network) -> list[Scope]:
@@ -48,15 +53,12 @@ def learn(
     prior: float | None = None,
     prior_cases: float | None = None,
     seed: int = 0,
-    chosen: Smoothing = leaning,
 ) -> Learnt:
-    """Tables for a network whose variables all have states. With no `prior`, the smoothing is `chosen`."""
+    """Tables for a network whose variables all have states. With no `prior`, the smoothing is chosen."""
     codes, weights = tally.incomplete, tally.weights
     if not len(weights):
         nothing = [NO_COUNTS] * len(tally.complete)
-        return estimated(
-            network, tally.complete, nothing, None, prior=prior, prior_cases=prior_cases, chosen=chosen
-        )
+        return estimated(network, tally.complete, nothing, None, prior=prior, prior_cases=prior_cases)
     partly = [
         observed_counts(codes[list(family)], shape, weights)
         for family, shape in zip(families_of(network), shapes_of(network), strict=True)
@@ -74,16 +76,7 @@ def learn(
         counts, likelihoods = expected()
         return counts, float(likelihoods @ weights)
 
-    return estimated(
-        network,
-        tally.complete,
-        partly,
-        expect,
-        prior=prior,
-        prior_cases=prior_cases,
-        seed=seed,
-        chosen=chosen,
-    )
+    return estimated(network, tally.complete, partly, expect, prior=prior, prior_cases=prior_cases, seed=seed)
 
 
 def shapes_of(network: Network) -> list[tuple[int, ...]]:
@@ -101,11 +94,10 @@ def estimated(
     prior: float | None,
     prior_cases: float | None = None,
     seed: int = 0,
-    chosen: Smoothing = leaning,
 ) -> Learnt:
     """`partly` counts, for each table, the incomplete cases that do observe its whole family.
 
-    The smoothing is chosen once, from the cases that observe each family, and then stays as EM's prior.
+    The smoothing is chosen from the cases that observe each family, and is EM's prior.
     With `prior_cases`, a table that the network has takes the smoothing's place, as that many cases in each row.
     """
     shapes = shapes_of(network)
@@ -113,28 +105,26 @@ def estimated(
     estimates = [
         Estimate(counts, belief=belief)
         if belief is not None
-        else chosen(counts, shape)
+        else with_main_effects(leaning(counts, shape), shape)
         if prior is None
         else Estimate(counts, prior=prior)
         for counts, shape, belief in zip(seen, shapes, _beliefs(network, prior_cases), strict=True)
     ]
     objective: list[float] = []
+    passes = 0
     if expect:
-        smoothed = [estimate.smoothed(shape) for estimate, shape in zip(estimates, shapes, strict=True)]
-        climb = _Climb(smoothed, partly, expect)
+        climb = _Climb(estimates, shapes, partly, expect)
         unseen = [not len(counts.cells) for counts in seen]
         rng = np.random.default_rng(seed)
-        # Equal rows are a fixed point of EM, so a table that no case observes starts at random, a few times.
-        trials = [
-            climb.run(_start(network, smoothed, unseen, rng, given=not trial), _TRIAL_PASSES)
-            for trial in range(_STARTS if any(unseen) else 1)
-        ]
-        tables, _, objective = max(trials, key=lambda trial: trial[2][-1])
-        _, inferred, rest = climb.run(tables, MAX_PASSES)
-        objective += rest
-        estimates = [
-            replace(one, inferred=_sparse(more)) for one, more in zip(estimates, inferred, strict=True)
-        ]
+        tables = _start(network, climb.smoothed, unseen, rng, given=True)
+        if any(unseen):
+            # Equal rows are a fixed point of EM, so a table that no case observes starts at random, a few times.
+            starts = (
+                _start(network, climb.smoothed, unseen, rng, given=False) if trial else tables
+                for trial in range(_STARTS)
+            )
+            tables, objective = max(map(climb.tried, starts), key=lambda trial: trial[1][-1])
+        estimates, objective, passes = climb.finished(tables, objective)
     variables = (
         replace(
             one,
@@ -145,7 +135,7 @@ def estimated(
         )
         for one, estimate, shape in zip(network.variables, estimates, shapes, strict=True)
     )
-    return Learnt(Network(tuple(variables), network.name), tuple(objective))
+    return Learnt(Network(tuple(variables), network.name), tuple(objective), passes)
 
 
 def _beliefs(network: Network, cases: float | None) -> list[Array | None]:
@@ -159,33 +149,77 @@ def _beliefs(network: Network, cases: float | None) -> list[Array | None]:
 
 
 class _Climb:
-    def __init__(self, smoothed: Sequence[Array], partly: Sequence[Counts], expect: Expectation) -> None:
-        self._smoothed = smoothed
-        self._partly = partly
-        self._expect = expect
+    def __init__(
+        self,
+        estimates: Sequence[Estimate],
+        shapes: Sequence[tuple[int, ...]],
+        partly: Sequence[Counts],
+        expect: Expectation,
+    ) -> None:
+        self._estimates, self._shapes, self._partly, self._expect = list(estimates), shapes, partly, expect
+        self.smoothed = [one.smoothed(shape) for one, shape in zip(estimates, shapes, strict=True)]
         self._numbers = count(1)
 
-    def run(self, tables: list[Array], passes: int) -> tuple[list[Array], list[Array], list[float]]:
-        """The tables after some passes, the counts that EM added to make them, and the objective before each pass."""
+    def tried(self, tables: list[Array]) -> tuple[list[Array], list[float]]:
+        """The tables after a few passes, and the objective before each."""
         objective: list[float] = []
-        for number in range(1, passes + 1):
-            with stage(f"pass {next(self._numbers)}", within="Learning from the rows with blanks"):
-                inferred, value = self._expect(tables)
-            cases = max(1.0, float(inferred[0].sum()))
-            for table, smoothed, partly, counts in zip(
-                tables, self._smoothed, self._partly, inferred, strict=True
-            ):
-                logs = np.log(table, where=table > 0, out=np.zeros_like(table)).ravel()
-                value += float(logs @ smoothed.ravel() - logs[partly.cells] @ partly.counts)
-                counts.ravel()[partly.cells] -= partly.counts
-                np.maximum(counts, 0, out=counts)
-            objective.append(value)
-            tables = [
-                normalised(base + counts) for base, counts in zip(self._smoothed, inferred, strict=True)
-            ]
-            if number > 1 and value - objective[-2] < _TOLERANCE * cases:
+        for _ in range(_TRIAL_PASSES):
+            inferred, has_converged = self._pass(tables, objective)
+            tables = self._tables(inferred)
+            if has_converged:
                 break
-        return tables, inferred, objective
+        return tables, objective
+
+    def finished(
+        self, tables: list[Array], objective: list[float]
+    ) -> tuple[list[Estimate], list[float], int]:
+        """The estimates at convergence, the objective since the prior last changed, and the number of passes.
+
+        If blanks follow another column, the complete cases are not typical, and nor is what they make a table lean
+        on. So its main effects follow all cases, until they settle. A table that stays put is looked at ever less.
+        """
+        earlier, moved_at = len(objective), [0] * len(tables)
+        for number in range(1, MAX_PASSES + 1):
+            inferred, has_converged = self._pass(tables, objective)
+            for at, counts in enumerate(inferred if number <= _SETTLING_PASSES else ()):
+                is_due = has_converged or (number - moved_at[at]).bit_count() == 1
+                if is_due and self._has_followed(at, counts):
+                    moved_at[at] = number
+            if number in moved_at:
+                objective = []
+            elif has_converged:
+                break
+            tables = self._tables(inferred)
+        both = zip(self._estimates, inferred, strict=True)
+        return [replace(one, inferred=_sparse(more)) for one, more in both], objective, earlier + number
+
+    def _pass(self, tables: list[Array], objective: list[float]) -> tuple[list[Array], bool]:
+        """The counts that EM shares out, and whether it has converged. Adds the tables' value to the `objective`."""
+        with stage(f"pass {next(self._numbers)}", within="Learning from the rows with blanks"):
+            inferred, value = self._expect(tables)
+        cases = max(1.0, float(inferred[0].sum()))
+        for table, smoothed, partly, counts in zip(
+            tables, self.smoothed, self._partly, inferred, strict=True
+        ):
+            logs = np.log(table, where=table > 0, out=np.zeros_like(table)).ravel()
+            value += float(logs @ smoothed.ravel() - logs[partly.cells] @ partly.counts)
+            counts.ravel()[partly.cells] -= partly.counts
+            np.maximum(counts, 0, out=counts)
+        objective.append(value)
+        return inferred, len(objective) > 1 and value - objective[-2] < _TOLERANCE * cases
+
+    def _tables(self, inferred: Sequence[Array]) -> list[Array]:
+        return [normalised(base + counts) for base, counts in zip(self.smoothed, inferred, strict=True)]
+
+    def _has_followed(self, at: int, inferred: Array) -> bool:
+        """Brings a table's main effects in line with these counts. Tells whether that changed its prior."""
+        if not self._estimates[at].levels:
+            return False
+        before = replace(self._estimates[at], inferred=_sparse(inferred))
+        after = with_main_effects(before, self._shapes[at])
+        if after is not before:
+            self._estimates[at], self.smoothed[at] = after, after.smoothed(self._shapes[at])
+        return after is not before
 
 
 def _start(

@@ -17,9 +17,7 @@ from ontobn.probability.data.summary import FitSummary
 from ontobn.probability.data.table import Table
 from ontobn.probability.data.training import hidden_variable, observed_variable
 from ontobn.probability.from_structure import bare_variables, check_sizes, unrolled_ends
-from ontobn.probability.learning.estimation import Smoothing, families_of, learn, shapes_of
-from ontobn.probability.learning.main_effects import flattening_notes
-from ontobn.probability.learning.smoothing import leaning
+from ontobn.probability.learning.estimation import families_of, learn, shapes_of
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.structure.added import Additions
@@ -157,10 +155,7 @@ def fitted(
             )
             network = _with_arcs(network, added.arcs, dynamic=False)
         tally = source.tally(lookups, families_of(network), [len(one.states) for one in variables])
-        learnt = learn(
-            network, tally, prior=prior, prior_cases=prior_cases, seed=seed, chosen=_smoothing(options)
-        )
-        notes += flattening_notes(learnt.network)
+        learnt = learn(network, tally, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = None, int(tally.weights.sum())
         rows = int(tally.complete[0].counts.sum()) + incomplete
     summary = FitSummary(
@@ -171,6 +166,7 @@ def fitted(
         pruned=tuple(lacking),
         prior=prior,
         objective=learnt.objective,
+        passes=learnt.passes,
         prior_cases=prior_cases,
         patients=patients,
         omissions=source.omissions,
@@ -182,14 +178,6 @@ def fitted(
         skeleton = skeleton or model.structure
         skeleton = replace(skeleton, arcs=(*skeleton.arcs, *added.arcs))
     return BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
-
-
-def _smoothing(options: FitOptions) -> Smoothing:
-    if not options.restraints:
-        return leaning
-    from ontobn.probability.learning.flat_priors import flat_or_leaning
-
-    return flat_or_leaning
 
 
 def _check_prunable(row: BayesianNetwork, lacking: Sequence[str], binding: Binding, *, allowed: bool) -> None:

@@ -1,153 +1,109 @@
-"""What smoothing takes from a parent's main effect, and tables that have it back.
+"""Keeping each parent's main effect in a smoothed table.
 
-Smoothing is chosen to predict single cases, which a modest effect hardly helps with, so it may shrink one by half or
+Leaning is chosen to predict single cases, which a modest effect hardly helps with, so it may shrink one by half or
 more. A table keeps the main effects if, among the cases with any one state of any one parent, it expects each of its
 own states as often as that was counted. A logistic regression does the same.
+
+So the rows that the table leans on are raked, by iterative proportional fitting, until that holds but for a slack.
+The slack is a quarter of a case between two nodes of two states. It grows with their states, since many small counts are
+mostly chance. Counts within it need no factor, so a huge table has few.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.learning.smoothing import Counts, Estimate, leaning, normalised, summed
-from ontobn.probability.network import Network, Variable
-from ontobn.reasoning.wording import listed
+from ontobn.probability.learning.smoothing import Counts, Estimate, Factors, normalised, ranked, summed
 
-_LEANING_CASES = 4.0
-"""What the smoothed row counts for beside a row's own cases, so that one case makes nothing certain."""
-_IMAGINED = 0.01
-"""The share of a case in each row that stays with the smoothed table, so that no state becomes impossible."""
-_MOST_SWEEPS, _SETTLED = 100, 1e-4
-_ROUNDING = 1e-6
-_MOST_FILLED_IN, _NEGLIGIBLE = 1 / 3, 0.01
-_Z_1_PERCENT, _Z_5_PERCENT = 2.326, 1.645
-_LOST = 0.25
-"""The share of an effect whose loss is worth telling."""
-
-_restored: WeakKeyDictionary[Variable, Array | None] = WeakKeyDictionary()
+_SLACK, _GROWTH = 0.25, 0.75
+"""The cases for one degree of freedom, and the power by which they grow with more."""
+_SETTLED = 0.4
+"""The share of the slack by which a count must be off to be worth a step."""
+_MOST_SWEEPS = 30
+_TINY = 1e-12
+FURTHEST = 1e9
+"""No factor makes a state impossible."""
 
 
-def with_main_effects(variable: Variable) -> Variable:
-    """Only smoothing that `fit` chose is undone. A prior that the user gave is meant to count."""
-    if variable not in _restored:
-        counts = _counts_behind(variable)
-        _restored[variable] = None if counts is None else _raked(np.asarray(variable.table), counts)
-    table = _restored[variable]
-    return variable if table is None else replace(variable, table=table, estimate=None)
-
-
-def stays_shrunk(variable: Variable) -> bool:
-    """EM filled blanks in by the smoothed table, so that share of the cases cannot give an effect back."""
-    if variable.seen is None or variable.experience is None:
-        return True
-    cases = variable.experience.sum()
-    if variable.seen.counts.sum() >= (1 - _MOST_FILLED_IN) * cases:
-        return False
-    moved = (
-        np.abs(np.asarray(with_main_effects(variable).table) - np.asarray(variable.table)).sum(axis=-1) / 2
+def with_main_effects(estimate: Estimate, shape: tuple[int, ...]) -> Estimate:
+    """With factors that suit its seen and inferred cases. If those that it has do, it is the same object."""
+    if not estimate.levels or not len(estimate.seen.cells):
+        return estimate
+    width = shape[-1]
+    held, wanted, leaning = _left_to_leaning(estimate, width)
+    if leaning.sum() < _SLACK:
+        return estimate
+    states = np.unravel_index(held, (*shape[:-1], 1))
+    below = estimate.below(shape)
+    rows = below[tuple(at % size for at, size in zip(states, below.shape[:-1], strict=False))].reshape(
+        -1, width
     )
-    return bool((moved * variable.experience).sum() > _NEGLIGIBLE * variable.seen.counts.sum())
-
-
-def _counts_behind(variable: Variable) -> Array | None:
-    """The cases in each cell, with those that EM shared out. None unless a chosen smoothing gives this table.
-
-    A file keeps neither the smoothing nor EM's cases of a small table, but both follow from what it does keep.
-    """
-    table, seen, experience = variable.table, variable.seen, variable.experience
-    if table is None or seen is None or experience is None or not len(seen.cells):
-        return None
-    counts = seen.dense(table.shape)
-    shared_out = (experience - counts.sum(axis=-1))[..., None]
-    for estimate in _choices(seen, table.shape):
-        smoothed = estimate.smoothed(table.shape)
-        totals = smoothed.sum(axis=-1, keepdims=True) + shared_out
-        inferred = table * totals - smoothed
-        if (inferred >= -_ROUNDING * totals).all():
-            return counts + np.where(shared_out > _ROUNDING, inferred.clip(0), 0)
-    return None
-
-
-def _choices(seen: Counts, shape: tuple[int, ...]) -> Iterator[Estimate]:
-    yield leaning(seen, shape)
-    from ontobn.probability.learning.flat_priors import flat_or_leaning
-
-    yield flat_or_leaning(seen, shape)
-
-
-def _by_state(states: NDArray[np.intp], rows: Array, size: int) -> Array:
-    """The sum of the rows that have each state of a parent."""
-    width = rows.shape[1]
-    cells = states[:, None] * width + np.arange(width)
-    return summed(cells.ravel(), rows.ravel(), size * width).reshape(size, width)
-
-
-def _raked(table: Array, counts: Array) -> Array:
-    """Iterative proportional fitting, on the rows that have cases. Its factors then apply to all rows."""
-    start = normalised(counts + _LEANING_CASES * table)
-    held = counts.sum(axis=-1).nonzero()
-    rows, wanted = start[held], counts[held]
-    cases = wanted.sum(axis=-1, keepdims=True)
-    wanted = wanted + _IMAGINED * (cases * table[held] - wanted) / np.maximum(cases, 1)
-    margins = [_by_state(states, wanted, size) for states, size in zip(held, table.shape, strict=False)]
-    factors = [np.ones_like(margin) for margin in margins]
-    for _ in range(_MOST_SWEEPS):
-        before = rows
-        for states, margin, factor in zip(held, margins, factors, strict=True):
-            expected = _by_state(states, cases * rows, len(margin))
-            step = np.divide(margin, expected, out=np.ones_like(margin), where=expected > 0)
-            factor *= step
-            rows = normalised(rows * step[states])
-        if np.abs(rows - before).max() < _SETTLED:
+    margins = [_Margin(None, states[-1], 1, wanted)]
+    margins += [_Margin(axis, states[axis], size, wanted) for axis, size in enumerate(shape[:-1])]
+    for factors in estimate.factors:
+        margin = margins[0 if factors.axis is None else factors.axis + 1]
+        margin.factors[factors.cells] = factors.values
+        rows *= margin.factors[margin.cells]
+    expected, steps, unmoved = leaning * normalised(rows), 0, 0
+    for margin in margins * _MOST_SWEEPS:
+        if margin.rake(expected):
+            expected *= leaning / expected.sum(axis=1, keepdims=True)
+            steps, unmoved = steps + 1, 0
+        elif (unmoved := unmoved + 1) == len(margins):
             break
-    for axis, factor in enumerate(factors):
-        start *= np.expand_dims(factor, [other for other in range(len(factors)) if other != axis])
-    return normalised(start)
+    if not steps:
+        return estimate
+    return replace(estimate, factors=tuple(one for one in map(_Margin.listed, margins) if len(one.cells)))
 
 
-def flattening_notes(network: Network) -> Iterator[str]:
-    for variable in network.variables:
-        if parents := list(_flattened(variable)):
-            yield (
-                f"Check: in the table of {variable.id}, smoothing flattens the effect of "
-                f"{listed(parents)}, which the data show. Predictions will understate it. "
-                "Use fewer parents or states, or estimate the effect with 'adjust'."
-            )
+def _left_to_leaning(estimate: Estimate, width: int) -> tuple[NDArray[np.intp], Array, Array]:
+    """The rows with cases; the cases in their cells that their own share does not account for; and the sum in each."""
+    seen, inferred = estimate.seen, estimate.inferred
+    held = ranked(np.concatenate([seen.cells, inferred.cells]) // width)[0]
+
+    def dense(part: Counts) -> Array:
+        rows = np.zeros((len(held), width))
+        rows[held.searchsorted(part.cells // width), part.cells % width] = part.counts
+        return rows
+
+    own = dense(seen)
+    counts = own + dense(inferred) if len(inferred.cells) else own.copy()
+    wanted = counts - own
+    leaning = estimate.levels[-1].split(own)
+    own += wanted
+    cases = counts.sum(axis=1, keepdims=True)
+    share = cases / (cases + estimate.levels[-1].weight)
+    return held, counts - share * own, share * leaning
 
 
-def _flattened(variable: Variable) -> Iterator[str]:
-    """The parents with an evident effect, much of which the table lacks, and more than chance would explain."""
-    table, estimate, experience = variable.table, variable.estimate, variable.experience
-    if table is None or experience is None or not (estimate and estimate.levels) or table.ndim < 3:
-        return
-    cells, counts = estimate.seen.plus(estimate.inferred)
-    *parents, own = np.unravel_index(cells, table.shape)
-    held, width = experience.nonzero(), table.shape[-1]
-    rows = table[held]
-    cases = rows * experience[held][:, None]
-    noise = cases * (1 - rows)
-    for name, states, of_rows, size in zip(variable.parents, parents, held, table.shape, strict=False):
-        counted = summed(states * width + own, counts, size * width).reshape(size, width)
-        expected, variance = _by_state(of_rows, cases, size), _by_state(of_rows, noise, size) + 1
-        unrelated = counted.sum(axis=1, keepdims=True) * normalised(counted.sum(axis=0))
-        lost, whole = (
-            ((counted - other) ** 2 / variance).sum() * (width - 1) / width for other in (expected, unrelated)
-        )
-        freedom = (size - 1) * (width - 1)
-        is_evident = freedom and max(whole, lost) > _by_chance(freedom, _Z_1_PERCENT)
-        if is_evident and lost > max(_by_chance(freedom, _Z_5_PERCENT), _LOST**2 * whole):
-            yield name
+class _Margin:
+    """The node's states by those of one parent, or by themselves."""
 
+    def __init__(self, axis: int | None, states: NDArray[np.intp], size: int, wanted: Array) -> None:
+        width = wanted.shape[1]
+        self.cells = states[:, None] * width + np.arange(width)
+        self.factors = np.ones(size * width)
+        self._axis = axis
+        self._slack = _SLACK * (max(size - 1, 1) * max(width - 1, 1)) ** _GROWTH
+        counted = self._sums(wanted)
+        self._least, self._most = counted - self._slack, counted + self._slack
 
-def _by_chance(freedom: int, z: float) -> float:
-    """The critical value of chi-square, by Wilson and Hilferty's formula.
+    def _sums(self, rows: Array) -> Array:
+        return summed(self.cells.ravel(), rows.ravel(), len(self.factors))
 
-    >>> round(_by_chance(1, _Z_1_PERCENT), 1), round(_by_chance(10, _Z_1_PERCENT), 1)
-    (6.6, 23.2)
-    """
-    spread = 2 / (9 * freedom)
-    return float(freedom * (1 - spread + z * spread**0.5) ** 3)
+    def rake(self, expected: Array) -> bool:
+        """Scales the cases `expected` by factors as near to 1 as the slack allows. Tells whether any changed."""
+        now = self._sums(expected) + _TINY
+        aim = np.minimum(np.maximum(now / self.factors, self._least), self._most)
+        if np.abs(aim - now).max() < _SETTLED * self._slack:
+            return False
+        factors = (self.factors * aim / now).clip(1 / FURTHEST, FURTHEST)
+        expected *= (factors / self.factors)[self.cells]
+        self.factors = factors
+        return True
+
+    def listed(self) -> Factors:
+        (cells,) = (np.abs(self.factors - 1) > 1e-9).nonzero()
+        return Factors(self._axis, cells, self.factors[cells])

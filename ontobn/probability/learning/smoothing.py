@@ -3,13 +3,17 @@
 By default a row leans on the same row with one parent fewer, and so on down to the plain frequencies. A rare
 combination of parents then looks like its nearest common one: neither uniform, where anything passes, nor
 certain, where everything else is wrong. How far each level leans is chosen by leave-one-out likelihood.
+Where the parents act together, a coarser row is sure and wrong about a rare combination, so the last level may
+lean in part on even shares.
 
 A value that is new in its row is more like the values that turn up in many rows than like the favourite of one big
 row. So in a sparse table the lower levels may count each cell for less than its cases, as Kneser-Ney smoothing does.
 """
 
 from dataclasses import dataclass
-from math import prod
+from functools import cache
+from itertools import product
+from math import exp, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +21,11 @@ from numpy.typing import NDArray
 
 from ontobn.probability.inference.contraction import Array
 
-_WEIGHTS = np.geomspace(0.03, 3000, 11)[:, None, None]
-_DISCOUNTS = np.array([0.0, 0.25, 0.5, 0.75, 0.9])[:, None]
-_PENALTIES = 1e-3 * (np.abs(np.log(_WEIGHTS[..., 0])) + _DISCOUNTS[:, 0])
-"""Where the data cannot tell, the mildest choice wins."""
+_WEIGHTS = np.geomspace(0.03, 3000, 11)
+_DISCOUNTS = (0.0, 0.3, 0.6, 0.9)
+_EVEN_SHARES = (0.0, 0.3, 0.9)
+_DOUBT = 0.5
+"""A weight below 1 makes a few cases nearly certain, so it has the prior probability weight ** _DOUBT."""
 _CELLS_SCORED = 4000
 _SMALL_KEYS = 4096
 _IMPOSSIBLE = 1e-12
@@ -65,13 +70,41 @@ class Level(NamedTuple):
     """One step of leaning: the axis of the parent that it adds, or None for the plain frequencies.
 
     A row with n cases in t cells gives the level below the share (weight + discount × t) / (n + weight).
-    Each cell of the whole table counts as its cases to this `power`.
+    Each cell of the whole table counts as its cases to this `power`. The share `even` of the level below is spread
+    over all states alike.
     """
 
     axis: int | None
     weight: float
     discount: float
     power: float = 1.0
+    even: float = 0.0
+
+    def split(self, counts: Array) -> Array:
+        """Takes the discount from the rows of `counts`. Gives the cases that the level below counts for in each."""
+        occupied = counts > 0
+        counts -= self.discount * occupied
+        leaning: Array = self.weight + self.discount * occupied.sum(axis=-1, keepdims=True)
+        return leaning
+
+
+class Factors(NamedTuple):
+    """Multipliers by a parent's state and the node's own, as cells of that flat table. Those not listed are 1.
+
+    With no `axis`, they go by the node's own state alone.
+    """
+
+    axis: int | None
+    cells: NDArray[np.intp]
+    values: Array
+
+    def dense(self, shape: tuple[int, ...]) -> Array:
+        """With as many axes as the table."""
+        factors = np.ones(
+            [size if at == self.axis else 1 for at, size in enumerate(shape[:-1])] + [shape[-1]]
+        )
+        factors.ravel()[self.cells] = self.values
+        return factors
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +113,7 @@ class Estimate:
 
     `seen` counts the cases that observe the whole family, and `inferred` those that EM has shared out.
     With no `levels`, `prior` is added to each cell. So is `belief`: an earlier table, counted as cases.
+    The `factors` scale what the last level leans on.
     """
 
     seen: Counts
@@ -87,23 +121,38 @@ class Estimate:
     prior: float = 0.0
     levels: tuple[Level, ...] = ()
     belief: Array | None = None
+    factors: tuple[Factors, ...] = ()
 
     def smoothed(self, shape: tuple[int, ...]) -> Array:
         """The seen counts, with what smoothing adds and takes."""
         seen = self.seen.dense(shape)
         if not self.levels:
             return seen + (self.prior if self.belief is None else self.prior + self.belief)
-        below: Array | float = 1 / shape[-1]
-        left_out = set(range(len(shape) - 1))
-        for axis, weight, discount, power in self.levels:
-            left_out.discard(axis)
-            counts = seen if power == 1 else self.seen._replace(counts=self.seen.counts**power).dense(shape)
-            counts = counts.sum(axis=tuple(left_out), keepdims=True) if left_out else counts
-            occupied = counts > 0
-            counts -= discount * occupied
-            counts += (weight + discount * occupied.sum(axis=-1, keepdims=True)) * below
-            below = normalised(counts) if left_out else below
-        return counts
+        below = self.below(shape)
+        for factors in self.factors:
+            below = below * factors.dense(shape)
+        leaning = self.levels[-1].split(seen)
+        seen += leaning * (normalised(below) if self.factors else below)
+        return seen
+
+    def below(self, shape: tuple[int, ...]) -> Array:
+        """The rows that the last level leans on, before any factors. Its own parent's axis has the length 1."""
+        *parents, cells = np.unravel_index(self.seen.cells, shape)
+        sizes, places = [1] * len(parents), [0 * cells] * len(parents)
+        below = np.full((*sizes, shape[-1]), 1 / shape[-1])
+        for level in self.levels:
+            if level.even:
+                below = (1 - level.even) * below + level.even / shape[-1]
+            if level is self.levels[-1]:
+                break
+            if level.axis is not None:
+                sizes[level.axis], places[level.axis] = shape[level.axis], parents[level.axis]
+            coarse = (*sizes, shape[-1])
+            merged = np.ravel_multi_index((*places, cells), coarse)
+            counts = summed(merged, self.seen.counts**level.power, prod(coarse)).reshape(coarse)
+            leaning = level.split(counts)
+            below = normalised(counts + leaning * below)
+        return below
 
     def table(self, shape: tuple[int, ...]) -> Array:
         counts = self.smoothed(shape)
@@ -126,17 +175,17 @@ def normalised(counts: Array) -> Array:
 
 def chosen_levels(seen: Counts, shape: tuple[int, ...]) -> tuple[Level, ...]:
     """Add the parents one by one, the most telling first, each with the leaning that best predicts unseen cases."""
-    rows = _ranked(seen.cells // shape[-1])[1]
+    rows = ranked(seen.cells // shape[-1])[1]
     novel = (seen.counts == 1) & (summed(rows, seen.counts)[rows] > 1)
     sparse = len(shape) > 1 and novel.sum() > _SPARSE * seen.counts.sum()
     trials = (_levels(seen, shape, power) for power in (_POWERS if sparse else _POWERS[:1]))
     return max(trials, key=lambda trial: trial[0])[1]
 
 
-def _ranked(keys: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def ranked(keys: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The different keys in order, and each key's place among them. Small keys need no sorting.
 
-    >>> [part.tolist() for part in _ranked(np.array([7, 2, 7]))]
+    >>> [part.tolist() for part in ranked(np.array([7, 2, 7]))]
     [[2, 7], [1, 0, 1]]
     """
     if keys.max(initial=0) > _SMALL_KEYS + len(keys):
@@ -145,41 +194,63 @@ def _ranked(keys: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]
     return held, held.searchsorted(keys)
 
 
-class _Trial(NamedTuple):
-    """A level with its leave-one-out score, each cell's row there, and the probabilities of the cells scored."""
+class _Choices(NamedTuple):
+    """Ways for a level to lean, as columns with one line for each, and the log of their prior probabilities."""
 
-    score: float
-    level: Level
+    weights: Array
+    discounts: Array
+    evens: Array
+    priors: Array
+
+
+@cache
+def _choices(weights: int, evens: tuple[float, ...]) -> _Choices:
+    columns = np.array(list(product(_WEIGHTS[:weights], _DISCOUNTS, evens))).T[..., None]
+    return _Choices(columns[0], columns[1], columns[2], _DOUBT * np.log(np.minimum(columns[0, :, 0], 1)))
+
+
+class _Tallies(NamedTuple):
+    """At one level: each cell's row, and for a case of each scored cell, what all other cases hold."""
+
     rows: NDArray[np.intp]
-    held_out: Array
+    in_cell: Array
+    in_row: Array
+    occupied: Array
 
 
 class _LeaveOneOut:
-    """Predicts a case of each `scored` cell from all other cases."""
+    """Predicts a case of each `scored` cell from all other cases, one level after another."""
 
     def __init__(self, seen: Counts, shape: tuple[int, ...], scored: slice) -> None:
         self._seen, self._shape, self._scored = seen, shape, scored
         *self._parents, self._own = np.unravel_index(seen.cells, shape)
+        self._rows = np.zeros_like(self._own)
+        self.held_out: Array | float = 1 / shape[-1]
 
-    def best(
-        self, axis: int | None, last: _Trial | None, power: float, weights: Array, discounts: Array
-    ) -> _Trial:
-        """The level that adds a parent to the `last`, with the best of some weights and discounts."""
-        shape, scored, counts = self._shape, self._scored, self._seen.counts**power
-        rows, below = (last.rows, last.held_out) if last else (np.zeros_like(self._own), 1 / shape[-1])
+    def tallies(self, axis: int | None, power: float) -> _Tallies:
+        """Of the level that adds this parent."""
+        shape, scored, rows, counts = self._shape, self._scored, self._rows, self._seen.counts**power
         if axis is not None:
-            rows = _ranked(rows * shape[axis] + self._parents[axis])[1]
-        held, cells = _ranked(rows * shape[-1] + self._own)
+            rows = ranked(rows * shape[axis] + self._parents[axis])[1]
+        held, cells = ranked(rows * shape[-1] + self._own)
         in_cell = np.bincount(cells, counts)[cells[scored]] - 1
         in_row = np.bincount(rows, counts)[rows[scored]] - 1
-        occupied = np.bincount(held // shape[-1])[rows[scored]] - (in_cell == 0)
-        held_out = (in_cell - np.minimum(discounts, in_cell) + (weights + discounts * occupied) * below) / (
-            in_row + weights
-        )
-        scores = (np.log(held_out) @ counts[scored]).round(6) - _PENALTIES[: len(weights), : len(discounts)]
-        at, step = divmod(int(scores.argmax()), len(discounts))
-        level = Level(axis, float(f"{weights[at, 0, 0]:.3g}"), float(discounts[step, 0]), power)
-        return _Trial(float(scores[at, step]), level, rows, held_out[at, step])
+        return _Tallies(rows, in_cell, in_row, np.bincount(held // shape[-1])[rows[scored]] - (in_cell == 0))
+
+    def _predicted(
+        self, at: _Tallies, weight: Array | float, discount: Array | float, even: Array | float
+    ) -> Array:
+        below = self.held_out + even * (1 / self._shape[-1] - self.held_out)
+        own = at.in_cell - np.minimum(discount, at.in_cell)
+        return (own + (weight + discount * at.occupied) * below) / (at.in_row + weight)
+
+    def scores(self, at: _Tallies, power: float, choices: _Choices) -> Array:
+        logs = np.log(self._predicted(at, *choices[:3]))
+        scores: Array = (logs @ self._seen.counts[self._scored] ** power).round(6) + choices.priors
+        return scores
+
+    def add(self, at: _Tallies, level: Level) -> None:
+        self._rows, self.held_out = at.rows, self._predicted(at, level.weight, level.discount, level.even)
 
 
 def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, tuple[Level, ...]]:
@@ -189,16 +260,30 @@ def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, 
         return 0.0, tuple(Level(axis, 1.0, 0.0) for axis in (None, *remaining))
     cases = _LeaveOneOut(seen, shape, slice(None, None, len(seen.cells) // _CELLS_SCORED + 1))
     # A handful of cases must not set a prior that outweighs all those which EM will add.
-    weights = _WEIGHTS[: max(4, int(np.searchsorted(_WEIGHTS.ravel(), seen.counts.sum())))]
-    last = cases.best(None, None, power, weights, _DISCOUNTS)
-    levels = [last.level]
-    while remaining:
-        own_power = power if len(remaining) > 1 else 1.0
-        trials = [cases.best(axis, last, own_power, weights, _DISCOUNTS) for axis in remaining]
-        last = max(trials, key=lambda trial: trial.score)
-        levels.append(last.level)
-        remaining = [axis for axis in remaining if axis != last.level.axis]
-    return last.score, tuple(levels)
+    weights = max(4, int(_WEIGHTS.searchsorted(seen.counts.sum())))
+    levels: list[Level] = []
+    while len(levels) < len(shape):
+        is_last = len(levels) == len(shape) - 1
+        own_power = 1.0 if is_last else power
+        choices = _choices(weights, _EVEN_SHARES if is_last and levels else _EVEN_SHARES[:1])
+        trials = ((axis, cases.tallies(axis, own_power)) for axis in (remaining if levels else [None]))
+        scored = ((cases.scores(at, own_power, choices), axis, at) for axis, at in trials)
+        scores, axis, at = max(scored, key=lambda trial: trial[0].max())
+        levels.append(_averaged(axis, own_power, choices, scores))
+        remaining = [other for other in remaining if other != axis]
+        if not is_last:
+            cases.add(at, levels[-1])
+    return float(scores.max()), tuple(levels)
+
+
+def _averaged(axis: int | None, power: float, choices: _Choices, scores: Array) -> Level:
+    """Each choice counts by its likelihood. With few rows, the best one alone is often extreme by chance."""
+    shares = np.exp(scores - scores.max())
+    shares /= shares.sum()
+    weight, discount, even = (
+        (shares @ column).item() for column in (np.log(choices.weights), choices.discounts, choices.evens)
+    )
+    return Level(axis, float(f"{exp(weight):.3g}"), round(discount, 3), power, round(even, 3))
 
 
 def leaning(seen: Counts, shape: tuple[int, ...]) -> Estimate:
@@ -211,13 +296,13 @@ def held_out_score(estimate: Estimate, shape: tuple[int, ...]) -> float:
     >>> round(held_out_score(Estimate(Counts.of(np.array([2, 1])), prior=1), (2,)), 3)  # Of 1/2, 1/2 and 1/4.
     -2.773
     """
-    seen, last = estimate.seen, None
-    cases = _LeaveOneOut(seen, shape, slice(None))
-    for axis, weight, discount, power in estimate.levels:
-        last = cases.best(axis, last, power, np.full((1, 1, 1), weight), np.full((1, 1), discount))
-    if last:
-        return float(np.log(last.held_out) @ seen.counts)
-    rows = _ranked(seen.cells // shape[-1])[1]
+    seen = estimate.seen
+    if estimate.levels:
+        cases = _LeaveOneOut(seen, shape, slice(None))
+        for level in estimate.levels:
+            cases.add(cases.tallies(level.axis, level.power), level)
+        return float(np.log(cases.held_out) @ seen.counts)
+    rows = ranked(seen.cells // shape[-1])[1]
     in_cell = seen.counts - 1 + estimate.prior
     in_row = summed(rows, seen.counts)[rows] - 1 + estimate.prior * shape[-1]
     if estimate.belief is not None:

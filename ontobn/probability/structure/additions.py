@@ -11,7 +11,6 @@ from ontobn.graphs import reachable
 from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.estimation import families_of
-from ontobn.probability.learning.flat_priors import scored_estimate
 from ontobn.probability.learning.smoothing import Counts, Estimate, held_out_score, leaning
 from ontobn.probability.network import Network
 from ontobn.probability.structure.added import AddedArc, Additions
@@ -60,9 +59,7 @@ def additions(
         return Additions()
     data = family_counts(source, lookups, [len(one.states) for one in network.variables])
     blanks = sum(np.average(one[1] < 0, weights=source.counts(one[0])) if one else 1 for one in lookups)
-    growth = _Setting(network, prior, prior_cases, unseen, float(blanks), bool(restraints)).growth(
-        families_of(network), data
-    )
+    growth = _Setting(network, prior, prior_cases, unseen, float(blanks)).growth(families_of(network), data)
     connecting = [hidden.explained(_named(arc, ids)) for arc in _connected(growth, allowed)]
     found = Additions(tuple(connecting), hidden.idle(connecting)) if connect else Additions()
     if restraints:
@@ -206,7 +203,6 @@ class _Setting(NamedTuple):
     prior_cases: float | None
     unseen: Collection[str]
     blanks: float
-    refines: bool = False
 
     def growth(self, families: Sequence[Scope], data: FamilyCounts, ties: Sequence[Scope] = ()) -> Growth:
         """`ties` are further scopes that inference must hold."""
@@ -227,9 +223,7 @@ class _Setting(NamedTuple):
             return held_out_score(Estimate(seen, belief=self.prior_cases * table), shape)
         if self.prior:
             return held_out_score(Estimate(seen, prior=self.prior), shape)
-        return (
-            scored_estimate(seen, shape)[0] if self.refines else held_out_score(leaning(seen, shape), shape)
-        )
+        return held_out_score(leaning(seen, shape), shape)
 
 
 def _connected(growth: Growth, allowed: Mask) -> list[Grown]:

@@ -62,7 +62,7 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
         replace(one, table=own.table, experience=own.experience, estimate=own.estimate, seen=own.seen)
         for one, own in zip(network.variables, tables, strict=True)
     )
-    return Learnt(Network(tuple(filled), network.name), learnt.objective)
+    return learnt._replace(network=Network(tuple(filled), network.name))
 
 
 def _owners(process: Process, cohort: Cohort) -> list[int]:

@@ -9,7 +9,8 @@ import numpy as np
 
 from ontobn.errors import FileError
 from ontobn.probability.from_structure import check_sizes
-from ontobn.probability.learning.smoothing import Counts, Estimate, Level
+from ontobn.probability.learning.main_effects import FURTHEST
+from ontobn.probability.learning.smoothing import Counts, Estimate, Factors, Level
 from ontobn.probability.network import Variable
 from ontobn.translators.validation import Constraint
 
@@ -23,6 +24,13 @@ class SavedLevel(NamedTuple):
     discount: Annotated[float, _below(1)]
     power: Annotated[float, _below(2)]
     axis: int | None = None
+    even: Annotated[float, _below(1)] = 0.0
+
+
+class SavedFactors(NamedTuple):
+    cells: tuple[int, ...]
+    values: tuple[float, ...]
+    axis: int | None = None
 
 
 class SavedCounts(NamedTuple):
@@ -35,6 +43,7 @@ class SavedEstimate(NamedTuple):
     seen: SavedCounts
     inferred: SavedCounts
     levels: tuple[SavedLevel, ...] = ()
+    factors: tuple[SavedFactors, ...] = ()
 
 
 def plain_seen(seen: Counts) -> dict[str, Any]:
@@ -51,6 +60,10 @@ def plain_estimate(estimate: Estimate) -> dict[str, Any]:
     return {
         "prior": estimate.prior,
         "levels": [level._asdict() for level in estimate.levels],
+        "factors": [
+            {"axis": one.axis, "cells": one.cells.tolist(), "values": one.values.tolist()}
+            for one in estimate.factors
+        ],
         "seen": plain_seen(estimate.seen),
         "inferred": {"cells": estimate.inferred.cells.tolist(), "counts": estimate.inferred.counts.tolist()},
     }
@@ -73,7 +86,10 @@ def with_estimate(
     inferred = _counts(saved.inferred, prod(shape), file, f"{place}inferred.")
     if (seen.counts < 1).any():
         raise FileError(file, f"{place}seen must hold whole cases.")
-    estimate = Estimate(seen, inferred, saved.prior, levels)
+    if len({one.axis for one in saved.factors}.intersection(axes)) < len(saved.factors):
+        raise FileError(file, f"{place}factors must each name another axis of the levels.")
+    factors = (_factors(one, shape, file, f"{place}factors[{at}].") for at, one in enumerate(saved.factors))
+    estimate = Estimate(seen, inferred, saved.prior, levels, factors=tuple(factors))
     return replace(
         variable,
         table=estimate.table(shape),
@@ -81,6 +97,17 @@ def with_estimate(
         estimate=estimate,
         seen=seen,
     )
+
+
+def _factors(saved: SavedFactors, shape: tuple[int, ...], file: str | Path, place: str) -> Factors:
+    if len(saved.values) != len(saved.cells) or not all(
+        1 / FURTHEST <= one <= FURTHEST for one in saved.values
+    ):
+        raise FileError(
+            file, f"{place}values must hold a number from {1 / FURTHEST:g} to {FURTHEST:g} for each cell."
+        )
+    size = shape[-1] * (1 if saved.axis is None else shape[saved.axis])
+    return Factors(saved.axis, *_counts(SavedCounts(saved.cells, saved.values), size, file, place))
 
 
 def _counts(saved: SavedCounts, size: int, file: str | Path, place: str) -> Counts:
