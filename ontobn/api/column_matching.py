@@ -15,10 +15,12 @@ from ontobn.probability.columns.choices import (
     with_recodes,
     without_lost_columns,
 )
+from ontobn.probability.columns.guesses import guesses_among
 from ontobn.probability.columns.preview import Preview, preview_of
 from ontobn.probability.data.binding import Known
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.names import expected_names, resolved
+from ontobn.probability.data.series import Series, as_series
 from ontobn.probability.temporal.long_tables import Severity, one_slice, with_timing
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.translators.outputs import kinds
@@ -58,6 +60,7 @@ def match_columns(
     data: Data,
     *,
     id: str | None = None,
+    time: str | None = None,
     columns: Mapping[str, str | None] | None = None,
     recode: Mapping[str, Mapping[str, str | None]] | None = None,
     new_states: Mapping[str, str | Iterable[str]] | None = None,
@@ -65,6 +68,7 @@ def match_columns(
     for_fit: bool = False,
     slice: str | float | None = None,
     severity: Severity | None = None,
+    summary: str | None = None,
     dates: str | None = None,
     decimal: str | None = None,
 ) -> ColumnMatch:
@@ -72,11 +76,12 @@ def match_columns(
 
     By node, `columns` gives a heading, or None for no column; `recode` gives values to replace, with None for a
     blank; and `new_states` gives values that a fit is to add as states. These are added to the `mapping`, and so are
-    the `decimal` mark, and `slice`, `severity` and `dates` as in `monitor`. The table is read as by `flag`, `predict`
+    the `decimal` mark, and `slice`, `severity`, `summary` and `dates` as in `monitor`, whose `id` and `time` are
+    guessed if they are not given. The table is read as by `flag`, `predict`
     and `monitor`; or as by `fit`, if the network lacks tables or `for_fit` is set.
     """
     model = open_network(network)
-    row = one_slice(model) if is_dynamic(model) else model
+    row = one_slice(model)
     known, own = row.aliases, row.mapping or DataMapping()
     for_fit = for_fit or any(one.table is None for one in model.variables)
     if new_states and not for_fit:
@@ -90,6 +95,9 @@ def match_columns(
     is_refit = for_fit and mapping is None
     settings = beneath.updated(with_columns(own if is_refit else given, chosen))
     table = open_table(data, expected_names(known, settings), settings, id=id)
+    if is_dynamic(model) or time or all(guesses_among(table.names, is_long=True)[1:]):
+        table = as_series(table, known, settings)
+    is_long = bool(is_dynamic(model) or time or isinstance(table, Series))
     given, lost = without_lost_columns(for_another_fit(own, table) if is_refit else given, table, beneath)
     derived = {*beneath.derived, *given.derived}
     chosen = {name: table.column(one) if one and one not in derived else one for name, one in chosen.items()}
@@ -97,9 +105,17 @@ def match_columns(
     given = with_new_states(given, _by_id(known, new_states))
     if id:
         given = replace(given, id=tuple(dict.fromkeys([id, *given.id])))
-    given = with_timing(row, replace(given, decimal=decimal or given.decimal), slice, severity, dates)
+    given = with_timing(
+        row, replace(given, decimal=decimal or given.decimal), slice, severity, dates, summary
+    )
     preview = preview_of(
-        table, row, given if for_fit else own.updated(given), training=for_fit, is_long=is_dynamic(model)
+        table,
+        row,
+        given if for_fit else own.updated(given),
+        training=for_fit,
+        is_long=is_long,
+        id=id,
+        time=time,
     )
     notes = [
         f"The mapping names the column '{column}' for {name}, but the table has none such."

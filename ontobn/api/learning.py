@@ -42,6 +42,7 @@ def fit(
     slice: str | float | None = None,
     severity: Severity | None = None,
     dates: str | None = None,
+    summary: str | None = None,
     seed: int = 0,
 ) -> Model:
     """Learn the tables of a skeleton or any network. The model's `summary` tells what was done to each column.
@@ -58,6 +59,7 @@ def fit(
     `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. Its rows are counted where they are.
     It may also be a list of inputs, which are stacked if they have the same columns, and else joined by `id`.
     A dynamic network learns from a long table, with the columns `id` and `time`, sliced as by `monitor`.
+    A static one then becomes dynamic, with only its constants to tie one slice to the next.
     `dates` is "day first", "month first" or "year first", for a table that does not show which.
     """
     if prior is not None and not 0 <= prior < float("inf"):
@@ -65,18 +67,18 @@ def fit(
     if hub is not None and not refine:
         raise OntobnError(Message(Setting("hub"), " goes with ", Setting("refine", True), "."))
     model = open_network(network)
-    if refine and is_dynamic(model):
+    if refine and (is_dynamic(model) or time is not None):
         raise OntobnError(
             Message("A dynamic network cannot be refined. Fit it without ", Setting("refine", True), ".")
         )
     timing = tuple(name for name in (id, time) if name is not None)
     if time is None and not is_dynamic(model):
         timing = ()  # The identifier only joins tables.
-    if len(timing) == 1 or (not timing and (slice is not None or severity)):
+    if len(timing) == 1 or (not timing and (slice is not None or severity or summary)):
         raise OntobnError(Message("A long table needs both ", Setting("id"), " and ", Setting("time"), "."))
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)
-    settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates)
+    settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates, summary)
     own_hub, restraints = hub_and_restraints(model, hub) if refine else (None, None)
     options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)
     expected = [*expected_names(row.aliases, settings), *timing]

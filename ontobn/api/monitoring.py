@@ -15,14 +15,18 @@ from ontobn.api.cases import (
     mapping_for,
     open_mapping,
     open_network,
-    read_cases,
+    open_table,
 )
 from ontobn.errors import OntobnError
 from ontobn.files import as_path, format_suffix, read_bytes
-from ontobn.probability.data.names import Names
+from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.names import Names, expected_names
+from ontobn.probability.data.table import Table
+from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.beliefs import CohortBeliefs
 from ontobn.probability.temporal.benchmarking import benchmark, candidate_of, row_models, unused_variables
 from ontobn.probability.temporal.comparison import Benchmark
+from ontobn.probability.temporal.constants import over_time
 from ontobn.probability.temporal.long_tables import Severity, check_slice, one_slice, slice_names, with_timing
 from ontobn.probability.temporal.monitoring import MonitorOptions, monitored
 from ontobn.probability.temporal.slices import is_dynamic
@@ -68,6 +72,7 @@ def monitor(
     slice: str | float | None = None,
     severity: Severity | None = None,
     dates: str | None = None,
+    summary: str | None = None,
     ignore: Names = (),
     beliefs: Beliefs | None = None,
     mapping: MappingSource | None = None,
@@ -77,22 +82,35 @@ def monitor(
     Each slice is judged on the evidence so far or, with `smooth`, on all of it; `forecast` adds later slices.
     `window` uses only the last few slices, `accuracy` takes the shortest such window within that relative entropy,
     and both add the `error` that this makes. `shortcut` skips slices like the last once the belief has settled.
-    Columns in `ignore` are no evidence. `beliefs` are gone on from, and brought up to date.
-    `dates` is "day first", "month first" or "year first", for a table that does not show which.
+    `summary` is "lowest", "highest", "first", "last" or "mean", for the variables whose slices have no other.
+    Columns in `ignore` are no evidence, nor is a target that is constant over a stay.
+    `beliefs` are gone on from, and brought up to date.
+    `dates` is "day first", "month first" or "year first", for a table that does not show which; or "elapsed".
     `mapping` says how this table differs from the one that the model was fitted on.
     """
     from ontobn.translators.frames.courses import course_frame
 
     options = MonitorOptions(smooth, forecast, window, accuracy, shortcut, beliefs)
     model = open_network(model)
+    row = one_slice(model)
+    settings = with_timing(row, mapping_for(row, mapping), slice, severity, dates, summary)
+    if not is_dynamic(model):
+        model = over_time(model, {name: node.constant for name, node in settings.nodes.items()})
     process, row = model.process, one_slice(model)
-    settings = with_timing(row, mapping_for(row, mapping), slice, severity, dates)
     check_slice(model, settings.slice)
     row = replace(row, mapping=settings)
     if not (names := slice_names(row, targets)):
         raise OntobnError("Name at least one target to monitor.")
-    cases = read_cases(row, data, ignoring=slice_names(row, ignore), id=id, extra=[id, time])
-    return course_frame(monitored(process, row, cases, names, options, id=id, time=time), options)
+    table, unused = _long_table(row, data, id, time), slice_names(row, ignore)
+    return course_frame(
+        monitored(process, row, table, names, options, id=id, time=time, ignoring=unused), options
+    )
+
+
+def _long_table(row: BayesianNetwork, data: Data, id: str, time: str) -> Table:
+    return open_table(
+        data, [*expected_names(row.aliases, row.mapping or DataMapping()), id, time], row.mapping, id=id
+    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -150,13 +168,13 @@ def compare(
     if seed < 0:
         raise OntobnError("The seed cannot be negative.")
     models = [open_network(one) for one in (model, against) if one is not None]
-    rows = [one_slice(one) if is_dynamic(one) else one for one in models]
+    rows = list(map(one_slice, models))
     known = {name: own for row in rows for name, own in row.aliases.items()}
     rows = row_models(
         rows, target, slice, severity, None if mapping is None else open_mapping(mapping, known)
     )
     candidates = []
     for one, row, unused in zip(models, rows, unused_variables(rows, target, given, ignore), strict=True):
-        cases = read_cases(row, data, ignoring=unused, id=id, extra=[id, time])
-        candidates.append(candidate_of(one, row, cases, target, id=id, time=time))
+        table = _long_table(row, data, id, time)
+        candidates.append(candidate_of(one, row, table, target, id=id, time=time, ignoring=unused))
     return Comparison(**vars(benchmark(candidates, state, every_slice=every_slice, seed=seed)))

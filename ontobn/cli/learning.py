@@ -16,6 +16,7 @@ from ontobn.cli.model_options import (
     Seed,
     SeverityOrders,
     SliceLength,
+    SliceSummary,
     data_of,
     evidence,
     note_all,
@@ -97,11 +98,12 @@ def fit(
         Option(
             "--time",
             metavar="COL",
-            help="For a dynamic network: the column of days, other numbers, or dates.",
+            help="For a dynamic network: the column of times: numbers, dates, or such as 37:15.",
         ),
     ] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    summary: SliceSummary = None,
     dates: DateOrder = None,
     seed: Seed = 0,
     force: Force = False,
@@ -130,6 +132,7 @@ def fit(
         time=time,
         slice=slice,
         severity=severities(severity),
+        summary=summary,
         dates=dates,
         seed=seed,
     )
@@ -147,6 +150,10 @@ def match_columns(
     network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
     data: DataFile,
     id: JoinColumn = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="COL", help="In a long table, the column of times. Else it is guessed."),
+    ] = None,
     columns: Annotated[
         list[str] | None,
         Option(
@@ -169,6 +176,7 @@ def match_columns(
     ] = False,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    summary: SliceSummary = None,
     dates: DateOrder = None,
     decimal: Annotated[str | None, Option(metavar="MARK", help="'.' or ',', for numbers like 7.000.")] = None,
     outputs: Annotated[list[Path] | None, outputs_option(".toml")] = None,
@@ -189,6 +197,7 @@ def match_columns(
         open_model(network),
         data_of(data),
         id=id,
+        time=time,
         columns={
             node: column or None for node, column in (_split(one, "=", "NODE=COL") for one in columns or ())
         },
@@ -198,6 +207,7 @@ def match_columns(
         for_fit=for_fit,
         slice=slice,
         severity=severities(severity),
+        summary=summary,
         dates=dates,
         decimal=decimal,
     )

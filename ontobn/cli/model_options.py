@@ -78,7 +78,15 @@ DateOrder = Annotated[
     Option(
         "--dates",
         metavar="ORDER",
-        help="'day first', 'month first' or 'year first', for dates like 01/02/26.",
+        help="'day first', 'month first' or 'year first', for 01/02/26; 'elapsed' for 08:30 since admission.",
+    ),
+]
+SliceSummary = Annotated[
+    str | None,
+    Option(
+        "--summary",
+        metavar="KIND",
+        help="The value of a slice: lowest, highest, first, last or mean. By default, the most frequent.",
     ),
 ]
 SeverityOrders = Annotated[

@@ -22,6 +22,7 @@ from ontobn.cli.model_options import (
     Seed,
     SeverityOrders,
     SliceLength,
+    SliceSummary,
     TableOutputs,
     Targets,
     data_of,
@@ -151,7 +152,7 @@ def monitor(
     data: DataFile,
     id: Annotated[str, Option("--id", metavar="COL", help="The column that names the patient.")],
     time: Annotated[
-        str, Option("--time", metavar="COL", help="The column of days, other numbers, or dates.")
+        str, Option("--time", metavar="COL", help="The column of times: numbers, dates, or such as 37:15.")
     ],
     targets: Targets = None,
     smooth: Annotated[bool, Option("--smooth", help="Judge each slice on later evidence too.")] = False,
@@ -168,6 +169,7 @@ def monitor(
     ] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    summary: SliceSummary = None,
     dates: DateOrder = None,
     mapping: NewDataMapping = None,
     ignore: Annotated[
@@ -209,6 +211,7 @@ def monitor(
             shortcut=shortcut,
             slice=slice,
             severity=severities(severity),
+            summary=summary,
             dates=dates,
             ignore=ignore or (),
             beliefs=state,

@@ -1,6 +1,6 @@
 """From a skeleton to a network that has no tables yet, and back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 
@@ -12,9 +12,12 @@ from ontobn.probability.temporal.slices import (
     SLICES,
     first_node,
     folded_in_time,
+    is_dynamic,
+    is_later,
     label_in,
     later_node,
     node_in,
+    variable_of,
 )
 from ontobn.reasoning.structure import MAX_TABLE_CELLS, Arc, HiddenCause, KnownEvidence, Node, Structure
 from ontobn.reasoning.wording import listed
@@ -50,6 +53,25 @@ class CyclicNetworkError(OntobnError):
         self.nodes = tuple(nodes)
 
 
+class ConstantEffectError(OntobnError):
+    """An arc leads into the `effect`, which is constant over a stay, from a `cause` that changes or is lagged."""
+
+    def __init__(self, cause: str, effect: str, *, is_lagged: bool) -> None:
+        reason = (
+            f"the arc from {cause} cannot have a lag"
+            if is_lagged
+            else f"it cannot depend on {cause}, which changes"
+        )
+        way_out = (
+            "Take the lag off."
+            if is_lagged
+            else f"For an outcome, turn the arc round ({effect} -> {cause}), so that each slice is evidence of it. "
+            f"Or make both constant, or neither."
+        )
+        super().__init__(f"{effect} is constant over a stay, so {reason}. {way_out}")
+        self.cause, self.effect = cause, effect
+
+
 def network_of(structure: Structure, *, positions: Positions | None = None) -> Network:
     """The variables of a skeleton, parents first. A dynamic skeleton gives two slices, side by side.
 
@@ -70,7 +92,7 @@ def bare_variables(structure: Structure) -> tuple[Variable, ...]:
     """A variable with no table for each node of the `unrolled` skeleton, in its order."""
     flat = unrolled(structure)
     parents = _parents(flat)
-    return tuple(
+    variables = (
         Variable(
             id=node.id,
             label=node.label,
@@ -80,6 +102,48 @@ def bare_variables(structure: Structure) -> tuple[Variable, ...]:
         )
         for node in flat.nodes
     )
+    return with_constants(variables, constants_of(structure))
+
+
+def constants_of(structure: Structure) -> list[str]:
+    """A static network has none, whatever its nodes would be over time."""
+    return [node.id for node in structure.nodes if node.constant] if structure.dynamic else []
+
+
+def with_constants(variables: Iterable[Variable], names: Collection[str]) -> tuple[Variable, ...]:
+    """Those of two slices, of which the copies of some `names` are constant."""
+    return tuple(
+        one
+        if variable_of(one.id) not in names
+        else repeating(one)
+        if is_later(one.id)
+        else replace(one, constant=True)
+        for one in variables
+    )
+
+
+def repeating(later: Variable) -> Variable:
+    """A constant's later copy, which has the state of the first. It has its table as soon as it has states."""
+    table = None
+    if later.states:
+        import numpy as np
+
+        table = np.eye(len(later.states))
+    parents = (first_node(variable_of(later.id)),)
+    return replace(
+        later, parents=parents, table=table, experience=None, estimate=None, seen=None, constant=True
+    )
+
+
+def check_constants(structure: Structure) -> None:
+    constants = set(constants_of(structure))
+    for arc in structure.arcs:
+        if arc.effect in constants and arc.cause != arc.effect and (arc.lag or arc.cause not in constants):
+            raise ConstantEffectError(arc.cause, arc.effect, is_lagged=arc.cause in constants)
+
+
+def as_dynamic(structure: Structure) -> Structure:
+    return structure if structure.dynamic else replace(structure, over_time=True)
 
 
 def structure_of(network: Network) -> Structure:
@@ -93,10 +157,12 @@ def structure_of(network: Network) -> Structure:
 def folded_structure(network: Network) -> Structure:
     """As `structure_of`, but a two-slice network has one node for each variable, and lagged arcs."""
     variables, links = folded_in_time(network)
-    return Structure(
-        nodes=structure_of(Network(tuple(variables))).nodes,
+    nodes = zip(structure_of(Network(tuple(variables))).nodes, variables, strict=True)
+    structure = Structure(
+        nodes=tuple(replace(node, constant=one.constant) for node, one in nodes),
         arcs=tuple(Arc(cause, effect, None, lag) for cause, effect, lag in links),
     )
+    return as_dynamic(structure) if is_dynamic(network) else structure
 
 
 def check_writable(structure: Structure) -> None:
@@ -149,17 +215,24 @@ def unrolled(structure: Structure) -> Structure:
     """A dynamic skeleton with each node twice, as `X_0` and `X_t`; a static one as it is.
 
     Same-slice arcs and hidden causes hold in both slices. A lagged arc runs from `_0` to `_t`.
+    A constant has its parents in the first slice, and in the later one only its own first copy.
     Ask the original for an arc's statements: the copies have other ends, and carry none.
     """
     if not structure.dynamic:
         return structure
+    check_constants(structure)
+    repeats = {
+        later_node(name): Arc(first_node(name), later_node(name), None, 1) for name in constants_of(structure)
+    }
+    arcs = (
+        replace(arc, cause=cause, effect=effect, evidence=KnownEvidence())
+        for arc in structure.arcs
+        for cause, effect in unrolled_ends(arc, dynamic=True)
+        if effect not in repeats
+    )
     return Structure(
         nodes=tuple(_in_slice(node, time) for time in SLICES for node in structure.nodes),
-        arcs=tuple(
-            replace(arc, cause=cause, effect=effect, evidence=KnownEvidence())
-            for arc in structure.arcs
-            for cause, effect in unrolled_ends(arc, dynamic=True)
-        ),
+        arcs=(*arcs, *repeats.values()),
         hidden_causes=_in_each_slice(structure.hidden_causes, structure),
         weak_causes=_in_each_slice(structure.weak_causes, structure),
         avoided=structure.avoided,

@@ -39,6 +39,8 @@ class Variable:
     """The counts and smoothing that a learnt table was made from."""
     seen: Counts | None = None
     """The cases in each cell that had values for the node and all its parents, which intervals rest on."""
+    constant: bool = False
+    """Whether it is a copy, in a two-slice network, of a variable that keeps one value over a stay."""
 
     @property
     def has_inferred_cases(self) -> bool:

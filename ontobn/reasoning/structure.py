@@ -30,6 +30,7 @@ class Node:
     """A variable of the network. `selected` is false for a concept that the user did not ask for.
 
     `marks` are those of a causal diagram: `exposure`, `outcome`, `adjusted`, or `selected` for selection bias.
+    One that is `constant` keeps its value over a stay, which matters only in a dynamic network.
     """
 
     id: str
@@ -39,6 +40,7 @@ class Node:
     states: tuple[str, ...] = ()
     synonyms: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
+    constant: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +218,7 @@ class Structure:
     causes of further pairs of nodes, which rest on statements below the recipe's `min_level`. `notes` tell
     what the recipe's `where` may not have meant; a file does not keep them. `avoided` has the labels for
     the recipe's `avoid`. `rejected` holds the links between its nodes that data showed and a curator turned down.
+    One that is `over_time` is dynamic even with no lagged arc.
     """
 
     nodes: tuple[Node, ...]
@@ -231,6 +234,7 @@ class Structure:
     recipe: Recipe = field(default_factory=Recipe)
     scale: Scale = field(default_factory=Scale)
     notes: tuple[str, ...] = field(default=(), compare=False)
+    over_time: bool = False
 
     @cached_property
     def by_id(self) -> Mapping[str, Node]:
@@ -259,13 +263,14 @@ class Structure:
 
     @property
     def dynamic(self) -> bool:
-        return any(arc.lag for arc in self.arcs)
+        return self.over_time or any(arc.lag for arc in self.arcs)
 
     @property
     def roles(self) -> Roles:
         """The input, hidden and observed nodes, and the forward interface, as the arcs suggest them."""
         links = ((arc.cause, arc.effect, arc.lag) for arc in self.arcs)
-        return roles_of((node.id for node in self.nodes), links)
+        lasting = ((node.id, node.id, 1) for node in self.nodes if node.constant and self.dynamic)
+        return roles_of((node.id for node in self.nodes), (*links, *lasting))
 
     @property
     def mean_level(self) -> float | None:

@@ -18,6 +18,7 @@ def for_another_fit(mapping: DataMapping, table: Source) -> DataMapping:
             unit=node.own_unit,
             span=(),
             absent=(),
+            steady=False,
             fitted=False,
         )
         for name, node in mapping.nodes.items()
@@ -45,13 +46,16 @@ def with_columns(mapping: DataMapping, columns: Mapping[str, str | None]) -> Dat
     nodes, owners = dict(mapping.nodes), dict[str, str]()
     for name, column in columns.items():
         node = nodes.get(name, NodeMapping())
-        if column and owners.setdefault(column, name) != name:
+        if column and not node.summary and owners.setdefault(column, name) != name:
             raise OntobnError(f"The column '{column}' cannot hold both {owners[column]} and {name}.")
-        if column and name_key(column) != name_key(node.column or ""):
+        if column and not node.summary and name_key(column) != name_key(node.column or ""):
             nodes |= {
                 other: replace(own, column=None)
                 for other, own in nodes.items()
-                if own.column and name_key(own.column) == name_key(column) and other not in columns
+                if own.column
+                and name_key(own.column) == name_key(column)
+                and other not in columns
+                and not own.summary
             }
         nodes[name] = replace(node, column=column, hidden=column is None)
     return replace(mapping, nodes=nodes)

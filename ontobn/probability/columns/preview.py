@@ -1,10 +1,12 @@
 """Each node beside its column. The table is read by the very steps of a fit or a check, but a fault stops nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ontobn.cells.expressions import Expression, ExpressionError
 from ontobn.cells.values import ColumnError
+from ontobn.errors import OntobnError
+from ontobn.messages import Message
 from ontobn.probability.columns.guesses import Guesses, guesses_among, offered_columns
 from ontobn.probability.columns.outcomes import Outcome, ValueMatch, outcomes_of
 from ontobn.probability.data.binding import Binding
@@ -17,6 +19,8 @@ from ontobn.probability.data.training import read_column, refuse_strangers
 from ontobn.probability.learning.fitting import with_learnt_states
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
+from ontobn.probability.temporal.summaries import sum_up
+from ontobn.probability.temporal.timeline import slicing_of
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import progress
 
@@ -76,15 +80,32 @@ class Preview:
 
 
 def preview_of(
-    table: Table, row: BayesianNetwork, mapping: DataMapping, *, training: bool, is_long: bool
+    table: Table,
+    row: BayesianNetwork,
+    mapping: DataMapping,
+    *,
+    training: bool,
+    is_long: bool,
+    id: str | None = None,
+    time: str | None = None,
 ) -> Preview:
-    """`row` has each variable once. A table `is_long` if it has a row for each patient and time."""
+    """`row` has each variable once. A table `is_long` if it has a row for each patient and time.
+
+    Its slices are summed up by the columns `id` and `time`, or else by those that seem to be these.
+    """
     usable = replace(mapping, derived=derivable(table, row.aliases, mapping))
     binding, faults = _bound(table, row, usable)
-    left_out = _fetched(table, binding, training=training)
-    unused, learnt = binding.unused, with_learnt_states(row, mapping) if training else set()
-    guesses = guesses_among(unused, is_long=is_long)
+    spare = guesses_among([*table.identifiers, *binding.unused], is_long=True)
+    timing = [table.column(one) for one in (id or spare.patient, time or spare.time) if one and is_long]
+    before = set(binding.unused)
+    left_out = _fetched(table, binding, timing, training=training)
+    unfetched = {*binding.unused, *before.intersection(timing).difference([id, time])}
+    unused = [name for name in table.names if name in unfetched]
+    learnt = with_learnt_states(row, mapping) if training else set()
+    guesses = spare if is_long else guesses_among(unused, is_long=False)
     hidden = {name for name, node in mapping.nodes.items() if node.hidden}
+    if len(timing) == 2:
+        left_out += _summed_up(table, row, binding, faults, id=timing[0], time=timing[1])
     settled = {*binding.columns, *hidden, *faults}
     lacking = [name for name in row.by_id if name not in settled]
     near = offered_columns(row.aliases, lacking, [name for name in unused if name not in guesses])
@@ -139,9 +160,38 @@ def _bound(
             faults |= dict.fromkeys(concerned, error)
 
 
-def _fetched(table: Table, binding: Binding, *, training: bool) -> list[str]:
+def _summed_up(
+    table: Table,
+    row: BayesianNetwork,
+    binding: Binding,
+    faults: dict[str, ColumnError],
+    *,
+    id: str,
+    time: str,
+) -> list[str]:
+    """Adds to the `faults`. If the times cannot be read, each measurement is shown by itself."""
+    mapping = binding.mapping
+    stated = {name: node.constant for name, node in mapping.nodes.items() if node.constant is not None}
+    constants = {one.id for one in row.folded.nodes if stated.get(one.id, one.constant)}
+    constants.update(one.id for one in row.variables if stated.get(one.id, one.constant))
+    if not (constants or mapping.summary or any(node.summary for node in mapping.nodes.values())):
+        return []
+    try:
+        slicing = slicing_of(table, mapping, id=id, time=time)
+    except OntobnError as error:
+        return [Message("The values are shown as measured, and not by slice. ", error.args[0])]
+    notes = []
+    for name in binding.columns:
+        try:
+            notes += sum_up(binding, slicing, [name], constants)
+        except ColumnError as error:
+            faults[name] = error
+    return list(dict.fromkeys(notes))
+
+
+def _fetched(table: Table, binding: Binding, extra: Sequence[str], *, training: bool) -> list[str]:
     """Fetch, derive and filter. A fault in an expression is only noted, since a choice of column may mend it."""
-    mapping, columns = binding.mapping, list(binding.columns.values())
+    mapping, columns = binding.mapping, [*binding.columns.values(), *extra]
     filters = [Expression(mapping.filter, condition=True)] if training and mapping.filter else []
     try:
         binding.prepare(columns, [*filters, *map(Expression, mapping.rules)])
@@ -157,7 +207,7 @@ def _fetched(table: Table, binding: Binding, *, training: bool) -> list[str]:
 def _with_values(
     node: NodeMatch, variable: Variable, binding: Binding, training: bool, is_learnt: bool
 ) -> NodeMatch:
-    source, new = binding.source, set[str]()
+    source, new = binding.source_of(variable.id), set[str]()
     try:
         if training:
             values, _, encoding, _ = read_column(variable, binding, is_learnt=is_learnt)

@@ -53,6 +53,19 @@ class Binding:
         self._nodes = {name_key(alias): name for name in reversed(self.columns) for alias in known[name]}
         self._values: dict[str, Values] = {}
         self._used: set[str] = set()
+        self._own_rows: dict[str, Source] = {}
+        self._clean: set[str] = set()
+
+    def source_of(self, name: str) -> Source:
+        """The rows of a variable's column. In a long table, they may be its measurements, slices or stays."""
+        return self._own_rows.get(name, self.source)
+
+    def give_rows(self, name: str, rows: Source, *, is_clean: bool) -> None:
+        """A column `is_clean` if it was computed from values that were already recoded."""
+        self._own_rows[name] = rows
+        self._values.pop(name, None)
+        if is_clean:
+            self._clean.add(name)
 
     def values(self, name: str) -> Values:
         """Those of a variable's column."""
@@ -63,19 +76,24 @@ class Binding:
     def plain(self, name: str) -> Encoding | None:
         """The encoding of a variable's column, if it needs no cleaning."""
         column, node = self.columns[name], self.mapping.nodes.get(name, _NO_SETTINGS)
-        return plain_encoding(self.source.values(column), column, node, self.mapping, self.states(name))
+        return plain_encoding(
+            self.source_of(name).values(column), column, node, self.mapping, self.states(name)
+        )
 
     def values_under(self, name: str, states: Sequence[str]) -> Values:
-        column = self.columns[name]
-        return Values(
-            self.source.values(column),
+        column, node = self.columns[name], self.mapping.nodes.get(name, _NO_SETTINGS)
+        is_clean = name in self._clean
+        values = Values(
+            self.source_of(name).values(column),
             column,
-            self.mapping.nodes.get(name, NodeMapping()),
-            self.mapping,
+            replace(node, recode={}, missing=()) if is_clean else node,
+            DataMapping(decimal=".") if is_clean else self.mapping,
             states=states,
             names=self.known[name][:2],
             usual=self.source.usual_in(column),
         )
+        values.node = node
+        return values
 
     def column_for(self, name: str, expression: Expression) -> str:
         if (column := self._column(name)) is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,8 @@ from ontobn.probability.data.binding import Binding, Known
 from ontobn.probability.data.encoding import Encoding, doubt_words, encoding_of
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.matching import columns_of
-from ontobn.probability.data.table import Table
+from ontobn.probability.data.source import Lookup
+from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.slices import is_dynamic
@@ -40,6 +41,22 @@ class Cases(NamedTuple):
             notes.insert(0, f"There is no column for {names}, which count as not observed.")
         return notes
 
+    def encoded(self) -> "Cases":
+        binding = self.binding
+        return self._replace(
+            encodings={
+                name: binding.plain(name) or encoding_of(binding.values(name)) for name in self.columns
+            }
+        )
+
+    def lookups(self, network: Network, *, strict: bool = False) -> list[Lookup]:
+        return [
+            (self.columns[name], own.strict if strict else own.evidence)
+            if (own := self.encodings.get(name))
+            else None
+            for name in network.by_id
+        ]
+
     def texts(self, column: str) -> Any:
         """A column as it was written, without padding."""
         import pandas as pd
@@ -49,7 +66,7 @@ class Cases(NamedTuple):
 
     def doubts(self, name: str) -> NDArray[np.int8]:
         """The `Doubt` about a variable in each row."""
-        return self.table.columns[self.binding.columns[name]].through(self.encodings[name].doubts)
+        return self._column(name).through(self.encodings[name].doubts)
 
     def remarks(self) -> dict[int, list[str]]:
         """By row, from 0: what became of each value that is not simply a state."""
@@ -71,17 +88,23 @@ class Cases(NamedTuple):
         for name, encoding in self.encodings.items():
             for doubt in np.unique(encoding.doubts[encoding.doubts > 0]):
                 if len(rows := np.flatnonzero(self.doubts(name) == doubt)):
-                    place = self.table.columns[self.binding.columns[name]].codes[rows[0]]
+                    place = self._column(name).codes[rows[0]]
                     more = (
                         f" The like holds for {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
                     )
                     notes.append(
-                        f"In {self.table.omissions.place_of(rows[0] + 1)}, {self._remark(name, place)}.{more}"
+                        f"In {self._rows(name).place_of(rows[0])}, {self._remark(name, place)}.{more}"
                     )
         return [*notes, *self.binding.unreadable_notes()]
 
+    def _rows(self, name: str) -> Table:
+        return cast("Table", self.binding.source_of(name))
+
+    def _column(self, name: str) -> Column:
+        return self._rows(name).columns[self.binding.columns[name]]
+
     def _remark(self, name: str, place: int) -> str:
-        written = self.table.values(self.binding.columns[name])[place].strip()
+        written = self._column(name).values[place].strip()
         return f"{name} '{written}' {doubt_words(self.binding.values(name), self.encodings[name], place)}"
 
 
@@ -101,6 +124,25 @@ def cases_of(
     `extra` names further columns to fetch. If `strict`, as for a check, a number outside the range is a value
     never seen, and a row of blanks is a case.
     """
+    table.keeps_blank_rows = strict
+    cases = fetched_cases(
+        table, network, known, mapping, ignoring=ignoring, extra=extra, rules=rules
+    ).encoded()
+    lookups = cases.lookups(network, strict=strict)
+    return cases._replace(codes=np.array(table.coded(lookups)).reshape(len(lookups), table.rows))
+
+
+def fetched_cases(
+    table: Table,
+    network: Network,
+    known: Known,
+    mapping: DataMapping,
+    *,
+    ignoring: Collection[str],
+    extra: Sequence[str],
+    rules: Sequence[Expression] = (),
+) -> Cases:
+    """With their columns, but no `encodings` or `codes` yet."""
     binding = Binding(table, network, known, replace(mapping, derived=derivable(table, known, mapping)))
     read = [name for name in binding.columns if name not in ignoring]
     if not read:
@@ -114,15 +156,7 @@ def cases_of(
             f"No column of {table.title} is named like a node. Its columns are {listed(table.names)}; "
             f"the nodes are {nodes}."
         )
-    table.keeps_blank_rows = strict
     binding.prepare([*(binding.columns[name] for name in read), *map(table.column, extra)], rules)
-    encodings = {name: binding.plain(name) or encoding_of(binding.values(name)) for name in read}
-    lookups = [
-        (binding.columns[name], own.strict if strict else own.evidence)
-        if (own := encodings.get(name))
-        else None
-        for name in network.by_id
-    ]
     absent = [
         name
         for name in known
@@ -130,8 +164,8 @@ def cases_of(
         and name not in ignoring
         and not mapping.nodes.get(name, NodeMapping()).hidden
     ]
-    codes = np.array(table.coded(lookups)).reshape(len(lookups), table.rows)
-    return Cases(table, binding, encodings, {name: binding.columns[name] for name in read}, absent, codes)
+    columns = {name: binding.columns[name] for name in read}
+    return Cases(table, binding, {}, columns, absent, np.zeros((0, 0), np.int8))
 
 
 def derivable(table: Table, known: Known, mapping: DataMapping) -> dict[str, str]:

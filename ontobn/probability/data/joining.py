@@ -130,9 +130,12 @@ class _Join:
                 column = many.table.columns[own[name]]
             elif name not in own:
                 column = _looked_up(many, one, other[name])
+                self.table.joined.add(name)
             else:
                 column, remark = _merged(many, own[name], _looked_up(many, one, other[name]), one.table.title)
                 remarks.append(remark)
+            if name in own and own[name] in many.table.joined:
+                self.table.joined.add(name)
             columns.append(column)
         return columns, many.table.rows
 

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field, replace
 from ontobn.errors import OntobnError
 from ontobn.probability.data.units import heading_unit, unit_named
 
+MOST_FREQUENT = "most frequent"
+SUMMARIES = (MOST_FREQUENT, "lowest", "highest", "first", "last", "mean")
+"""What may stand for the measurements of a slice."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class NodeMapping:
@@ -29,6 +33,11 @@ class NodeMapping:
     codes: bool | None = None
     hidden: bool = False
     severity: tuple[str, ...] = ()
+    summary: str | None = None
+    constant: bool | None = None
+    """Over a stay. None leaves it to the network."""
+    steady: bool = False
+    """Whether the fit never saw it change within a stay, though it is not `constant`."""
     rounded: bool = False
     span: tuple[float, ...] = ()
     absent: tuple[str, ...] = ()
@@ -47,6 +56,11 @@ class NodeMapping:
                 f"The model has '{self.column}' in {self.own_unit}, which a mapping cannot change to {other.unit}. "
                 f"Put the unit in the column's heading instead: ({other.unit})."
             )
+        if self.summary and other.summary and self.summary != other.summary:
+            raise OntobnError(
+                f"The model was learnt from the {self.summary} value of '{self.column}', not the {other.summary}. "
+                "Fit it anew."
+            )
         return replace(
             self,
             column=other.column or self.column,
@@ -57,6 +71,8 @@ class NodeMapping:
             codes=self.codes if other.codes is None else other.codes,
             hidden=other.hidden or (self.hidden and not other.column),
             severity=other.severity or self.severity,
+            summary=self.summary or other.summary,
+            constant=self.constant if other.constant is None else other.constant,
             fitted=self.fitted and not other.column,
         )
 
@@ -81,6 +97,13 @@ class DataMapping:
     units: Mapping[str, str] = field(default_factory=dict)
     slice: str | None = None
     dated: bool = False
+    elapsed: bool = False
+    """Whether a time such as 08:30 counts from the start of the stay."""
+    parameter: str | None = None
+    value: str | None = None
+    """In a table with one measurement a row: the columns that say what was measured, and hold the result."""
+    summary: str | None = None
+    """For the nodes that have none of their own."""
 
     def updated(self, other: "DataMapping") -> "DataMapping":
         """With what `other` says of reading a table, and with its rules."""
@@ -102,4 +125,8 @@ class DataMapping:
             rules=tuple(dict.fromkeys([*self.rules, *other.rules])),
             units={**self.units, **other.units},
             slice=self.slice or other.slice,
+            elapsed=self.elapsed or other.elapsed,
+            parameter=other.parameter or self.parameter,
+            value=other.value or self.value,
+            summary=other.summary or self.summary,
         )

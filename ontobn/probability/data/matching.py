@@ -64,7 +64,7 @@ def columns_of(
     nodes = {name: mapping.nodes.get(name, unset) for name in known}
     wanted = [name for name, node in nodes.items() if not node.hidden]
     columns = _as_stated(headings, {name: nodes[name] for name in wanted})
-    taken = set(columns.values())
+    taken = {column for name, column in columns.items() if not nodes[name].summary}
     stated = {name: [node.column] if node.column else [] for name, node in nodes.items()}
     by_id = {name: own[:1] for name, own in known.items()}
     tiers: Iterable[tuple[Mapping[str, Sequence[str]], int]] = chain(
@@ -121,7 +121,7 @@ def near_misses(
 
 
 def _as_stated(headings: Headings, nodes: Mapping[str, NodeMapping]) -> dict[str, str]:
-    """A mapping may make two variables of one column, if it recodes or bins them differently.
+    """A mapping may make two variables of one column, if it recodes, bins or sums them up differently.
 
     A column that is named for this table is not left to the node that had its heading in training.
     """
@@ -131,7 +131,14 @@ def _as_stated(headings: Headings, nodes: Mapping[str, NodeMapping]) -> dict[str
         if node.column and (
             column := headings.at(0, node.column) if node.fitted else headings.find(node.column)
         ):
-            treatment = column, tuple(node.recode.items()), node.bins, node.states
+            treatment = (
+                column,
+                tuple(node.recode.items()),
+                node.bins,
+                node.states,
+                node.summary,
+                node.constant,
+            )
             if (other := first.setdefault(treatment, name)) == name:
                 columns[name] = column
             elif node.fitted == nodes[other].fitted:

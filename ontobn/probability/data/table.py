@@ -60,6 +60,8 @@ class Table(Source):
         self.patient: str | None = None
         self.file: str | None = None
         """If each row was read from a file of its own, as a plan is: the columns of its patient, and of that file."""
+        self.joined: set[str] = set()
+        """The fetched columns that came from a table with one row for each identifier."""
         self._read = read
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}

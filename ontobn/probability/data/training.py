@@ -62,7 +62,7 @@ def read_column(variable: Variable, binding: Binding, *, is_learnt: bool = False
     If they were only learnt from earlier data, and fit some of the column but not all, they are chosen anew.
     """
     values = binding.values(variable.id)
-    counts = binding.source.counts(values.column)
+    counts = binding.source_of(variable.id).counts(values.column)
     reading = _with_states(values, counts)
     if is_learnt and _strangers(reading.encoding, counts).any():
         # If nothing fits, the column or its unit is more likely wrong than new.
@@ -93,7 +93,7 @@ def observed_variable(variable: Variable, binding: Binding, *, is_learnt: bool =
     if not (plain := binding.plain(variable.id)):
         return _cleaned_variable(variable, binding, is_learnt)
     column, states = binding.columns[variable.id], binding.states(variable.id)
-    per_state = _per_state(plain.nearest, binding.source.counts(column), states)
+    per_state = _per_state(plain.nearest, binding.source_of(variable.id).counts(column), states)
     doubts = suspicions(states, sum(per_state[1:]), sum(per_state), binned=False)
     summary = ColumnSummary(variable.id, column, _as_declared(states), int(per_state[0]), (), tuple(doubts))
     return _trained(
@@ -102,7 +102,7 @@ def observed_variable(variable: Variable, binding: Binding, *, is_learnt: bool =
 
 
 def _cleaned_variable(variable: Variable, binding: Binding, is_learnt: bool) -> Trained:
-    source = binding.source
+    source = binding.source_of(variable.id)
     values, node, encoding, treatment = read_column(variable, binding, is_learnt=is_learnt)
     column, states, counts = values.column, tuple(values.states), source.counts(values.column)
     refuse_strangers(variable.id, values, encoding, source)

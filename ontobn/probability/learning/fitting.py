@@ -12,21 +12,28 @@ from ontobn.messages import Message, Setting
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
-from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.source import Source
 from ontobn.probability.data.summary import FitSummary
-from ontobn.probability.data.table import Table
 from ontobn.probability.data.training import hidden_variable, observed_variable
-from ontobn.probability.from_structure import bare_variables, check_sizes, unrolled_ends
+from ontobn.probability.from_structure import (
+    as_dynamic,
+    bare_variables,
+    check_sizes,
+    constants_of,
+    unrolled_ends,
+    with_constants,
+)
 from ontobn.probability.learning.estimation import Smoothing, families_of, learn, shapes_of
 from ontobn.probability.learning.main_effects import flattening_notes
 from ontobn.probability.learning.smoothing import leaning
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.structure.added import Additions
+from ontobn.probability.temporal.constants import over_time
 from ontobn.probability.temporal.learning import learn_process
-from ontobn.probability.temporal.long_tables import one_slice, sliced
-from ontobn.probability.temporal.slices import completed, is_dynamic, variable_of
-from ontobn.probability.temporal.timeline import Timeline
+from ontobn.probability.temporal.long_tables import one_slice
+from ontobn.probability.temporal.slices import completed, is_dynamic, is_later, variable_of
+from ontobn.probability.temporal.stays import long_table, summed_up, training_timeline
 from ontobn.reasoning.pruning.removal import without_nodes
 from ontobn.reasoning.restraints import Restraints
 from ontobn.reasoning.structure import Arc, Structure
@@ -94,6 +101,9 @@ def fitted(
     prior, prior_cases, _, timing, seed, connect, restraints = options
     if restraints and not prior_cases:
         model = _without_learnt_arcs(model)
+    if timing:
+        model = over_time(model, {name: node.constant for name, node in mapping.nodes.items()})
+        source = long_table(source, one_slice(model).aliases, mapping)
     row = one_slice(model) if timing else model
     relearnt = set() if prior_cases else with_learnt_states(row, mapping)
     binding = Binding(source, row, row.aliases, mapping, training=True)
@@ -107,6 +117,9 @@ def fitted(
         kept = {name: replace(mapping.nodes[name], hidden=True) for name in lacking if name in row.by_id}
         mapping = replace(mapping, nodes={**mapping.nodes, **kept})
         lacking = [name for name in lacking if name not in kept]
+    if timing:
+        model, mapping, slicing, remarks = summed_up(model, binding, mapping, *timing)
+        row, notes = one_slice(model), [*notes, *remarks]
 
     progress.info("Counting")
     trained = (
@@ -124,9 +137,8 @@ def fitted(
     skeleton, added = model.skeleton, Additions()
     connects = bool(connect and skeleton and (skeleton.hidden_causes or skeleton.weak_causes))
     if timing:
-        line = _timeline(shaped, source, lookups, mapping, *timing)
+        line, mapping = training_timeline(shaped, binding, lookups, mapping, slicing)
         notes += line.doubts
-        mapping = replace(mapping, dated=line.clock.dated and not mapping.slice)
         network = _checked(_with_states_of(model, shaped))
         if connects and skeleton and skeleton.dynamic:
             from ontobn.probability.structure.additions import additions_in_time
@@ -139,7 +151,7 @@ def fitted(
             )
         learnt = learn_process(network, line.cohort, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = len(line.cohort.lengths), int(line.cohort.incomplete.sum())
-        rows = int(source.counts(next(iter(columns.values()))).sum())
+        rows = len(slicing.columns)
     else:
         network = _checked(shaped)
         if connects or restraints:
@@ -234,7 +246,7 @@ def prepared(binding: Binding, extra: Sequence[str]) -> tuple[dict[str, str], in
         rule.evaluate(binding)
     if not columns:
         return {}, 0
-    first = next(iter(columns.values()))
+    first = next(iter([*map(source.column, extra), *columns.values()]))
     total = int(source.counts(first).sum())
     for condition in conditions:
         source.keep(condition.evaluate(binding))
@@ -258,6 +270,8 @@ def _with_arcs(network: Network, arcs: Sequence[Arc], *, dynamic: bool) -> Netwo
     """A table that a variable has is repeated for each state of a new parent."""
     variables = dict(network.by_id)
     for cause, effect in (ends for arc in arcs for ends in unrolled_ends(arc, dynamic=dynamic)):
+        if variables[effect].constant and is_later(effect):
+            continue
         one, size = variables[effect], len(variables[cause].states)
         table = None if one.table is None else np.repeat(one.table[..., None, :], size, axis=-2)
         variables[effect] = replace(one, parents=(*one.parents, cause), table=table)
@@ -293,7 +307,7 @@ def _on(model: BayesianNetwork, structure: Structure) -> BayesianNetwork:
 
 def _pruned_in_time(model: BayesianNetwork, names: Collection[str]) -> BayesianNetwork:
     """A variable that carries the past into the next slice stays. So does each table whose parents are the same."""
-    structure, before = without_nodes(model.folded, names), completed(model).by_id
+    structure, before = as_dynamic(without_nodes(model.folded, names)), completed(model).by_id
     variables = (
         old if (old := before.get(one.id)) and set(old.parents) == set(one.parents) else one
         for one in bare_variables(structure)
@@ -301,20 +315,9 @@ def _pruned_in_time(model: BayesianNetwork, names: Collection[str]) -> BayesianN
     return BayesianNetwork(tuple(variables), model.name, structure)
 
 
-def _timeline(
-    row: BayesianNetwork, source: Source, lookups: Sequence[Lookup], mapping: DataMapping, id: str, time: str
-) -> Timeline:
-    if not isinstance(source, Table):
-        raise OntobnError(
-            "A dynamic network learns from a file or a data frame. Export the database's table first."
-        )
-    codes = np.array(source.coded(lookups))
-    return sliced(row, source, codes, mapping, id=id, time=time)
-
-
 def _with_states_of(model: BayesianNetwork, row: BayesianNetwork) -> Network:
     """Both copies of each variable, with the states that it has in `row`."""
-    variables = completed(model).variables
-    return Network(
-        tuple(replace(one, states=row.by_id[variable_of(one.id)].states) for one in variables), model.name
+    variables = (
+        replace(one, states=row.by_id[variable_of(one.id)].states) for one in completed(model).variables
     )
+    return Network(with_constants(variables, constants_of(model.folded)), model.name)

@@ -105,6 +105,8 @@ def additions_in_time(
     unseen = {name for name in names if codes[name].max() < 0}
     hidden = _HiddenCauses(skeleton, unseen)
     allowed = hidden.allowed(len(ids), lambda name, lag: place[first_node(name) if lag else later_node(name)])
+    constant = np.array([one.constant for one in network.variables])
+    allowed[np.ix_(constant, ~constant | np.array(list(map(is_first, ids))))] = False
     if not allowed.any():
         return Additions()
     twins = [place[(later_node if is_first(name) else first_node)(variable_of(name))] for name in ids]

@@ -1,6 +1,6 @@
 """Scoring a model and a rival on one long table, as Charitos and others do in their section 4."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ import numpy as np
 from ontobn.cells.values import key
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
-from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names
+from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.model import BayesianNetwork
@@ -81,16 +81,23 @@ def unused_variables(
 
 
 def candidate_of(
-    model: BayesianNetwork, row: BayesianNetwork, cases: Cases, target: str, *, id: str, time: str
+    model: BayesianNetwork,
+    row: BayesianNetwork,
+    table: Table,
+    target: str,
+    *,
+    id: str,
+    time: str,
+    ignoring: Collection[str] = (),
 ) -> Candidate:
     (name,) = slice_names(row, target)
     place = list(row.by_id).index(name)
-    line, notes = timeline_of(row, cases, id=id, time=time)
+    line, notes = timeline_of(row, table, id=id, time=time, ignoring=ignoring)
     codes = line.cohort.codes
     truth = codes[place].copy()
     codes[place] = BLANK
     if is_dynamic(model):
-        hidden = model.roles.hidden
+        hidden = [one for one in model.roles.hidden if not row.by_id[one].constant]
         if seen := [
             one for one, own in zip(row.by_id, codes, strict=True) if one in hidden and own.max() >= 0
         ]:

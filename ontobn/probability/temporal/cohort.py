@@ -47,6 +47,13 @@ class Cohort(NamedTuple):
         starts = starts_of(lengths)
         return Cohort(self.codes[:, np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)], starts)
 
+    def carry_on(self, variables: Sequence[int]) -> None:
+        """Fill the blanks of some variables with the last value before them in the stay."""
+        for variable in variables:
+            row = self.codes[variable]
+            sources = np.where((row >= 0) | (self.steps == 0), np.arange(len(row)), 0)
+            row[:] = row[np.maximum.accumulate(sources)]
+
     def extended(self, slices: int) -> "Cohort":
         """With blank slices after each patient's last."""
         starts = starts_of(self.lengths + slices)

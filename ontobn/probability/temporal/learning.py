@@ -10,10 +10,11 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.counting import observed_counts
 from ontobn.probability.learning.estimation import Learnt, estimated, shapes_of
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts
-from ontobn.probability.network import Network
+from ontobn.probability.network import Network, Variable
 from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
+from ontobn.probability.temporal.slices import is_later
 
 
 def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
@@ -21,18 +22,20 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
 
     Stays with no blank are only counted; the others go through EM, by smoothing. A variable with a hidden parent and
     no past among its parents has one table for all slices, or the hidden states could swap meanings after the first.
+    A constant is counted once for each stay.
     """
     shapes = shapes_of(network)
     process = Process(
         Network(
             tuple(
-                replace(one, table=np.ones(shape))
+                one if _repeats(one) else replace(one, table=np.ones(shape))
                 for one, shape in zip(network.variables, shapes, strict=True)
             )
         )
     )
     owner = _owners(process, cohort)
     free = list(dict.fromkeys(owner[table] for table in (*process.new, *process.old)))
+    repeats = {process.new[one]: process.tables[process.new[one]] for one in process.constants}
     gaps = cohort.incomplete
     whole, rest = (
         cohort.pieces(cohort.starts[:-1][chosen], cohort.lengths[chosen]) for chosen in (~gaps, gaps)
@@ -41,14 +44,19 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     def seen(part: Cohort) -> list[Counts]:
         pooled = dict.fromkeys(free, NO_COUNTS)
         for table, counts in _observed_counts(process, part, shapes).items():
-            pooled[owner[table]] = pooled[owner[table]].plus(counts)
+            if table not in repeats:
+                pooled[owner[table]] = pooled[owner[table]].plus(counts)
         return list(pooled.values())
 
     def expect(tables: Sequence[Array]) -> tuple[list[Array], float]:
         own = dict(zip(free, tables, strict=True))
         counts = {table: np.zeros_like(own[table]) for table in free}
-        process.set_tables([own[table] for table in owner])
-        course = Passes(process, rest, counts=[counts[table] for table in owner]).run()
+        process.set_tables([repeats.get(place, own[table]) for place, table in enumerate(owner)])
+        expected = [
+            np.zeros(shapes[place]) if place in repeats else counts[table]
+            for place, table in enumerate(owner)
+        ]
+        course = Passes(process, rest, counts=expected).run()
         return list(counts.values()), float(course.log_likelihood.sum())
 
     ids = {one.id: network.variables[owner[place]].id for place, one in enumerate(network.variables)}
@@ -59,14 +67,21 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     learnt = estimated(reduced, seen(whole), seen(rest), expect if gaps.any() else None, **options)
     tables = (learnt.network.by_id[ids[one.id]] for one in network.variables)
     filled = (
-        replace(one, table=own.table, experience=own.experience, estimate=own.estimate, seen=own.seen)
+        one
+        if _repeats(one)
+        else replace(one, table=own.table, experience=own.experience, estimate=own.estimate, seen=own.seen)
         for one, own in zip(network.variables, tables, strict=True)
     )
     return Learnt(Network(tuple(filled), network.name), learnt.objective)
 
 
+def _repeats(variable: Variable) -> bool:
+    return variable.constant and is_later(variable.id)
+
+
 def _owners(process: Process, cohort: Cohort) -> list[int]:
-    """For each table, the one whose numbers it has: itself, or its later copy."""
+    """For each table, the one that is learnt for it: itself, its later copy, or a constant's first."""
+    constant = {process.new[variable]: process.old[variable] for variable in process.constants}
     later = dict(zip(process.old, process.new, strict=True))
     hidden = {place for place, codes in zip(process.new, cohort.codes, strict=True) if codes.max() < 0}
     return [
@@ -74,7 +89,7 @@ def _owners(process: Process, cohort: Cohort) -> list[int]:
         if table in later
         and tuple(map(later.get, family)) == process.families[later[table]]
         and hidden.intersection(process.families[later[table]][:-1])
-        else table
+        else constant.get(table, table)
         for table, family in enumerate(process.families)
     ]
 

@@ -1,8 +1,7 @@
 """A dynamic model and a long table, with a row for each patient and time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,22 +9,31 @@ from ontobn.cells.dates import ORDERS
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.ontology.listing import split_states
-from ontobn.probability.data.cases import Cases
-from ontobn.probability.data.mapping import DataMapping, NodeMapping
+from ontobn.probability.data.binding import Binding
+from ontobn.probability.data.cases import fetched_cases
+from ontobn.probability.data.mapping import SUMMARIES, DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
+from ontobn.probability.data.series import Part, as_series
+from ontobn.probability.data.source import Lookup
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network
-from ontobn.probability.temporal.slices import completed, folded_in_time, is_later, later_node
+from ontobn.probability.temporal.cohort import Places
+from ontobn.probability.temporal.slices import completed, folded_in_time, is_dynamic, is_later, later_node
 from ontobn.probability.temporal.stamps import slice_length
-from ontobn.probability.temporal.timeline import Timeline, timeline
+from ontobn.probability.temporal.summaries import sum_up
+from ontobn.probability.temporal.timeline import Slicing, Timeline, slicing_of, timeline
+from ontobn.reasoning.wording import listed
 
 Severity = Mapping[str, Sequence[str]]
+ELAPSED = "elapsed"
 
 
 def one_slice(model: BayesianNetwork) -> BayesianNetwork:
     """Each variable once, under its plain name and in the order of its process: what a row of the table holds."""
+    if not is_dynamic(model):
+        return model
     network = completed(model)
     variables, _ = folded_in_time(Network(tuple(one for one in network.variables if is_later(one.id))))
     skeleton = model.skeleton if model.skeleton and model.skeleton.dynamic else None
@@ -44,9 +52,12 @@ def with_timing(
     slice: str | float | None,
     severity: Severity | None,
     dates: str | None = None,
+    summary: str | None = None,
 ) -> DataMapping:
-    if dates not in (None, *ORDERS):
-        raise OntobnError(f"Dates are 'day first', 'month first' or 'year first', not '{dates}'.")
+    if dates not in (None, *ORDERS, ELAPSED):
+        raise OntobnError(f"Dates are 'day first', 'month first', 'year first' or 'elapsed', not '{dates}'.")
+    if summary not in (None, *SUMMARIES):
+        raise OntobnError(f"A summary is one of {', '.join(map(repr, SUMMARIES))}; not '{summary}'.")
     nodes = dict(mapping.nodes)
     for name, order in (severity or {}).items():
         (node,) = slice_names(row, name)
@@ -58,7 +69,9 @@ def with_timing(
         mapping,
         nodes=nodes,
         slice=mapping.slice if slice is None else str(slice),
-        dates=dates or mapping.dates,
+        dates=dates if dates in ORDERS else mapping.dates,
+        elapsed=mapping.elapsed or dates == ELAPSED,
+        summary=summary or mapping.summary,
     )
 
 
@@ -79,22 +92,51 @@ def check_slice(model: BayesianNetwork, slice: str | float | None) -> None:
 
 
 def sliced(
-    row: BayesianNetwork,
-    table: Table,
-    codes: Codes,
-    mapping: DataMapping,
-    *,
-    id: str,
-    time: str,
-    **options: Any,
+    row: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup], mapping: DataMapping, slicing: Slicing
 ) -> Timeline:
-    states = {one.id: one.states for one in row.variables}
-    return timeline(table, codes, states, mapping, id=table.column(id), time=table.column(time), **options)
+    def found(name: str, lookup: Lookup) -> tuple[Places, Codes]:
+        rows = binding.source_of(name)
+        assert isinstance(rows, Table)
+        if not lookup:
+            return slicing.columns[:0], np.zeros(0, np.int8)
+        return slicing.columns[rows.origins] if isinstance(rows, Part) else slicing.columns, rows.coded(
+            [lookup]
+        )[0]
+
+    return timeline(slicing, row.variables, map(found, row.by_id, lookups), mapping)
 
 
 def timeline_of(
-    row: BayesianNetwork, cases: Cases, *, id: str, time: str, after: Mapping[str, int] | None = None
+    row: BayesianNetwork,
+    table: Table,
+    *,
+    id: str,
+    time: str,
+    ignoring: Collection[str] = (),
+    targets: Collection[str] = (),
+    after: Mapping[str, int] | None = None,
 ) -> tuple[Timeline, list[str]]:
-    """The table in slices, and notes on what in it is no evidence."""
-    line = sliced(row, cases.table, cases.codes, row.mapping or DataMapping(), id=id, time=time, after=after)
-    return line, [*line.doubts, *cases.notes, *cases.doubt_notes()]
+    """The table in slices, and notes on what in it is no evidence. That holds for `targets` that cannot change."""
+    mapping = row.mapping or DataMapping()
+    table = as_series(table, row.aliases, mapping)
+    cases = fetched_cases(table, row, row.aliases, mapping, ignoring=ignoring, extra=[id, time])
+    withheld = [
+        name
+        for name in targets
+        if name in cases.columns and _cannot_change(row, name, is_joined=cases.columns[name] in table.joined)
+    ]
+    read = {name: column for name, column in cases.columns.items() if name not in withheld}
+    slicing = slicing_of(table, mapping, id=id, time=time, after=after)
+    notes = sum_up(cases.binding, slicing, read, {one.id for one in row.variables if one.constant})
+    cases = cases._replace(columns=read).encoded()
+    line = sliced(row, cases.binding, cases.lookups(row), mapping, slicing)
+    if withheld:
+        notes.append(
+            f"Not used as evidence, being a target that is constant over a stay: {listed(withheld)}."
+        )
+    return line, [*line.doubts, *notes, *cases.notes, *cases.doubt_notes()]
+
+
+def _cannot_change(row: BayesianNetwork, name: str, *, is_joined: bool) -> bool:
+    node = (row.mapping or DataMapping()).nodes.get(name, NodeMapping())
+    return row.by_id[name].constant or (is_joined or node.steady if node.constant is None else node.constant)

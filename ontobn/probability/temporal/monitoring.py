@@ -1,6 +1,6 @@
 """Following patients over time with a dynamic model."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -9,18 +9,20 @@ import numpy as np
 
 from ontobn.errors import LimitError, OntobnError
 from ontobn.messages import Message, Setting
-from ontobn.probability.data.cases import Cases
+from ontobn.probability.data.table import Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
 from ontobn.probability.temporal.beliefs import CohortBeliefs
+from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.long_tables import timeline_of
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
 from ontobn.probability.temporal.timeline import MAX_SLICES, Timeline
 from ontobn.probability.temporal.transitions import by_transitions
 from ontobn.probability.temporal.windows import Windowed, smallest_window, windowed
+from ontobn.reasoning.wording import listed
 
 
 @dataclass(frozen=True)
@@ -70,29 +72,33 @@ class Courses(NamedTuple):
 def monitored(
     process: Process,
     row: BayesianNetwork,
-    cases: Cases,
+    table: Table,
     targets: Sequence[str],
     options: MonitorOptions,
     *,
     id: str,
     time: str,
+    ignoring: Collection[str] = (),
 ) -> Courses:
-    """`row` is the model's `one_slice`, by which the `cases` were read."""
+    """`row` is the model's `one_slice`, by which the table is read."""
     beliefs, forecast = options.beliefs, options.forecast
     known = beliefs.patients if beliefs else {}
     if beliefs:
         beliefs.check(process)
     after = {name: last for name, (last, _) in known.items()} if beliefs else None
-    line, notes = timeline_of(row, cases, id=id, time=time, after=after)
+    line, notes = timeline_of(row, table, id=id, time=time, ignoring=ignoring, targets=targets, after=after)
     if beliefs:
         beliefs.check(process, line.clock)
     starting = [known[name][1] if name in known else None for name in line.ids] if known else None
     observed = line.cohort._replace(beliefs=starting)
+    if starting:
+        notes += _take_saved_constants(process, observed, line.ids, targets)
     variables = [row.by_id[name] for name in targets]
     slices = int(observed.starts[-1]) + forecast * len(line.ids)
     check_result(slices * sum(len(one.states) for one in variables))
 
     cohort = observed.extended(forecast) if forecast else observed
+    cohort.carry_on(process.constants if forecast else ())
     places = [process.names.index(name) for name in targets]
     keep = beliefs is not None and not forecast
     is_plain = not (keep or starting or options.shortcut)
@@ -119,3 +125,26 @@ def monitored(
         list(compress(line.ids, np.isneginf(course.log_likelihood))),
         notes,
     )
+
+
+def _take_saved_constants(
+    process: Process, cohort: Cohort, ids: Sequence[str], targets: Sequence[str]
+) -> list[str]:
+    """A constant keeps the value that a saved belief has taken in. Gives notes on tables that say otherwise."""
+    notes = []
+    for variable in process.constants:
+        name, row = process.names[variable], cohort.codes[variable]
+        saved = np.array([belief.codes[variable] if belief else -1 for belief in cohort.beliefs or ()])
+        if name in targets and (saved >= 0).any():
+            raise OntobnError(
+                f"The saved belief of patient {ids[np.argmax(saved >= 0)]} has taken in {name} as evidence, "
+                "so it can no longer be a target. Monitor the whole stays anew."
+            )
+        today = np.maximum.reduceat(row, cohort.starts[:-1])
+        if others := list(compress(ids, (saved >= 0) & (today >= 0) & (today != saved))):
+            notes.append(
+                f"{name} is constant, so its saved value counts, and not the new one, for {listed(others)}."
+            )
+        saved = np.repeat(saved, cohort.lengths)
+        row[saved >= 0] = saved[saved >= 0]
+    return notes

@@ -20,6 +20,9 @@ class Process(Tables):
         super().__init__(completed(network))
         self.names = [variable_of(one.id) for one in self.network.variables if is_later(one.id)]
         self.old, self.new = ([self.index[node_in(name, time)] for name in self.names] for time in SLICES)
+        self.constants = [
+            variable for variable, place in enumerate(self.new) if self.network.variables[place].constant
+        ]
         looked_at = {parent for table in self.new for parent in self.families[table]}
         self.interface = tuple(variable for variable, place in enumerate(self.old) if place in looked_at)
         self.step = lru_cache(maxsize=512)(self._step)

@@ -93,6 +93,7 @@ def folded_in_time(network: Network) -> tuple[list[Variable], list[tuple[str, st
     links = (
         (variable_of(cause), variable_of(effect), int(slice_of(cause) != slice_of(effect)))
         for cause, effect in network.arcs
+        if not (is_later(effect) and network.by_id[effect].constant)
     )
     return list(variables.values()), list(dict.fromkeys(links))
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ontobn.cells.dates import days
+from ontobn.cells.durations import elapsed_days, elapsed_text
 from ontobn.cells.numbers import numbers
 from ontobn.cells.values import ColumnError, is_blank_mark, key, tidy
 from ontobn.errors import OntobnError
@@ -25,23 +26,29 @@ _OFFSET = re.compile(r":\d\d(?:\.\d+)? ?(?:z|utc|gmt|(?:utc|gmt)?([+-])(\d\d):?(
 
 
 class Clock(NamedTuple):
-    """Slice n starts at `origin` + n × `length`: in the table's own unit, or in days since 1970 if it is `dated`."""
+    """Slice n starts at `origin` + n × `length`: in the table's own unit, or in days since 1970 if it is `dated`.
+
+    If it is also `elapsed`, the days count from the start of the stay.
+    """
 
     length: float
     dated: bool
+    elapsed: bool = False
 
     @property
     def origin(self) -> int:
         """Whole weeks start on a Monday, and 1970 began on a Thursday."""
-        return -3 if self.dated and self.length % 7 == 0 else 0
+        return -3 if self.dated and not self.elapsed and self.length % 7 == 0 else 0
 
     def times(self, slices: Places) -> Any:
-        """The start of each slice: whole numbers where they are whole, and dates as text."""
+        """The start of each slice: whole numbers where they are whole, and other times as text."""
         if not self.dated:
             return (
                 slices * int(self.length) if self.length.is_integer() else np.round(slices * self.length, 9)
             )
         levels, places = np.unique(slices, return_inverse=True)
+        if self.elapsed:
+            return np.array([elapsed_text(level * self.length) for level in levels.tolist()], object)[places]
         moments = (
             np.round((self.origin + levels * self.length) * 86400).astype(np.int64).astype("datetime64[s]")
         )
@@ -52,8 +59,8 @@ class Clock(NamedTuple):
 def slice_length(text: str | None) -> Clock:
     """A length with a unit is `dated`, and counts in days.
 
-    >>> slice_length("12h"), slice_length("24")
-    (Clock(length=0.5, dated=True), Clock(length=24.0, dated=False))
+    >>> slice_length("12h")[:2], slice_length("24")[:2]
+    ((0.5, True), (24.0, False))
     """
     match = _LENGTH.fullmatch((text or "1").lower().strip())
     if not match or not float(match[1] or 1):
@@ -113,22 +120,41 @@ def moments_of(
         keys = spelt
     found = np.array(numbers(keys, name, decimal=mapping.decimal, usual=table.usual_in(name)))
     dated = bool(counts[np.isnan(found)].sum() * 2 > counts.sum())
-    if dated:
+    durations = np.array(list(map(elapsed_days, keys))) if dated else found
+    elapsed = dated and bool(counts[np.isnan(durations)].sum() * 2 < counts.sum())
+    if elapsed:
+        found = durations
+        if not mapping.elapsed:
+            _check_elapsed(name, column.through(found), patients)
+    elif dated:
         found = np.array(_days(spelt, name, mapping.dates))
         _check_zones(name, column.through(np.array(list(map(_offset, keys)))), patients)
     if counts[unread := np.isnan(found) & used].sum() > spare * counts.sum():
         row, text = _first(table, name, unread)
-        raise ColumnError(name, f"row {row} has '{text}', which is no {'date' if dated else 'number'}.")
-    length, has_unit = slice_length(mapping.slice)
+        kind = "elapsed time" if elapsed else "date" if dated else "number"
+        raise ColumnError(name, f"row {row} has '{text}', which is no {kind}.")
+    length, has_unit, _ = slice_length(mapping.slice)
     if has_unit and not dated:
         raise ColumnError(
             name, "its times are plain numbers, so give the slice's length as a number in their unit."
         )
     if dated and not has_unit and length != 1:
+        kind = "hours and minutes" if elapsed else "dates"
         raise ColumnError(
-            name, f"its times are dates, so give the slice's length a unit: {length:g}h or {length:g}d."
+            name, f"its times are {kind}, so give the slice's length a unit: {length:g}h or {length:g}d."
         )
-    return column.through(found), Clock(length, dated)
+    return column.through(found), Clock(length, dated, elapsed)
+
+
+def _check_elapsed(name: str, moments: Array, patients: Places) -> None:
+    """A clock never shows more than 24:00, and patients do not all arrive at midnight."""
+    starts = np.full(patients.max() + 1, np.nan)
+    np.fmin.at(starts, patients, moments)
+    if not (((moments > 1) | (moments < 0)).any() or (starts == 0).mean() > 0.5):
+        error = ColumnError(name, "no time is past 24:00, so these may be times of day, with no date.")
+        way_out = "Give a column with both date and time. If they count from the start of the stay, give "
+        error.args = (Message(f"{error} {way_out}", Setting("dates", "elapsed"), "."),)
+        raise error
 
 
 def _days(keys: Sequence[str], name: str, order: str | None) -> list[float]:

@@ -1,9 +1,12 @@
 """From time-stamped rows to slices of one length (section 3.2)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontobn.cells.numbers import numbers
 from ontobn.cells.values import ColumnError, key
@@ -13,8 +16,12 @@ from ontobn.probability.data.intervals import intervals
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import BLANK, Codes
+from ontobn.probability.inference.contraction import Array
+from ontobn.probability.network import Variable
+from ontobn.probability.sampling import code_type
 from ontobn.probability.temporal.cohort import Cohort, Places, starts_of
 from ontobn.probability.temporal.stamps import Clock, lookalikes, moments_of, patients_of
+from ontobn.reasoning.wording import counted
 
 MAX_SLICES = 200_000
 MAX_COHORT_CELLS = 1 << 30
@@ -37,6 +44,39 @@ class Timeline(NamedTuple):
     doubts: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Slicing:
+    """Where a table's rows lie in a timeline: each has one of the `patients`, `columns` and `moments`.
+
+    A row whose time cannot be read has -1 for the first two.
+    """
+
+    ids: Sequence[str]
+    firsts: Places
+    starts: Places
+    clock: Clock
+    patients: Places
+    columns: Places
+    moments: Array
+    doubts: tuple[str, ...]
+
+    @cached_property
+    def slice_rows(self) -> Places:
+        """A row of each slice that has one."""
+        columns, rows = np.unique(self.columns, return_index=True)
+        return rows[columns >= 0]
+
+    @cached_property
+    def stay_rows(self) -> Places:
+        """A row of each stay's first slice."""
+        return self.slice_rows[np.diff(self.patients[self.slice_rows], prepend=-1) != 0]
+
+    def time_of(self, column: int) -> tuple[str, object]:
+        """A column's patient, and the start of its slice."""
+        patient = int(np.searchsorted(self.starts, column, side="right")) - 1
+        return self.ids[patient], self.clock.times(self.firsts[[patient]] + column - self.starts[patient])[0]
+
+
 class TieError(OntobnError):
     def __init__(self, variable: str, states: Sequence[str], patient: str, time: object) -> None:
         self.variable = variable
@@ -48,7 +88,10 @@ class TieError(OntobnError):
             Message(
                 f"{self.problem} List its states from best to worst: ",
                 Setting("severity", {variable: "a;b;c"}),
-                ", or severity = [...] in a mapping file. For numbers, give 'highest' or 'lowest' as the worst.",
+                ", or severity = [...] in a mapping file. For numbers, give 'highest' or 'lowest' as the worst. ",
+                "Or settle it for all variables at once, with ",
+                Setting("summary", "last"),
+                " (or mean, lowest or highest).",
             )
         )
 
@@ -79,31 +122,32 @@ class EmptySlicesError(OntobnError):
         self.slices = slices
 
 
-def timeline(
-    table: Table,
-    codes: Codes,
-    states: Mapping[str, Sequence[str]],
-    mapping: DataMapping,
-    *,
-    id: str,
-    time: str,
-    after: Mapping[str, int] | None = None,
-) -> Timeline:
-    """Rows may come in any order. A slice with no row has no evidence. `after` gives patients' last known slices."""
+def slicing_of(
+    table: Table, mapping: DataMapping, *, id: str, time: str, after: Mapping[str, int] | None = None
+) -> Slicing:
+    """Rows may come in any order. `after` gives patients' last known slices."""
+    id, time = table.column(id), table.column(time)
     if not table.rows:
         raise OntobnError(f"{table.title} has no rows.")
     ids, patients = patients_of(table, id)
     # A saved belief takes a slice in once, so a row that is left out could never be given again.
     moments, clock = moments_of(table, time, mapping, patients, spare=_UNTIMED if after is None else 0)
-    doubts = []
+    doubts, all_moments = list[str](), moments
     if (untimed := np.isnan(moments)).any():
         cells = table.cells_in_words(time, np.unique(table.columns[time].codes[untimed]).tolist())
         doubts.append(f"Left out, with no time that can be read: {cells}.")
         timed, patients = np.unique(patients[~untimed], return_inverse=True)
-        ids, moments, codes = [ids[place] for place in timed], moments[~untimed], codes[:, ~untimed]
+        ids, moments = [ids[place] for place in timed], moments[~untimed]
     if np.abs(moments).max() / clock.length > 1e15:
         raise ColumnError(time, "its times are too large for slices of this length.")
     slices = np.floor((moments - clock.origin) / clock.length + 1e-7).astype(np.intp)
+    if clock.elapsed and (closing := _closing(moments / clock.length, slices, patients)).any():
+        slices[closing] -= 1
+        (end,) = clock.times(slices[closing][:1] + 1)
+        doubts.append(
+            f"Counted in the slice that ends then, as the last of a stay: {counted(int(closing.sum()), 'row')} "
+            f"at a time such as {end}."
+        )
     firsts, lasts = np.full(len(ids), slices.max()), np.full(len(ids), slices.min())
     np.minimum.at(firsts, patients, slices)
     np.maximum.at(lasts, patients, slices)
@@ -123,7 +167,7 @@ def timeline(
         raise LimitError(
             f"The stay of patient {ids[lengths.argmax()]}", limit=MAX_SLICES, unit="slices", way_out=way_out
         )
-    if lengths.sum() * len(codes) > MAX_COHORT_CELLS:
+    if lengths.sum() > MAX_COHORT_CELLS:
         raise LimitError("The cohort", limit=MAX_COHORT_CELLS, unit="values in all slices", way_out=way_out)
     starts = starts_of(lengths)
     columns = starts[patients] + slices - firsts[patients]
@@ -131,23 +175,55 @@ def timeline(
     filled = int(np.count_nonzero(rows))
     if mapping.slice is None and len(rows) > max(_VERY_MANY, _NEARLY_EMPTY * filled):
         raise EmptySlicesError(time, filled, len(rows), clock)
-    sliced = np.full((len(codes), starts[-1]), BLANK, codes.dtype)
     if alike := lookalikes([*ids, *(after or ())]):
         doubts.append(f"The ids '{alike[0]}' and '{alike[1]}' count as two patients.")
     if len(rows) > _SPARSE * filled:
         longest = f"patient {ids[lengths.argmax()]} has {lengths.max():,} slices"
         doubts.append(Message(f"Only {filled:,} of {len(rows):,} slices have a row; {longest}. ", way_out))
-    line = Timeline(Cohort(sliced, starts), ids, firsts, clock, tuple(doubts))
-    if rows.max() == 1:
-        sliced[:, columns] = codes
-        return line
-    for row, own, (name, names) in zip(sliced, codes, states.items(), strict=True):
-        severity = mapping.nodes[name].severity if name in mapping.nodes else ()
-        if tie := _fill_with_modes(row, columns[own >= 0], own[own >= 0], _ranks(name, names, severity)):
-            patient = int(np.searchsorted(starts, tie[0], side="right")) - 1
-            (when,) = clock.times(np.array([tie[0] - starts[patient] + firsts[patient]]))
-            raise TieError(name, [names[state] for state in tie[1:]], ids[patient], when)
-    return line
+    places = np.full((2, len(untimed)), -1)
+    places[:, ~untimed] = patients, columns
+    return Slicing(ids, firsts, starts, clock, places[0], places[1], all_moments, tuple(doubts))
+
+
+def _closing(moments: Array, slices: Places, patients: Places) -> NDArray[np.bool_]:
+    """The rows that end a stay just as a slice ends, as 48:00 ends the second day. Times are in slices.
+
+    A stay that has rows only at the starts of slices has none such.
+    """
+    lasts, is_irregular = np.full(patients.max() + 1, -np.inf), np.zeros(patients.max() + 1, bool)
+    np.maximum.at(lasts, patients, moments)
+    is_within = moments - slices > 1e-7
+    is_irregular[patients[is_within]] = True
+    closing: NDArray[np.bool_] = ~is_within & (moments == lasts[patients]) & is_irregular[patients]
+    return closing & (slices != 0)
+
+
+def timeline(
+    slicing: Slicing,
+    variables: Sequence[Variable],
+    findings: Iterable[tuple[Places, Codes]],
+    mapping: DataMapping,
+) -> Timeline:
+    """`findings` has, for each variable, some columns and a code for each. A slice with none has no evidence.
+
+    A constant holds from the slice in which it is found.
+    """
+    if slicing.starts[-1] * len(variables) > MAX_COHORT_CELLS:
+        way_out = Message("Take longer slices with ", Setting("slice"), ", or fewer patients at a time.")
+        raise LimitError("The cohort", limit=MAX_COHORT_CELLS, unit="values in all slices", way_out=way_out)
+    kind = code_type(max(len(one.states) for one in variables))
+    cohort = Cohort(np.full((len(variables), slicing.starts[-1]), BLANK, kind), slicing.starts)
+    is_sparse = np.count_nonzero(slicing.columns >= 0) == len(slicing.slice_rows)
+    for row, one, (columns, codes) in zip(cohort.codes, variables, findings, strict=True):
+        known = (codes >= 0) & (columns >= 0)
+        if is_sparse:
+            row[columns[known]] = codes[known]
+            continue
+        ranks = _ranks(one.id, one.states, mapping.nodes[one.id].severity if one.id in mapping.nodes else ())
+        if tie := _fill_with_modes(row, columns[known], codes[known], ranks):
+            raise TieError(one.id, [one.states[state] for state in tie[1:]], *slicing.time_of(tie[0]))
+    cohort.carry_on([place for place, one in enumerate(variables) if one.constant])
+    return Timeline(cohort, slicing.ids, slicing.firsts, slicing.clock, slicing.doubts)
 
 
 def _ranks(name: str, states: Sequence[str], severity: Sequence[str]) -> Places:

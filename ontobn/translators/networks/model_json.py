@@ -20,6 +20,7 @@ from ontobn.runtime import collector_paused
 from ontobn.translators.networks import skeleton_json
 from ontobn.translators.networks.common.declarations import Array, DeclaredNode, checked, declared
 from ontobn.translators.networks.common.probability_tables import PLACEHOLDER_STATES, tables_of
+from ontobn.translators.networks.common.two_slices import still_constant
 from ontobn.translators.networks.estimate_json import (
     SavedCounts,
     SavedEstimate,
@@ -65,7 +66,7 @@ def to_model_json(
 def _variable_text(variable: Variable) -> str:
     head = {key: getattr(variable, key) for key in ("id", "label", "iri", "states", "parents")}
     position = list(map(float, variable.position)) if variable.position else None
-    text = _encoded(head | {"position": position})[:-1]
+    text = _encoded(head | {"position": position} | ({"constant": True} if variable.constant else {}))[:-1]
     huge = variable.table is not None and variable.table.size > _MAX_LISTED_CELLS
     if huge and variable.estimate and variable.estimate.belief is None:  # A belief is as large as the table.
         text += f',\n     "estimate": {_encoded(plain_estimate(variable.estimate))}'
@@ -105,6 +106,7 @@ class SavedVariable(NamedTuple):
     experience: Any = None
     estimate: SavedEstimate | None = None
     seen: SavedCounts | None = None
+    constant: bool = False
 
 
 class SavedRows(NamedTuple):
@@ -128,8 +130,9 @@ _checked_model, _checked_rows = Validator(SavedModel), Validator(SavedRows)
 def from_plain(values: Mapping[str, Any], file: str | Path) -> ParsedNetwork:
     """The model in a parsed JSON object."""
     saved = _checked_model(values, file)
+    network = Network(tuple(_variables(saved.variables, file, fitted=saved.mapping is not None)), saved.name)
     return ParsedNetwork(
-        Network(tuple(_variables(saved.variables, file, fitted=saved.mapping is not None)), saved.name),
+        still_constant(network, [one.id for one in saved.variables if one.constant]),
         skeleton=None
         if saved.skeleton is None
         else skeleton_json.from_plain(saved.skeleton, file, "skeleton."),

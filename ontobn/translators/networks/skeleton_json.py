@@ -49,6 +49,8 @@ def to_json(structure: Structure) -> str:
         parts["avoided"] = _listed(_encoded(term._asdict()) for term in structure.avoided)
     if structure.rejected:
         parts["rejected"] = _listed(_encoded(one._asdict()) for one in structure.rejected)
+    if structure.over_time:
+        parts["over_time"] = _encoded(True)
     if structure.dynamic:
         parts["roles"] = _encoded(structure.roles._asdict())
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in parts.items()) + "\n}\n"
@@ -64,14 +66,18 @@ def _node_text(node: Node) -> str:
 
 
 def plain_node(node: Node) -> dict[str, Any]:
-    return {
-        "id": node.id,
-        "iri": node.iri,
-        "label": node.label,
-        "selected": node.selected,
-        "states": list(node.states),
-        "synonyms": list(node.synonyms),
-    } | ({"marks": list(node.marks)} if node.marks else {})
+    return (
+        {
+            "id": node.id,
+            "iri": node.iri,
+            "label": node.label,
+            "selected": node.selected,
+            "states": list(node.states),
+            "synonyms": list(node.synonyms),
+        }
+        | ({"marks": list(node.marks)} if node.marks else {})
+        | ({"constant": True} if node.constant else {})
+    )
 
 
 def _arc_text(arc: Arc) -> str:
@@ -172,6 +178,7 @@ class SavedNode(NamedTuple):
     states: tuple[str, ...] = ()
     synonyms: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
+    constant: bool = False
 
 
 class SavedCause(NamedTuple):
@@ -202,6 +209,7 @@ class SavedSkeleton(NamedTuple):
     recipe: Recipe = Recipe()
     strongest_level: Literal[1, 4] = 4
     rejected: tuple[Rejection, ...] = ()
+    over_time: bool = False
 
 
 # To pass over a filter of a recipe would give another network.
@@ -213,7 +221,7 @@ def from_json(text: str | bytes, name: str | Path) -> Structure:
     """The skeleton in a JSON text. `name` is the file's, for messages.
 
     >>> from_json('{"format": "ontobn-skeleton/1", "nodes": [{"id": "A"}], "arcs": []}', "a.json").nodes
-    (Node(id='A', iri='', label='A', selected=True, states=(), synonyms=(), marks=()),)
+    (Node(id='A', iri='', label='A', selected=True, states=(), synonyms=(), marks=(), constant=False),)
     """
     return from_plain(parse_json_object(text, name), name)
 
@@ -246,6 +254,7 @@ def from_saved(saved: SavedSkeleton, file: str | Path, place: str = "") -> Struc
         shared=saved.shared,
         avoided=tuple(Term(iri, label) for iri, label in saved.avoided if label),
         rejected=saved.rejected,
+        over_time=saved.over_time,
         recipe=saved.recipe,
         scale=Scale(saved.strongest_level),
     )
@@ -258,7 +267,9 @@ def _nodes(items: Iterable[SavedNode], file: str | Path, place: str) -> dict[str
             reason = f'is "{one.id}", as is an earlier one. Give each node its own id.'
             raise FileError(file, f"{place}[{index}].id {reason}")
         label = one.id if one.label is None else one.label
-        nodes[one.id] = Node(one.id, one.iri, label, one.selected, one.states, one.synonyms, one.marks)
+        nodes[one.id] = Node(
+            one.id, one.iri, label, one.selected, one.states, one.synonyms, one.marks, one.constant
+        )
     return nodes
 
 

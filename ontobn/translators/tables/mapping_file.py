@@ -18,7 +18,7 @@ from ontobn.cells.values import key
 from ontobn.decoding import decoded
 from ontobn.errors import FileError
 from ontobn.ontology.listing import split_states
-from ontobn.probability.data.mapping import DataMapping, NodeMapping
+from ontobn.probability.data.mapping import SUMMARIES, DataMapping, NodeMapping
 from ontobn.probability.data.units import unit_named
 from ontobn.translators.tables.grid import cell_text
 from ontobn.translators.validation import Constraint, UnknownKeyError, Validator
@@ -83,6 +83,8 @@ _checked = Validator(
             ),
         ],
         (NodeMapping, "severity"): _States,
+        (NodeMapping, "summary"): _one_of(*SUMMARIES),
+        (DataMapping, "summary"): _one_of(*SUMMARIES),
         (NodeMapping, "span"): Annotated[
             _Numbers, Constraint("two numbers", lambda span: len(span) in (0, 2))
         ],

@@ -35,6 +35,7 @@ from ontobn.translators.networks.common.declarations import DeclaredNode
 from ontobn.translators.networks.common.further_fields import rests_on_further_fields
 from ontobn.translators.networks.common.names import MODEL_NOTE, NODE_NOTE, Entry, escaped
 from ontobn.translators.networks.common.single_states import unpadded
+from ontobn.translators.networks.common.two_slices import still_constant
 from ontobn.translators.networks.notes import Note, ParsedNetwork
 from ontobn.translators.validation import Validator, parse_json_object
 
@@ -60,6 +61,7 @@ class SavedNote(NamedTuple):
     labels: Mapping[str, str] = {}
     mapping: Mapping[str, Any] | None = None
     skeleton: Mapping[str, Any] | None = None
+    constants: tuple[str, ...] = ()
 
 
 _checked = Validator(SavedNote)
@@ -90,6 +92,7 @@ def model_note(
     }
     if is_dynamic(network):  # A plate or a clone reorders parents, and has one label for both slices.
         parts["parents"] = {one.id: one.parents for one in variables if len(one.parents) > 1}
+        parts["constants"] = [one.id for one in variables if one.constant]
         parts["labels"] = {one.id: one.label for one in variables}
     parts = {key: part for key, part in parts.items() if part}
     if not parts and list(order) == list(network.by_id):
@@ -120,7 +123,11 @@ def _plain_skeleton(skeleton: Structure) -> dict[str, Any]:
     plain["recipe"] = {"min_level": skeleton.recipe.min_level}  # The weak causes lie below it.
     plain["arcs"] = [{key: value for key, value in arc.items() if value} for arc in whole["arcs"]]
     plain["nodes"] = [
-        {key: value for key, value in node.items() if key not in _IN_THE_NETWORK and value not in ([], True)}
+        {
+            key: value
+            for key, value in node.items()
+            if (key not in _IN_THE_NETWORK and value not in ([], True)) or key == "constant"
+        }
         for node in whole["nodes"]
     ]
     return plain
@@ -151,7 +158,9 @@ def recalled(parsed: ParsedNetwork, text: str, anchors: Mapping[str, str], file:
     from ontobn.translators.tables.mapping_file import mapping_of
 
     try:
-        order, states, parents, labels, settings, arcs = _checked(parse_json_object(text, file), file)
+        order, states, parents, labels, settings, arcs, constants = _checked(
+            parse_json_object(text, file), file
+        )
         mapping = None if settings is None else mapping_of(settings, file, "mapping.")
         skeleton = None if arcs is None else skeleton_json.from_plain(arcs, file, "skeleton.")
     except OntobnError as error:
@@ -169,6 +178,7 @@ def recalled(parsed: ParsedNetwork, text: str, anchors: Mapping[str, str], file:
             found[now] = replace(found[now], label=labels[name])
     known = [found.pop(now) for now in ids.values()]
     network = Network((*known, *found.values()), parsed.network.name)
+    network = still_constant(network, [ids[name] for name in constants if name in ids])
     if not (mapping or skeleton):
         return parsed._replace(network=network)
 
@@ -248,14 +258,21 @@ def _fitted_to(network: Network, noted: Structure | None, ids: Mapping[str, str]
     if noted is None and not former:
         return None
     present = structure_of(network)
-    if is_dynamic(network) and (noted is None or noted.dynamic) and folded_structure(network).dynamic:
+    if is_dynamic(network) and (noted is None or noted.dynamic):
         present = folded_structure(network)
     elif noted is not None:
         noted = unrolled(noted)
     noted = noted or Structure(nodes=(), arcs=())
 
     nodes = {
-        now.id: replace(node, id=now.id, iri=now.iri, label=now.label, states=now.states)
+        now.id: replace(
+            node,
+            id=now.id,
+            iri=now.iri,
+            label=now.label,
+            states=now.states,
+            constant=now.constant if present.dynamic else node.constant,
+        )
         for node in noted.nodes
         if (now := present.by_id.get(ids.get(node.id, "")))
     }
@@ -275,6 +292,7 @@ def _fitted_to(network: Network, noted: Structure | None, ids: Mapping[str, str]
         noted,
         unconnected=tuple(unconnected.values()),
         nodes=tuple(nodes.values()),
+        over_time=present.over_time,
         arcs=(*arcs, *new_arcs.values()),
         hidden_causes=_surviving(noted.hidden_causes, present_ids),
         weak_causes=_surviving(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ontobn.probability.from_structure import unrolled
+from ontobn.probability.from_structure import constants_of, unrolled, with_constants
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 from ontobn.translators.networks.common.declarations import DeclaredNode, checked
@@ -35,4 +35,4 @@ def parsed_structure(
         replace(variable, label=node.label, iri=node.iri or None, position=positions.get(node.id))
         for node, variable in zip(flat.nodes, checked(declarations, file)[0], strict=True)
     )
-    return ParsedNetwork(Network(variables), tuple(notes), structure)
+    return ParsedNetwork(Network(with_constants(variables, constants_of(structure))), tuple(notes), structure)

@@ -1,10 +1,19 @@
 """A file's own kind of dynamic network, as nodes called `X_0` and `X_t`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ontobn.probability.network import Variable
-from ontobn.probability.temporal.slices import is_first, label_in, node_in, slice_of, variable_of
+from ontobn.probability.from_structure import with_constants
+from ontobn.probability.network import Network, Variable
+from ontobn.probability.temporal.slices import (
+    first_node,
+    is_first,
+    label_in,
+    later_node,
+    node_in,
+    slice_of,
+    variable_of,
+)
 from ontobn.translators.networks.common.declarations import DeclaredNode
 from ontobn.translators.networks.common.names import LATER_NOTES, NODE_NOTE
 from ontobn.translators.networks.common.restoring import restored
@@ -52,6 +61,23 @@ def with_real_names(parsed: ParsedNetwork, nodes: Sequence[DeclaredNode]) -> Par
     )
     notes = tuple(note._replace(node=renamed(note.node) if note.node else None) for note in parsed.notes)
     return parsed._replace(network=replace(parsed.network, variables=variables), notes=notes)
+
+
+def still_constant(network: Network, nodes: Iterable[str]) -> Network:
+    """With the constants of which some `nodes` were noted as copies, unless an edit has since let them change."""
+    names = {variable_of(node) for node in nodes}
+    kept = {
+        name
+        for name in names
+        if first_node(name) in network.by_id and _repeats(network.by_id.get(later_node(name)))
+    }
+    return Network(with_constants(network.variables, kept), network.name) if kept else network
+
+
+def _repeats(later: Variable | None) -> bool:
+    if not later or later.parents != (first_node(variable_of(later.id)),):
+        return False
+    return later.table is None or bool((later.table.diagonal() > 1 - 1e-6).all())
 
 
 def side_by_side(first: Sequence[DeclaredNode], later: Sequence[DeclaredNode]) -> None:

@@ -1,0 +1,158 @@
+"""A table with one measurement a row, seen as if each parameter had a column.
+
+Such a column has only the rows of its own measurements, so the whole is no larger than the table.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.cells.values import ColumnError, key, name_key, tidy
+from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.table import Column, Table
+from ontobn.probability.inference.contraction import Array
+from ontobn.reasoning.wording import counted
+
+Rows = NDArray[np.intp]
+
+PARAMETER_HEADINGS = (
+    *("Parameter", "Parameter Name", "Variable", "Variable Name", "Measurement", "Measure", "Observation"),
+    *("Test", "Test Name", "Lab Name", "Analyte", "Item", "Label", "Item ID"),
+)
+VALUE_HEADINGS = ("Value", "Value Num", "Result", "Result Value", "Lab Result", "Reading", "Wert")
+
+
+class Part(Table):
+    """One column, for some rows of the `whole` table: the `origins`. Messages name those rows."""
+
+    def __init__(self, whole: Table, name: str, column: Column, origins: Rows) -> None:
+        super().__init__(
+            whole.title, [name], whole.usual_in(name), lambda _: ([column], len(origins)), whole.omissions
+        )
+        self._whole, self.origins = whole, origins
+        self.fetch([name])
+
+    def _number(self, row: int) -> int:
+        return self._whole._number(int(self.origins[row]))
+
+
+class Series(Table):
+    """Its names are those of the table's columns, and then the `parameters`. Some that are `awaited` have no row."""
+
+    def __init__(self, table: Table, parameter: str, value: str, awaited: Iterable[str]) -> None:
+        table.fetch([parameter])
+        spelt: dict[str, str] = {}
+        for text in sorted(map(tidy, table.values(parameter))):
+            if text:  # NA is sodium here.
+                spelt.setdefault(key(text), f"{text} ({parameter})" if text in table.names else text)
+        self._spelt, self._table, self._pair = spelt, table, (parameter, value)
+        known = set(map(name_key, [*table.names, *spelt.values()]))
+        lacking = [name for name in awaited if name_key(name) not in known]
+        self.parameters = dict.fromkeys([*spelt.values(), *lacking])
+        names = [name for name in table.names if name not in self._pair]
+        super().__init__(table.title, [*names, *self.parameters], table.usual, self._others, table.omissions)
+        self.marks = {**table.marks, **dict.fromkeys(self.parameters, table.usual_in(value))}
+        self.identifiers, self.joined = table.identifiers, table.joined
+        self._rows: dict[str, Rows] = {}
+        self._parts: dict[str, Part] = {}
+
+    def fetch(self, names: Iterable[str]) -> None:
+        wanted = [name for name in names if name not in self.parameters]
+        self._table.states = self.states
+        self._table.fetch({*wanted, *self._pair})
+        self.columns, self.rows = dict(self._table.columns), self._table.rows
+        self._counts.clear()
+        self._sort_out()
+
+    def keep(self, condition: Any) -> None:
+        super().keep(condition)
+        self._sort_out()
+
+    def part(self, name: str) -> Part:
+        """The measurements of a parameter."""
+        if name not in self._parts:
+            values, codes = self.columns[self._pair[1]]
+            rows = self._rows.get(name, np.zeros(0, np.intp))
+            held, places = np.unique(codes[rows], return_inverse=True)
+            column = Column([values[place] for place in held.tolist()], places.astype(codes.dtype))
+            self._parts[name] = Part(self, name, column, rows)
+        return self._parts[name]
+
+    def values(self, name: str) -> Sequence[str]:
+        return self.part(name).values(name) if name in self.parameters else super().values(name)
+
+    def counts(self, name: str) -> Array:
+        return self.part(name).counts(name) if name in self.parameters else super().counts(name)
+
+    def first_row(self, name: str, place: int) -> int:
+        if name in self.parameters:
+            return self.part(name).first_row(name, place)
+        return super().first_row(name, place)
+
+    def looked_up(self, name: str, results: NDArray[Any]) -> Any:
+        if name in self.parameters:
+            raise ColumnError(
+                name,
+                "an expression cannot use a parameter of a table with one measurement a row. "
+                "Write its slices with 'cases', and use that table.",
+            )
+        return super().looked_up(name, results)
+
+    def notes(self) -> list[str]:
+        if not len(rows := self._rows.get("", ())):
+            return []
+        lost = counted(len(rows), "row")
+        return [f"Left out, with no {self._pair[0]}: {lost}, the first in {self.place_of(rows[0])}."]
+
+    def _others(self, names: Sequence[str]) -> tuple[list[Column], int]:
+        return [self.columns[name] for name in names], self.rows
+
+    def _sort_out(self) -> None:
+        column = self.columns[self._pair[0]]
+        places = {name: place for place, name in enumerate(["", *self.parameters])}
+        owners = [places[self._spelt.get(key(tidy(text)), "")] for text in column.values]
+        owner = column.through(np.array(owners, np.min_scalar_type(-len(places))))
+        ends = np.cumsum(np.bincount(owner, minlength=len(places)))
+        self._rows = dict(zip(places, np.split(np.argsort(owner, kind="stable"), ends[:-1]), strict=True))
+        self._parts = {}
+
+
+def as_series(table: Table, known: Mapping[str, Sequence[str]], mapping: DataMapping) -> Table:
+    """The table as a `Series` if it has one measurement a row, and otherwise as it is.
+
+    A heading such as Result shows nothing if a node goes by it. `known` has the names of each node.
+    """
+    if isinstance(table, Series):
+        return table
+    taken = {name_key(name) for own in known.values() for name in own}
+    taken.update(name_key(node.column) for node in mapping.nodes.values() if node.column)
+    is_fitted = any(node.fitted for node in mapping.nodes.values())
+
+    def column(stated: str | None, usual: Sequence[str]) -> str | None:
+        if stated and (table.column_named(stated) or not is_fitted):
+            return table.column(stated)
+        return table.column_named(*(name for name in usual if name_key(name) not in taken))
+
+    parameter, value = column(mapping.parameter, PARAMETER_HEADINGS), column(mapping.value, VALUE_HEADINGS)
+    if parameter and value:
+        # If no measurement means a state, it does so also on a day when no patient has one.
+        awaited = (
+            node.column for node in mapping.nodes.values() if node.fitted and node.blank and node.column
+        )
+        return Series(table, parameter, value, (name for name in awaited if name not in mapping.derived))
+    if (mapping.parameter or mapping.value) and not is_fitted:
+        lacking = "value" if parameter else "parameter"
+        raise ColumnError(
+            parameter or value or "",
+            f'the mapping must also name the column of each {lacking}: {lacking} = "...".',
+        )
+    return table
+
+
+def measurements(table: Table, name: str) -> Part:
+    """The rows that a column or a parameter has."""
+    if isinstance(table, Series) and name in table.parameters:
+        return table.part(name)
+    return Part(table, name, table.columns[name], np.arange(table.rows))
