@@ -72,6 +72,8 @@ class Table(Source):
         self.keeps_blank_rows = False
         """Whether a row of empty cells between two cases of a file is a case too, as it is in a data frame."""
         self.plans: PlanColumns | None = None
+        self.joined: set[str] = set()
+        """The fetched columns that came from a table with one row for each identifier."""
         self._read = read
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}
