@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -56,6 +57,7 @@ def flag(
     held_out_mapping: MappingSource | None = None,
     table: str | None = None,
     query: str | None = None,
+    held_out_query: str | None = None,
 ) -> pd.DataFrame:
     """Check each recorded value against the findings that are `given`, or else against all other values.
 
@@ -65,14 +67,15 @@ def flag(
     fitted on, and holds for the clean plans too unless they have a `held_out_mapping`. docs/plan-checking.md
     describes the columns.
     `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. For a long one, see `in_batches`.
+    So may `held_out`, with a `held_out_query`.
     """
-    if in_database(data, table, query):
+    if in_database(data, table, query) or in_database(held_out, None, held_out_query):
         return in_batches(flag, **locals()).to_frame()
     from ontobn.translators.frames.flags import flag_frame
 
     plans = _read_plans(open_network(model), data, given, mapping, id=id)
-    options = _threshold_options(plans, threshold, false_alarms, held_out, held_out_mapping, id)
-    return flag_frame(check_plans(plans, options), id)
+    options = partial(_threshold_options, plans, threshold, false_alarms, held_out, held_out_mapping, id)
+    return flag_frame(check_plans(plans, plans.cases.table.once("options", options)), id)
 
 
 def probabilities(

@@ -131,6 +131,9 @@ def flag(
     ] = None,
     table: DatabaseTable = None,
     query: DatabaseQuery = None,
+    held_out_query: Annotated[
+        str | None, Option(metavar="SQL", help="If --held-out is a database's URL: a SELECT that gives them.")
+    ] = None,
     skip_passed: Annotated[
         bool, Option("--skip-passed", help="Write no lines for the plans that passed. The totals count them.")
     ] = False,
@@ -153,6 +156,7 @@ def flag(
         false_alarms=false_alarms,
         held_out=data_of(held_out),
         held_out_mapping=held_out_mapping,
+        held_out_query=held_out_query,
         id=id,
         mapping=mapping,
     )

@@ -72,7 +72,7 @@ def calibrating(
     cells = plans.cases.codes.size + (options.held_out.codes.size if options.held_out else 0)
     with time_limited(CHECKING, lambda: pending.seconds() + seconds(), cells, FEWER_BLANKS):
         with stage("Setting the thresholds"):
-            calibration = pending.run()
+            calibration = plans.cases.table.once("calibration", pending.run)
         if plans.model.mapping and plans.model.mapping.check and not plans.kept:
             calibration = calibration._replace(notes=[*calibration.notes, STALE])
         yield calibration

@@ -14,6 +14,7 @@ from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.encoding import Doubt
 from ontobn.probability.data.ranges import Span
 from ontobn.probability.inference.contraction import Array
+from ontobn.probability.inference.remembered import Remembered
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import collector_paused, stage
 
@@ -51,6 +52,8 @@ def check_plans(plans: Plans, options: ThresholdOptions) -> CheckResult:
     def seconds() -> float:
         return _WITH_EXPLANATIONS * plans.checker.seconds(plans.cases.codes)
 
+    if (table := plans.cases.table).longer:
+        plans.checker.remembered = table.once("likelihoods", lambda: Remembered(plans.checker.engine))
     with calibrating(plans, options, seconds) as calibration:
         return _checked(plans, calibration)
 
@@ -88,7 +91,7 @@ def _explained(
     name, states = variables[variable].id, variables[variable].states
     (spread,) = judge.distributions(codes, [variable])
     is_outside = np.isin(cases.doubts(name)[flagged], [Doubt.OUTSIDE, Doubt.FAR_OUTSIDE])
-    likeliest = np.argsort(-spread, axis=0, kind="stable")[:_MOST_EXPECTED].T.tolist()
+    likeliest = np.argsort(-spread.round(12), axis=0, kind="stable")[:_MOST_EXPECTED].T.tolist()
     numbers = kept.judge.numbers.get(variable) if (kept := plans.kept) else None
     usual = numbers.usual_ranges(spread, judge.evidence(codes), avoided) if numbers else [[]] * len(flagged)
     for at, others in enumerate(judge.against(codes, variable)):

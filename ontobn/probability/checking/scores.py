@@ -11,6 +11,7 @@ from ontobn.probability.from_structure import parents_first
 from ontobn.probability.inference.codes import UNSEEN, Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import FEWER_BLANKS, Engine
+from ontobn.probability.inference.remembered import Remembered
 from ontobn.probability.limits import time_limited
 from ontobn.runtime import stage
 
@@ -70,6 +71,7 @@ class Checker:
         self.checked = list(checked)
         self.given = list(given)
         self._cuts = cuts
+        self.remembered: Remembered | None = None
 
     def scores(self, codes: Codes) -> Scores:
         return Scores(self.probabilities(codes), np.min([one.scores for one in self.splits(codes)], axis=0))
@@ -137,14 +139,19 @@ class Checker:
         found = []
         for number, cut in enumerate(cuts, 1):
             with stage(f"whole plans, cut {number} of {len(cuts)}", within="Inference"):
-                findings, general = (
-                    self.engine.posteriors(side).log_likelihood for side in self._sides(codes, cut)
-                )
+                findings, general = map(self._log_likelihood, self._sides(codes, cut))
             with np.errstate(invalid="ignore"):
                 found.append(
                     Split(findings, np.nan_to_num(together - findings, nan=-np.inf, neginf=-np.inf), general)
                 )
         return found
+
+    def _log_likelihood(self, codes: Codes) -> Array:
+        return (
+            self.remembered.log_likelihood(codes)
+            if self.remembered
+            else self.engine.posteriors(codes).log_likelihood
+        )
 
     def cuts(self) -> list[list[int]]:
         """The sets of variables that count as findings: those given, or else the top few layers of the network."""
@@ -172,7 +179,7 @@ class Checker:
             trials[other, place * count : (place + 1) * count] = -1
         own, *without = Checker(self.engine, [variable], self.given).probabilities(trials).reshape(-1, count)
         gains = np.reshape(without, (len(others), count)) / np.maximum(own, 1e-300)
-        ranked = np.argsort(-gains, axis=0, kind="stable")[:3].T
+        ranked = np.argsort(-np.log(gains + 1e-300).round(9), axis=0, kind="stable")[:3].T
         return [
             [others[at] for at in places if gains[at, case] > _TELLING]
             for case, places in enumerate(ranked.tolist())

@@ -92,7 +92,8 @@ class Cases(NamedTuple):
                 if len(rows := np.flatnonzero(self.doubts(name) == doubt)):
                     place = self._column(name).codes[rows[0]]
                     first = f"In {self._rows(name).place_of(rows[0])}, {self._remark(name, place)}."
-                    notes.append(Summed((name, doubt), partial(_with_the_like, first), len(rows)))
+                    row = self._rows(name)._number(rows[0])
+                    notes.append(Summed((name, doubt), partial(_with_the_like, first), len(rows), row=row))
         return [*notes, *self.binding.unreadable_notes()]
 
     def _rows(self, name: str) -> Table:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ontobn.cells.values import ColumnError, key, name_key, tidy
 from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.reasoning.wording import counted
@@ -63,6 +64,7 @@ class Series(Table):
         self._table.states = self.states
         self._table.fetch({*wanted, *self._pair})
         self.columns, self.rows = dict(self._table.columns), self._table.rows
+        self._kept, self.longer = self._table._kept, self._table.longer
         self._counts.clear()
         self._sort_out()
 
@@ -75,7 +77,13 @@ class Series(Table):
         if name not in self._parts:
             values, codes = self.columns[self._pair[1]]
             rows = self._rows.get(name, np.zeros(0, np.intp))
-            held, places = np.unique(codes[rows], return_inverse=True)
+            held = np.unique(codes[rows])
+            if self.longer:  # Those of other batches, too, tell how its values are read.
+                parameters, results = self.longer.pairs(*self._pair)
+                held = np.union1d(
+                    held, results[self._owners[parameters] == 1 + list(self.parameters).index(name)]
+                )
+            places = np.searchsorted(held, codes[rows])
             column = Column([values[place] for place in held.tolist()], places.astype(codes.dtype))
             self._parts[name] = Part(self, name, column, rows)
         return self._parts[name]
@@ -84,12 +92,12 @@ class Series(Table):
         return self.part(name).values(name) if name in self.parameters else super().values(name)
 
     def counts(self, name: str) -> Array:
-        return self.part(name).counts(name) if name in self.parameters else super().counts(name)
+        return self.part(name).counts(name) if name in self.parameters else self._counter(name).counts(name)
 
     def first_row(self, name: str, place: int) -> int:
         if name in self.parameters:
             return self.part(name).first_row(name, place)
-        return super().first_row(name, place)
+        return self._counter(name).first_row(name, place)
 
     def looked_up(self, name: str, results: NDArray[Any]) -> Any:
         if name in self.parameters:
@@ -103,8 +111,19 @@ class Series(Table):
     def notes(self) -> list[str]:
         if not len(rows := self._rows.get("", ())):
             return []
-        lost = counted(len(rows), "row")
-        return [f"Left out, with no {self._pair[0]}: {lost}, the first in {self.place_of(rows[0])}."]
+        what, first = f"Left out, with no {self._pair[0]}", self.place_of(rows[0])
+        return [
+            Summed(
+                what,
+                lambda n: f"{what}: {counted(n, 'row')}, the first in {first}.",
+                len(rows),
+                row=self._number(rows[0]),
+            )
+        ]
+
+    def _counter(self, name: str) -> Any:
+        """A batch knows the counts and the first rows of the whole table."""
+        return self._table if self.longer and name in self._table.columns else super()
 
     def _others(self, names: Sequence[str]) -> tuple[list[Column], int]:
         return [self.columns[name] for name in names], self.rows
@@ -113,7 +132,8 @@ class Series(Table):
         column = self.columns[self._pair[0]]
         places = {name: place for place, name in enumerate(["", *self.parameters])}
         owners = [places[self._spelt.get(key(tidy(text)), "")] for text in column.values]
-        owner = column.through(np.array(owners, np.min_scalar_type(-len(places))))
+        self._owners = np.array(owners, np.min_scalar_type(-len(places)))
+        owner = column.through(self._owners)
         ends = np.cumsum(np.bincount(owner, minlength=len(places)))
         self._rows = dict(zip(places, np.split(np.argsort(owner, kind="stable"), ends[:-1]), strict=True))
         self._parts = {}

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from ontobn.errors import OntobnError
 from ontobn.probability.data.matching import Headings
 from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.data.sums import Cells
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally
-from ontobn.reasoning.wording import counted, listed
+from ontobn.reasoning.wording import listed
 
 Lookup = tuple[str, NDArray[np.signedinteger]] | None
 """A column, and the state of each of its distinct values; None for a hidden variable."""
@@ -107,10 +108,7 @@ class Source(ABC):
     def cells_in_words(self, name: str, places: Iterable[int], most: int = 5) -> str:
         """Some of the `values`, each with the first row that holds it. A database has only their number."""
         values, counts, places = self.values(name), self.counts(name), list(places)
-        cells = []
-        for place in places[:most]:
-            row, count = self.first_row(name, place), int(counts[place])
-            where = self.omissions.place_of(row) if row else counted(count, "row")
-            more = f" and {count - 1:,} more" if row and count > 1 else ""
-            cells.append(f"'{values[place].strip()}' in {where}{more}")
-        return "; ".join(cells) + (f"; and {len(places) - most:,} more values" if len(places) > most else "")
+        cells = Cells(
+            {values[place]: (self.first_row(name, place), int(counts[place])) for place in places[:most]}
+        )
+        return cells.in_words(self.omissions, most, values=len(places))

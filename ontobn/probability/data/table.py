@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.sums import Cells, Summed
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
@@ -56,6 +57,16 @@ class PlanColumns(NamedTuple):
     ids: Column
 
 
+class Longer(Protocol):
+    """A table that is gone through in batches. It keeps what was `made` once, and may know all its `patients`."""
+
+    made: dict[Hashable, Any]
+    patients: Sequence[str]
+
+    def pairs(self, name: str, other: str) -> NDArray[np.intp]:
+        """(2, pairs): the places of two columns' values that stand in one row somewhere."""
+
+
 class Table(Source):
     """`read` gives the named columns, and the number of rows."""
 
@@ -78,8 +89,8 @@ class Table(Source):
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}
         self.rows = 0
-        self.is_batch = False
-        """Whether the job goes on with further rows of a longer table."""
+        self.longer: Longer | None = None
+        """The table of which this is one batch."""
 
     def fetch(self, names: Iterable[str]) -> None:
         wanted = sorted(names, key=self.names.index)
@@ -127,7 +138,19 @@ class Table(Source):
 
     def once(self, name: Hashable, make: Callable[[], Made]) -> Made:
         """Something that does not depend on the rows, and so is made for only the first batch of a longer table."""
-        return make()
+        made: dict[Hashable, Any] = self.longer.made if self.longer else {}
+        found: Made = made[name] if name in made else made.setdefault(name, make())
+        return found
+
+    def note_on(self, name: str, rows: NDArray[np.intp], words: Callable[[str], str]) -> str:
+        """What `words` makes of a column's cells in some rows, as `cells_in_words` gives them. Batches add up."""
+        values, codes = self.columns[name]
+        found = (one.tolist() for one in np.unique(codes[rows], return_index=True, return_counts=True))
+        cells = Cells(
+            {values[place]: (self._number(int(rows[at])), n) for place, at, n in zip(*found, strict=True)}
+        )
+        omissions = self.omissions
+        return Summed(words(""), lambda all: words(all.in_words(omissions)), cells)
 
     def coded(self, lookups: Sequence[Lookup]) -> list[NDArray[np.signedinteger]]:
         """Each variable's state in each row."""

@@ -152,7 +152,7 @@ def predictions_after(
     hopeless, notes = {}, [*settings.notes, *_notes(intervention, effects)]
     for name, effect in zip(targets, effects.values(), strict=True):
         lacking = np.isnan(effect.marginals[0])
-        if effect.obstacles and lacking.all() and not cases.table.is_batch:
+        if effect.obstacles and lacking.all() and not cases.table.longer:
             hopeless[name] = effect.obstacles[0][0]
         for alike in grouped((_kind(one), (one, rows)) for one, rows in effect.obstacles).values():
             obstacle = min(alike, key=lambda pair: pair[1].min())[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from ontobn.errors import LimitError, OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.limits import check_result
@@ -127,6 +129,10 @@ def monitored(
     )
 
 
+def _saved_value_counts(name: str, patients: list[str]) -> str:
+    return f"{name} is constant, so its saved value counts, and not the new one, for {listed(patients)}."
+
+
 def _take_saved_constants(
     process: Process, cohort: Cohort, ids: Sequence[str], targets: Sequence[str]
 ) -> list[str]:
@@ -142,9 +148,7 @@ def _take_saved_constants(
             )
         today = np.maximum.reduceat(row, cohort.starts[:-1])
         if others := list(compress(ids, (saved >= 0) & (today >= 0) & (today != saved))):
-            notes.append(
-                f"{name} is constant, so its saved value counts, and not the new one, for {listed(others)}."
-            )
+            notes.append(Summed(("saved", name), partial(_saved_value_counts, name), others))
         saved = np.repeat(saved, cohort.lengths)
         row[saved >= 0] = saved[saved >= 0]
     return notes

@@ -124,7 +124,7 @@ def moments_of(
     elapsed = dated and bool(counts[np.isnan(durations)].sum() * 2 < counts.sum())
     if elapsed:
         found = durations
-        if not mapping.elapsed:
+        if not (mapping.elapsed or ((found > 1) | (found < 0))[used].any()):
             _check_elapsed(name, column.through(found), patients)
     elif dated:
         found = np.array(_days(spelt, name, mapping.dates))
@@ -150,7 +150,7 @@ def _check_elapsed(name: str, moments: Array, patients: Places) -> None:
     """A clock never shows more than 24:00, and patients do not all arrive at midnight."""
     starts = np.full(patients.max() + 1, np.nan)
     np.fmin.at(starts, patients, moments)
-    if not (((moments > 1) | (moments < 0)).any() or (starts == 0).mean() > 0.5):
+    if (starts == 0).mean() <= 0.5:
         error = ColumnError(name, "no time is past 24:00, so these may be times of day, with no date.")
         way_out = "Give a column with both date and time. If they count from the start of the stay, give "
         error.args = (Message(f"{error} {way_out}", Setting("dates", "elapsed"), "."),)
@@ -200,5 +200,6 @@ def _check_zones(name: str, offsets: Array, patients: Places) -> None:
 def _first(table: Table, name: str, faulty: Any) -> tuple[int, str]:
     """The first row, from 1, that has one of the faulty values; and that value."""
     column = table.columns[name]
-    place = column.codes[np.argmax(column.through(np.array(faulty, np.int8)))]
+    rows = column.through(np.array(faulty, np.int8))
+    place = column.codes[rows.argmax()] if rows.any() else np.argmax(faulty)  # It may be in another batch.
     return table.first_row(name, place), column.values[place]

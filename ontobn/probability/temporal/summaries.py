@@ -141,8 +141,9 @@ def _passed_over(name: str, summary: str, part: Part, values: Values, sizes: Arr
     places = np.flatnonzero(np.isnan(sizes) & (counts > 0)).tolist()
     if not (words := [place for place in places if values.texts[place] and raw[place].strip()]):
         return []
-    cells = part.cells_in_words(values.column, words)
-    return [f"The {summary} value of {name} passes over what is no number: {cells}."]
+    rows = np.flatnonzero(np.isin(part.columns[values.column].codes, words))
+    said = f"The {summary} value of {name} passes over what is no number"
+    return [part.note_on(values.column, rows, lambda cells: f"{said}: {cells}.")]
 
 
 def _contradicted(

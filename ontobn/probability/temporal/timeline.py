@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from ontobn.errors import LimitError, OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.data.intervals import intervals
 from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
@@ -21,7 +22,7 @@ from ontobn.probability.network import Variable
 from ontobn.probability.sampling import code_type
 from ontobn.probability.temporal.cohort import Cohort, Places, starts_of
 from ontobn.probability.temporal.stamps import Clock, lookalikes, moments_of, patients_of
-from ontobn.reasoning.wording import counted
+from ontobn.reasoning.wording import counted, listed
 
 MAX_SLICES = 200_000
 MAX_COHORT_CELLS = 1 << 30
@@ -134,8 +135,13 @@ def slicing_of(
     moments, clock = moments_of(table, time, mapping, patients, spare=_UNTIMED if after is None else 0)
     doubts, all_moments = list[str](), moments
     if (untimed := np.isnan(moments)).any():
-        cells = table.cells_in_words(time, np.unique(table.columns[time].codes[untimed]).tolist())
-        doubts.append(f"Left out, with no time that can be read: {cells}.")
+        if untimed.all():  # As in a batch it may be.
+            raise ColumnError(time, f"no time can be read for the patients {listed(ids)}. Leave them out.")
+        doubts.append(
+            table.note_on(
+                time, np.flatnonzero(untimed), "Left out, with no time that can be read: {}.".format
+            )
+        )
         timed, patients = np.unique(patients[~untimed], return_inverse=True)
         ids, moments = [ids[place] for place in timed], moments[~untimed]
     if np.abs(moments).max() / clock.length > 1e15:
@@ -144,9 +150,11 @@ def slicing_of(
     if clock.elapsed and (closing := _closing(moments / clock.length, slices, patients)).any():
         slices[closing] -= 1
         (end,) = clock.times(slices[closing][:1] + 1)
+        said = "Counted in the slice that ends then, as the last of a stay"
         doubts.append(
-            f"Counted in the slice that ends then, as the last of a stay: {counted(int(closing.sum()), 'row')} "
-            f"at a time such as {end}."
+            Summed(
+                said, lambda n: f"{said}: {counted(n, 'row')} at a time such as {end}.", int(closing.sum())
+            )
         )
     firsts, lasts = np.full(len(ids), slices.max()), np.full(len(ids), slices.min())
     np.minimum.at(firsts, patients, slices)
@@ -175,14 +183,22 @@ def slicing_of(
     filled = int(np.count_nonzero(rows))
     if mapping.slice is None and len(rows) > max(_VERY_MANY, _NEARLY_EMPTY * filled):
         raise EmptySlicesError(time, filled, len(rows), clock)
-    if alike := lookalikes([*ids, *(after or ())]):
+    everyone = table.longer.patients if table.longer else ids
+    if alike := table.once("lookalikes", lambda: lookalikes([*everyone, *(after or ())])):
         doubts.append(f"The ids '{alike[0]}' and '{alike[1]}' count as two patients.")
     if len(rows) > _SPARSE * filled:
-        longest = f"patient {ids[lengths.argmax()]} has {lengths.max():,} slices"
-        doubts.append(Message(f"Only {filled:,} of {len(rows):,} slices have a row; {longest}. ", way_out))
+        longest = [(int(lengths.max()), ids[lengths.argmax()])]
+        doubts.append(Summed("sparse", partial(_sparse, way_out), filled, len(rows), longest))
     places = np.full((2, len(untimed)), -1)
     places[:, ~untimed] = patients, columns
     return Slicing(ids, firsts, starts, clock, places[0], places[1], all_moments, tuple(doubts))
+
+
+def _sparse(way_out: str, filled: int, slices: int, stays: list[tuple[int, str]]) -> str:
+    length, patient = max(stays, key=lambda stay: stay[0])
+    return Message(
+        f"Only {filled:,} of {slices:,} slices have a row; patient {patient} has {length:,} slices. ", way_out
+    )
 
 
 def _closing(moments: Array, slices: Places, patients: Places) -> NDArray[np.bool_]:

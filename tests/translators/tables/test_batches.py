@@ -8,6 +8,7 @@ import duckdb
 import ibis
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import ontobn
@@ -28,7 +29,9 @@ def assert_same_result(found, expected, *, notes=True):
 
 
 def in_duckdb(frame):
-    return ibis.duckdb.connect().create_table("cases", frame)
+    backend = ibis.duckdb.connect()
+    backend.con.from_arrow(pa.table(frame)).create("cases")
+    return backend.table("cases")
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +72,10 @@ def plans():
 def stays():
     """In no order, with one long stay, one id in two spellings, two ids that look alike, and odd cells."""
     rows = pd.concat(
-        [ontobn.sample("example:vap", 9, slices=4), ontobn.sample("example:vap", 1, slices=40).assign(id=10)]
+        [
+            ontobn.sample("example:vap-dynamic", 9, slices=4),
+            ontobn.sample("example:vap-dynamic", 1, slices=40).assign(id=10),
+        ]
     )
     rows = rows.drop(columns="VAP").astype(str).sample(frac=1, random_state=0).reset_index(drop=True)
     rows.loc[rows.index[rows["id"] == "3"][:2], "id"] = " 3.0"
@@ -113,10 +119,10 @@ def test_held_out_plans_are_read_once_and_may_be_in_a_database(model, plans, mon
 @pytest.mark.parametrize("options", [{"smooth": True}, {"window": 2}, {"accuracy": 0.1}, {"forecast": 1}])
 def test_a_patients_rows_stay_together(stays, monkeypatch, options):
     monkeypatch.setattr(cutting, "_BYTES_HELD", 400)
-    expected = ontobn.monitor("example:vap", stays, **STAYS, **options)
+    expected = ontobn.monitor("example:vap-dynamic", stays, **STAYS, **options)
     assert "The like holds" in str(expected.attrs) and "two patients" in str(expected.attrs)
     found = ontobn.in_batches(
-        ontobn.monitor, "example:vap", in_duckdb(stays), rows=8, **STAYS, **options
+        ontobn.monitor, "example:vap-dynamic", in_duckdb(stays), rows=8, **STAYS, **options
     ).to_frame()
     assert sorted(found.attrs.pop("notes")) == sorted(expected.attrs["notes"])
     assert_same_result(found, expected, notes=False)
@@ -126,8 +132,10 @@ def test_beliefs_change_only_after_the_last_batch(stays):
     stays = stays[stays["time"].str.isdecimal()]
     whole, batched = ontobn.Beliefs(), ontobn.Beliefs()
     for rows in (stays[stays["time"].astype(int) <= 2], stays[stays["time"].astype(int) > 2]):
-        expected = ontobn.monitor("example:vap", rows, beliefs=whole, **STAYS)
-        batches = ontobn.in_batches(ontobn.monitor, "example:vap", rows, beliefs=batched, rows=10, **STAYS)
+        expected = ontobn.monitor("example:vap-dynamic", rows, beliefs=whole, **STAYS)
+        batches = ontobn.in_batches(
+            ontobn.monitor, "example:vap-dynamic", rows, beliefs=batched, rows=10, **STAYS
+        )
         before = dict(batched.patients)
         next(iter(batches))
         assert batched.patients == before

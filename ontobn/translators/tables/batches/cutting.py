@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ontobn.probability.data.table import Column, Made, Table
+from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.sampling import code_type
 from ontobn.probability.temporal.stamps import patients_of
@@ -63,12 +63,19 @@ class Batcher:
         batch.id = id = batch.column_named(self._id) if self._id else None
         if not self._names.issuperset(names):
             self._names.update(names)
+            self._cuts = iter(())  # It may hold a cursor.
             wanted = [name for name in whole.table.names if name in self._names]
             whole.survey(wanted, batch, id, by_patient=self._by_patient)
             self.rows, self._cuts = whole.rows, self._cut(whole, id)
             self.advance()
         columns = {name: whole.column(name, self._chunk[name]) for name in names}
         return [_own(column) if name == id else column for name, column in columns.items()]
+
+    def pairs(self, name: str, other: str) -> NDArray[np.intp]:
+        if (name, other) not in self.made:
+            self.made[name, other] = self._data.pairs(name, other)
+        found: NDArray[np.intp] = self.made[name, other]
+        return found
 
     def _cut(self, whole: Whole, id: str | None) -> Iterator[_Cut]:
         # Each batch cleans all the different values, so with fewer rows than these the time would grow as their square.
@@ -94,7 +101,7 @@ class _Batch(Table):
     def _columns(self, names: Sequence[str]) -> tuple[list[Column], int]:
         columns = self._batcher.columns(names, self)
         self._kept = self._batcher.places
-        self.is_batch = len(self._kept) < self.whole.rows
+        self.longer = self._batcher if len(self._kept) < self.whole.rows else None
         return columns, len(self._kept)
 
     def counts(self, name: str) -> Array:
@@ -108,15 +115,20 @@ class _Batch(Table):
             self.whole.first_row(name, place) if place < self._known(name) else super().first_row(name, place)
         )
 
-    def once(self, name: Hashable, make: Callable[[], Made]) -> Made:
-        if name not in self._batcher.made:
-            self._batcher.made[name] = make()
-        made: Made = self._batcher.made[name]
-        return made
-
     def _known(self, name: str) -> int:
         """So many of a column's values are the whole table's."""
         return 0 if name == self.id else len(self.whole.values.get(name, ()))
+
+
+def whole_frame(whole: Whole) -> Any:
+    """All rows and columns, as text."""
+    import pandas as pd
+
+    table = Batcher(whole, lambda: None, None, by_patient=False).batch(lambda table: table)
+    table.fetch(filter(None, table.names))
+    return pd.DataFrame(
+        {name: pd.Categorical(values).take(codes) for name, (values, codes) in table.columns.items()}
+    )
 
 
 def _own(column: Column) -> Column:

@@ -5,7 +5,8 @@ gathered first, and each batch is given them all.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +62,13 @@ class Whole(ABC):
         """Its values begin with the whole table's."""
         return Column(self.values[name], cells.to_numpy())
 
+    def pairs(self, name: str, other: str) -> NDArray[np.intp]:
+        """(2, pairs): the places of two columns' values that stand in one row somewhere."""
+        found, size = np.zeros(0, np.intp), len(self.values[other])
+        for chunk in self.chunks():
+            found = np.union1d(found, chunk[name].to_numpy().astype(np.intp) * size + chunk[other].to_numpy())
+        return np.array(np.divmod(found, size))
+
     def changed(self) -> OntobnError:
         return OntobnError(f"The rows of {self.table.title} changed while they were read. Use a fixed copy.")
 
@@ -86,7 +94,7 @@ class Selection(NamedTuple):
     """Some columns of a table. `chunks` fetches them anew each time; `spelt` gives a cell's text, column by column."""
 
     schema: Any
-    chunks: Callable[[], Iterator[Chunk]]
+    chunks: Callable[[], Generator[Chunk]]
     spelt: Sequence[Callable[[Any], str]]
 
 
@@ -153,17 +161,16 @@ class Fetched(Whole):
             kept = [*kept, chunk] if self.rows * len(names) <= _CELLS_KEPT else []
             progress.info("Looking through %s: %s rows", self.table.title, f"{self.rows:,}")
         if kept or not self.rows:
-            self._fetch = lambda: iter(kept or [schema.empty_table()])
+            self._fetch = lambda: (chunk for chunk in kept or [schema.empty_table()])
         self.values = {name: self._texts(name, census.keys) for name, census in self._censuses.items()}
 
     def chunks(self) -> Iterator[Chunk]:
         rows = 0
-        for chunk in self._fetch():
-            if (rows := rows + chunk.num_rows) > self.rows:
-                break
-            yield pa.table(
-                dict(zip(self._censuses, map(self._coded, self._censuses, chunk.columns), strict=True))
-            )
+        with closing(self._fetch()) as chunks:
+            for chunk in chunks:
+                if (rows := rows + chunk.num_rows) > self.rows:
+                    break
+                yield pa.table(list(map(self._coded, self._censuses, chunk.columns)), list(self._censuses))
         if rows != self.rows:
             raise self.changed()
 
@@ -183,6 +190,11 @@ class Fetched(Whole):
         places = pc.index_in(cells, pa.concat_arrays([census.keys, others])).to_numpy()
         values = [*self.values[name], *self._texts(name, others)]
         return Column(values, places.astype(code_type(len(values))))
+
+    def pairs(self, name: str, other: str) -> NDArray[np.intp]:
+        """None are needed for an open column, whose values are typed."""
+        is_open = self._censuses[name].is_open or self._censuses[other].is_open
+        return np.zeros((2, 0), np.intp) if is_open else super().pairs(name, other)
 
     def _coded(self, name: str, cells: Any) -> Any:
         if (census := self._censuses[name]).is_open:
