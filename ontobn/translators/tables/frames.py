@@ -41,8 +41,11 @@ def write_delimited(frame: Any, suffix: str, stream: IO[bytes], *, with_header: 
             arrays.append(pa.array(series, from_pandas=True))
             continue
         codes, values = pd.factorize(series)
-        texts = [text if _NUMBER.fullmatch(text) else to_cell(text) for text in map(str, values)]
-        plain = plain and not any(re.search(f'["\r\n{separator}]', text) for text in texts)
+        texts = [
+            text if text[:1].isalnum() or _NUMBER.fullmatch(text) else to_cell(text)
+            for text in map(str, values.tolist())
+        ]
+        plain = plain and not re.search(f'["\r\n{separator}]', "".join(texts))
         arrays.append(
             pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), pa.array(texts, pa.string()))
         )

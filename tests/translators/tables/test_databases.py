@@ -16,7 +16,9 @@ import psycopg
 import pytest
 
 import ontobn
-from ontobn.translators.tables.databases import database
+from ontobn.translators.tables.batches import wholes
+from ontobn.translators.tables.databases import database, fetching
+from ontobn.translators.tables.databases.connections import connected
 
 Engine = namedtuple("Engine", "url source")
 SITE, DOSE = "Site \"x\"; -- 100%s `y` 'z'", "Rx.dose (Gy)"
@@ -145,11 +147,22 @@ def assert_same(model, expected):
 
 @pytest.mark.filterwarnings("ignore:::pyspark", "ignore:::ibis", "ignore:The .* is deprecated")
 @pytest.mark.parametrize("name", ["duck", "postgres", "spark"])
-def test_the_same_model_as_from_a_file(request, folder, name):
+def test_the_same_model_and_flags_as_from_a_file(request, folder, monkeypatch, name):
     url, source = request.getfixturevalue(name)
     expected = ontobn.fit(folder / "arcs.csv", folder / "plans.csv", mapping=MAPPING)
     assert 0 < expected.summary.incomplete < expected.summary.rows and expected.summary.filtered
-    assert_same(ontobn.fit(folder / "arcs.csv", url, mapping=MAPPING, **source), expected)
+    monkeypatch.setattr(fetching, "_CELLS_AT_ONCE", 2000)
+    monkeypatch.setattr(fetching, "_PARTITION_CELLS", 5000)
+    monkeypatch.setattr(wholes, "_CELLS_KEPT", 0)
+    with connected(url, **{"table": None, "query": None} | source):  # So that Spark starts only once.
+        assert_same(ontobn.fit(folder / "arcs.csv", url, mapping=MAPPING, **source), expected)
+        batches = ontobn.in_batches(ontobn.flag, expected, url, threshold=0.1, rows=300, **source)
+        found, whole = batches.to_frame(), ontobn.flag(expected, folder / "plans.csv", threshold=0.1)
+        for flags in (found, whole):  # The file has 70.0 for 70, and 2.125 for 2.1250.
+            flags["value"] = flags["value"].str.replace(r"\.?0*$", "", regex=True)
+        pd.testing.assert_frame_equal(found, whole, check_categorical=False)
+        if name != "spark":
+            assert next(iter(batches))["row"].max() == 300  # A loop may be left halfway.
 
 
 @pytest.mark.parametrize("hidden", [(), ("Dose",)])
@@ -197,7 +210,9 @@ def test_a_password_is_never_shown_and_nothing_is_written(postgres, run, tmp_pat
         url = postgres.url.replace(password, wrong)
         for command in (
             ("fit", arcs, url, "--table", "t", "-o", output),
-            ("predict", output, url, "--target", "same"),
+            ("predict", output, url, "--target", "same", "--table", "t"),
+            ("flag", output, postgres.url, "--table", "t", "--held-out", url, "--held-out-query", "SELECT 1"),
+            ("evaluate", output, url),
         ):
             outcome = run(*command)
             assert outcome.code == 2 and "hunter2" not in outcome.err

@@ -162,6 +162,7 @@ def _postgres(url: str, stack: ExitStack) -> Any:
     connection.read_only, connection.isolation_level = True, psycopg.IsolationLevel.REPEATABLE_READ
     # Compiling a long CASE takes PostgreSQL far longer than running it.
     connection.execute("SET standard_conforming_strings = on; SET extra_float_digits = 1; SET jit = off")
+    connection.execute("SET synchronize_seqscans = off")  # Or else a long table's rows may start anywhere.
     return ibis.postgres.from_connection(connection)
 
 
@@ -195,6 +196,8 @@ def _spark(url: str, stack: ExitStack) -> Any:
                 "spark.driver.bindAddress": "127.0.0.1",
                 "spark.driver.host": "127.0.0.1",
                 "spark.sql.shuffle.partitions": "4",
+                "spark.sql.files.maxPartitionBytes": "8m",  # The driver holds a partition's rows, unpacked.
+                "spark.io.encryption.enabled": "true",  # What it spills, nobody can read afterwards.
                 "spark.sql.warehouse.dir": stack.enter_context(tempfile.TemporaryDirectory()),
             }
         session = SparkSession.builder.appName("ontobn").config(map={**settings, **own}).getOrCreate()
