@@ -99,12 +99,16 @@ def add_concept(
     synonyms: Texts = (),
     xrefs: Texts = (),
     states: Texts = (),
+    constant: bool | None = None,
     iri: str | None = None,
     output: Source | None = None,
     imports: Imports = "local",
     force: bool = False,
 ) -> Change:
-    """Add a concept to a file, or add to the one that has this name. `states` replace any that it has."""
+    """Add a concept to a file, or add to the one that has this name. `states` replace any that it has.
+
+    `constant` says whether it keeps one value over a stay, as age does.
+    """
     edit = partial(
         adding.add_concept,
         label=label,
@@ -113,6 +117,7 @@ def add_concept(
         synonyms=synonyms,
         xrefs=xrefs,
         states=states,
+        constant=constant,
         iri=iri,
     )
     return applied(edit, source, output, imports, force)

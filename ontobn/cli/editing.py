@@ -65,6 +65,9 @@ def add(
         list[str] | None, Option(metavar="ID", help="Its cross-reference; repeat for more.")
     ] = None,
     state: Annotated[list[str] | None, Option(metavar="TEXT", help="Its states; repeat for each.")] = None,
+    constant: Annotated[
+        bool | None, Option("--constant/--changing", help="Whether it keeps one value over a stay.")
+    ] = None,
     iri: Annotated[
         str | None, Option("--iri", metavar="IRI", help="By default, in the hub's namespace.")
     ] = None,
@@ -90,7 +93,13 @@ def add(
         sign=sign, probability=probability, count=count, columns=column and columns_of(column)
     )
     of_concept = _given(
-        parents=parent, definition=definition, synonyms=synonym, xrefs=xref, states=state, iri=iri
+        parents=parent,
+        definition=definition,
+        synonyms=synonym,
+        xrefs=xref,
+        states=state,
+        constant=constant,
+        iri=iri,
     )
     if sheet is not None:
         if _given(cause=cause, effect=effect, concept=concept, **of_statement, **of_concept):

@@ -23,6 +23,7 @@ _CONTROLS = {
     "time": "“Time column”",
     "slice": "“Slice length”",
     "severity": "“Worst value, for ties”",
+    "summary": "“Value of a slice”",
     "dates": "“Dates”",
     "prune_missing": "“Prune”",
     "reference": "“Compare with”",

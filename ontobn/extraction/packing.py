@@ -46,7 +46,7 @@ def unpacked(data: dict[str, Any], terminologies: Sequence[Terminology] = ()) ->
         iris = concepts["iri"]
         iri_of = iris.__getitem__
         concepts["parents"] = [map(iri_of, parents) for parents in concepts["parents"]]
-        for name in set(Concept._fields[2:]) - {"node_id"}:
+        for name in set(Concept._fields[2:]) - {"node_id", "constant"}:
             concepts[name] = map(tuple, concepts[name])
     rest: dict[str, Any] = {
         "statements": table if len(table) >= MANY else tuple(table),

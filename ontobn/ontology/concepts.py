@@ -38,7 +38,7 @@ _KEYS = {
     **dict.fromkeys(DEFINITIONS, "definition"),
     f"{OBO}IAO_0100001": "replacement",
     f"{DCTERMS}isReplacedBy": "replacement",
-    **{ONTOBN + name: name for name in ("states", "remark", "nodeId", "rejectedCause")},
+    **{ONTOBN + name: name for name in ("states", "remark", "nodeId", "rejectedCause", "constant")},
 }
 
 # The dissertation's annotation properties (section 4.4.2) match by name, in any namespace.
@@ -179,6 +179,7 @@ def concept_of(
         _ordered(said.get("remark", ())),
         min(said["nodeId"]) if "nodeId" in said else None,
         _ordered(said.get("rejectedCause", ())),
+        any(text.lower() in ("true", "yes", "1") for text in said.get("constant", ())),
     )
 
 

@@ -202,6 +202,7 @@ def _joined(term: Concept, other: Concept) -> Concept:
         remarks=_union(term.remarks, other.remarks),
         node_id=other.node_id or term.node_id,
         rejected=_union(term.rejected, other.rejected),
+        constant=term.constant or other.constant,
     )
 
 

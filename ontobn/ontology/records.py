@@ -23,7 +23,8 @@ class Concept(NamedTuple):
 
     `node_id` is the identifier that its node should have, if not one made from the label. `remarks` are
     the cells of a sheet's own further columns, each as `heading: text`. `rejected` has the causes that were
-    suggested for it and turned down, each as `IRI according to CITATION`.
+    suggested for it and turned down, each as `IRI according to CITATION`. One that is `constant` keeps its
+    value over a stay.
     """
 
     iri: str
@@ -37,6 +38,7 @@ class Concept(NamedTuple):
     remarks: tuple[str, ...] = ()
     node_id: str | None = None
     rejected: tuple[str, ...] = ()
+    constant: bool = False
 
 
 class Statement(NamedTuple):

@@ -80,6 +80,7 @@ def concept_form(
     parent = ConceptPicker("A kind of (optional)", hub, selected).props("clearable").classes("w-full")
     definition = ui.textarea("Definition").props(f"{_FIELD} autogrow").classes("w-full")
     states = ui.textarea("States, one to a line").props(f"{_FIELD} autogrow").classes("w-full")
+    constant = ui.checkbox("Constant over a stay, as age is").props("dense")
     iri = ui.input("IRI (optional)").props(_FIELD).classes("w-full")
 
     async def add() -> None:
@@ -91,9 +92,10 @@ def concept_form(
             parents=parent.value or (),
             definition=definition.value,
             states=(states.value or "").splitlines(),
+            constant=constant.value or None,
             iri=(iri.value or "").strip() or None,
         )
-        await _applied(apply, edit, name, definition, states, iri)
+        await _applied(apply, edit, name, definition, states, constant, iri)
 
     ui.button("Add concept", icon="add", on_click=add).props("unelevated no-caps")
     return parent.suggest
@@ -124,13 +126,13 @@ def removal_form(
     return refresh
 
 
-async def _applied(apply: Apply, edit: Edit, *fields: ui.input | ui.select) -> None:
+async def _applied(apply: Apply, edit: Edit, *fields: ui.input | ui.select | ui.checkbox) -> None:
     """Then empty the fields, but not one that has been typed in since."""
     used = [field.value for field in fields]
     if await apply(edit):
         for field, value in zip(fields, used, strict=True):
             if field.value == value:
-                field.value = ""
+                field.value = False if isinstance(field, ui.checkbox) else ""
 
 
 def _number(field: ui.input, read: Callable[[str], Any]) -> Any:

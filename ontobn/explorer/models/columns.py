@@ -18,11 +18,12 @@ from ontobn.explorer.models.wording import worded
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download
 from ontobn.files import MemoryFile
+from ontobn.probability.temporal.long_tables import ELAPSED
 from ontobn.reasoning.wording import listed
 from ontobn.translators.reports.column_matches import matched_in_words
 
 _FORMS = {
-    "dates": ("Dates", {order: order.capitalize() for order in ORDERS}),
+    "dates": ("Dates", {order: order.capitalize() for order in (*ORDERS, ELAPSED)}),
     "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
 }
 

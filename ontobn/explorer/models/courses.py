@@ -116,7 +116,9 @@ class CoursesPanel:
                     partial(download, self._visit, frame, "courses.csv"),
                     icon="download",
                 )
-            if any(one.node == target and one.column for one in match.nodes):
+            if target not in frame.attrs["withheld"] and any(
+                one.node == target and one.column for one in match.nodes
+            ):
                 hint(f"The table has a column for {target}, and its values count as evidence.")
             self._curve = ResultPane(self._visit)
         await self._draw()

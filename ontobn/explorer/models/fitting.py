@@ -45,16 +45,15 @@ class FitPanel:
             self._started,
             lambda: self._timing.for_mapping() if self._timing else {},
         )
-        if is_dynamic(network):
-            with self._picker.fields:
-                self._timing = Timing(network, self._changed, for_fit=True)
+        with self._picker.fields, ui.element().classes("contents") as self._timing_fields:
+            self._over_time = Timing(network, self._changed, for_fit=True)
         self._run = run_bar(self._fit)
         with self._run.classes("items-center"):
             self._connect = ui.checkbox("Connect the effects of hidden causes", value=True)
             self._refine = ui.checkbox("Add arcs that the data show missing")
         for box in self._connect, self._refine:
             box.props("dense").on_value_change(self._changed)
-        self._refine.visible = not self._timing
+        self._show_timing(is_dynamic(network))
         self._outcome = ResultPane(visit)
         rows = "patient and time" if self._timing else "case"
         caution = "" if has_tables(network) else " Synthetic data for a network with no tables is random."
@@ -73,8 +72,15 @@ class FitPanel:
 
     def _started(self, match: ColumnMatch) -> None:
         self._run.visible = True
+        self._show_timing(is_dynamic(self._network) or bool(match.guesses.time))
         if self._timing:
             self._timing.offer(match)
+
+    def _show_timing(self, is_long: bool) -> None:
+        """A static network needs it only for a table with one measurement a row."""
+        self._timing = self._over_time if is_long else None
+        self._timing_fields.visible, self._refine.visible = is_long, not is_long
+        self._refine.value = self._refine.value and not is_long
 
     async def _fit(self, *, prune: bool = False) -> None:
         match, data = await self._picker.settled(), self._picker.file

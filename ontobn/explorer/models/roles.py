@@ -9,7 +9,7 @@ from ontobn.api.column_matching import ColumnMatch
 from ontobn.api.models import Model
 from ontobn.explorer.models.parts import ResultPane, field
 from ontobn.ontology.listing import severities
-from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.mapping import SUMMARIES, DataMapping
 
 
 class ColumnRole:
@@ -47,6 +47,11 @@ class Timing:
         self._slice = field(ui.input("Slice length"), changed).props(
             "stack-label hint='Such as 1, 12h or 1d'"
         )
+        self._summary = field(
+            ui.select({one: one.capitalize() for one in SUMMARIES}, label="Value of a slice", clearable=True),
+            changed,
+        )
+        self._summary.props("hint='Else the most frequent'")
         self._severity = field(ui.input("Worst value, for ties"), changed)
         self._severity.props("stack-label hint='Fever=no;yes | CRP=highest'")
 
@@ -72,6 +77,7 @@ class Timing:
         """A mapping cannot change the slice that a model was fitted with."""
         return {
             "slice": None if self._beneath.slice else self._length,
+            "summary": self._summary.value,
             "severity": severities(filter(str.strip, (self._severity.value or "").split("|"))),
         }
 

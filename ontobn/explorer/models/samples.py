@@ -9,10 +9,10 @@ import numpy as np
 
 import ontobn
 from ontobn.api.models import Model
-from ontobn.probability.from_structure import check_sizes
+from ontobn.probability.from_structure import check_sizes, repeating
 from ontobn.probability.learning.estimation import shapes_of
 from ontobn.probability.network import Network
-from ontobn.probability.temporal.slices import completed, is_dynamic
+from ontobn.probability.temporal.slices import completed, is_dynamic, repeats
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +51,9 @@ def _with_random_tables(model: Model) -> Model:
     check_sizes(dict(zip(network.by_id, shapes, strict=True)))
     return Model(
         tuple(
-            replace(one, table=rng.dirichlet(np.full(shape[-1], 0.5), shape[:-1]))
+            repeating(one)
+            if repeats(one)
+            else replace(one, table=rng.dirichlet(np.full(shape[-1], 0.5), shape[:-1]))
             for one, shape in zip(network.variables, shapes, strict=True)
         )
     )

@@ -25,6 +25,7 @@ def worded(visit: Visit, error: Exception) -> str:
     if isinstance(error, TieError):
         return (
             f"{error.problem} Under “Worst value, for ties”, list its states from best to worst, as in "
-            f"{error.variable}=a;b;c. For numbers, write {error.variable}=highest or lowest."
+            f"{error.variable}=a;b;c. For numbers, write {error.variable}=highest or lowest. "
+            "Or choose another “Value of a slice”, such as the last."
         )
     return visit.message(error)

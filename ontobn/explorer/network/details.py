@@ -113,6 +113,7 @@ def node_details(visit: Visit, profile: Profile) -> None:
         "Cross-references": concept.xrefs,
         "Synonyms": concept.synonyms,
         "States": kinds if is_category else concept.states,
+        "Over a stay": ["constant"] if concept.constant else [],
         "A kind of": [one.label for one in profile.parents],
     }
     for title, values in facts.items():

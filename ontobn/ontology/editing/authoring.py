@@ -31,7 +31,7 @@ DEFAULT_BASE = "urn:ontobn:hub#"
 _STEMS: dict[End, str] = {"effect": "dependsOn", "cause": "causalFactorOf"}
 _CONCEPT_NOTES = (
     *(f"{OBO_IN_OWL}hasExactSynonym", f"{OBO_IN_OWL}hasDbXref", f"{SKOS}definition"),
-    *(f"{ONTOBN}states", f"{ONTOBN}nodeId", f"{ONTOBN}remark", REJECTED_CAUSE),
+    *(f"{ONTOBN}states", f"{ONTOBN}nodeId", f"{ONTOBN}remark", REJECTED_CAUSE, f"{ONTOBN}constant"),
 )
 _SOURCE, _DATE = f"{DCTERMS}source", f"{DCTERMS}date"
 _REMARK, _LAG, _SIGN, _PROBABILITY, _COUNT, _ORIGIN = (
@@ -139,6 +139,7 @@ def concept_notes(concept: Concept) -> list[tuple[str, str]]:
         node_ids,
         concept.remarks,
         concept.rejected,
+        ["true"] if concept.constant else (),
     )
     return [(key, value) for key, values in zip(_CONCEPT_NOTES, notes, strict=True) for value in values]
 

@@ -18,7 +18,7 @@ from ontobn.probability.elicitation.tables import AnswerProblem, Reply, contradi
 from ontobn.probability.from_structure import parents_first
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network
-from ontobn.probability.temporal.slices import first_node, folded_in_time, is_dynamic, later_node
+from ontobn.probability.temporal.slices import first_node, folded_in_time, is_dynamic, later_node, repeats
 from ontobn.reasoning.wording import listed
 
 
@@ -89,4 +89,8 @@ def _nodes(model: BayesianNetwork, name: str) -> list[str]:
         return resolved(model.aliases, name)
     row = BayesianNetwork(tuple(folded_in_time(model)[0]), skeleton=model.skeleton)
     (base,) = resolved(row.aliases, name)
-    return [node for node in (first_node(base), later_node(base)) if node in model.by_id]
+    return [
+        node
+        for node in (first_node(base), later_node(base))
+        if node in model.by_id and not repeats(model.by_id[node])
+    ]

@@ -10,7 +10,14 @@ from ontobn.errors import LimitError, OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.from_structure import check_sizes
 from ontobn.probability.network import Network, Variable
-from ontobn.probability.temporal.slices import first_node, is_dynamic, is_later, slice_of, variable_of
+from ontobn.probability.temporal.slices import (
+    first_node,
+    is_dynamic,
+    is_later,
+    repeats,
+    slice_of,
+    variable_of,
+)
 from ontobn.reasoning.wording import listed
 
 MAX_QUESTIONS = 5000
@@ -111,7 +118,7 @@ def topics_of(network: Network, gates: Mapping[str, Gate]) -> tuple[Topic, ...]:
     """The questions for a network whose variables all have states. Too many are refused before any is made."""
     twins = twins_of(network)
     copies = set(twins.values())
-    asked = [one for one in network.variables if one.id not in copies]
+    asked = [one for one in network.variables if one.id not in copies and not repeats(one)]
     if is_dynamic(network):  # A variable's first step and its later ones are best judged together.
         order = {
             name: place

@@ -9,9 +9,10 @@ import numpy as np
 
 from ontobn.probability.elicitation.questions import Cell, Gate, Topic
 from ontobn.probability.elicitation.scale import Answer
+from ontobn.probability.from_structure import repeating
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.network import Network
-from ontobn.probability.temporal.slices import later_node, variable_of
+from ontobn.probability.temporal.slices import later_node, repeats, variable_of
 
 _ROUNDING = 0.005
 """How far each number may be off, so that 33, 33 and 33 make a whole."""
@@ -74,7 +75,9 @@ def with_tables(network: Network, topics: Sequence[Topic], replies: Mapping[Cell
             tables[topic.twin] = table.transpose(*axes, len(axes)).copy()
     return Network(
         tuple(
-            replace(one, table=tables.get(one.id), experience=None, estimate=None, seen=None)
+            repeating(one)
+            if repeats(one)
+            else replace(one, table=tables.get(one.id), experience=None, estimate=None, seen=None)
             for one in network.variables
         ),
         network.name,

@@ -32,7 +32,7 @@ from ontobn.probability.structure.added import Additions
 from ontobn.probability.temporal.constants import over_time
 from ontobn.probability.temporal.learning import learn_process
 from ontobn.probability.temporal.long_tables import one_slice
-from ontobn.probability.temporal.slices import completed, is_dynamic, is_later, variable_of
+from ontobn.probability.temporal.slices import completed, is_dynamic, repeats, variable_of
 from ontobn.probability.temporal.stays import long_table, summed_up, training_timeline
 from ontobn.reasoning.pruning.removal import without_nodes
 from ontobn.reasoning.restraints import Restraints
@@ -270,7 +270,7 @@ def _with_arcs(network: Network, arcs: Sequence[Arc], *, dynamic: bool) -> Netwo
     """A table that a variable has is repeated for each state of a new parent."""
     variables = dict(network.by_id)
     for cause, effect in (ends for arc in arcs for ends in unrolled_ends(arc, dynamic=dynamic)):
-        if variables[effect].constant and is_later(effect):
+        if repeats(variables[effect]):
             continue
         one, size = variables[effect], len(variables[cause].states)
         table = None if one.table is None else np.repeat(one.table[..., None, :], size, axis=-2)

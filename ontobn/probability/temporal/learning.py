@@ -10,11 +10,11 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.counting import observed_counts
 from ontobn.probability.learning.estimation import Learnt, estimated, shapes_of
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts
-from ontobn.probability.network import Network, Variable
+from ontobn.probability.network import Network
 from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
-from ontobn.probability.temporal.slices import is_later
+from ontobn.probability.temporal.slices import repeats
 
 
 def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
@@ -28,14 +28,14 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     process = Process(
         Network(
             tuple(
-                one if _repeats(one) else replace(one, table=np.ones(shape))
+                one if repeats(one) else replace(one, table=np.ones(shape))
                 for one, shape in zip(network.variables, shapes, strict=True)
             )
         )
     )
     owner = _owners(process, cohort)
     free = list(dict.fromkeys(owner[table] for table in (*process.new, *process.old)))
-    repeats = {process.new[one]: process.tables[process.new[one]] for one in process.constants}
+    fixed = {process.new[one]: process.tables[process.new[one]] for one in process.constants}
     gaps = cohort.incomplete
     whole, rest = (
         cohort.pieces(cohort.starts[:-1][chosen], cohort.lengths[chosen]) for chosen in (~gaps, gaps)
@@ -44,17 +44,16 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     def seen(part: Cohort) -> list[Counts]:
         pooled = dict.fromkeys(free, NO_COUNTS)
         for table, counts in _observed_counts(process, part, shapes).items():
-            if table not in repeats:
+            if table not in fixed:
                 pooled[owner[table]] = pooled[owner[table]].plus(counts)
         return list(pooled.values())
 
     def expect(tables: Sequence[Array]) -> tuple[list[Array], float]:
         own = dict(zip(free, tables, strict=True))
         counts = {table: np.zeros_like(own[table]) for table in free}
-        process.set_tables([repeats.get(place, own[table]) for place, table in enumerate(owner)])
+        process.set_tables([fixed.get(place, own[table]) for place, table in enumerate(owner)])
         expected = [
-            np.zeros(shapes[place]) if place in repeats else counts[table]
-            for place, table in enumerate(owner)
+            np.zeros(shapes[place]) if place in fixed else counts[table] for place, table in enumerate(owner)
         ]
         course = Passes(process, rest, counts=expected).run()
         return list(counts.values()), float(course.log_likelihood.sum())
@@ -68,15 +67,11 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     tables = (learnt.network.by_id[ids[one.id]] for one in network.variables)
     filled = (
         one
-        if _repeats(one)
+        if repeats(one)
         else replace(one, table=own.table, experience=own.experience, estimate=own.estimate, seen=own.seen)
         for one, own in zip(network.variables, tables, strict=True)
     )
     return Learnt(Network(tuple(filled), network.name), learnt.objective)
-
-
-def _repeats(variable: Variable) -> bool:
-    return variable.constant and is_later(variable.id)
 
 
 def _owners(process: Process, cohort: Cohort) -> list[int]:

@@ -129,7 +129,7 @@ def timeline_of(
     slicing = slicing_of(table, mapping, id=id, time=time, after=after)
     notes = sum_up(cases.binding, slicing, read, {one.id for one in row.variables if one.constant})
     cases = cases._replace(columns=read).encoded()
-    line = sliced(row, cases.binding, cases.lookups(row), mapping, slicing)
+    line = sliced(row, cases.binding, cases.lookups(row), mapping, slicing)._replace(withheld=tuple(withheld))
     if withheld:
         notes.append(
             f"Not used as evidence, being a target that is constant over a stay: {listed(withheld)}."

@@ -42,6 +42,11 @@ def is_later(node: str) -> bool:
     return node.endswith("_t")
 
 
+def repeats(variable: Variable) -> bool:
+    """Whether it is a constant's later copy, which only has the state of the first."""
+    return variable.constant and is_later(variable.id)
+
+
 def variable_of(node: str) -> str:
     """The variable of which a node in some slice is a copy."""
     return node.rpartition("_")[0]
@@ -93,7 +98,7 @@ def folded_in_time(network: Network) -> tuple[list[Variable], list[tuple[str, st
     links = (
         (variable_of(cause), variable_of(effect), int(slice_of(cause) != slice_of(effect)))
         for cause, effect in network.arcs
-        if not (is_later(effect) and network.by_id[effect].constant)
+        if not repeats(network.by_id[effect])
     )
     return list(variables.values()), list(dict.fromkeys(links))
 

@@ -35,13 +35,17 @@ _NEARLY_EMPTY, _VERY_MANY = 100, 5_000
 
 
 class Timeline(NamedTuple):
-    """The `cohort`, with each patient's id and the number of the first slice. `doubts` are for the user to check."""
+    """The `cohort`, with each patient's id and the number of the first slice. `doubts` are for the user to check.
+
+    The columns of the `withheld` variables were left blank, since these are targets that cannot change.
+    """
 
     cohort: Cohort
     ids: Sequence[str]
     firsts: Places
     clock: Clock
     doubts: tuple[str, ...] = ()
+    withheld: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from ontobn.probability.temporal.slices import (
     is_later,
     label_in,
     later_node,
-    node_in,
     plain_label,
+    slice_of,
     unrolled_node,
     variable_of,
 )
@@ -56,7 +56,10 @@ def copies_of(network: Network) -> dict[str, Copies]:
 
 
 def laid_out(network: Network, slices: int) -> Network:
-    """The plain network with the nodes `X_0`, `X_1` and so on. The later slices share their tables."""
+    """The plain network with the nodes `X_0`, `X_1` and so on. The later slices share their tables.
+
+    A constant is there once, under its plain name.
+    """
     copies = copies_of(network)
     if slices < 1:
         raise OntobnError(f"A network is unrolled over 1 slice or more, not {slices}.")
@@ -67,15 +70,26 @@ def laid_out(network: Network, slices: int) -> Network:
     across = [first.position[0] for first, _ in copies.values() if first.position]
     shift = max(across, default=0) - min(across, default=0) + _SLICE_GAP
 
+    constants = {name for name, pair in copies.items() if pair.first.constant}
+    if clash := [name for name in constants if slice_of(name).isdecimal() and variable_of(name) in copies]:
+        raise OntobnError(f"The constant {min(clash)} is named like a variable in one slice. Rename it.")
+
+    def unrolled(node: str, time: int) -> str:
+        return variable_of(node) if variable_of(node) in constants else unrolled_node(node, time)
+
     def placed(name: str, time: int) -> Variable:
         pair = copies[name]
         source, position = pair.later if time else pair.first, pair.first.position
         return replace(
             source,
-            id=node_in(name, time),
-            label=label_in(pair.label, time),
-            parents=tuple(unrolled_node(parent, time) for parent in source.parents),
+            id=unrolled(source.id, time),
+            label=pair.label if name in constants else label_in(pair.label, time),
+            constant=False,
+            parents=tuple(unrolled(parent, time) for parent in source.parents),
             position=position and (position[0] + time * shift, position[1]),
         )
 
-    return Network(tuple(placed(name, time) for time in range(slices) for name in copies), network.name)
+    variables = (
+        placed(name, time) for time in range(slices) for name in copies if not (time and name in constants)
+    )
+    return Network(tuple(variables), network.name)

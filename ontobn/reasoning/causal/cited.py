@@ -70,6 +70,7 @@ def cited_structure(
     }
     links = [
         *arcs,
+        *((place + size, place) for place, node in enumerate(nodes) if node.constant and structure.dynamic),
         *(
             (place, number[effect])
             for place, cause in zip(hidden, causes, strict=True)

@@ -163,6 +163,7 @@ def add_concept(
     xrefs: Texts,
     states: Texts,
     iri: str | None,
+    constant: bool | None = None,
 ) -> Edit:
     label = " ".join(label.split())
     named_states = _cleaned(states)
@@ -192,11 +193,17 @@ def add_concept(
     }
     new = Concept(old.iri, old.label, states=named_states if named_states != old.states else ())
     new = new._replace(**fresh)  # type: ignore[arg-type]
-    if old.iri in hub.concepts and old.iri not in hub.undeclared and not any(new[2:]):
+    is_turned = constant is not None and constant != old.constant
+    new = new._replace(constant=is_turned and not old.constant)
+    if old.iri in hub.concepts and old.iri not in hub.undeclared and not (is_turned or any(new[2:])):
         return Edit(hub, hub, already_there=old)
     ontology.focus([new.iri])
+    if is_turned:
+        ontology.triples.remove(lambda s, p, _: (s, p) == (node(new.iri), node(f"{ONTOBN}constant")))
     _describe(ontology, new)
     after = ontology.outcome()
+    if is_turned and after.concepts[new.iri].constant != constant:
+        raise OntobnError(f"Nothing was changed: an import makes '{old.label}' constant. Edit that file.")
     if new.states and after.concepts[new.iri].states != new.states:
         raise OntobnError(f"Nothing was changed: an import gives '{old.label}' other states. Edit that file.")
     ancestors = set(reachable(new.parents, lambda low: after.concepts[low].parents))

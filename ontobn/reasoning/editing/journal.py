@@ -107,7 +107,9 @@ def recorded(edit: "partial[Edit]") -> RecordedEdit:
 def _plain(value: Any) -> Any:
     if isinstance(value, Statement | Concept):
         # The edits that an earlier version stored have no such field.
-        value = {key: one for key, one in value._asdict().items() if one or key != "rejected"}
+        value = {
+            key: one for key, one in value._asdict().items() if one or key not in ("rejected", "constant")
+        }
     if isinstance(value, Mapping):
         return {key: _plain(one) for key, one in value.items()}
     return list(map(_plain, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value

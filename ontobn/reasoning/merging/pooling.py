@@ -43,6 +43,7 @@ def pooled_concept(members: Sequence[Concept], new_iri: Callable[[str], str]) ->
         _union([displaced, *(one.remarks for one in members)]),
         next(iter(node_ids), None),
         rejected,
+        any(one.constant for one in members),
     )
 
 

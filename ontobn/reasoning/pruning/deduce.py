@@ -32,6 +32,7 @@ def named_nodes(flow: Flow, concepts: Iterable[int], selected: Collection[int]) 
             number in selected,
             concept.states,
             concept.other_labels + concept.synonyms,
+            constant=concept.constant,
         )
         for (number, concept), name in zip(records.items(), names, strict=True)
     }

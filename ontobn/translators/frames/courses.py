@@ -36,7 +36,7 @@ def course_frame(courses: Courses, options: MonitorOptions) -> pd.DataFrame:
     if courses.window:
         columns["error"] = courses.window.errors[targets, rows]
     frame = pd.DataFrame(columns, copy=False)
-    frame.attrs.update(kind="courses", notes=list(_notes(courses, options)))
+    frame.attrs.update(kind="courses", withheld=list(line.withheld), notes=list(_notes(courses, options)))
     if courses.window:
         frame.attrs["window"] = courses.window.window
     if courses.window_errors is not None:

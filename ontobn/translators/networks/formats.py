@@ -30,6 +30,7 @@ class Feature(StrEnum):
     LEARNT_ARCS = "learnt arcs"
     LATENT_MARKS = "latent marks"
     MARKS = "marks"
+    CONSTANTS = "marks of what is constant over a stay"
     LONE_NODES = "nodes without arcs"
     CITATIONS = "citations"
     FURTHER_FIELDS = "statements' further columns"
@@ -173,7 +174,7 @@ FORMATS = [
         lacks=(
             *_FITTED,
             *(Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.MARKS, Feature.LATENT_MARKS),
-            *(Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES, Feature.LONE_NODES),
+            *(Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES, Feature.LONE_NODES, Feature.CONSTANTS),
         ),
     ),
     *map(_picture, ("svg", "png", "pdf")),

@@ -21,6 +21,7 @@ _AS_JSON = (
     "synonyms",
     "marks",
     "selected",
+    "constant",
     "level",
     "connecting",
     "learnt",

@@ -27,7 +27,9 @@ def concepts_of(nodes: Sequence[Node], matches: Sequence[NodeMatch]) -> dict[str
         own = iri_for(node.label) if unique else DEFAULT_BASE + quote(node.id, safe="")
         plain = identifier(node.id)
         node_id = None if unique and identifier(node.label) == plain else plain
-        new = Concept(node.iri or own, node.label, states=node.states, node_id=node_id)
+        new = Concept(
+            node.iri or own, node.label, states=node.states, node_id=node_id, constant=node.constant
+        )
         concepts[node.id] = Concept(*match.concept[:2]) if match.concept else new
     return concepts
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from ontobn.files import format_suffix
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Network
+from ontobn.probability.temporal.slices import repeats
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import listed
 from ontobn.translators.networks.common.further_fields import rests_on_further_fields
@@ -17,7 +18,13 @@ from ontobn.translators.networks.notes import Note
 
 _DECISIVE = {
     *(Feature.TABLES, *SETTINGS, Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES),
-    *(Feature.CONNECTING_ARCS, Feature.LEARNT_ARCS, Feature.LATENT_MARKS, Feature.LONE_NODES),
+    *(
+        Feature.CONNECTING_ARCS,
+        Feature.LEARNT_ARCS,
+        Feature.LATENT_MARKS,
+        Feature.LONE_NODES,
+        Feature.CONSTANTS,
+    ),
 }
 """What changes answers."""
 _collected: ContextVar[list[Note] | None] = ContextVar("collected", default=None)
@@ -102,7 +109,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
     nodes, settings = structure.nodes, mapping or DataMapping()
     joined = {end for arc in structure.arcs for end in (arc.cause, arc.effect)}
     features = {
-        Feature.TABLES: any(one.table is not None for one in network.variables),
+        Feature.TABLES: any(one.table is not None and not repeats(one) for one in network.variables),
         Feature.RULES: settings.rules,
         Feature.RANGES: any(one.span for one in settings.nodes.values()),
         Feature.SLICE_LENGTH: settings.slice,
@@ -120,6 +127,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
         Feature.LEARNT_ARCS: any(arc.learnt for arc in structure.arcs),
         Feature.LATENT_MARKS: not all(node.selected for node in nodes),
         Feature.MARKS: any(node.marks for node in nodes),
+        Feature.CONSTANTS: any(node.constant for node in nodes),
         Feature.LONE_NODES: len(joined) < len(nodes),
     }
     return [feature for feature, present in features.items() if present]

@@ -4,13 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ontobn.errors import OntobnError
-from ontobn.probability.from_structure import unrolled, unrolled_ends
-from ontobn.probability.temporal.slices import is_first, is_later, plain_label, variable_of
+from ontobn.probability.from_structure import (
+    ConstantEffectError,
+    as_dynamic,
+    constants_of,
+    unrolled,
+    unrolled_ends,
+)
+from ontobn.probability.temporal.slices import (
+    first_node,
+    is_first,
+    is_later,
+    later_node,
+    plain_label,
+    variable_of,
+)
 from ontobn.reasoning.pruning.grounds import path_sign
 from ontobn.reasoning.recipe import Recipe
 from ontobn.reasoning.structure import Arc, HiddenCause, KnownEvidence, Structure, Support, Term
@@ -97,9 +111,15 @@ def to_networkx(structure: Structure, *, support: bool = True) -> nx.DiGraph[str
             synonyms=list(node.synonyms),
             marks=list(node.marks),
         )
+        if node.constant:
+            graph.nodes[node.id]["constant"] = True
+    repeats = {later_node(name): first_node(name) for name in constants_of(structure)}
+    graph.add_edges_from(((first, later) for later, first in repeats.items()), lag=1)
     for arc in structure.arcs:
         steps = arc.support
         for cause, effect in unrolled_ends(arc, dynamic=dynamic):
+            if effect in repeats:
+                continue
             graph.add_edge(
                 cause,
                 effect,
@@ -303,7 +323,7 @@ def _folded(flat: Structure) -> Structure:
     arcs = (
         replace(arc, cause=variable_of(arc.cause), effect=variable_of(arc.effect))
         for arc in flat.arcs
-        if is_later(arc.effect)
+        if is_later(arc.effect) != flat.by_id[arc.effect].constant
     )
     folded = replace(
         flat,
@@ -316,6 +336,7 @@ def _folded(flat: Structure) -> Structure:
         hidden_causes=later(flat.hidden_causes),
         weak_causes=later(flat.weak_causes),
     )
-    if parts(unrolled(folded)) == parts(flat):
-        return folded
+    with suppress(ConstantEffectError):
+        if parts(unrolled(as_dynamic(folded))) == parts(flat):
+            return as_dynamic(folded)
     return replace(flat, arcs=tuple(replace(arc, lag=0) for arc in flat.arcs))

@@ -1,5 +1,6 @@
 """A dynamic model as a plain network, with its skeleton and settings."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from ontobn.probability.data.mapping import DataMapping
@@ -8,6 +9,7 @@ from ontobn.probability.network import Network
 from ontobn.probability.temporal.slices import (
     first_node,
     is_later,
+    node_in,
     rolled_node,
     slice_of,
     unrolled_node,
@@ -25,37 +27,60 @@ def over_slices(model: ParsedNetwork, slices: int) -> ParsedNetwork:
     if mapping and (mapping.rules or mapping.derived or mapping.filter):
         message = "The rules, derived columns and filter name the columns of one slice, so they are left out."
         notes += (Note("left-out", message),)
-    skeleton = _skeleton_of(network, unrolled(model.skeleton), slices) if model.skeleton else None
-    return ParsedNetwork(network, notes, skeleton, _mapping_of(network, mapping) if mapping else None)
+    constants = {variable_of(one.id) for one in model.network.variables if one.constant}
+    skeleton = _skeleton_of(network, unrolled(model.skeleton), slices, constants) if model.skeleton else None
+    return ParsedNetwork(
+        network, notes, skeleton, _mapping_of(network, mapping, constants) if mapping else None
+    )
 
 
-def _mapping_of(network: Network, mapping: DataMapping) -> DataMapping:
+def _mapping_of(network: Network, mapping: DataMapping, constants: Collection[str]) -> DataMapping:
     nodes = {
-        name: replace(own, column=None, severity=())
+        name: replace(own, column=None, severity=(), summary=None, constant=None, steady=False)
         for name in network.by_id
-        if (own := mapping.nodes.get(rolled_node(name)) or mapping.nodes.get(variable_of(name)))
+        if (
+            own := mapping.nodes.get(name)
+            if name in constants
+            else mapping.nodes.get(rolled_node(name)) or mapping.nodes.get(variable_of(name))
+        )
     }
     return replace(mapping, nodes=nodes, rules=(), derived={}, filter=None, slice=None)
 
 
-def _skeleton_of(network: Network, flat: Structure, slices: int) -> Structure:
+def _skeleton_of(network: Network, flat: Structure, slices: int, constants: Collection[str]) -> Structure:
     """The skeleton of two slices, over all of them."""
+
+    def rolled(name: str) -> str:
+        return first_node(name) if name in constants else rolled_node(name)
+
+    def at(node: str, time: int) -> str:
+        return variable_of(node) if variable_of(node) in constants else unrolled_node(node, time)
+
     nodes = tuple(
         replace(
-            flat.by_id.get(rolled_node(name), Node(name, "", name)), id=name, label=one.label, synonyms=()
+            flat.by_id.get(rolled(name), Node(name, "", name)),
+            id=name,
+            label=one.label,
+            synonyms=(),
+            constant=False,
         )
         for name, one in network.by_id.items()
     )
     known = {(arc.cause, arc.effect): arc for arc in flat.arcs}
 
     def copied(cause: str, effect: str) -> Arc:
-        source = rolled_node(cause) if slice_of(cause) == slice_of(effect) else first_node(variable_of(cause))
-        arc = known.get((source, rolled_node(effect)))
+        if cause in constants:
+            sources = [node_in(cause, slice_of(rolled(effect))), first_node(cause)]
+        else:
+            sources = [
+                rolled_node(cause) if slice_of(cause) == slice_of(effect) else first_node(variable_of(cause))
+            ]
+        arc = next(filter(None, (known.get((source, rolled(effect))) for source in sources)), None)
         return replace(arc, cause=cause, effect=effect, lag=0) if arc else Arc(cause, effect, None)
 
     def over_time(causes: tuple[HiddenCause, ...]) -> tuple[HiddenCause, ...]:
         return tuple(
-            replace(cause, effects=tuple(unrolled_node(name, time) for name in cause.effects))
+            replace(cause, effects=tuple(at(name, time) for name in cause.effects))
             for cause in causes
             for time in (range(1, slices) if any(is_later(name) for name in cause.effects) else (0,))
         )

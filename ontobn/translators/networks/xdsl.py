@@ -1,15 +1,24 @@
 """XDSL, the format of GeNIe and SMILE."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from math import prod
 from pathlib import Path
 
 from ontobn.errors import FileError
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.network import Network
-from ontobn.probability.temporal.slices import BOTH_NODES, FIRST, LATER, first_node, is_dynamic
+from ontobn.probability.temporal.slices import (
+    BOTH_NODES,
+    FIRST,
+    LATER,
+    first_node,
+    is_dynamic,
+    repeats,
+    variable_of,
+)
 from ontobn.reasoning.structure import Structure
 from ontobn.reasoning.wording import counted
 from ontobn.translators.networks.common.declarations import (
@@ -21,6 +30,14 @@ from ontobn.translators.networks.common.declarations import (
     written_out,
 )
 from ontobn.translators.networks.common.differences import entry_notes
+from ontobn.translators.networks.common.genie_layout import (
+    HALF_HEIGHT,
+    HALF_WIDTH,
+    MARGIN,
+    PANEL_WIDTH,
+    Point,
+    genie_layout,
+)
 from ontobn.translators.networks.common.model_note import contents_of, with_model_note
 from ontobn.translators.networks.common.names import LATER_NOTES, Entry, entries_of
 from ontobn.translators.networks.common.probability_tables import PLACEHOLDER_NOTICE
@@ -30,19 +47,18 @@ from ontobn.translators.networks.common.temporal_entries import (
     has_one_table,
     temporal_entries,
 )
-from ontobn.translators.networks.common.two_slices import in_slice, side_by_side, with_real_names
+from ontobn.translators.networks.common.two_slices import (
+    in_slice,
+    side_by_side,
+    still_constant,
+    with_real_names,
+)
 from ontobn.translators.networks.common.xml_tree import Element, tree_of
 from ontobn.translators.networks.notes import Note, ParsedNetwork
 from ontobn.translators.xml_text import content, legal
 
 _KINDS = {"noisymax": "noisy-MAX", "noisyadder": "noisy adder", "equation": "continuous", "mau": "utility"}
-_HALF_WIDTH, _HALF_HEIGHT = 50, 20
-_GRID_COLUMNS = 8
 _SLICES_SHOWN = 10
-_MARGIN, _PANEL_WIDTH = 20, 120
-_PLATE_CORNER = 2 * _MARGIN + _PANEL_WIDTH, 3 * _MARGIN
-
-Point = tuple[int, int]
 
 
 def from_xdsl(data: bytes, file: str | Path) -> ParsedNetwork:
@@ -50,8 +66,9 @@ def from_xdsl(data: bytes, file: str | Path) -> ParsedNetwork:
     root = _root(data, file)
     elements = [element for group in root.all("nodes") for element in group.children]
     temporal = [element for group in root.all("dynamic") for element in group.children]
-    dynamic = bool(temporal) or any("dynamic" in element.attributes for element in elements)
-    _refuse(file, elements, temporal, dynamic=dynamic)
+    dynamic = bool(temporal) or any(_place(element) != "contemporal" for element in elements)
+    constants = [one.attributes.get("id", "") for one in elements if dynamic and _place(one) == "contemporal"]
+    _refuse(file, elements, temporal)
     nodes = declared(_node(element, file) for element in elements)
     properties = {key: text for group in root.all("properties") for key, text in _properties(group).items()}
     moved = re.fullmatch(r"(\d{1,13}) (\d{1,13})", properties.get("ontobn_offset", ""))
@@ -62,12 +79,20 @@ def from_xdsl(data: bytes, file: str | Path) -> ParsedNetwork:
                 _take_appearance(node, shown, offset)
     notes, plain = _reorder_pyagrum_parents(root, nodes.values()), list(nodes.values())
     if dynamic:
-        nodes = _two_slices(nodes, declared(_node(element, file) for element in temporal))
+        nodes = _two_slices(nodes, declared(_node(element, file) for element in temporal), constants)
         notes.append(Note("renamed", f"The network is dynamic: each node X is now {BOTH_NODES}."))
     parsed = assemble(nodes, file, name=root.attributes.get("id", ""), properties=properties)
     parsed = parsed._replace(notes=(*notes, *parsed.notes))
     if dynamic:
-        parsed = with_real_names(parsed, plain)
+        parsed = with_real_names(
+            parsed._replace(network=still_constant(parsed.network, map(first_node, constants))), plain
+        )
+        names = [variable_of(one.id) for one in parsed.network.variables if repeats(one)]
+        outside = (
+            Note("constant", f"{name} is constant over the stay: it lies outside the plate.")
+            for name in names
+        )
+        parsed = parsed._replace(notes=(*parsed.notes, *outside))
     return with_model_note(parsed, nodes, properties, file)
 
 
@@ -101,21 +126,35 @@ def _reorder_pyagrum_parents(root: Element, nodes: Iterable[DeclaredNode]) -> li
     return [Note("reordered", message)] if turned else []
 
 
-def _refuse(file: str | Path, elements: list[Element], temporal: list[Element], *, dynamic: bool) -> None:
+def _place(element: Element) -> str:
+    """In the plate, or else: for all slices (contemporal), before the first (anchor) or after the last (terminal)."""
+    return element.attributes.get("dynamic", "contemporal")
+
+
+def _refuse(file: str | Path, elements: list[Element], temporal: list[Element]) -> None:
     refused = [
         (one, _KINDS.get(one.tag, one.tag))
         for one in (*elements, *temporal)
         if one.tag not in ("cpt", "deterministic")
     ]
-    if dynamic:
-        refused += [
-            (one, "outside the temporal plate")
-            for one in elements
-            if one.attributes.get("dynamic") != "plate"
-        ]
-        refused += [
-            (one, "temporal order other than 1") for one in temporal if one.attributes.get("order") != "1"
-        ]
+    inside = {one.attributes.get("id") for one in elements if _place(one) == "plate"}
+    refused += [
+        (one, f"{_place(one)} node") for one in elements if _place(one) not in ("plate", "contemporal")
+    ]
+    refused += [
+        (one, "outside the plate, with a parent inside it")
+        for one in elements
+        if _place(one) == "contemporal" and inside.intersection(one.text_of("parents").split())
+    ]
+    outside = {one.attributes.get("id") for one in elements} - inside
+    refused += [
+        (one, "outside the plate, with a temporal table")
+        for one in temporal
+        if one.attributes.get("id") in outside
+    ]
+    refused += [
+        (one, "temporal order other than 1") for one in temporal if one.attributes.get("order") != "1"
+    ]
     if refused:
         kinds = {one.attributes.get("id", "?"): kind for one, kind in refused}
         raise UnsupportedNodeError(file, kinds, line=refused[0][0].line)
@@ -152,6 +191,10 @@ def _certain(node: DeclaredNode, parents: Sequence[DeclaredNode], results: list[
     return table
 
 
+def _same_state(node: DeclaredNode, parents: Sequence[DeclaredNode]) -> Array:
+    return _certain(node, parents, list(node.states))
+
+
 def _properties(element: Element) -> dict[str, str]:
     return {child.attributes.get("id", ""): child.text for child in element.all("property")}
 
@@ -165,7 +208,7 @@ def _take_appearance(node: DeclaredNode, shown: Element, offset: tuple[int, int]
 
 
 def _two_slices(
-    nodes: Mapping[str, DeclaredNode], temporal: Mapping[str, DeclaredNode]
+    nodes: Mapping[str, DeclaredNode], temporal: Mapping[str, DeclaredNode], constants: Collection[str]
 ) -> dict[str, DeclaredNode]:
     """A temporal table lists only the parents of the slice before, which run faster than the others."""
     for name, step in temporal.items():
@@ -176,7 +219,9 @@ def _two_slices(
     for name, node in nodes.items():
         own = {key: node.properties.get(later_key, "") for key, later_key in LATER_NOTES.items()}
         copy = in_slice(replace(node, properties=node.properties | own), LATER)
-        if name in temporal:
+        if name in constants:
+            copy = replace(in_slice(node, LATER, parents=[first_node(name)]), cells=_same_state)
+        elif name in temporal:
             step = temporal[name]
             parents = [*copy.parents, *(first_node(parent) for parent in step.parents)]
             copy = replace(copy, parents=parents, cells=step.cells, table_line=step.table_line)
@@ -193,7 +238,10 @@ def to_xdsl(network: Network, skeleton: Structure | None = None, mapping: DataMa
     plate = _plate_of(network)
     entries = [one.first for one in plate] or entries_of(network)
     name, notes, entries = contents_of(both_slices(network) if plate else network, entries, skeleton, mapping)
-    centres, (right, down) = _centres(entries, _PLATE_CORNER if plate else (0, 0))
+    inside = [bool(plate) and not entry.table.variable.constant for entry in entries]
+    centres, made_up, (right, down), corner = genie_layout(
+        [one.table.variable.position for one in entries], inside
+    )
     if right or down:
         notes["ontobn_offset"] = f"{right} {down}"
     lines = [
@@ -204,11 +252,17 @@ def to_xdsl(network: Network, skeleton: Structure | None = None, mapping: DataMa
         lines += ["  <properties>", *_property_lines(notes, "    "), "  </properties>"]
     lines.append("  <nodes>")
     for index, entry in enumerate(entries):
-        lines += _cpt(entry, index, plate[index].later if plate else None)
+        x, y = centres[index]
+        lines += _cpt(
+            entry,
+            (x - right, y - down) if made_up[index] else None,
+            plate[index].later if inside[index] else None,
+        )
     lines += ["  </nodes>", *_dynamic(plate)]
     lines += ["  <extensions>", f'    <genie version="1.0" app="ontobn" name="{name}">']
-    if plate:
-        lines.append(_plate_box(centres))
+    if corner:
+        widths = f'leftwidth="{PANEL_WIDTH}" rightwidth="{PANEL_WIDTH}"'
+        lines.append(f"      <plate {widths}>{MARGIN} {MARGIN} {corner[0]} {corner[1]}</plate>")
     for entry, centre in zip(entries, centres, strict=True):
         lines += _appearance(entry, *centre)
     return "\n".join([*lines, "    </genie>", "  </extensions>", "</smile>", ""])
@@ -230,9 +284,12 @@ def _property_lines(notes: Mapping[str, str], indent: str) -> list[str]:
 
 
 def _plate_of(network: Network) -> list[Temporal]:
-    """The nodes of the temporal plate. There are none if the network is static, or a plate cannot hold it."""
+    """The nodes in the temporal plate, and the constants outside it. There are none if the network is static, or a plate cannot hold it."""
     plate = temporal_entries(network, entries_of, lagged_last=True) if is_dynamic(network) else []
-    return plate if all(map(_fits_plate, plate)) else []
+    constants = {one.first.id for one in plate if one.first.table.variable.constant}
+    changing = [one for one in plate if one.first.id not in constants]
+    lagged = {parent for one in changing for parent in compress(one.later.parents, one.lags)}
+    return plate if changing and all(map(_fits_plate, changing)) and constants.isdisjoint(lagged) else []
 
 
 def _fits_plate(one: Temporal) -> bool:
@@ -246,7 +303,7 @@ def _dynamic(plate: list[Temporal]) -> Iterator[str]:
     if plate:
         yield f'  <dynamic numslices="{_SLICES_SHOWN}">'
         for first, later, lags in plate:
-            if any(lags):
+            if any(lags) and not first.table.variable.constant:
                 yield f'    <cpt id="{later.id}" order="1">'
                 yield f"      <parents>{' '.join(later.parents[len(first.parents) :])}</parents>"
                 yield f"      <probabilities>{' '.join(later.table.rows())}</probabilities>"
@@ -254,41 +311,20 @@ def _dynamic(plate: list[Temporal]) -> Iterator[str]:
         yield "  </dynamic>"
 
 
-def _cpt(entry: Entry, index: int, later: Entry | None) -> Iterator[str]:
+def _cpt(entry: Entry, made_up: Point | None, later: Entry | None) -> Iterator[str]:
+    """A position that is `made_up` is noted, so that it is not read as the node's own."""
     yield f'    <cpt id="{entry.id}" dynamic="plate">' if later else f'    <cpt id="{entry.id}">'
     yield from (f'      <state id="{state}" />' for state in entry.states)
     if entry.parents:
         yield f"      <parents>{' '.join(entry.parents)}</parents>"
     yield f"      <probabilities>{' '.join(entry.table.rows())}</probabilities>"
     notes = entry.notes(shown_label=legal(entry.table.variable.label)) | entry.exact_position()
-    if entry.table.variable.position is None:
-        notes["ontobn_position"] = "grid {} {}".format(*_on_grid(index))
+    if made_up:
+        notes["ontobn_position"] = "grid {} {}".format(*made_up)
     if later:
         notes |= {LATER_NOTES[key]: text for key, text in later.notes().items() if key in LATER_NOTES}
     yield from _property_lines(notes, "      ")
     yield "    </cpt>"
-
-
-def _on_grid(index: int) -> Point:
-    """Every node that GeNIe saves has a position."""
-    row, column = divmod(index, _GRID_COLUMNS)
-    return 80 + 140 * column, 50 + 80 * row
-
-
-def _centres(entries: Sequence[Entry], corner: Point) -> tuple[list[Point], Point]:
-    """Where each node is shown, and how far all were moved so that none is above or left of the `corner`."""
-    places = [entry.table.variable.position or _on_grid(index) for index, entry in enumerate(entries)]
-    right = max([0, *(corner[0] + _HALF_WIDTH - round(x) for x, _ in places)])
-    down = max([0, *(corner[1] + _HALF_HEIGHT - round(y) for _, y in places)])
-    return [(round(x) + right, round(y) + down) for x, y in places], (right, down)
-
-
-def _plate_box(centres: Sequence[Point]) -> str:
-    """GeNIe shows a panel at each side of the plate, so the nodes lie between these."""
-    right = max(x for x, _ in centres) + _HALF_WIDTH + _MARGIN + _PANEL_WIDTH
-    bottom = max(y for _, y in centres) + _HALF_HEIGHT + _MARGIN
-    widths = f'leftwidth="{_PANEL_WIDTH}" rightwidth="{_PANEL_WIDTH}"'
-    return f"      <plate {widths}>{_MARGIN} {_MARGIN} {right} {bottom}</plate>"
 
 
 def _appearance(entry: Entry, x: int, y: int) -> Iterator[str]:
@@ -298,7 +334,7 @@ def _appearance(entry: Entry, x: int, y: int) -> Iterator[str]:
     yield '        <interior color="e5f6f7" />'
     yield '        <outline color="000080" />'
     yield '        <font color="000000" name="Arial" size="8" />'
-    corners = x - _HALF_WIDTH, y - _HALF_HEIGHT, x + _HALF_WIDTH, y + _HALF_HEIGHT
+    corners = x - HALF_WIDTH, y - HALF_HEIGHT, x + HALF_WIDTH, y + HALF_HEIGHT
     yield f"        <position>{' '.join(map(str, corners))}</position>"
     if variable.table is None:
         yield f"        <comment>{PLACEHOLDER_NOTICE}</comment>"

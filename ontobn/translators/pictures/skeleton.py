@@ -42,7 +42,12 @@ def drawing_of(structure: Structure) -> Drawing:
     deduced = sum(len(support) > 1 for _, support in explained)
     notes = deduced <= MOST_NOTES and len(explained) <= MOST_ARCS_WITH_NOTES
     boxes = [
-        _box(node, structure.titles[node.id], shared=node.id in structure.shared) for node in structure.nodes
+        _box(
+            node,
+            structure.titles[node.id] + (" (constant)" if node.constant and structure.dynamic else ""),
+            shared=node.id in structure.shared,
+        )
+        for node in structure.nodes
     ]
     lines = [_line(structure, arc, support, notes=notes) for arc, support in explained]
     widest = sorted(structure.hidden_causes, key=lambda cause: -len(cause.effects))
@@ -140,9 +145,9 @@ def _keys(structure: Structure, *, deduced: bool) -> tuple[tuple[Key, ...], ...]
     hidden = "Hidden common cause" + (f" (and {undrawn:,} more)" if undrawn > 0 else "")
     kinds = {
         Key("Deduced from a chain", LineStyle(BLUE, WEIGHTS[2], DASHES)): deduced,
-        Key(
-            "One time step later", LineStyle(VERMILION, WEIGHTS[2], hollow=True), LAG_MARK
-        ): structure.dynamic,
+        Key("One time step later", LineStyle(VERMILION, WEIGHTS[2], hollow=True), LAG_MARK): any(
+            arc.lag for arc in structure.arcs
+        ),
         Key("Connecting, not causal", CONNECTING): any(arc.connecting for arc in structure.arcs),
         Key("Learnt from data, not causal", LEARNT): any(arc.learnt for arc in structure.arcs),
         Key("Concept not selected", UNSELECTED): not all(node.selected for node in structure.nodes),

@@ -148,6 +148,8 @@ def statement_in_words(one: Statement) -> str:
 
 
 def _change(old: Any, new: Any, *, ordered: bool) -> str:
+    if isinstance(old, bool):
+        return "no to yes" if new else "yes to no"
     if ordered or not isinstance(old, tuple):
         return " to ".join(repr(joined_names(side, "; ") if ordered else side) for side in (old, new))
     return ", ".join([*(f"-{v!r}" for v in old if v not in new), *(f"+{v!r}" for v in new if v not in old)])

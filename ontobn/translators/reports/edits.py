@@ -101,6 +101,8 @@ def _axiom_removed(owner: str, predicate: str) -> str:
 def _differences(old: Concept, new: Concept, hub: DependencyGraph) -> str:
     now = new._replace(parents=tuple(hub.concepts[iri].label for iri in new.parents))
     fields = [field for field in Concept._fields if getattr(old, field) != getattr(new, field)]
-    values = (getattr(now, field) for field in fields)
+    values = (
+        ("yes" if now.constant else "no") if field == "constant" else getattr(now, field) for field in fields
+    )
     texts = (joined_names(value) if isinstance(value, tuple) else value for value in values)
     return "; ".join(f"{field} now {text or 'none'}" for field, text in zip(fields, texts, strict=True))

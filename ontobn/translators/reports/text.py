@@ -42,6 +42,8 @@ def skeleton_lines(structure: Structure, *, most: int | None = None, explain: bo
             ("Input", "Hidden", "Observed", "Forward interface"), structure.roles, strict=True
         ):
             yield f"{title} ({len(ids):,}): {listed(labels(ids), 20) if ids else 'none'}"
+        if constants := [node.id for node in structure.nodes if node.constant]:
+            yield f"Constant over the stay ({len(constants):,}): {listed(labels(constants), 20)}"
     if filters := filters_in_words(structure):
         yield f"Only statements {filters}."
     yield from (f"Note: {note}" for note in structure.notes)

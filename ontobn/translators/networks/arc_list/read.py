@@ -118,7 +118,12 @@ def _node(
             fail(f"the sheet of concepts gives {name} other states.")
         synonyms = (*concept.other_labels, *concept.synonyms)
         new = Node(
-            concept.node_id or name, "", concept.label, states=states or concept.states, synonyms=synonyms
+            concept.node_id or name,
+            "",
+            concept.label,
+            states=states or concept.states,
+            synonyms=synonyms,
+            constant=concept.constant,
         )
     node = nodes.setdefault(concept or name, new)
     if new.states != node.states:

@@ -52,6 +52,7 @@ CONCEPT_HINTS = {
     "parents": "Broader concepts, with semicolons between them.",
     "synonyms": "Other names, with semicolons between them.",
     "states": "The values of its variable, in order, such as: absent; present",
+    "constant": "yes if it keeps one value over a stay, as age does.",
 }
 
 REVIEW = Columns(

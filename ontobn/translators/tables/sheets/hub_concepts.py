@@ -14,8 +14,10 @@ from ontobn.ontology.names import folded, is_short
 from ontobn.ontology.records import Concept
 from ontobn.translators.tables.rows import per_value, records
 from ontobn.translators.tables.sheets import slips
+from ontobn.translators.tables.sheets.further_columns import heading_of
 from ontobn.translators.tables.sheets.hub_cells import Sheet, conversion_fault, ordered
 from ontobn.translators.tables.sheets.hub_columns import XREF_PREFIXES
+from ontobn.translators.tables.sheets.hub_values import FLAGS
 
 ANY_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]+")
 _STATES = "the states must be two or more, all different, with semicolons between them."
@@ -29,6 +31,7 @@ def concepts_in(sheet: Sheet, base: str) -> list[Concept]:
         sheet.refuse(sheet.rows.column(column), partial(conversion_fault, role=column), slip=True)
     labels, node_ids = sheet.rows.column("concept"), sheet.texts("node_id")
     sheet.refuse(node_ids, _node_id_fault)
+    constant = _constant(sheet)
     columns = (
         _iris(sheet, base),
         labels,
@@ -41,6 +44,7 @@ def concepts_in(sheet: Sheet, base: str) -> list[Concept]:
         sheet.remarks(),
         [node_id or None for node_id in node_ids],
         per_value(lambda cells: ordered(chain(*map(split_values, cells))), sheet.numbered("rejected_causes")),
+        constant,
     )
     return records(Concept, columns)
 
@@ -90,6 +94,18 @@ def _states(sheet: Sheet) -> list[tuple[str, ...]]:
     sheet.refuse(cells, lambda cell: _STATES if len(states[cell]) == 1 else None, slip=True)
     sheet.refuse(cells, lambda cell: _STATES if len(set(states[cell])) < len(states[cell]) else None)
     return [states[cell] for cell in cells]
+
+
+def _constant(sheet: Sheet) -> list[bool]:
+    """A column of this name that says anything but yes or no stays the curator's own."""
+    heading = heading_of("constant", sheet.own)
+    if not (heading and are_flags(sheet.own[heading])):
+        return [False] * len(sheet.rows)
+    return [bool(FLAGS.get(cell.lower())) for cell in sheet.own.pop(heading)]
+
+
+def are_flags(cells: Iterable[str]) -> bool:
+    return all(not cell or cell.lower() in FLAGS or slips.is_blank(cell) for cell in set(cells))
 
 
 def _xrefs(sheet: Sheet) -> list[tuple[str, ...]]:

@@ -22,6 +22,7 @@ from ontobn.translators.tables.sheets.hub_columns import (
     STATEMENTS,
     XREF_PREFIXES,
 )
+from ontobn.translators.tables.sheets.hub_concepts import are_flags
 from ontobn.translators.tables.sheets.slips import NO_CONCEPT, is_error, is_odd
 from ontobn.translators.tables.sheets.unreviewed import review_marks
 from ontobn.translators.tables.writing import MAX_CELL_TEXT, Cell, Verbatim, Worksheet
@@ -48,6 +49,7 @@ def worksheets_of(graph: DependencyGraph) -> tuple[Worksheet, Worksheet]:
     concepts = _numbered("definition", [concept.definitions for concept in ordered])
     concepts |= _numbered("rejected_causes", [_rejected_cells(concept, names) for concept in ordered])
     concepts |= {key: [row[key] for row in rows] for key in CONCEPTS.known if key not in concepts}
+    concepts["constant"] = ["yes" if concept.constant else None for concept in ordered]
     choices: dict[str, Sequence[Cell]] = {"level": LEVELS, "lag": (0, 1), "stated_on": ("effect", "cause")}
     return (
         Worksheet(
@@ -155,6 +157,8 @@ def own_columns(
             return name in map(plain_heading, filled) or (
                 heading_of(name, headings) == heading and not reading_of(name, heading, cells).misfits
             )
+        if columns is CONCEPTS and plain_heading(heading) == "constant":
+            return "constant" in filled or are_flags(cells)
         is_known = known_names([heading], columns)[0] in columns.known
         return is_known or is_numbered(heading, numbered, columns) or bool(resembled(heading, unused))
 
