@@ -23,29 +23,56 @@ _TELLING = 2.0
 
 
 class Scores(NamedTuple):
-    """`cells` is (checked variables, cases), NaN for a blank. `plans` is explained in `Checker.plan_scores`."""
+    """`cells` is (checked variables, cases), NaN for a blank. `plans` is explained in `Split.scores`."""
 
     cells: Array
     plans: Array
 
 
+class Split(NamedTuple):
+    """The log-probability of each case's `findings`; and of the `rest` of its plan, given those and in `general`."""
+
+    findings: Array
+    rest: Array
+    general: Array
+
+    @property
+    def scores(self) -> Array:
+        """How much likelier the rest of a plan is for its own findings than for any.
+
+        Another patient's prescription is consistent with itself, so no single value of it looks wrong. But it is
+        as likely as ever in general, and unlikely for these findings, which puts this far below 1.
+        """
+        with np.errstate(invalid="ignore"):
+            found: Array = np.nan_to_num(np.exp(np.minimum(self.rest - self.general, 300)))
+        return found
+
+
 class Thresholds(NamedTuple):
-    """A cell or a plan is flagged if its score is below these."""
+    """A cell or a plan is flagged if its score is below these, or its ratio if they are `for_ratios`."""
 
     cells: Array
     plans: float
+    for_ratios: bool = False
 
 
 class Checker:
     """Checks some variables, given the findings or, if there are none, given all other values."""
 
-    def __init__(self, engine: Engine, checked: Sequence[int], given: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        checked: Sequence[int],
+        given: Sequence[int] = (),
+        cuts: list[list[int]] | None = None,
+    ) -> None:
         self.engine = engine
         self.checked = list(checked)
         self.given = list(given)
+        self._cuts = cuts
 
     def scores(self, codes: Codes) -> Scores:
-        return Scores(self.probabilities(codes), self.plan_scores(codes)[0])
+        return Scores(self.probabilities(codes), np.min([one.scores for one in self.splits(codes)], axis=0))
 
     def seconds(self, codes: Codes) -> float:
         """An estimate for `scores`."""
@@ -60,72 +87,71 @@ class Checker:
         parts = max(1, -(-codes.shape[1] // self._cases_at_once))
         estimate = self.engine.seconds_for_posteriors if self.given else self.engine.seconds_given_the_rest
         sample = codes[:, ::parts]
-        return parts * estimate(_only(sample, self.given) if self.given else sample, self.checked)
+        return parts * estimate(only(sample, self.given) if self.given else sample, self.checked)
 
     @property
     def _cases_at_once(self) -> int:
         return max(1, _CELLS_AT_ONCE // sum(self.engine.sizes))
 
     def _sides(self, codes: Codes, findings: Sequence[int]) -> Iterator[Codes]:
-        yield _only(codes, findings)
-        yield _only(codes, [variable for variable in self.checked if variable not in findings])
+        yield only(codes, findings)
+        yield only(codes, [variable for variable in self.checked if variable not in findings])
 
     def probabilities(self, codes: Codes) -> Array:
         """That of each recorded value. It is 0 for a value never seen, or where the other values are impossible."""
-        with time_limited(CHECKING, lambda: self._seconds_for_cells(codes), codes.size, FEWER_BLANKS):
-            return self._probabilities(codes)
-
-    def _probabilities(self, codes: Codes) -> Array:
         found = np.empty((len(self.checked), codes.shape[1]))
+        with time_limited(CHECKING, lambda: self._seconds_for_cells(codes), codes.size, FEWER_BLANKS):
+            for row, part, spread in self.spreads(codes):
+                found[row, part] = picked(spread, codes[self.checked[row], part])
+        return found
+
+    def spreads(self, codes: Codes) -> Iterator[tuple[int, slice, Array]]:
+        """The `distributions`, each with the place of its variable among the checked, for a part of the cases."""
         step = self._cases_at_once
         starts = range(0, codes.shape[1], step)
         for number, start in enumerate(starts, 1):
-            part = stage(f"part {number} of {len(starts)}", within="Inference")
-            with part if len(starts) > 1 else nullcontext():
-                self._fill(found[:, start : start + step], codes[:, start : start + step])
-        return found
-
-    def _fill(self, found: Array, codes: Codes) -> None:
-        cases = np.arange(codes.shape[1])
-        for row, variable, spread in zip(
-            found, self.checked, self.distributions(codes, self.checked), strict=True
-        ):
-            own = codes[variable]
-            picked = np.fmax(spread.take(np.maximum(own, 0, dtype=np.intp) * len(cases) + cases), 0.0)
-            row[:] = (
-                picked if own.min() >= 0 else np.where(own >= 0, picked, np.where(own == UNSEEN, 0.0, np.nan))
+            part, told = (
+                slice(start, start + step),
+                stage(f"part {number} of {len(starts)}", within="Inference"),
             )
+            with told if len(starts) > 1 else nullcontext():
+                for row, spread in enumerate(self.distributions(codes[:, part], self.checked)):
+                    yield row, part, spread
+
+    def evidence(self, codes: Codes) -> Codes:
+        """The values that others are judged by."""
+        return only(codes, self.given) if self.given else codes
 
     def distributions(self, codes: Codes, variables: Sequence[int]) -> Iterator[Array]:
         """What each variable is expected to be: (states, cases)."""
         if self.given:
-            return iter(self.engine.posteriors(_only(codes, self.given), variables).marginals)
+            return iter(self.engine.posteriors(self.evidence(codes), variables).marginals)
         return self.engine.given_the_rest(codes, variables)
 
-    def plan_scores(self, codes: Codes) -> tuple[Array, NDArray[np.intp]]:
-        """How much likelier the rest of a plan is for its own findings than for any; and by which of the `cuts`.
-
-        Another patient's prescription is consistent with itself, so no single value of it looks wrong. But it is
-        as likely as ever in general, and unlikely for these findings, which puts this ratio far below 1.
-        """
-        ratios = [np.zeros(codes.shape[1])]
-        if cuts := self.cuts():
-            with stage("whole plans", within="Inference"):
-                together = self.engine.posteriors(codes).log_likelihood
-            ratios = []
-            for number, findings in enumerate(cuts, 1):
-                with stage(f"whole plans, cut {number} of {len(cuts)}", within="Inference"):
-                    apart = sum(
-                        self.engine.posteriors(side).log_likelihood for side in self._sides(codes, findings)
-                    )
-                with np.errstate(invalid="ignore"):
-                    ratios.append(np.nan_to_num(together - apart, nan=-np.inf, neginf=-np.inf))
-        return np.exp(np.minimum(np.min(ratios, axis=0), 700)), np.argmin(ratios, axis=0)
+    def splits(self, codes: Codes) -> list[Split]:
+        """One for each of the `cuts`. With no cut, all is a finding."""
+        if not (cuts := self.cuts()):
+            return [Split(*np.zeros((3, codes.shape[1])))]
+        with stage("whole plans", within="Inference"):
+            together = self.engine.posteriors(codes).log_likelihood
+        found = []
+        for number, cut in enumerate(cuts, 1):
+            with stage(f"whole plans, cut {number} of {len(cuts)}", within="Inference"):
+                findings, general = (
+                    self.engine.posteriors(side).log_likelihood for side in self._sides(codes, cut)
+                )
+            with np.errstate(invalid="ignore"):
+                found.append(
+                    Split(findings, np.nan_to_num(together - findings, nan=-np.inf, neginf=-np.inf), general)
+                )
+        return found
 
     def cuts(self) -> list[list[int]]:
         """The sets of variables that count as findings: those given, or else the top few layers of the network."""
         if self.given:
             return [self.given]
+        if self._cuts is not None:
+            return self._cuts
         variables = self.engine.network.variables
         depth: dict[int, int] = {}
         for variable in map(
@@ -174,7 +200,13 @@ def calibrated(clean: Scores, rate: float) -> Thresholds:
     return Thresholds(limits[:-1], float(limits[-1]))
 
 
-def _only(codes: Codes, variables: Sequence[int]) -> Codes:
+def picked(spread: Array, own: NDArray[np.signedinteger]) -> Array:
+    """The probability of each case's `own` state: 0 if it was never seen, and NaN for a blank."""
+    found = np.fmax(spread.take(np.maximum(own, 0, dtype=np.intp) * len(own) + np.arange(len(own))), 0.0)
+    return found if own.min() >= 0 else np.where(own >= 0, found, np.where(own == UNSEEN, 0.0, np.nan))
+
+
+def only(codes: Codes, variables: Sequence[int]) -> Codes:
     kept = np.full_like(codes, -1)
     kept[list(variables)] = codes[list(variables)]
     return kept

@@ -76,6 +76,8 @@ class Binding:
     def plain(self, name: str) -> Encoding | None:
         """The encoding of a variable's column, if it needs no cleaning."""
         column, node = self.columns[name], self.mapping.nodes.get(name, _NO_SETTINGS)
+        if column in self.source.units:
+            return None
         return plain_encoding(
             self.source_of(name).values(column), column, node, self.mapping, self.states(name)
         )
@@ -91,6 +93,7 @@ class Binding:
             states=states,
             names=self.known[name][:2],
             usual=self.source.usual_in(column),
+            unit=self.source.units.get(column),
         )
         values.node = node
         return values
@@ -207,7 +210,15 @@ class Binding:
             return self.values(owner)
         node = self.mapping.nodes.get(owner or "", NodeMapping(unit=self.mapping.units.get(name)))
         raw, usual = self.source.values(column), self.source.usual_in(column)
-        values = Values(raw, column, replace(node, codes=False), self.mapping, names=[name], usual=usual)
+        values = Values(
+            raw,
+            column,
+            replace(node, codes=False),
+            self.mapping,
+            names=[name],
+            usual=usual,
+            unit=self.source.units.get(column),
+        )
         if not owner and values.unit:
             self.units[name] = values.unit.name
         return values

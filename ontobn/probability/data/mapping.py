@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ontobn.errors import OntobnError
+from ontobn.probability.data.kept_check import KeptCheck
 from ontobn.probability.data.units import heading_unit, unit_named
 
 MOST_FREQUENT = "most frequent"
@@ -104,6 +105,8 @@ class DataMapping:
     """In a table with one measurement a row: the columns that say what was measured, and hold the result."""
     summary: str | None = None
     """For the nodes that have none of their own."""
+    check: KeptCheck | None = None
+    """What a fit has learnt for the plan check."""
 
     def updated(self, other: "DataMapping") -> "DataMapping":
         """With what `other` says of reading a table, and with its rules."""

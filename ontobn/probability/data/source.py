@@ -1,7 +1,7 @@
 """Where cases come from. All cleaning is done on a column's distinct values, so a source only counts and looks up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ontobn.errors import OntobnError
 from ontobn.probability.data.matching import Headings
 from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally
@@ -34,6 +35,8 @@ class Source(ABC):
         """Values that cases are known to have, so that a row with one is not taken for a total."""
         self.marks: dict[str, str | None] = {}
         """What stands for `usual` in the columns that came from another file."""
+        self.units: Mapping[str, str] = {}
+        """Those that the file's format fixes for some columns, as a heading would."""
         self.identifiers: Collection[str] = ()
         """Columns that name a patient or a plan. They are no variable's, unless a mapping says so."""
 
@@ -67,6 +70,10 @@ class Source(ABC):
 
     @abstractmethod
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally: ...
+
+    @abstractmethod
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        """The states of all cases, or of about `most` that stand for them, in any order."""
 
     def quotient(self, dividend: Any, divisor: Any) -> Any:
         """Of operands or constants. Over zero it is infinite, but 0 / 0 is unknown."""

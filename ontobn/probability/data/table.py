@@ -1,8 +1,8 @@
 """Cases in memory, each column as its distinct values and a small number for each row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally, counted, tallied
 from ontobn.probability.sampling import code_type
 from ontobn.runtime import in_parallel
+
+Made = TypeVar("Made")
 
 
 class Column(NamedTuple):
@@ -42,6 +45,17 @@ class Column(NamedTuple):
         return Column(list(compress(self.values, held)), self.through(places))
 
 
+class PlanColumns(NamedTuple):
+    """Where each row is a plan in a file of its own: the headings of its `file` and its `patient`.
+
+    The patients' `ids` are whole, and only for joining. Their column leaves out a name or a birth date.
+    """
+
+    file: str
+    patient: str
+    ids: Column
+
+
 class Table(Source):
     """`read` gives the named columns, and the number of rows."""
 
@@ -57,15 +71,15 @@ class Table(Source):
         self._kept: NDArray[np.intp] | None = None
         self.keeps_blank_rows = False
         """Whether a row of empty cells between two cases of a file is a case too, as it is in a data frame."""
-        self.patient: str | None = None
-        self.file: str | None = None
-        """If each row was read from a file of its own, as a plan is: the columns of its patient, and of that file."""
+        self.plans: PlanColumns | None = None
         self.joined: set[str] = set()
         """The fetched columns that came from a table with one row for each identifier."""
         self._read = read
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}
         self.rows = 0
+        self.is_batch = False
+        """Whether the job goes on with further rows of a longer table."""
 
     def fetch(self, names: Iterable[str]) -> None:
         wanted = sorted(names, key=self.names.index)
@@ -111,6 +125,10 @@ class Table(Source):
     def _number(self, row: int) -> int:
         return 1 + (row if self._kept is None else int(self._kept[row]))
 
+    def once(self, name: Hashable, make: Callable[[], Made]) -> Made:
+        """Something that does not depend on the rows, and so is made for only the first batch of a longer table."""
+        return make()
+
     def coded(self, lookups: Sequence[Lookup]) -> list[NDArray[np.signedinteger]]:
         """Each variable's state in each row."""
         return [
@@ -120,6 +138,13 @@ class Table(Source):
 
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally:
         return tallied(self.coded(lookups), families, sizes)
+
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        rows = np.random.default_rng(0).choice(self.rows, min(most, self.rows), replace=False)
+        blank = np.full(len(rows), -1)
+        return np.array(
+            [one[1][self.columns[one[0]].codes[rows]] if one else blank for one in lookups], np.int32
+        )
 
     def _count(self, name: str) -> Array:
         values, codes = self.columns[name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ontobn.ontology.expressions import grouped
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.data.evidence import Observations
 from ontobn.probability.data.names import resolved
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.likelihoods import with_likelihoods
 from ontobn.probability.inference.queries import ImpossibleEvidenceError, Posteriors, Predictions
@@ -21,7 +23,6 @@ from ontobn.probability.interventions.effects import (
     EmptyStratum,
     Intervention,
     Obstacle,
-    Shrunk,
     Unmeasured,
 )
 from ontobn.probability.interventions.positivity import Basis
@@ -151,15 +152,15 @@ def predictions_after(
     hopeless, notes = {}, [*settings.notes, *_notes(intervention, effects)]
     for name, effect in zip(targets, effects.values(), strict=True):
         lacking = np.isnan(effect.marginals[0])
-        if effect.obstacles and lacking.all():
+        if effect.obstacles and lacking.all() and not cases.table.is_batch:
             hopeless[name] = effect.obstacles[0][0]
         for alike in grouped((_kind(one), (one, rows)) for one, rows in effect.obstacles).values():
             obstacle = min(alike, key=lambda pair: pair[1].min())[0]
             lacking[rows := np.concatenate([rows for _, rows in alike])] = False
             for row in rows.tolist():
                 remarks.setdefault(row, []).append(f"the effect on {name} is not identified")
-            said = f"In {counted(len(rows), 'row')}, such as {cases.table.omissions.place_of(rows.min() + 1)}"
-            notes.append(Message(f"{said}, the effect on {name} {_verdict(obstacle)}. ", reason(obstacle)))
+            words = partial(_not_identified_in, cases.table.place_of(rows.min()), name, obstacle)
+            notes.append(Summed((name, repr(_kind(obstacle))), words, len(rows)))
         impossible |= lacking
     if hopeless:
         raise NotIdentifiedError(hopeless)
@@ -168,6 +169,11 @@ def predictions_after(
         notes.insert(0, f"{said}: they were observed without the intervention, which may change them.")
     marginals = [effect.marginals for effect in effects.values()]
     return Predictions(cases, variables, marginals, np.flatnonzero(impossible).tolist(), remarks, notes)
+
+
+def _not_identified_in(first: str, name: str, obstacle: Obstacle, rows: int) -> str:
+    said = f"In {counted(rows, 'row')}, such as {first}"
+    return Message(f"{said}, the effect on {name} {_verdict(obstacle)}. ", reason(obstacle))
 
 
 def _kind(obstacle: Obstacle) -> Obstacle:
@@ -225,8 +231,6 @@ def _lacks_cases(obstacle: Obstacle) -> bool:
 
 
 def _verdict(obstacle: Obstacle) -> str:
-    if isinstance(obstacle, Shrunk):
-        return "cannot be estimated from this model"
     return "cannot be estimated, for want of cases" if _lacks_cases(obstacle) else "cannot be identified"
 
 
@@ -234,14 +238,6 @@ def reason(obstacle: Obstacle) -> Message:
     """What is at fault, and the way out."""
     if isinstance(obstacle, Unmeasured):
         return Message("It was learnt with no data, so its tables prove nothing. Measure it, and fit again.")
-    if isinstance(obstacle, Shrunk):
-        why = (
-            "too many of its cases had blanks. Fit again with a small prior"
-            if obstacle.has_counts
-            else "the model's file keeps no counts. Fit again, and save the model as .json"
-        )
-        said = f"Smoothing may have shrunk the effects in the table of {obstacle.variable}. That cannot be undone"
-        return Message(f"{said}, since {why}; or use 'adjust' with ", Setting("data"), ".")
     if isinstance(obstacle, EmptyStratum):
         stratum = listed([f"{name}={state}" for name, state in obstacle.stratum], 20)
         lack = "has the probability 0" if obstacle.basis is Basis.IMPOSSIBLE else "no case was in"

@@ -9,6 +9,7 @@ import numpy as np
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.checking.cross_validation import with_check
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
@@ -23,9 +24,7 @@ from ontobn.probability.from_structure import (
     unrolled_ends,
     with_constants,
 )
-from ontobn.probability.learning.estimation import Smoothing, families_of, learn, shapes_of
-from ontobn.probability.learning.main_effects import flattening_notes
-from ontobn.probability.learning.smoothing import leaning
+from ontobn.probability.learning.estimation import families_of, learn, shapes_of
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.structure.added import Additions
@@ -81,7 +80,7 @@ def training_mapping(row: BayesianNetwork, given: DataMapping | None, hidden: Na
     mapping = given or row.mapping or DataMapping()
     nodes = {name: mapping.nodes.get(name, NodeMapping()) for name in row.by_id}
     nodes |= {name: replace(nodes[name], hidden=True) for name in resolved(row.aliases, hidden)}
-    return replace(mapping, nodes=nodes)
+    return replace(mapping, nodes=nodes, check=None)
 
 
 def with_learnt_states(row: BayesianNetwork, mapping: DataMapping) -> set[str]:
@@ -169,10 +168,7 @@ def fitted(
             )
             network = _with_arcs(network, added.arcs, dynamic=False)
         tally = source.tally(lookups, families_of(network), [len(one.states) for one in variables])
-        learnt = learn(
-            network, tally, prior=prior, prior_cases=prior_cases, seed=seed, chosen=_smoothing(options)
-        )
-        notes += flattening_notes(learnt.network)
+        learnt = learn(network, tally, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = None, int(tally.weights.sum())
         rows = int(tally.complete[0].counts.sum()) + incomplete
     summary = FitSummary(
@@ -183,6 +179,7 @@ def fitted(
         pruned=tuple(lacking),
         prior=prior,
         objective=learnt.objective,
+        passes=learnt.passes,
         prior_cases=prior_cases,
         patients=patients,
         omissions=source.omissions,
@@ -193,15 +190,8 @@ def fitted(
     if added.arcs:
         skeleton = skeleton or model.structure
         skeleton = replace(skeleton, arcs=(*skeleton.arcs, *added.arcs))
-    return BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
-
-
-def _smoothing(options: FitOptions) -> Smoothing:
-    if not options.restraints:
-        return leaning
-    from ontobn.probability.learning.flat_priors import flat_or_leaning
-
-    return flat_or_leaning
+    result = BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
+    return result if timing else with_check(result, binding, lookups)
 
 
 def _check_prunable(row: BayesianNetwork, lacking: Sequence[str], binding: Binding, *, allowed: bool) -> None:
