@@ -29,6 +29,7 @@ GROUPS = (
     "interventions",
     "temporal",
     "clinic",
+    "dicom",
     "databases",
     "explorer",
     "sweep",

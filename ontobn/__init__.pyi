@@ -8,6 +8,7 @@ from .api.batches import in_batches as in_batches
 from .api.building import BuiltHub as BuiltHub
 from .api.building import build as build
 from .api.building import build_files as build_files
+from .api.case_tables import cases as cases
 from .api.changes import Change as Change
 from .api.citing import CitationChange as CitationChange
 from .api.citing import cite as cite

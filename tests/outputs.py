@@ -65,6 +65,7 @@ JOBS = {
         lambda: ontobn.match_columns("hub.csv", "cases.csv", columns={"A": "Plan"}),
     ),
     "sample": Job("sample @model.json -n 5 -o", "--seed 1 -n 9", TABLES, lambda: ontobn.sample("model.json", 3)),
+    "cases": Job("cases cases.csv -o", "stays.csv --help", TABLES, lambda: ontobn.cases("cases.csv")),
     "predict": Job(
         "predict @model.json @cases.csv --target A --id Plan -o", "--target B", TABLES,
         lambda: ontobn.predict("model.json", "cases.csv", "C", id="Plan"),

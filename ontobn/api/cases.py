@@ -151,7 +151,7 @@ def _as_file(name: str | os.PathLike[str]) -> Path:
     # As a path, a URL has lost a slash. It is not repeated, since it may hold a password.
     if is_url(name) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(name)):
         raise OntobnError(
-            "Only fit, flag, predict and monitor read from a database, given its URL alone and as text. "
+            "Only cases, fit, flag, predict and monitor read from a database, given its URL alone and as text. "
             "Give a file or a data frame here."
         )
     if not os.fspath(name):  # As a path, it would be the working folder.
@@ -245,6 +245,7 @@ def read_cases(
     known = model.aliases
     mapping = mapping or model.mapping or DataMapping()
     table = open_table(data, [*expected_names(known, mapping), *extra], mapping, id=id)
+    extra = [*extra, table.plans.file] if table.plans else extra
     return cases_of(table, model, known, mapping, ignoring=ignoring, extra=extra, rules=rules, strict=strict)
 
 

@@ -1,4 +1,4 @@
-"""The commands that give a network its probabilities: fit, match-columns and elicit."""
+"""The commands that give a network its probabilities: fit, cases, match-columns and elicit."""
 
 import re
 from contextvars import Context
@@ -13,15 +13,18 @@ from ontobn.cli.model_options import (
     DatabaseQuery,
     DatabaseTable,
     DataFile,
+    DataOrDatabase,
     DateOrder,
     JoinColumn,
     Seed,
     SeverityOrders,
     SliceLength,
+    TableOutputs,
     data_of,
     evidence,
     note_all,
     open_model,
+    put_table,
 )
 from ontobn.cli.options import MODEL_SUFFIXES, Force, check_outputs, check_review, outputs_option, write
 from ontobn.files import as_path, format_suffix, is_among
@@ -142,6 +145,24 @@ def fit(
     assert model.summary
     console.show(model.summary.lines())
     note_all(model.summary.notes)
+
+
+@app.command()
+def cases(
+    data: DataOrDatabase,
+    id: JoinColumn = None,
+    mapping: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Rename, recode, derive and filter, as for fit.")
+    ] = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
+    outputs: TableOutputs = None,
+    force: Force = False,
+) -> None:
+    """Show tables and DICOM plans as the one table that other commands see."""
+    check_outputs(outputs, (".csv", ".tsv", ".xlsx", ".parquet"), kinds.CASES, force=force)
+    frame = ontobn.cases(data_of(data), id=id, mapping=mapping, table=table, query=query)
+    put_table(frame, outputs, force=force)
 
 
 @app.command("match-columns")

@@ -62,6 +62,8 @@ def upload_many(
     *,
     multiple: bool = True,
 ) -> ui.button:
+    """With no `suffixes`, it takes any file."""
+
     async def take(event: events.MultiUploadEventArguments) -> None:
         files = [MemoryFile(plain_name(one.name), await one.read()) for one in event.files]
         field.reset()
@@ -84,7 +86,9 @@ def upload_many(
     )
     told = "all => emit(all.map(one => [one.file.name, one.failedPropValidation != 'accept']))"
     field.on("rejected", refuse, js_handler=told)
-    field.classes("hidden").props.update({"accept": ",".join([*suffixes, ".gz"]), "data-upload": label})
+    field.classes("hidden").props["data-upload"] = label
+    if suffixes:
+        field.props["accept"] = ",".join([*suffixes, ".gz"])
     # In the browser, since it opens a file chooser only in answer to a click.
     pick = f"() => runMethod({field.id}, 'pickFiles', [])"
     return button(label, icon="upload").on("click", js_handler=pick)

@@ -9,7 +9,7 @@ from ontobn.api.adjusting import CheckedSet
 from ontobn.api.estimating import estimate
 from ontobn.explorer.listing import listing
 from ontobn.explorer.models.parts import OptionalFile
-from ontobn.explorer.models.tables import TABLES
+from ontobn.explorer.models.tables import CaseFiles
 from ontobn.explorer.models.wording import in_controls
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import heading, hint
@@ -30,7 +30,7 @@ class Estimates(ui.column):
         with self.classes("x-card a-effects"):
             with ui.row().classes("c-bar"):
                 heading("The effect in your data")
-                self.table = OptionalFile(visit, "Upload patients", TABLES, reread)
+                self.table = CaseFiles(visit, "Upload patients", reread, what="patients", optional=True)
                 self.mapping = OptionalFile(visit, "Upload their mapping", [".toml"], reread)
                 self._main_effects = ui.checkbox("Main effects", value=False, on_change=redo)
                 self._main_effects.tooltip("Estimate by a regression, where strata are too small to compare")

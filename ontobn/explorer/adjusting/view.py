@@ -176,12 +176,14 @@ class _Adjust:
                 self._show_notice(error)
 
     def _answered(self, study: Study) -> Overview:
-        hub, recipe, table = hub_of(self._visit), self._visit.recipe, self._estimates.table.path
+        hub, recipe, table = hub_of(self._visit), self._visit.recipe, self._estimates.table.inputs
         if self._is_unread:
             self._is_unread, self._cohort = False, None
             try:
                 self._cohort = (
-                    open_cohort(hub, table, self._estimates.mapping.path, study[:2]) if table else None
+                    open_cohort(hub, table, self._estimates.mapping.path, study[:2], table.id)
+                    if table
+                    else None
                 )
             except CancelledError:
                 raise
@@ -258,7 +260,7 @@ class _Adjust:
         self._verdict = None
         self._desk.visible = self._downloads.visible = False
         self._notice.visible = True
-        self._estimates.visible = bool(self._estimates.table.path)  # So that it can be taken back.
+        self._estimates.visible = bool(self._estimates.table.inputs)  # So that it can be taken back.
         self._estimates.show(None)
         with self._notice.clear():
             if error is None:

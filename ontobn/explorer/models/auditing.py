@@ -13,10 +13,9 @@ from ontobn.explorer.models.node_rows import Purpose
 from ontobn.explorer.models.parts import ResultPane, probability_table, run_bar, show_notes
 from ontobn.explorer.models.reviewing import offer_review
 from ontobn.explorer.models.samples import training_cases
-from ontobn.explorer.models.tables import table_choice
+from ontobn.explorer.models.tables import Inputs, table_choice
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download
-from ontobn.files import MemoryFile
 from ontobn.translators.reports import data_audits
 
 _PURPOSE = Purpose(for_fit=True, unmatched="With no column, it counts as latent.")
@@ -43,7 +42,7 @@ class AuditPanel:
             "Give a table with a row for each case, to see which arcs it supports and which are missing.",
         )
 
-    async def _take(self, file: MemoryFile) -> None:
+    async def _take(self, file: Inputs) -> None:
         self._run.visible = False
         await self._picker.take(file)
 

@@ -14,10 +14,10 @@ from ontobn.cells.dates import ORDERS
 from ontobn.explorer.models.choices import Choices
 from ontobn.explorer.models.node_rows import NodeList, Purpose
 from ontobn.explorer.models.parts import OptionalFile, ResultPane, field, show_notes
+from ontobn.explorer.models.tables import Inputs
 from ontobn.explorer.models.wording import worded
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download
-from ontobn.files import MemoryFile
 from ontobn.reasoning.wording import listed
 from ontobn.translators.reports.column_matches import matched_in_words
 
@@ -43,7 +43,7 @@ class ColumnPicker:
         started: Callable[[ColumnMatch], None] = lambda _: None,
         settings: Callable[[], dict[str, Any]] = dict,
     ) -> None:
-        self.file: MemoryFile | None = None
+        self.file: Inputs | None = None
         self._visit, self._model, self._purpose = visit, model, purpose
         self._changed, self._started, self._settings = changed, started, settings
         self._choices = Choices()
@@ -69,7 +69,7 @@ class ColumnPicker:
                     button("Download the mapping", partial(self._download, name), icon="download")
         self._box.visible = False
 
-    async def take(self, file: MemoryFile | None, start: dict[str, Any] | None = None) -> None:
+    async def take(self, file: Inputs | None, start: dict[str, Any] | None = None) -> None:
         """The choices so far hold for a table with the same headings. `start` is a mapping to begin with."""
         self.file, self._start, self._is_new, self._box.visible = file, start, True, bool(file)
         self._title.text, self._asked = file.name if file else "", None
@@ -134,6 +134,7 @@ class ColumnPicker:
         """A new table is first matched with no choices, since it may lack their columns."""
         request = {
             "data": self.file,
+            "id": self.file and self.file.id,
             "mapping": self._mapping.path or self._start,
             "for_fit": self._purpose.for_fit,
         }

@@ -22,10 +22,9 @@ from ontobn.explorer.models.parts import (
 )
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import stays
-from ontobn.explorer.models.tables import table_choice
+from ontobn.explorer.models.tables import Inputs, table_choice
 from ontobn.explorer.visit import DRAWING, Visit
 from ontobn.explorer.widgets import button, download, hint
-from ontobn.files import MemoryFile
 from ontobn.probability.columns.outcomes import Outcome
 from ontobn.probability.temporal.long_tables import one_slice
 from ontobn.reasoning.wording import listed
@@ -72,7 +71,7 @@ class CoursesPanel:
             "Give a table with a row for each patient and time. You then match its columns to the nodes.",
         )
 
-    async def _take(self, file: MemoryFile) -> None:
+    async def _take(self, file: Inputs) -> None:
         self._bar.visible = False
         await self._stays.take(file)
 

@@ -16,10 +16,9 @@ from ontobn.explorer.models.parts import ResultPane, probability_table, run_bar,
 from ontobn.explorer.models.reviewing import offer_review, own_hub
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import has_tables, training_cases
-from ontobn.explorer.models.tables import table_choice
+from ontobn.explorer.models.tables import Inputs, table_choice
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, table
-from ontobn.files import MemoryFile
 from ontobn.probability.data.summary import FitSummary
 from ontobn.probability.learning.fitting import MissingColumnsError
 from ontobn.probability.structure.added import Additions
@@ -64,7 +63,7 @@ class FitPanel:
             f"Give a table with a row for each {rows}. You then match its columns to the nodes.{caution}",
         )
 
-    async def _take(self, file: MemoryFile) -> None:
+    async def _take(self, file: Inputs) -> None:
         self._run.visible = False
         await self._picker.take(file)
 

@@ -12,7 +12,6 @@ from ontobn.api.models import Model
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
 from ontobn.explorer.models.parts import (
-    OptionalFile,
     ResultPane,
     field,
     probability_table,
@@ -21,10 +20,9 @@ from ontobn.explorer.models.parts import (
 )
 from ontobn.explorer.models.roles import ColumnRole
 from ontobn.explorer.models.samples import plans_with_slips
-from ontobn.explorer.models.tables import TABLES, table_choice
+from ontobn.explorer.models.tables import CaseFiles, Inputs, header_names, table_choice
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, table
-from ontobn.files import MemoryFile
 from ontobn.ontology.listing import joined_names
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.reasoning.wording import counted, listed
@@ -62,7 +60,14 @@ class PlansPanel:
                 )
                 self._given.props("stack-label display-value='All other values'")
                 self._rate = field(ui.select(_RATES, label="False alarms", value=0.05), self._again)
-                self._held_out = OptionalFile(visit, "Calibrate on clean plans", TABLES, self._take_clean)
+                self._held_out = CaseFiles(
+                    visit,
+                    "Calibrate on clean plans",
+                    self._take_clean,
+                    header_names(model),
+                    optional=True,
+                    what="clean plans",
+                )
             self._clean = ColumnPicker(visit, model, _CLEAN_PLANS, "clean plans", self._changed)
         self._run = run_bar(self._check)
         options.bind_visibility_from(self._run)
@@ -70,11 +75,11 @@ class PlansPanel:
         self._outcome.empty(
             "fact_check",
             "Find the unusual values in a file of plans",
-            "Give a table with a row for each plan. You then match its columns to the nodes. "
+            "Give DICOM plans, or a table with a row for each plan. You then match its columns to the nodes. "
             "The synthetic plans have a slip in every tenth row.",
         )
 
-    async def _take(self, file: MemoryFile) -> None:
+    async def _take(self, file: Inputs) -> None:
         self._run.visible = False
         await self._plans.take(file)
 
@@ -82,7 +87,7 @@ class PlansPanel:
         """They most likely come from the same export as the plans."""
         self._changed()
         match = await self._plans.settled()
-        await self._clean.take(self._held_out.path, match.mapping if match else None)
+        await self._clean.take(self._held_out.inputs, match.mapping if match else None)
 
     def _changed(self) -> None:
         self._has_run = False
@@ -103,7 +108,7 @@ class PlansPanel:
 
     async def _check(self) -> None:
         clean, match = await self._clean.settled(), await self._plans.settled()
-        if not match or (self._held_out.path and not clean):
+        if not match or (self._held_out.inputs and not clean):
             return
         self._has_run, plans = True, self._plans.file
         options: dict[str, Any] = {

@@ -83,7 +83,9 @@ def preview_of(
     binding, faults = _bound(table, row, usable)
     left_out = _fetched(table, binding, training=training)
     unused, learnt = binding.unused, with_learnt_states(row, mapping) if training else set()
-    guesses = guesses_among(unused, is_long=is_long)
+    guesses = guesses_among([*unused, *sorted(table.identifiers)], is_long=is_long)
+    if table.plans:
+        guesses = guesses._replace(plan=table.plans.file)
     hidden = {name for name, node in mapping.nodes.items() if node.hidden}
     settled = {*binding.columns, *hidden, *faults}
     lacking = [name for name in row.by_id if name not in settled]

@@ -45,7 +45,16 @@ def key_columns(
 ) -> tuple[str, str]:
     """The column of each by which two tables are joined. `ids` are the names that the user gave for it."""
     named = [[table.column_named(name) for name in ids] for table in (first, second)]
+    patients = [name for name in second.names if _PATIENT.fullmatch(name_key(name))]
     for own, other in zip(*named, strict=True):
+        if (
+            first.plans
+            and own != first.plans.patient
+            and own in first.identifiers
+            and other
+            and len(patients) == 1
+        ):
+            return first.plans.patient, patients[0]  # Two patients' plans may have the same label.
         if own and other:
             return own, other
     own, other = (next(filter(None, columns), None) for columns in named)
@@ -56,8 +65,8 @@ def key_columns(
 
     shared = shared_columns(first, second)
     evident = [(name, shared[name]) for name in shared if names_identifier(name)]
-    if first.plans and not evident:
-        evident = [(first.plans.patient, name) for name in second.names if _PATIENT.fullmatch(name_key(name))]
+    if first.plans and patients:
+        evident = [(first.plans.patient, name) for name in patients]
     if not evident and not first.plans:
         spare = spare_columns(shared, expected)
         evident = [(name, shared[name]) for name in spare if not _NO_IDENTIFIER.fullmatch(name_key(name))]

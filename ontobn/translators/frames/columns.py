@@ -25,13 +25,19 @@ def finished(
     notes: Sequence[str],
     later: Mapping[str, Any] = {},
 ) -> pd.DataFrame:
-    """With the id column copied, under its own heading unless a result has that; the `later` columns; and the notes."""
-    if id:
+    """With the id column copied, under its own heading unless a result has that; the `later` columns; and the notes.
+
+    A DICOM plan always has its file, which is its id unless another is given.
+    """
+    file = cases.table.plans.file if cases.table.plans else None
+    if id := id or file:
         column = cases.table.column(id)
         heading = f"{column}_id" if column in frame or column in later else column
         frame[heading] = cases.texts(column).take(rows)
         frame.attrs["id"] = heading
     for name, values in later.items():
         frame[name] = values
+    if file and file not in frame:
+        frame[file] = cases.texts(file).take(rows)
     frame.attrs["notes"] = [*cases.notes, *notes]
     return frame

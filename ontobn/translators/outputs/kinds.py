@@ -30,6 +30,7 @@ PREDICTIONS = "predictions"
 COURSES = "courses"
 RANKING = "ranking"
 SAMPLE = "synthetic cases"
+CASES = "cases as they are read"
 TABLE = "table"
 """Any other data frame."""
 

@@ -13,7 +13,7 @@ from ontobn.translators.outputs.layouts import kind_of_columns
 from ontobn.translators.outputs.replacing import Output
 
 _CHARTS = (".svg", ".png", ".pdf")
-_FRAME_KINDS = (kinds.FLAGS, kinds.PREDICTIONS, kinds.COURSES, kinds.RANKING, kinds.SAMPLE)
+_FRAME_KINDS = (kinds.FLAGS, kinds.PREDICTIONS, kinds.COURSES, kinds.RANKING, kinds.SAMPLE, kinds.CASES)
 
 
 class Savable(Protocol):
