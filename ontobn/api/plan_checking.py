@@ -210,6 +210,11 @@ def _threshold_options(
         return ThresholdOptions(threshold, false_alarms)
     settings = plans.cases.binding.mapping if mapping is None else mapping_for(plans.model, mapping)
     clean = read_cases(
-        plans.model, held_out, mapping=settings, id=id if len(inputs_of(held_out)) > 1 else None, strict=True
+        plans.model,
+        held_out,
+        mapping=settings,
+        id=id if len(inputs_of(held_out)) > 1 else None,
+        rules=plans.rules,
+        strict=True,
     )
     return ThresholdOptions(threshold, false_alarms, clean)

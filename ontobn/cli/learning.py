@@ -19,6 +19,7 @@ from ontobn.cli.model_options import (
     Seed,
     SeverityOrders,
     SliceLength,
+    SliceSummary,
     TableOutputs,
     data_of,
     evidence,
@@ -102,11 +103,12 @@ def fit(
         Option(
             "--time",
             metavar="COL",
-            help="For a dynamic network: the column of days, other numbers, or dates.",
+            help="For a dynamic network: the column of times: numbers, dates, or such as 37:15.",
         ),
     ] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    summary: SliceSummary = None,
     dates: DateOrder = None,
     seed: Seed = 0,
     force: Force = False,
@@ -135,6 +137,7 @@ def fit(
         time=time,
         slice=slice,
         severity=severities(severity),
+        summary=summary,
         dates=dates,
         seed=seed,
     )
@@ -151,6 +154,13 @@ def fit(
 def cases(
     data: DataOrDatabase,
     id: JoinColumn = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="COL", help="Give a row for each patient and slice of this time."),
+    ] = None,
+    slice: SliceLength = None,
+    summary: SliceSummary = None,
+    dates: DateOrder = None,
     mapping: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Rename, recode, derive and filter, as for fit.")
     ] = None,
@@ -161,7 +171,17 @@ def cases(
 ) -> None:
     """Show tables and DICOM plans as the one table that other commands see."""
     check_outputs(outputs, (".csv", ".tsv", ".xlsx", ".parquet"), kinds.CASES, force=force)
-    frame = ontobn.cases(data_of(data), id=id, mapping=mapping, table=table, query=query)
+    frame = ontobn.cases(
+        data_of(data),
+        id=id,
+        time=time,
+        slice=slice,
+        summary=summary,
+        dates=dates,
+        mapping=mapping,
+        table=table,
+        query=query,
+    )
     put_table(frame, outputs, force=force)
 
 
@@ -170,6 +190,10 @@ def match_columns(
     network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
     data: DataFile,
     id: JoinColumn = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="COL", help="In a long table, the column of times. Else it is guessed."),
+    ] = None,
     columns: Annotated[
         list[str] | None,
         Option(
@@ -192,6 +216,7 @@ def match_columns(
     ] = False,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    summary: SliceSummary = None,
     dates: DateOrder = None,
     decimal: Annotated[str | None, Option(metavar="MARK", help="'.' or ',', for numbers like 7.000.")] = None,
     outputs: Annotated[list[Path] | None, outputs_option(".toml")] = None,
@@ -212,6 +237,7 @@ def match_columns(
         open_model(network),
         data_of(data),
         id=id,
+        time=time,
         columns={
             node: column or None for node, column in (_split(one, "=", "NODE=COL") for one in columns or ())
         },
@@ -221,6 +247,7 @@ def match_columns(
         for_fit=for_fit,
         slice=slice,
         severity=severities(severity),
+        summary=summary,
         dates=dates,
         decimal=decimal,
     )

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -41,3 +42,22 @@ def test_a_database(tmp_path):
         )
     frame = ontobn.cases(f"duckdb://{tmp_path}/c.duckdb", table="plans")
     assert frame.to_numpy().tolist() == [["000", 0], ["001", 0.5], ["002", 1]]
+
+
+def test_slices_of_a_series_agree_with_a_pivot_by_pandas():
+    random = np.random.default_rng(0)
+    hours, stays = random.permutation(4000)[:300] / 100, random.choice(["01", "02", "03"], 300)
+    series = pd.DataFrame(
+        {
+            "Stay": stays,
+            "Time": hours,
+            "Parameter": random.choice(["HR", "Urea"], 300),
+            "Value": random.integers(50, 99, 300),
+        }
+    )
+    outcomes = pd.DataFrame({"Stay": ["03", "02", "01", "04"], "Died": ["yes", "no", "no", "no"]})
+    frame = ontobn.cases([series, outcomes], id="Stay", time="Time", slice=24, summary="mean")
+    pivot = series.pivot_table("Value", ["Stay", hours // 24], "Parameter")
+    assert frame[["HR", "Urea"]].to_numpy() == pytest.approx(pivot.to_numpy())
+    assert frame["Stay"].tolist() == ["01", "01", "02", "02", "03", "03"]
+    assert frame["Died"].tolist() == ["no"] * 4 + ["yes"] * 2

@@ -9,24 +9,30 @@ import numpy as np
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.checking.cross_validation import with_check
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
-from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.source import Source
 from ontobn.probability.data.summary import FitSummary
-from ontobn.probability.data.table import Table
 from ontobn.probability.data.training import hidden_variable, observed_variable
-from ontobn.probability.from_structure import bare_variables, check_sizes, unrolled_ends
-from ontobn.probability.learning.estimation import Smoothing, families_of, learn, shapes_of
-from ontobn.probability.learning.main_effects import flattening_notes
-from ontobn.probability.learning.smoothing import leaning
+from ontobn.probability.from_structure import (
+    as_dynamic,
+    bare_variables,
+    check_sizes,
+    constants_of,
+    unrolled_ends,
+    with_constants,
+)
+from ontobn.probability.learning.estimation import families_of, learn, shapes_of
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network, Variable
 from ontobn.probability.structure.added import Additions
+from ontobn.probability.temporal.constants import over_time
 from ontobn.probability.temporal.learning import learn_process
-from ontobn.probability.temporal.long_tables import one_slice, sliced
-from ontobn.probability.temporal.slices import completed, is_dynamic, variable_of
-from ontobn.probability.temporal.timeline import Timeline
+from ontobn.probability.temporal.long_tables import one_slice
+from ontobn.probability.temporal.slices import completed, is_dynamic, is_later, variable_of
+from ontobn.probability.temporal.stays import long_table, summed_up, training_timeline
 from ontobn.reasoning.pruning.removal import without_nodes
 from ontobn.reasoning.restraints import Restraints
 from ontobn.reasoning.structure import Arc, Structure
@@ -74,7 +80,7 @@ def training_mapping(row: BayesianNetwork, given: DataMapping | None, hidden: Na
     mapping = given or row.mapping or DataMapping()
     nodes = {name: mapping.nodes.get(name, NodeMapping()) for name in row.by_id}
     nodes |= {name: replace(nodes[name], hidden=True) for name in resolved(row.aliases, hidden)}
-    return replace(mapping, nodes=nodes)
+    return replace(mapping, nodes=nodes, check=None)
 
 
 def with_learnt_states(row: BayesianNetwork, mapping: DataMapping) -> set[str]:
@@ -94,6 +100,9 @@ def fitted(
     prior, prior_cases, _, timing, seed, connect, restraints = options
     if restraints and not prior_cases:
         model = _without_learnt_arcs(model)
+    if timing:
+        model = over_time(model, {name: node.constant for name, node in mapping.nodes.items()})
+        source = long_table(source, one_slice(model).aliases, mapping)
     row = one_slice(model) if timing else model
     relearnt = set() if prior_cases else with_learnt_states(row, mapping)
     binding = Binding(source, row, row.aliases, mapping, training=True)
@@ -107,6 +116,9 @@ def fitted(
         kept = {name: replace(mapping.nodes[name], hidden=True) for name in lacking if name in row.by_id}
         mapping = replace(mapping, nodes={**mapping.nodes, **kept})
         lacking = [name for name in lacking if name not in kept]
+    if timing:
+        model, mapping, slicing, remarks = summed_up(model, binding, mapping, *timing)
+        row, notes = one_slice(model), [*notes, *remarks]
 
     progress.info("Counting")
     trained = (
@@ -124,9 +136,8 @@ def fitted(
     skeleton, added = model.skeleton, Additions()
     connects = bool(connect and skeleton and (skeleton.hidden_causes or skeleton.weak_causes))
     if timing:
-        line = _timeline(shaped, source, lookups, mapping, *timing)
+        line, mapping = training_timeline(shaped, binding, lookups, mapping, slicing)
         notes += line.doubts
-        mapping = replace(mapping, dated=line.clock.dated and not mapping.slice)
         network = _checked(_with_states_of(model, shaped))
         if connects and skeleton and skeleton.dynamic:
             from ontobn.probability.structure.additions import additions_in_time
@@ -139,7 +150,7 @@ def fitted(
             )
         learnt = learn_process(network, line.cohort, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = len(line.cohort.lengths), int(line.cohort.incomplete.sum())
-        rows = int(source.counts(next(iter(columns.values()))).sum())
+        rows = len(slicing.columns)
     else:
         network = _checked(shaped)
         if connects or restraints:
@@ -157,10 +168,7 @@ def fitted(
             )
             network = _with_arcs(network, added.arcs, dynamic=False)
         tally = source.tally(lookups, families_of(network), [len(one.states) for one in variables])
-        learnt = learn(
-            network, tally, prior=prior, prior_cases=prior_cases, seed=seed, chosen=_smoothing(options)
-        )
-        notes += flattening_notes(learnt.network)
+        learnt = learn(network, tally, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = None, int(tally.weights.sum())
         rows = int(tally.complete[0].counts.sum()) + incomplete
     summary = FitSummary(
@@ -171,6 +179,7 @@ def fitted(
         pruned=tuple(lacking),
         prior=prior,
         objective=learnt.objective,
+        passes=learnt.passes,
         prior_cases=prior_cases,
         patients=patients,
         omissions=source.omissions,
@@ -181,15 +190,8 @@ def fitted(
     if added.arcs:
         skeleton = skeleton or model.structure
         skeleton = replace(skeleton, arcs=(*skeleton.arcs, *added.arcs))
-    return BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
-
-
-def _smoothing(options: FitOptions) -> Smoothing:
-    if not options.restraints:
-        return leaning
-    from ontobn.probability.learning.flat_priors import flat_or_leaning
-
-    return flat_or_leaning
+    result = BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
+    return result if timing else with_check(result, binding, lookups)
 
 
 def _check_prunable(row: BayesianNetwork, lacking: Sequence[str], binding: Binding, *, allowed: bool) -> None:
@@ -234,7 +236,7 @@ def prepared(binding: Binding, extra: Sequence[str]) -> tuple[dict[str, str], in
         rule.evaluate(binding)
     if not columns:
         return {}, 0
-    first = next(iter(columns.values()))
+    first = next(iter([*map(source.column, extra), *columns.values()]))
     total = int(source.counts(first).sum())
     for condition in conditions:
         source.keep(condition.evaluate(binding))
@@ -258,6 +260,8 @@ def _with_arcs(network: Network, arcs: Sequence[Arc], *, dynamic: bool) -> Netwo
     """A table that a variable has is repeated for each state of a new parent."""
     variables = dict(network.by_id)
     for cause, effect in (ends for arc in arcs for ends in unrolled_ends(arc, dynamic=dynamic)):
+        if variables[effect].constant and is_later(effect):
+            continue
         one, size = variables[effect], len(variables[cause].states)
         table = None if one.table is None else np.repeat(one.table[..., None, :], size, axis=-2)
         variables[effect] = replace(one, parents=(*one.parents, cause), table=table)
@@ -293,7 +297,7 @@ def _on(model: BayesianNetwork, structure: Structure) -> BayesianNetwork:
 
 def _pruned_in_time(model: BayesianNetwork, names: Collection[str]) -> BayesianNetwork:
     """A variable that carries the past into the next slice stays. So does each table whose parents are the same."""
-    structure, before = without_nodes(model.folded, names), completed(model).by_id
+    structure, before = as_dynamic(without_nodes(model.folded, names)), completed(model).by_id
     variables = (
         old if (old := before.get(one.id)) and set(old.parents) == set(one.parents) else one
         for one in bare_variables(structure)
@@ -301,20 +305,9 @@ def _pruned_in_time(model: BayesianNetwork, names: Collection[str]) -> BayesianN
     return BayesianNetwork(tuple(variables), model.name, structure)
 
 
-def _timeline(
-    row: BayesianNetwork, source: Source, lookups: Sequence[Lookup], mapping: DataMapping, id: str, time: str
-) -> Timeline:
-    if not isinstance(source, Table):
-        raise OntobnError(
-            "A dynamic network learns from a file or a data frame. Export the database's table first."
-        )
-    codes = np.array(source.coded(lookups))
-    return sliced(row, source, codes, mapping, id=id, time=time)
-
-
 def _with_states_of(model: BayesianNetwork, row: BayesianNetwork) -> Network:
     """Both copies of each variable, with the states that it has in `row`."""
-    variables = completed(model).variables
-    return Network(
-        tuple(replace(one, states=row.by_id[variable_of(one.id)].states) for one in variables), model.name
+    variables = (
+        replace(one, states=row.by_id[variable_of(one.id)].states) for one in completed(model).variables
     )
+    return Network(with_constants(variables, constants_of(model.folded)), model.name)
