@@ -34,7 +34,7 @@ def sum_up(binding: Binding, slicing: Slicing, names: Iterable[str], constants: 
     for name in names:
         node, column = nodes.get(name, NodeMapping()), binding.columns[name]
         is_constant, is_parameter = name in constants, column not in table.columns
-        summary = node.summary or (None if is_constant else _default_summary(binding, name))
+        summary = node.summary or (None if is_constant else default_summary(binding, name))
         if summary != node.summary:
             nodes[name] = replace(node, summary=summary)
         summary = None if summary == MOST_FREQUENT else summary
@@ -74,7 +74,7 @@ def sum_up(binding: Binding, slicing: Slicing, names: Iterable[str], constants: 
     return notes
 
 
-def _default_summary(binding: Binding, name: str) -> str | None:
+def default_summary(binding: Binding, name: str) -> str | None:
     """That of the whole mapping, if the variable can have it. A mean would fall between states that are no bins."""
     if (summary := binding.mapping.summary) in (None, MOST_FREQUENT, "first", "last"):
         return summary
