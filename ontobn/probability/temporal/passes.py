@@ -19,6 +19,7 @@ from ontobn.probability.inference.contraction import Array, Contraction
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.factors import MAX_CELLS_HELD, Schedule, finding, shares
 from ontobn.probability.temporal.cohort import Belief, Cohort, Places
+from ontobn.probability.temporal.loose_chains import add_unrolled_counts, has_loose_chains, unrolled_marginals
 from ontobn.probability.temporal.process import Process
 from ontobn.runtime import progress
 
@@ -86,9 +87,19 @@ class Passes:
         self._likelihoods = np.zeros(len(self._lengths))
         self._beliefs: list[Belief | None] = [None] * len(self._lengths)
         _, self._always, self._sometimes = observed(cohort.codes)
-        self._heavy = self._worth_slicing() if self._sometimes else []
+        self._is_loose = not (keep_beliefs or shortcut or cohort.beliefs) and has_loose_chains(
+            process, cohort, process.unobserved(self._always)
+        )
+        self._heavy = self._worth_slicing() if self._sometimes and not self._is_loose else []
 
     def run(self) -> Course:
+        if self._is_loose and self._counts is not None:
+            return Course([], add_unrolled_counts(self._process, self._cohort, self._counts), self._beliefs)
+        if self._is_loose:
+            return Course(
+                *unrolled_marginals(self._process, self._cohort, self._targets, smooth=self._backwards),
+                self._beliefs,
+            )
         done = 0
         for group in self._groups():
             schedules = self._schedules(group[0])

@@ -5,9 +5,11 @@ from functools import lru_cache
 
 from ontobn.graphs import reachable
 from ontobn.probability.inference.elimination import Scope
+from ontobn.probability.inference.engine import Engine
 from ontobn.probability.inference.factors import Schedule, Tables
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.slices import SLICES, completed, is_later, node_in, variable_of
+from ontobn.probability.temporal.unrolling import laid_out
 
 
 class Process(Tables):
@@ -26,12 +28,16 @@ class Process(Tables):
         looked_at = {parent for table in self.new for parent in self.families[table]}
         self.interface = tuple(variable for variable, place in enumerate(self.old) if place in looked_at)
         self.step = lru_cache(maxsize=512)(self._step)
+        self.unrolled = lru_cache(maxsize=16)(self._unrolled)
         self.transition = lru_cache(maxsize=512)(self._transition)
 
     def unobserved(self, fixed: Iterable[int]) -> Scope:
         """The scope of the belief after a slice that observes these variables."""
         known = set(fixed)
         return tuple(variable for variable in self.interface if variable not in known)
+
+    def _unrolled(self, slices: int) -> Engine:
+        return Engine(laid_out(self.network, slices))
 
     def _transition(self, fixed: frozenset[int], soft: frozenset[int]) -> Schedule:
         """A later slice as a matrix, from the interface before it to its own. The slice before observes the same."""

@@ -146,7 +146,7 @@ FORMATS = [
             *_FITTED,
             *(Feature.LABELS, Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.LEVELS),
             *(Feature.WEAK_CAUSES, Feature.CONNECTING_ARCS, Feature.LEARNT_ARCS, Feature.CITATIONS),
-            *(Feature.SIGNS, Feature.FURTHER_FIELDS),
+            *(Feature.SIGNS, Feature.FURTHER_FIELDS, Feature.CONSTANTS),
         ),
     ),
     NetworkFormat(

@@ -284,7 +284,7 @@ def _property_lines(notes: Mapping[str, str], indent: str) -> list[str]:
 
 
 def _plate_of(network: Network) -> list[Temporal]:
-    """The nodes in the temporal plate, and the constants outside it. There are none if the network is static, or a plate cannot hold it."""
+    """The plate's nodes and the constants; or none, if the network is static or a plate cannot hold it."""
     plate = temporal_entries(network, entries_of, lagged_last=True) if is_dynamic(network) else []
     constants = {one.first.id for one in plate if one.first.table.variable.constant}
     changing = [one for one in plate if one.first.id not in constants]

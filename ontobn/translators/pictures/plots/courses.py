@@ -8,6 +8,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ontobn.cells.durations import elapsed_days
 from ontobn.errors import LimitError, OntobnError
 from ontobn.translators.pictures.plots.style import GREY, chart, series, short
 
@@ -88,7 +89,12 @@ def _likeliest(frame: Any, lines: list[tuple[str, str]]) -> list[tuple[str, str]
 
 def _panel(axes: Axes, rows: Any, lines: list[tuple[str, str]]) -> None:
     dated = rows["time"].dtype.kind not in "iuf"
-    rows = rows.assign(at=np.array(rows["time"].tolist(), "datetime64[m]" if dated else float))
+    hours = 24 * np.array([elapsed_days(str(one)) for one in rows["time"]] if dated else [np.nan])
+    is_elapsed = not np.isnan(hours).any()
+    dated = dated and not is_elapsed
+    rows = rows.assign(
+        at=hours if is_elapsed else np.array(rows["time"].tolist(), "datetime64[m]" if dated else float)
+    )
     rows = rows.sort_values("at", kind="stable")
     for place, (variable, state) in enumerate(lines):
         own = rows[(rows["variable"] == variable) & (rows["state"] == state)]
@@ -119,6 +125,9 @@ def _panel(axes: Axes, rows: Any, lines: list[tuple[str, str]]) -> None:
     elif dated:
         locator = AutoDateLocator(minticks=2, maxticks=5)  # type: ignore[no-untyped-call]
         axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    elif is_elapsed:
+        axes.set_xticks(times[:: -(-len(times) // 6)])
+        axes.set_xlabel("Start of the slice, in hours")
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=rows["time"].dtype.kind != "f"))
         axes.set_xlabel("Time")
