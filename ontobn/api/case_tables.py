@@ -51,7 +51,9 @@ def cases(
         return frame_of_cases(data, (), settings, id, time)
 
 
-def frame_of_cases(data: Data, expected: Iterable[str], mapping: DataMapping, id: str | None) -> pd.DataFrame:
+def frame_of_cases(
+    data: Data, expected: Iterable[str], mapping: DataMapping, id: str | None, time: str | None = None
+) -> pd.DataFrame:
     """`expected` are further names that a header may hold."""
     from ontobn.probability.data.showing import shown
     from ontobn.probability.temporal.showing import shown_slices
