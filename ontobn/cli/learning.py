@@ -1,4 +1,4 @@
-"""The commands that give a network its probabilities: fit, match-columns and elicit."""
+"""The commands that give a network its probabilities: fit, cases, match-columns and elicit."""
 
 import re
 from contextvars import Context
@@ -13,16 +13,19 @@ from ontobn.cli.model_options import (
     DatabaseQuery,
     DatabaseTable,
     DataFile,
+    DataOrDatabase,
     DateOrder,
     JoinColumn,
     Seed,
     SeverityOrders,
     SliceLength,
     SliceSummary,
+    TableOutputs,
     data_of,
     evidence,
     note_all,
     open_model,
+    put_table,
 )
 from ontobn.cli.options import MODEL_SUFFIXES, Force, check_outputs, check_review, outputs_option, write
 from ontobn.files import as_path, format_suffix, is_among
@@ -145,6 +148,41 @@ def fit(
     assert model.summary
     console.show(model.summary.lines())
     note_all(model.summary.notes)
+
+
+@app.command()
+def cases(
+    data: DataOrDatabase,
+    id: JoinColumn = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="COL", help="Give a row for each patient and slice of this time."),
+    ] = None,
+    slice: SliceLength = None,
+    summary: SliceSummary = None,
+    dates: DateOrder = None,
+    mapping: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Rename, recode, derive and filter, as for fit.")
+    ] = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
+    outputs: TableOutputs = None,
+    force: Force = False,
+) -> None:
+    """Show tables and DICOM plans as the one table that other commands see."""
+    check_outputs(outputs, (".csv", ".tsv", ".xlsx", ".parquet"), kinds.CASES, force=force)
+    frame = ontobn.cases(
+        data_of(data),
+        id=id,
+        time=time,
+        slice=slice,
+        summary=summary,
+        dates=dates,
+        mapping=mapping,
+        table=table,
+        query=query,
+    )
+    put_table(frame, outputs, force=force)
 
 
 @app.command("match-columns")

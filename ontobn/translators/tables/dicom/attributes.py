@@ -121,9 +121,12 @@ def read_attributes(data: bytes, found: Item, *, whole: bool) -> None:
     wanted, at = _PLAN if whole else _HEAD, 132 if data[128:132] == b"DICM" else 0
     try:
         start = at
-        while data[at : at + 2] == b"\2\0":
-            is_long = int.from_bytes(data[at + 4 : at + 6], "little") in _LONG_VRS
-            at += 12 + _long_length(data, at + 8)[0] if is_long else 8 + (_header(data, at)[1] >> 16)
+        while (header := _header(data, at))[0] & 0xFFFF == 2:
+            at += (
+                12 + _long_length(data, at + 8)[0]
+                if header[1] & 0xFFFF in _LONG_VRS
+                else 8 + (header[1] >> 16)
+            )
         _read_item(data, start, at, True, _META, found)
         if code(found, "TransferSyntaxUID") in (_BIG_ENDIAN, _DEFLATED):
             _read_by_pydicom(data, wanted, found)
@@ -156,7 +159,7 @@ def _read_item(data: bytes, at: int, end: int | None, explicit: bool, wanted: _W
     while at < limit:
         tag, length = _header(data, at)
         at += 8
-        if tag == _ITEM_END and end is None:
+        if end is None and tag == _ITEM_END:
             return at
         explicit_within = explicit
         if explicit:

@@ -116,9 +116,9 @@ def _content(file: File) -> tuple[bytes, bool]:
     """The whole of what may be a plan, and else its head: images and doses are large, and many."""
     with stream_of(file) if isinstance(file, MemoryFile) else file.open("rb", buffering=0) as stream:
         head = stream.read(_HEAD)
-        if path_of(file).name.lower().endswith(".dcm.gz"):
+        if file.name.lower().endswith(".dcm.gz"):
             return unpacked(head + stream.read(MAX_BYTES), "A file"), True
-        if not is_dicom(head) or not any(sign in head for sign in _SIGNS_OF_A_PLAN):
+        if not is_dicom(head) or not any(map(head.__contains__, _SIGNS_OF_A_PLAN)):
             return head, False
         size = stream.seek(0, os.SEEK_END)
         stream.seek(0)

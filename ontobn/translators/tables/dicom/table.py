@@ -134,8 +134,10 @@ def _row(name: str, patient: str, attributes: Item, plan: Plan, private: Collect
 
 
 def _table(title: str, rows: Sequence[Sequence[str]], patients: Sequence[str], omissions: Omissions) -> Table:
+    cells = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
+
     def read(names: Sequence[str]) -> tuple[list[Column], int]:
-        columns = [Column.of(row[place] for row in rows) for place in map(COLUMNS.index, names)]
+        columns = [Column.of(cells[name]) for name in names]
         return [
             one._replace(values=_as_in(table.states, one.values))
             if name in ("Modality", "Technique")
