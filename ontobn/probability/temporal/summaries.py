@@ -10,6 +10,7 @@ from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.cells import Values
 from ontobn.probability.data.mapping import MOST_FREQUENT, NodeMapping
 from ontobn.probability.data.series import Part, Series, measurements
+from ontobn.probability.data.sums import Summed
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.sampling import code_type
@@ -162,9 +163,17 @@ def _contradicted(
     cells = " and ".join(f"'{texts[codes[place]].strip()}' in {part.place_of(place)}" for place in places)
     found = np.unique(patients[odd])
     others = [slicing.ids[one] for one in found if one != patients[odd[0]]]
-    problem = f"{name} is constant over a stay, but patient {slicing.ids[patients[odd[0]]]} has {cells}."
-    problem += f" The like holds for {listed(others)}." if others else ""
+    named = slicing.ids[patients[odd[0]]]
+
+    def with_others(all: list[str]) -> str:
+        like = f" The like holds for {listed(all[1:])}." if all[1:] else ""
+        return f"{name} is constant over a stay, but patient {named} has {cells}.{like}"
+
     way_out = 'A mapping file can say which value counts, as with summary = "first".'
     if len(np.unique(patients[odd][moments[odd] > moments[first[odd]]])) > max(1, _SLIPS * len(firsts)):
-        raise ColumnError(column, problem, key="summary", way_out=way_out)
-    return found, [f"{problem} It counts as unknown for {counted(len(found), 'patient')}. {way_out}"]
+        raise ColumnError(column, with_others([named, *others]), key="summary", way_out=way_out)
+
+    def words(all: list[str]) -> str:
+        return f"{with_others(all)} It counts as unknown for {counted(len(all), 'patient')}. {way_out}"
+
+    return found, [Summed(("contradicted", name), words, [named, *others])]

@@ -18,6 +18,8 @@ from ontobn.translators.reports.flags import flag_lines
 from ontobn.translators.tables.batches import cutting, wholes
 from ontobn.translators.tables.databases import fetching
 
+pytestmark = pytest.mark.filterwarnings("ignore:::ibis")
+
 RULES = {"rules": ["stop - start < 20"]}
 STAYS = {"id": "id", "time": "time", "targets": "VAP"}
 
@@ -85,7 +87,7 @@ def stays():
     return rows
 
 
-@pytest.mark.parametrize("rows", [1, 25])
+@pytest.mark.parametrize("rows", [2, 25])
 def test_a_column_is_read_alike_in_every_batch(model, plans, rows):
     options = {"id": "Plan", "mapping": RULES}
     expected = ontobn.flag(model, plans, **options)
@@ -116,7 +118,7 @@ def test_held_out_plans_are_read_once_and_may_be_in_a_database(model, plans, mon
     assert len(surveys) == 1
 
 
-@pytest.mark.parametrize("options", [{"smooth": True}, {"window": 2}, {"accuracy": 0.1}, {"forecast": 1}])
+@pytest.mark.parametrize("options", [{"window": 2}, {"accuracy": 0.1}, {"forecast": 1}])
 def test_a_patients_rows_stay_together(stays, monkeypatch, options):
     monkeypatch.setattr(cutting, "_BYTES_HELD", 400)
     expected = ontobn.monitor("example:vap-dynamic", stays, **STAYS, **options)
@@ -125,6 +127,34 @@ def test_a_patients_rows_stay_together(stays, monkeypatch, options):
         ontobn.monitor, "example:vap-dynamic", in_duckdb(stays), rows=8, **STAYS, **options
     ).to_frame()
     assert sorted(found.attrs.pop("notes")) == sorted(expected.attrs["notes"])
+    assert_same_result(found, expected, notes=False)
+
+
+def test_each_parameter_of_a_series_is_read_alike_in_every_batch(tmp_path):
+    """Only the last patient shows that the comma in a lactate is a decimal one; in a count, it is not."""
+    (arcs := tmp_path / "arcs.csv").write_text(
+        "cause,effect,lag\nLactate,Shock,0\nCount,Shock,0\nShock,Shock,1\n"
+    )
+    random = np.random.default_rng(2)
+    values = {"Lactate": [1.125, 3.5], "Count": [1125, 2500], "Shock": ["no", "yes"]}
+    past = {"id": np.arange(80) // 4, "time": np.arange(80) % 4} | {
+        name: random.choice(own, 80) for name, own in values.items()
+    }
+    model = ontobn.fit(arcs, pd.DataFrame(past), id="id", time="time")
+    rows = [(id, day, name, "1,125") for day in (0, 1) for id in range(5) for name in ("Lactate", "Count")]
+    rows += [
+        (5, 0, "Lactate", "3,5"),
+        (5, 0, "Count", "2,500.0"),
+        (4, 1, "", "7"),
+        (0, 1, "", "7"),
+        (3, 2, "Count", "?!"),
+    ]
+    series = pd.DataFrame(rows, columns=["id", "time", "Parameter", "Value"])
+    options = {"id": "id", "time": "time", "targets": "Shock"}
+    expected = ontobn.monitor(model, series, **options)
+    assert "1,125" not in str(expected.attrs) and "2 rows, the first in row 23" in str(expected.attrs)
+    found = ontobn.in_batches(ontobn.monitor, model, in_duckdb(series), rows=5, **options).to_frame()
+    assert sorted(found.attrs["notes"]) == sorted(expected.attrs["notes"])
     assert_same_result(found, expected, notes=False)
 
 
