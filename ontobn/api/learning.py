@@ -42,6 +42,7 @@ def fit(
     slice: str | float | None = None,
     severity: Severity | None = None,
     dates: str | None = None,
+    target: str | None = None,
     seed: int = 0,
 ) -> Model:
     """Learn the tables of a skeleton or any network. The model's `summary` tells what was done to each column.
@@ -59,6 +60,8 @@ def fit(
     It may also be a list of inputs, which are stacked if they have the same columns, and else joined by `id`.
     A dynamic network learns from a long table, with the columns `id` and `time`, sliced as by `monitor`.
     `dates` is "day first", "month first" or "year first", for a table that does not show which.
+
+    With a `target`, the tables are learnt so as to give its calibrated risk, and serve for nothing else.
     """
     if prior is not None and not 0 <= prior < float("inf"):
         raise OntobnError(f"The prior must be a count of 0 or more, not {prior}.")
@@ -77,6 +80,10 @@ def fit(
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)
     settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates)
+    if target := target or settings.target:
+        from ontobn.probability.learning.targeted.fitting import with_target
+
+        settings = with_target(model, row, settings, target)
     own_hub, restraints = hub_and_restraints(model, hub) if refine else (None, None)
     options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)
     expected = [*expected_names(row.aliases, settings), *timing]

@@ -103,6 +103,10 @@ def fit(
     slice: SliceLength = None,
     severity: SeverityOrders = None,
     dates: DateOrder = None,
+    target: Annotated[
+        str | None,
+        Option(metavar="X", help="Learn the tables so as to give this variable's calibrated risk."),
+    ] = None,
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
@@ -131,6 +135,7 @@ def fit(
         slice=slice,
         severity=severities(severity),
         dates=dates,
+        target=target,
         seed=seed,
     )
     write(model, outputs, force=force)

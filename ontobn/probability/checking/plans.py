@@ -14,6 +14,7 @@ from ontobn.probability.data.cases import Cases
 from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.targets import refuse_targeted
 
 
 class Plans(NamedTuple):
@@ -62,6 +63,7 @@ def plans_of(
     model: BayesianNetwork, cases: Cases, findings: Sequence[str], rules: Sequence[Expression] = ()
 ) -> Plans:
     """Each variable that has a column is checked, but for the `findings`."""
+    refuse_targeted(model, "checking plans")
     index = model.engine.index
     if lacking := [name for name in findings if name not in cases.columns]:
         raise OntobnError(

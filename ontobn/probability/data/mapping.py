@@ -12,7 +12,7 @@ class NodeMapping:
     """`bins` is a number of bins, their edges, or False for none. `blank` is the state that an empty cell means.
 
     Numbers are in the `unit`, unless they are `codes`, which None leaves to the values to show. A fit adds the
-    `new_states` to those that the node has.
+    `new_states` to those that the node has. If it chooses the bins, it takes more for `fine_bins`.
 
     Once `fitted`, it holds the `column`, whether values are `rounded` as doses, the `span` of its numbers,
     and the declared states that are `absent` from the data.
@@ -23,6 +23,7 @@ class NodeMapping:
     missing: tuple[str, ...] = ()
     blank: str | None = None
     bins: bool | int | tuple[float, ...] | None = None
+    fine_bins: bool = False
     states: tuple[str, ...] = ()
     new_states: tuple[str, ...] = ()
     unit: str | None = None
@@ -66,7 +67,7 @@ class DataMapping:
     """`derived`, `filter` and `rules` are expressions. The filter picks the rows to learn from, and no others.
 
     `units` are those of the columns that expressions use, and that are no node's. A model is `dated` if it was learnt
-    from dates with no `slice`, and so by the day.
+    from dates with no `slice`, and so by the day. A fit learns the tables so as to predict the `target`.
     """
 
     nodes: Mapping[str, NodeMapping] = field(default_factory=dict)
@@ -81,6 +82,7 @@ class DataMapping:
     units: Mapping[str, str] = field(default_factory=dict)
     slice: str | None = None
     dated: bool = False
+    target: str | None = None
 
     def updated(self, other: "DataMapping") -> "DataMapping":
         """With what `other` says of reading a table, and with its rules."""

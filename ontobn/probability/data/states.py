@@ -124,6 +124,8 @@ def _chosen_edges(values: Values, counts: Array) -> list[float]:
             censored[one] += counts[place]
     levels, weights = levels_of(found, counts)
     asked = values.node.bins
+    if values.node.fine_bins and type(asked) is not int:
+        asked = int(np.clip(weights.sum() // 20, 5, 20))
     edges = np.array(_edges(levels, weights, asked if type(asked) is int else None))
     for one in (one for one, count in censored.items() if count > weights.sum() / 50):
         if math.isinf(one.high):

@@ -27,6 +27,7 @@ from ontobn.probability.inference.queries import Interval, Posteriors
 from ontobn.probability.limits import check_result, check_time
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
+from ontobn.probability.targets import refuse_targeted
 from ontobn.probability.temporal.slices import variable_of
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import tell_count
@@ -55,6 +56,7 @@ def intervals_of(
     model: BayesianNetwork, given: Observations, answer: Posteriors, *, level: float, seed: int
 ) -> Intervals:
     """Each interval has equal tails, and is stretched if need be to hold the model's own `answer`."""
+    refuse_targeted(model, "an interval")
     if not 0.5 <= level <= 0.99:
         raise OntobnError(f"The level of an interval must be from 0.5 to 0.99, such as 0.95, not {level:g}.")
     if seed < 0:

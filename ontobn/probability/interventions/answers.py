@@ -28,6 +28,7 @@ from ontobn.probability.interventions.positivity import Basis
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
+from ontobn.probability.targets import refuse_targeted
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.reasoning.wording import counted, listed
 
@@ -57,6 +58,7 @@ def _check_static(model: BayesianNetwork) -> None:
 
 
 def _intervention(model: BayesianNetwork, settings: Observations, *, weak: bool) -> Intervention:
+    refuse_targeted(model, "an intervention")
     places = [model.engine.index[name] for name in resolved(model.aliases, settings.given)]
     for place, (name, value) in zip(places, settings.given.items(), strict=True):
         if settings.codes[place, 0] < 0:

@@ -160,9 +160,15 @@ def fitted(
         learnt = learn(
             network, tally, prior=prior, prior_cases=prior_cases, seed=seed, chosen=_smoothing(options)
         )
-        notes += flattening_notes(learnt.network)
+        notes += [] if mapping.target else flattening_notes(learnt.network)
         patients, incomplete = None, int(tally.weights.sum())
         rows = int(tally.complete[0].counts.sum()) + incomplete
+    if mapping.target:
+        from ontobn.probability.learning.targeted.fitting import cases_as_cohort, for_target
+
+        cohort = line.cohort if timing else cases_as_cohort(source, lookups)
+        tuned, note = for_target(learnt.network, list(shaped.by_id), cohort, mapping, seed)
+        learnt, notes = learnt._replace(network=tuned), [*notes, note]
     summary = FitSummary(
         rows=rows,
         filtered=total - rows,

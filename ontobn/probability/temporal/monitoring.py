@@ -14,6 +14,7 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
+from ontobn.probability.targets import target_notes
 from ontobn.probability.temporal.beliefs import CohortBeliefs
 from ontobn.probability.temporal.long_tables import timeline_of
 from ontobn.probability.temporal.passes import Passes
@@ -117,5 +118,5 @@ def monitored(
         course.skipped,
         new,
         list(compress(line.ids, np.isneginf(course.log_likelihood))),
-        notes,
+        [*notes, *target_notes(row, targets)],
     )

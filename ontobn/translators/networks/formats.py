@@ -17,6 +17,7 @@ class Feature(StrEnum):
     RANGES = "ranges"
     SLICE_LENGTH = "slice length"
     SEVERITY = "severity"
+    TARGET = "target that it was fitted for"
     MAPPING = "settings for reading data"
     LABELS = "labels"
     IRIS = "IRIs"
@@ -35,7 +36,14 @@ class Feature(StrEnum):
     FURTHER_FIELDS = "statements' further columns"
 
 
-SETTINGS = (Feature.RULES, Feature.RANGES, Feature.SLICE_LENGTH, Feature.SEVERITY, Feature.MAPPING)
+SETTINGS = (
+    Feature.RULES,
+    Feature.RANGES,
+    Feature.SLICE_LENGTH,
+    Feature.SEVERITY,
+    Feature.TARGET,
+    Feature.MAPPING,
+)
 XML_COMMENT = b"<!-- %s -->\n"
 
 

@@ -107,6 +107,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
         Feature.RANGES: any(one.span for one in settings.nodes.values()),
         Feature.SLICE_LENGTH: settings.slice,
         Feature.SEVERITY: any(one.severity for one in settings.nodes.values()),
+        Feature.TARGET: settings.target,
         Feature.MAPPING: mapping,
         Feature.LABELS: any(node.label != node.id for node in nodes),
         Feature.IRIS: any(node.iri for node in nodes),

@@ -218,7 +218,7 @@ def _renamed(mapping: DataMapping, ids: Mapping[str, str], written: set[str]) ->
     nodes = {
         ids.get(name, name): own for name, own in mapping.nodes.items() if name in ids or name not in written
     }
-    return replace(mapping, nodes=nodes)
+    return replace(mapping, nodes=nodes, target=mapping.target and ids.get(mapping.target, mapping.target))
 
 
 def _edits(

@@ -1,0 +1,1 @@
+"""Learning tables for the sake of one target."""

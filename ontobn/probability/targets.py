@@ -1,0 +1,31 @@
+"""What a model that was fitted for a target cannot be asked. Its tables predict that target, and describe nothing."""
+
+from collections.abc import Iterable
+
+from ontobn.errors import OntobnError
+from ontobn.messages import Message, Setting
+from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.temporal.slices import SLICES, node_in
+
+
+def refuse_targeted(model: BayesianNetwork, job: str) -> None:
+    if model.mapping and model.mapping.target:
+        raise OntobnError(
+            Message(
+                f"The model was fitted to predict {model.mapping.target}, so its tables do not serve for {job}. ",
+                "For that, fit the skeleton again, with no ",
+                Setting("target"),
+                " and none in the mapping.",
+            )
+        )
+
+
+def target_notes(model: BayesianNetwork, asked: Iterable[str]) -> list[str]:
+    """A note, if anything but the target is `asked` about."""
+    target = model.mapping and model.mapping.target
+    if not target or set(asked) <= {target, *(node_in(target, time) for time in SLICES)}:
+        return []
+    return [
+        f"The model was fitted to predict {target}. Do not rely on its probabilities for other variables: "
+        f"it understates their ties to {target}."
+    ]
