@@ -31,6 +31,8 @@ from .api.elicitation import Questionnaire as Questionnaire
 from .api.elicitation import UnfinishedAnswersError as UnfinishedAnswersError
 from .api.elicitation import elicit as elicit
 from .api.elicitation import read_answers as read_answers
+from .api.evaluating import Evaluation as Evaluation
+from .api.evaluating import evaluate as evaluate
 from .api.explaining import Explanation as Explanation
 from .api.explaining import Sensitivity as Sensitivity
 from .api.explaining import mpe as mpe
@@ -53,8 +55,6 @@ from .api.monitoring import monitor as monitor
 from .api.networks import Converted as Converted
 from .api.networks import convert as convert
 from .api.networks import unroll as unroll
-from .api.plan_checking import Evaluation as Evaluation
-from .api.plan_checking import evaluate as evaluate
 from .api.plan_checking import flag as flag
 from .api.plan_checking import probabilities as probabilities
 from .api.predicting import ValueOfInformation as ValueOfInformation

@@ -97,6 +97,10 @@ def mapping_for(model: BayesianNetwork, source: MappingSource | None) -> DataMap
 
 def open_table(data: Data, expected: Iterable[str]) -> Table:
     """`expected` are names that the header may hold, by which it is told from a title."""
+    from ontobn.probability.data.table import Table
+
+    if isinstance(data, Table):
+        return data
     if isinstance(data, MemoryFile):
         return _table_in(data, expected)
     if not isinstance(data, str | os.PathLike):

@@ -1,11 +1,8 @@
-"""Checking treatment plans (dissertation, chapter 3), and measuring a model on held-out cases."""
+"""Checking treatment plans (dissertation, chapter 3)."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from ontobn.api.cases import (
     Data,
@@ -13,28 +10,16 @@ from ontobn.api.cases import (
     ModelSource,
     mapping_for,
     open_network,
-    open_table,
     read_cases,
 )
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
-from ontobn.files import format_suffix
 from ontobn.messages import Message, Setting
-from ontobn.probability.checking.calibration import ThresholdOptions, calibrating
-from ontobn.probability.checking.error_detection import (
-    ERROR_RATE,
-    detection_seconds,
-    with_known_errors,
-    with_planted_errors,
-)
-from ontobn.probability.checking.evaluation import Metrics
+from ontobn.probability.checking.calibration import ThresholdOptions
 from ontobn.probability.checking.explanations import check_plans
 from ontobn.probability.checking.plans import Plans, plans_of
-from ontobn.probability.checking.prediction import prediction_scores
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.model import BayesianNetwork
-from ontobn.translators.reports.evaluation import metrics_json, metrics_lines
-from ontobn.translators.reports.methods import detection_method, prediction_method
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,82 +60,6 @@ def probabilities(
 
     plans = _read_plans(open_network(model), data, given, mapping, with_rules=False)
     return probability_frame(plans, plans.checker.probabilities(plans.cases.codes))
-
-
-@dataclass(frozen=True, repr=False)
-class Evaluation(Metrics):
-    """Prints as tables, and saves as text, JSON or plots."""
-
-    SUFFIXES: ClassVar[Collection[str]] = (".txt", ".json", ".svg", ".png", ".pdf")
-
-    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
-        suffix = format_suffix(path)
-        if suffix in (".txt", ".json"):
-            return {path: metrics_json(self) if suffix == ".json" else f"{self}\n"}
-        from ontobn.translators.pictures.plots.curves import metrics_chart
-
-        return {path: metrics_chart(self, suffix)}
-
-    def __repr__(self) -> str:
-        return "\n".join(metrics_lines(self))
-
-
-def evaluate(
-    model: ModelSource,
-    data: Data,
-    *,
-    targets: Names = (),
-    given: Names = (),
-    errors: Data = None,
-    kinds: Names = (),
-    rate: float | None = None,
-    prescription: Names = (),
-    threshold: float | None = None,
-    false_alarms: float | None = None,
-    held_out: Data = None,
-    mapping: MappingSource | None = None,
-    seed: int = 0,
-) -> Evaluation:
-    """Measure how well `flag` finds errors in cases that the model has not seen, or how well it predicts `targets`.
-
-    Errors of some `kinds` (value, digit, prescription) are planted at a `rate` (0.015), unless `errors` lists the
-    known ones by row and variable. `given`, `mapping` and the thresholds are those of `flag`. Targets are predicted
-    from the variables `given`, or else from all others.
-    """
-    model = open_network(model)
-    model.require_tables()
-    chosen = [kinds] if isinstance(kinds, str) else list(kinds)
-    moved = [model.engine.index[name] for name in resolved(model.aliases, prescription)]
-    planting = bool(chosen or moved) or rate is not None
-    if seed < 0:
-        raise OntobnError("The seed cannot be negative.")
-    if asked := resolved(model.aliases, targets):
-        if planting or any(one is not None for one in (errors, threshold, false_alarms, held_out)):
-            raise OntobnError(
-                "Errors and thresholds belong to plan checking. Leave out either them or the targets."
-            )
-        cases = read_cases(model, data, mapping=mapping_for(model, mapping))
-        findings = resolved(model.aliases, given)
-        scores, notes = prediction_scores(model, cases, asked, findings, seed)
-        return Evaluation(prediction_method(findings), {}, {}, scores, tuple(notes))
-    if planting and errors is not None:
-        raise OntobnError("Give either a list of known errors, or the kinds and rate of those to plant.")
-
-    plans = _read_plans(model, data, given, mapping)
-    if not plans.cases.table.rows:
-        raise OntobnError(f"{plans.cases.table.title} has no rows.")
-    options = _threshold_options(plans, threshold, false_alarms, held_out)
-    with calibrating(
-        plans, options, lambda: detection_seconds(plans, chosen, planting=errors is None)
-    ) as calibration:
-        if errors is None:
-            rate = ERROR_RATE if rate is None else rate
-            found = with_planted_errors(plans, calibration.thresholds, chosen, rate, moved, seed)
-        else:
-            known = open_table(errors, ["row", "variable", "severity", "kind"])
-            found = with_known_errors(plans, calibration.thresholds, known, seed)
-    notes = [*plans.cases.notes, *calibration.notes, *found.notes]
-    return Evaluation(detection_method(plans, calibration, found), found.cells, found.plans, {}, tuple(notes))
 
 
 def _read_plans(

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 import ontobn
 from ontobn.cli import console
@@ -56,7 +56,9 @@ def voi(
 
 @app.command()
 def evaluate(
-    model: ModelFile,
+    model: Annotated[
+        Path, Argument(metavar="NETWORK", help="A model, or a skeleton to cross-validate, in any format.")
+    ],
     data: DataFile,
     targets: Annotated[
         list[str] | None,
@@ -80,6 +82,17 @@ def evaluate(
     threshold: Annotated[float | None, Option(metavar="P", help="As for flag.")] = None,
     false_alarms: Annotated[float | None, Option(metavar="RATE", help="As for flag.")] = None,
     held_out: Annotated[Path | None, Option(metavar="DATA", help="As for flag.")] = None,
+    folds: Annotated[
+        int | None,
+        Option(metavar="N", help="Cross-validate, fitting anew for each fold. [default: 5 for a skeleton]"),
+    ] = None,
+    prior: Annotated[float | None, Option(metavar="COUNT", help="As for fit.")] = None,
+    prior_cases: Annotated[float | None, Option(metavar="N", help="As for fit.")] = None,
+    hidden: Annotated[list[str] | None, Option(metavar="NAME", help="As for fit.")] = None,
+    prune_missing: Annotated[bool, Option("--prune-missing", help="As for fit.")] = False,
+    connect: Annotated[bool, Option(help="As for fit.")] = True,
+    refine: Annotated[bool, Option("--refine", help="As for fit.")] = False,
+    hub: Annotated[str | None, Option("--hub", metavar="HUB", help="As for fit.")] = None,
     id: Annotated[
         str | None, Option("--id", metavar="COL", help="For a cohort over time: the patient's column.")
     ] = None,
@@ -114,6 +127,8 @@ def evaluate(
             raise ontobn.OntobnError(
                 "Errors and thresholds belong to plan checking. Leave them out for a cohort."
             )
+        if folds is not None or prior is not None or any((prior_cases, hidden, prune_missing, refine, hub)):
+            raise ontobn.OntobnError("A cohort over time is not cross-validated. Give a fitted model.")
         check_outputs(outputs, ontobn.Comparison.SUFFIXES, EVALUATION, force=force)
         compared = ontobn.compare(
             open_model(model),
@@ -145,6 +160,14 @@ def evaluate(
         threshold=threshold,
         false_alarms=false_alarms,
         held_out=held_out,
+        folds=folds,
+        prior=prior,
+        prior_cases=prior_cases,
+        hidden=hidden or (),
+        prune_missing=prune_missing,
+        connect=connect,
+        refine=refine,
+        hub=hub,
         mapping=mapping,
         seed=seed,
     )

@@ -11,6 +11,7 @@ from ontobn.cells.numbers import rounded
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.evaluation import Detection, Trials, detection
 from ontobn.probability.checking.flagging import flags_of
+from ontobn.probability.checking.known_errors import KnownError, Marks, marks_of
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.planting import KINDS, planted
 from ontobn.probability.checking.reasons import Kind
@@ -18,8 +19,6 @@ from ontobn.probability.checking.scores import Checker, Thresholds
 from ontobn.probability.data.cases import cases_of
 from ontobn.probability.data.cells import Values
 from ontobn.probability.data.mapping import NodeMapping
-from ontobn.probability.data.names import resolved
-from ontobn.probability.data.omissions import unused_notes
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.codes import BLANK
 from ontobn.reasoning.wording import listed
@@ -29,98 +28,92 @@ ERROR_RATE = 0.015
 _PLANS_WANTED = 5000
 """A small table is used several times over, so that the result does not hang on where a few errors fell."""
 
-Marks = NDArray[np.bool_]
-"""(checked variables, plans)."""
-
 
 class ErrorDetection(NamedTuple):
-    """`cells` and `plans` hold "all", and each kind and severity of error.
-
-    Errors were planted at a `rate` in so many `copies` of the table, unless so many were `known`.
-    """
+    """Each holds "all", and each kind and severity of error."""
 
     cells: Mapping[str, Detection]
     plans: Mapping[str, Detection]
-    rate: float = 0
-    copies: int = 0
-    known: int = 0
-    notes: Sequence[str] = ()
 
 
-class _Levels(NamedTuple):
+class Levels(NamedTuple):
     cells: Trials
     plans: Trials
 
 
-def detection_seconds(plans: Plans, kinds: Sequence[str], *, planting: bool) -> float:
+class Planting(NamedTuple):
+    """`moved` names the variables of the prescription. No `kinds` means all."""
+
+    kinds: Sequence[str]
+    rate: float
+    moved: Sequence[str]
+    copies: int
+    seed: int
+
+
+def planting_of(
+    kinds: Sequence[str], rate: float | None, moved: Sequence[str], plans: int, seed: int
+) -> Planting:
+    """For so many `plans` in all folds together."""
+    rate = ERROR_RATE if rate is None else rate
+    if unknown := sorted(set(kinds) - set(KINDS)):
+        raise OntobnError(f"There is no kind of error '{unknown[0]}'. The kinds are {listed(list(KINDS))}.")
+    if not 0 < rate < 1:
+        raise OntobnError(f"The rate of errors is a share between 0 and 1, such as 0.015, not {rate:g}.")
+    return Planting(kinds, rate, moved, max(1, round(_PLANS_WANTED / plans)), seed)
+
+
+def detection_seconds(plans: Plans, planting: Planting | None) -> float:
     """An estimate for either way to measure."""
     checker, codes = plans.checker, plans.cases.codes
     priors = checker.engine.seconds_for_posteriors(np.full_like(codes[:, :1], BLANK), checker.checked)
     if not planting:
         return priors + checker.seconds(codes)
-    return len(set(kinds or KINDS)) * (priors + checker.seconds(codes[:, _repeated_rows(plans)]))
+    return len(set(planting.kinds or KINDS)) * (priors + checker.seconds(np.tile(codes, planting.copies)))
 
 
-def _repeated_rows(plans: Plans) -> NDArray[np.intp]:
-    count = plans.cases.table.rows
-    return np.tile(np.arange(count), max(1, round(_PLANS_WANTED / count)))
-
-
-def with_planted_errors(
-    plans: Plans, limits: Thresholds, kinds: Sequence[str], rate: float, moved: Sequence[int], seed: int
-) -> ErrorDetection:
-    """Each kind goes into its own copies of the table. `moved` are the variables of the prescription."""
-    if unknown := sorted(set(kinds) - set(KINDS)):
-        raise OntobnError(f"There is no kind of error '{unknown[0]}'. The kinds are {listed(list(KINDS))}.")
-    if not 0 < rate < 1:
-        raise OntobnError(f"The rate of errors is a share between 0 and 1, such as 0.015, not {rate:g}.")
+def planted_trials(plans: Plans, limits: Thresholds, planting: Planting, fold: int) -> dict[str, Levels]:
+    """Each kind goes into its own copies of the table."""
+    moved = [plans.model.engine.index[name] for name in planting.moved]
     if unchecked := [one for one in moved if one not in plans.checker.checked]:
         name = plans.model.variables[unchecked[0]].id
         raise OntobnError(f"{name} is given or has no column, so it cannot be part of the prescription.")
-    rows = _repeated_rows(plans)
+    rows = np.tile(np.arange(plans.cases.table.rows), planting.copies)
     groups = {}
     for place, (kind, words) in enumerate(KINDS.items()):
-        if not kinds or kind in kinds:
-            rng = np.random.default_rng([seed, place])
+        if not planting.kinds or kind in planting.kinds:
+            rng = np.random.default_rng([planting.seed, place, fold])
             with stage(f"Planting {words}"):
                 spoilt, wrong = _with_errors(
-                    plans, rows, _prescription_of(plans.checker, moved), kind, rate, rng
+                    plans, rows, _prescription_of(plans.checker, moved), kind, planting.rate, rng
                 )
                 if wrong.any():
-                    groups[words] = _trials(spoilt, limits, wrong, rows)
+                    groups[words] = _trials(spoilt, limits, wrong, plans.cases.table.places[rows])
+    return groups
+
+
+def known_trials(plans: Plans, limits: Thresholds, errors: Sequence[KnownError]) -> dict[str, Levels]:
+    """The errors of each kind or severity are set against all that is clean."""
+    marks = marks_of(plans, errors)
+    cells, whole = _trials(plans, limits, marks["all"], plans.cases.table.places)
+    return {
+        name: Levels(cells.where(own.ravel() | ~cells.wrong), whole.where(own.any(axis=0) | ~whole.wrong))
+        for name, own in marks.items()
+    }
+
+
+def error_detection(folds: Sequence[Mapping[str, Levels]], seed: int) -> ErrorDetection:
+    """The figures of all folds together."""
+    names = dict.fromkeys(name for fold in folds for name in fold)
+    groups = {name: _pooled([fold[name] for fold in folds if name in fold]) for name in names}
     if not groups:
         raise OntobnError(
             "No error could be planted. Try a higher rate, more plans, or another kind of error."
         )
-    detections = _detections(
-        {"all": _pooled(groups), **groups} if len(groups) > 1 else {"all": groups.popitem()[1]}, seed
-    )
-    return ErrorDetection(*detections, rate=rate, copies=len(rows) // plans.cases.table.rows)
-
-
-def _pooled(groups: dict[str, _Levels]) -> _Levels:
-    return _Levels._make(
-        Trials._make(map(np.concatenate, zip(*level, strict=True)))
-        for level in zip(*groups.values(), strict=True)
-    )
-
-
-def with_known_errors(plans: Plans, limits: Thresholds, errors: Table, seed: int) -> ErrorDetection:
-    """The errors of each kind or severity are set against all that is clean."""
-    marks, notes = _listed_errors(plans, errors)
-    cells, whole = _trials(plans, limits, marks["all"], np.arange(plans.cases.table.rows))
-    groups = {
-        name: _Levels(cells.where(own.ravel() | ~cells.wrong), whole.where(own.any(axis=0) | ~whole.wrong))
-        for name, own in marks.items()
-    }
-    return ErrorDetection(*_detections(groups, seed), known=int(marks["all"].sum()), notes=notes)
-
-
-def _detections(
-    groups: Mapping[str, _Levels], seed: int
-) -> tuple[dict[str, Detection], dict[str, Detection]]:
+    if "all" not in groups:
+        groups = {"all": _pooled(list(groups.values())), **(groups if len(groups) > 1 else {})}
     progress.info("Resampling")
-    return (
+    return ErrorDetection(
         {
             name: detection(cells.where(~np.isnan(cells.suspicion)), seed)
             for name, (cells, _) in groups.items()
@@ -129,7 +122,15 @@ def _detections(
     )
 
 
-def _trials(plans: Plans, limits: Thresholds, wrong: Marks, rows: NDArray[np.intp]) -> _Levels:
+def _pooled(parts: Sequence[Levels]) -> Levels:
+    if len(parts) == 1:
+        return parts[0]
+    return Levels._make(
+        Trials._make(map(np.concatenate, zip(*level, strict=True))) for level in zip(*parts, strict=True)
+    )
+
+
+def _trials(plans: Plans, limits: Thresholds, wrong: Marks, rows: NDArray[np.intp]) -> Levels:
     """A cell is as suspect as it is improbable. A plan is as suspect as its lowest score over that score's threshold.
 
     The cells are flat, variable by variable, and a blank's suspicion is NaN.
@@ -153,7 +154,7 @@ def _trials(plans: Plans, limits: Thresholds, wrong: Marks, rows: NDArray[np.int
             for prior, one in zip(priors, checker.checked, strict=True)
         ]
     )
-    return _Levels(
+    return Levels(
         Trials(
             -flags.cells.ravel().round(14),
             -common.ravel(),
@@ -220,37 +221,3 @@ def _prescription_of(checker: Checker, named: Sequence[int]) -> list[int]:
     """What moves as a whole from one patient to another: by default, all that is checked but the first findings."""
     findings = next(iter(checker.cuts()), [])
     return list(named) or [one for one in checker.checked if one not in findings]
-
-
-def _listed_errors(plans: Plans, table: Table) -> tuple[dict[str, Marks], list[str]]:
-    """The cells of a list with the columns row and variable, as "all" and by any kind and severity; and notes."""
-    model, cases, checker, _ = plans
-    headings = {part: table.column(part) for part in ("row", "variable")}
-    headings |= {part: found for part in ("kind", "severity") if (found := table.column_named(part))}
-    table.fetch(headings.values())
-    known = {name: [*own, cases.columns.get(name, name)] for name, own in model.aliases.items()}
-    groups: dict[str, Marks] = {}
-    for at in range(table.rows):
-        entry = {
-            part: table.values(name)[table.columns[name].codes[at]].strip() for part, name in headings.items()
-        }
-        row, (name,) = entry.pop("row"), resolved(known, entry.pop("variable"))
-        where = f"Error {at + 1} of {table.title}"
-        if not (row.isdecimal() and 1 <= int(row[:18]) <= cases.table.rows):
-            raise OntobnError(
-                f"{where} is in row '{row}', but the plans are numbered 1 to {cases.table.rows}."
-            )
-        variable = model.engine.index[name]
-        if variable not in checker.checked or cases.codes[variable, int(row) - 1] == BLANK:
-            raise OntobnError(
-                f"{where} is in {name}, which is given or blank there, so not checked. Leave it out."
-            )
-        for group in ("all", *(f"{part} {value}" for part, value in entry.items() if value)):
-            if group not in groups:
-                groups[group] = np.zeros((len(checker.checked), cases.table.rows), bool)
-            groups[group][checker.checked.index(variable), int(row) - 1] = True
-    if not groups:
-        raise OntobnError(f"{table.title} lists no errors.")
-    unused = [name for name in table.names if name and name not in headings.values()]
-    notes = [*table.omissions.notes(), *unused_notes(unused)]
-    return dict(sorted(groups.items())), [f"In the list of errors: {note}" for note in notes]

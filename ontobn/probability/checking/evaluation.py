@@ -131,7 +131,7 @@ def prediction(
         ),
         float(prior_losses.mean()),
         _share(spread.argmax(axis=1) == outcomes),
-        _share(prior.argmax() == outcomes),
+        _share(prior.argmax(axis=-1) == outcomes),
         scores,
     )
 

@@ -96,6 +96,23 @@ class Table(Source):
         self.rows = len(self._kept)
         self._counts.clear()
 
+    def part(self, rows: NDArray[np.intp]) -> "Table":
+        """Some rows of the fetched columns, as a table that knows no other row's values. They keep their numbers."""
+        columns = self.columns
+
+        def read(names: Sequence[str]) -> tuple[list[Column], int]:
+            picked = [Column(columns[name].values, columns[name].codes[rows]) for name in names]
+            return [column.compacted() for column in picked], len(rows)
+
+        part = Table(self.title, self.names, self.usual, read, self.omissions)
+        part._kept = self.places[rows]
+        return part
+
+    @property
+    def places(self) -> NDArray[np.intp]:
+        """Those of the rows in the whole table, from 0."""
+        return np.arange(self.rows) if self._kept is None else self._kept
+
     def first_row(self, name: str, place: int) -> int:
         return self._number(int(np.argmax(self.columns[name].codes == place)))
 

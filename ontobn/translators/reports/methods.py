@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ontobn.ontology.listing import joined_names
 from ontobn.probability.checking.calibration import Basis, Calibration
-from ontobn.probability.checking.error_detection import ErrorDetection
+from ontobn.probability.checking.error_detection import Planting
 from ontobn.probability.checking.plans import Plans
 from ontobn.reasoning.wording import counted
 
@@ -16,13 +16,25 @@ def basis_in_words(calibration: Calibration) -> str:
     return f"thresholds that flag {calibration.level * 100:g}% of {calibration.plans:,} {plans}"
 
 
-def detection_method(plans: Plans, calibration: Calibration, found: ErrorDetection) -> tuple[str, ...]:
-    table = counted(plans.cases.table.rows, "plan")
-    if found.known:
-        errors = f"{counted(found.known, 'known error')} in {table}."
+def folds_method(folds: int, filtered: int) -> tuple[str, ...]:
+    rest = f" The filter left out {counted(filtered, 'row')}." if filtered else ""
+    return (
+        f"Cross-validated in {folds} folds: no case was judged by a model that had learnt from it.{rest}",
+    )
+
+
+def detection_method(
+    plans: Plans, calibration: Calibration, count: int, planting: Planting | None, known: int
+) -> tuple[str, ...]:
+    """There are `count` plans in all folds, of which `plans` and `calibration` show one."""
+    table = counted(count, "plan")
+    if planting is None:
+        errors = f"{counted(known, 'known error')} in {table}."
     else:
-        times = f"{found.copies} times over" if found.copies > 1 else "once"
-        errors = f"Errors were planted at a rate of {found.rate * 100:g}% in {table}, {times} for each kind."
+        times = f"{planting.copies} times over" if planting.copies > 1 else "once"
+        errors = (
+            f"Errors were planted at a rate of {planting.rate * 100:g}% in {table}, {times} for each kind."
+        )
     findings = joined_names(one.name for one in plans.given) or "all other values"
     sources = basis_in_words(calibration)
     if plans.rules:

@@ -1,0 +1,207 @@
+"""Measuring the plan check, or predictions, on cases that a model has not learnt from."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from ontobn.api.cases import (
+    Data,
+    MappingSource,
+    ModelSource,
+    mapping_for,
+    open_network,
+    open_table,
+    read_cases,
+)
+from ontobn.api.cross_validation import Fold, fitted_folds, read_cohort
+from ontobn.api.plan_checking import _read_plans, _threshold_options
+from ontobn.errors import OntobnError
+from ontobn.files import format_suffix
+from ontobn.messages import Message, Setting
+from ontobn.probability.checking.calibration import calibrating
+from ontobn.probability.checking.error_detection import (
+    detection_seconds,
+    error_detection,
+    known_trials,
+    planted_trials,
+    planting_of,
+)
+from ontobn.probability.checking.evaluation import Metrics
+from ontobn.probability.checking.known_errors import listed_errors
+from ontobn.probability.checking.prediction import forecasts, prediction_scores
+from ontobn.probability.data.folds import FOLDS
+from ontobn.probability.data.names import Names, resolved
+from ontobn.translators.reports.evaluation import metrics_json, metrics_lines
+from ontobn.translators.reports.methods import detection_method, folds_method, prediction_method
+
+if TYPE_CHECKING:
+    from ontobn.api.cross_validation import Cohort
+    from ontobn.api.hubs import Hub, OntologySource
+
+_AS_FITTED: Mapping[str, Any] = {"prior": None, "prior_cases": None, "hidden": (), "prune_missing": False}
+_AS_FITTED = {**_AS_FITTED, "connect": True, "refine": False, "hub": None}
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Metrics):
+    """Prints as tables, and saves as text, JSON or plots."""
+
+    SUFFIXES: ClassVar[Collection[str]] = (".txt", ".json", ".svg", ".png", ".pdf")
+
+    def _files(self, path: Path) -> Mapping[Path, str | bytes]:
+        suffix = format_suffix(path)
+        if suffix in (".txt", ".json"):
+            return {path: metrics_json(self) if suffix == ".json" else f"{self}\n"}
+        from ontobn.translators.pictures.plots.curves import metrics_chart
+
+        return {path: metrics_chart(self, suffix)}
+
+    def __repr__(self) -> str:
+        return "\n".join(metrics_lines(self))
+
+
+class _Check(NamedTuple):
+    """The options of `evaluate` that belong to plan checking."""
+
+    errors: Data
+    kinds: Sequence[str]
+    rate: float | None
+    prescription: Sequence[str]
+    threshold: float | None
+    false_alarms: float | None
+    held_out: Data
+
+    @property
+    def plants(self) -> bool:
+        return bool(self.kinds or self.prescription) or self.rate is not None
+
+
+def evaluate(
+    model: ModelSource,
+    data: Data,
+    *,
+    targets: Names = (),
+    given: Names = (),
+    errors: Data = None,
+    kinds: Names = (),
+    rate: float | None = None,
+    prescription: Names = (),
+    threshold: float | None = None,
+    false_alarms: float | None = None,
+    held_out: Data = None,
+    folds: int | None = None,
+    mapping: MappingSource | None = None,
+    prior: float | None = None,
+    prior_cases: float | None = None,
+    hidden: Names = (),
+    prune_missing: bool = False,
+    connect: bool = True,
+    refine: bool = False,
+    hub: Hub | OntologySource | None = None,
+    seed: int = 0,
+) -> Evaluation:
+    """Measure how well `flag` finds errors in cases that the model has not seen, or how well it predicts `targets`.
+
+    A network that lacks tables is cross-validated in 5 `folds`, as is any other for which `folds` is given. Then
+    `mapping` and the options after it are those of `fit`. Otherwise the model stays as it is, and `mapping` is that
+    of `flag`.
+
+    Errors of some `kinds` (value, digit, prescription) are planted at a `rate` (0.015), unless `errors` lists the
+    known ones by row and variable. `given` and the thresholds are those of `flag`. Targets are predicted
+    from the variables `given`, or else from all others.
+    """
+    network = open_network(model)
+    chosen = [kinds] if isinstance(kinds, str) else list(kinds)
+    moved = resolved(network.aliases, prescription)
+    check = _Check(errors, chosen, rate, moved, threshold, false_alarms, held_out)
+    fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
+    fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub}
+    asked, findings = resolved(network.aliases, targets), resolved(network.aliases, given)
+    if seed < 0:
+        raise OntobnError("The seed cannot be negative.")
+    if asked and (
+        check.plants or any(one is not None for one in (errors, threshold, false_alarms, held_out))
+    ):
+        raise OntobnError(
+            "Errors and thresholds belong to plan checking. Leave out either them or the targets."
+        )
+    if check.plants and errors is not None:
+        raise OntobnError("Give either a list of known errors, or the kinds and rate of those to plant.")
+
+    if folds is None and all(one.table is not None for one in network.variables):
+        if changed := [name for name, value in fitting.items() if value != _AS_FITTED[name]]:
+            raise OntobnError(
+                Message(Setting(changed[0]), " is for fitting anew, so it goes with ", Setting("folds"), ".")
+            )
+        whole = [Fold(network, data)]
+        if asked:
+            return _predictions(whole, asked, findings, mapping, seed)
+        return _detections(whole, None, check, findings, mapping, seed)
+
+    folds = FOLDS if folds is None else folds
+    cohort = read_cohort(network, data, mapping)
+    parts = fitted_folds(network, cohort.table, folds, seed, {**fitting, "mapping": mapping})
+    if asked:
+        found = _predictions(parts, asked, findings, None, seed)
+    else:
+        found = _detections(parts, cohort, check, findings, None, seed)
+    return replace(found, method=(*folds_method(folds, cohort.total - cohort.table.rows), *found.method))
+
+
+def _predictions(
+    folds: Iterable[Fold],
+    targets: Sequence[str],
+    findings: Sequence[str],
+    mapping: MappingSource | None,
+    seed: int,
+) -> Evaluation:
+    found, notes = [], []
+    for fold in folds:
+        cases = read_cases(fold.model, fold.new, mapping=mapping_for(fold.model, mapping))
+        own, remarks = forecasts(fold.model, cases, _kept(fold, targets), _kept(fold, findings))
+        found.append(own)
+        notes += remarks
+    scores = prediction_scores(found, seed)
+    return Evaluation(prediction_method(findings), {}, {}, scores, tuple(dict.fromkeys(notes)))
+
+
+def _kept(fold: Fold, names: Sequence[str]) -> list[str]:
+    """Refuses a name that fitting has pruned."""
+    return list(resolved(fold.model.aliases, names))
+
+
+def _detections(
+    folds: Iterable[Fold],
+    cohort: Cohort | None,
+    check: _Check,
+    findings: Sequence[str],
+    mapping: MappingSource | None,
+    seed: int,
+) -> Evaluation:
+    trials, notes = [], []
+    for number, fold in enumerate(folds):
+        plans = _read_plans(fold.model, fold.new, findings, mapping)
+        table, total = cohort or (plans.cases.table, plans.cases.table.rows)
+        if not table.rows:
+            raise OntobnError(f"{table.title} has no rows.")
+        planting, known, remarks = None, [], []
+        if check.errors is None:
+            planting = planting_of(check.kinds, check.rate, _kept(fold, check.prescription), table.rows, seed)
+        else:
+            known, remarks = listed_errors(
+                open_table(check.errors, ["row", "variable", "severity", "kind"]), total
+            )
+        options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out)
+        with calibrating(plans, options, partial(detection_seconds, plans, planting)) as calibration:
+            if planting:
+                trials.append(planted_trials(plans, calibration.thresholds, planting, number))
+            else:
+                trials.append(known_trials(plans, calibration.thresholds, known))
+        notes += [*plans.cases.notes, *calibration.notes, *remarks]
+    found = error_detection(trials, seed)
+    method = detection_method(plans, calibration, table.rows, planting, len(known))
+    return Evaluation(method, found.cells, found.plans, {}, tuple(dict.fromkeys(notes)))
