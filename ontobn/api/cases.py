@@ -121,6 +121,10 @@ def inputs_of(data: Data) -> list[Data]:
 
 
 def _open_one(data: Data, expected: Iterable[str]) -> Table:
+    from ontobn.probability.data.table import Table
+
+    if isinstance(data, Table):
+        return data
     if isinstance(data, MemoryFile):
         return _table_in(data, expected)
     if not isinstance(data, str | os.PathLike):
