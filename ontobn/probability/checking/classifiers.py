@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.probability.inference.contraction import Array
+from ontobn.runtime import stage
 
 Outcomes = NDArray[np.intp]
 _FEWEST = 5
@@ -16,7 +17,7 @@ _PENALTIES = np.geomspace(1e-3, 10, 9)
 
 
 class Features(NamedTuple):
-    """(cases, features), with NaN for a blank; and each case's state of the target."""
+    """(cases, features), with NaN for a blank; and each case's state of the target, or a negative code."""
 
     values: Array
     outcomes: Outcomes
@@ -24,6 +25,7 @@ class Features(NamedTuple):
 
 def rival_forecasts(learnt: Features, new: Array, states: int, seed: int) -> dict[str, Array]:
     """For each rival, (cases, states). There is none if fewer than two states have cases enough."""
+    learnt = Features(*(part[learnt.outcomes >= 0] for part in learnt))
     shares = np.bincount(learnt.outcomes, minlength=states) / max(len(learnt.outcomes), 1)
     rows = np.random.default_rng(seed).permutation(len(learnt.outcomes))[:_MOST_CASES]
     usual = np.flatnonzero(np.bincount(learnt.outcomes[rows]) >= _FEWEST)
@@ -35,7 +37,8 @@ def rival_forecasts(learnt: Features, new: Array, states: int, seed: int) -> dic
     found = {}
     for name, rival in _RIVALS.items():
         found[name] = np.tile(shares, (len(new), 1))
-        chances = rival(values[:, useful], learnt.outcomes[rows], new[:, useful], seed)
+        with stage(name, within="Rivals"):
+            chances = rival(values[:, useful], learnt.outcomes[rows], new[:, useful], seed)
         found[name][:, usual] = chances * shares[usual].sum()
     return found
 
@@ -65,7 +68,10 @@ def _boosted_trees(values: Array, outcomes: Outcomes, new: Array, seed: int) -> 
 
     settings = {"learning_rate": 0.05, "max_depth": 4, "max_features": 0.3, "max_bins": 63, "max_iter": 1000}
     stopping = {"early_stopping": True, "validation_fraction": 0.2, "n_iter_no_change": 20, "tol": 1e-4}
-    models = (HistGradientBoostingClassifier(**settings, **stopping, random_state=(seed + more) % 2**32) for more in range(3))
+    models = (
+        HistGradientBoostingClassifier(**settings, **stopping, random_state=(seed + more) % 2**32)
+        for more in range(3)
+    )
     return np.mean([model.fit(values, outcomes).predict_proba(new) for model in models], axis=0)
 
 

@@ -2,21 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.values import key
 from ontobn.probability.checking.measures import (
     Ranking,
     Roc,
     accuracy_by_threshold,
     auc,
+    auc_gain,
     auc_interval,
     bootstrap,
     brier_scores,
     roc,
 )
+from ontobn.probability.checking.reliability import Reliability, reliability
 from ontobn.probability.inference.contraction import Array
 
 THRESHOLDS = np.arange(21) / 20
@@ -60,10 +64,30 @@ class StateScore(NamedTuple):
     auc_interval: tuple[float, float]
     accuracy: list[float]
     roc: Roc
+    calibration: Reliability
+
+
+class RiskScore(NamedTuple):
+    """That of a rival, or of the network at one slice. All but `brier` are about the prediction's own `state`.
+
+    `auc_gain_interval` is that of the network's AUC less a rival's.
+    """
+
+    cases: int
+    brier: float
+    auc: float
+    auc_interval: tuple[float, float]
+    calibration: Reliability
+    roc: Roc
+    auc_gain_interval: tuple[float, float] | None = None
 
 
 class Prediction(NamedTuple):
-    """`accuracy` is that of the likeliest state. The baseline is the model's prior, with no evidence."""
+    """`accuracy` is that of the likeliest state. The baseline is the model's prior, with no evidence.
+
+    `state` is the one whose risk is shown. Over time, each patient's last slice is scored, and `slices` has the
+    scores at the first few, counted from 1.
+    """
 
     cases: int
     brier: float
@@ -72,6 +96,9 @@ class Prediction(NamedTuple):
     accuracy: float
     baseline_accuracy: float
     states: Mapping[str, StateScore]
+    state: str | None = None
+    rivals: Mapping[str, RiskScore] = MappingProxyType({})
+    slices: Mapping[int, RiskScore] = MappingProxyType({})
 
 
 @dataclass(frozen=True)
@@ -122,6 +149,7 @@ def prediction(
             auc_interval(chances, truth, rows, resamples=_RESAMPLES, seed=seed),
             accuracy_by_threshold(chances, truth, THRESHOLDS).tolist(),
             roc(chances, truth),
+            reliability(chances, truth),
         )
     return Prediction(
         count,
@@ -133,6 +161,35 @@ def prediction(
         _share(spread.argmax(axis=1) == outcomes),
         _share(prior.argmax(axis=-1) == outcomes),
         scores,
+        states[state_of_interest(states, outcomes[outcomes < len(states)])] if scores else None,
+    )
+
+
+def state_of_interest(states: Sequence[str], outcomes: NDArray[np.integer]) -> int:
+    """Of two states, "yes" or the like; or else the rarest outcome."""
+    keys = list(map(key, states))
+    if len(keys) == 2 and (plain := {"yes", "true", "present", "positive", "1"}.intersection(keys)):
+        return keys.index(min(plain))
+    found, counts = np.unique(outcomes, return_counts=True)
+    return int(found[counts.argmin()])
+
+
+def risk_score(
+    spread: Array, outcomes: NDArray[np.intp], state: int, seed: int, *, against: Array | None = None
+) -> RiskScore:
+    """As for `prediction`. `against` is the network's spread, if this one is a rival's."""
+    chances, truth = spread[:, state].round(12), outcomes == state
+    padded = np.column_stack([spread, np.zeros(len(spread))])
+    return RiskScore(
+        len(truth),
+        float(brier_scores(padded, np.where(outcomes < 0, spread.shape[1], outcomes)).mean()),
+        auc(chances, truth),
+        auc_interval(chances, truth, np.arange(len(truth)), resamples=_RESAMPLES, seed=seed),
+        reliability(chances, truth),
+        roc(chances, truth),
+        None
+        if against is None
+        else auc_gain(against[:, state].round(12), chances, truth, resamples=_RESAMPLES, seed=seed),
     )
 
 

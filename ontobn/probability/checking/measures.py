@@ -88,6 +88,20 @@ def auc_interval(
     return _percentiles([_area(*summed(cells, drawn[places], 2 * size).reshape(2, size)) for drawn in draws])
 
 
+def auc_gain(
+    scores: Array, rivals: Array, truth: NDArray[np.bool_], *, resamples: int = 1000, seed: int = 0
+) -> tuple[float, float]:
+    """The `bootstrap` of one AUC less another, on the same cases."""
+    size = len(truth)
+    cells = [np.unique(one, return_inverse=True)[1] + size * truth for one in (scores, rivals)]
+
+    def gain(weights: Array) -> float:
+        own, other = (_area(*summed(one, weights, 2 * size).reshape(2, size)) for one in cells)
+        return own - other
+
+    return bootstrap(gain, np.arange(size), resamples=resamples, seed=seed)
+
+
 def _ranks(values: Array, levels: Array) -> Places:
     """Odd at one of the levels, and even between two, where all scores rank alike."""
     places: Places | slice = slice(None)

@@ -1,13 +1,16 @@
 """How well a model predicts some targets in a table of held-out cases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.errors import OntobnError
-from ontobn.probability.checking.evaluation import Prediction, prediction
+from ontobn.probability.checking.classifiers import Features, rival_forecasts
+from ontobn.probability.checking.evaluation import Prediction, prediction, risk_score
+from ontobn.probability.checking.features import features_of, measured
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.inference.contraction import Array
@@ -17,18 +20,28 @@ from ontobn.reasoning.wording import counted, listed
 
 
 class Forecast(NamedTuple):
-    """For one target: its `states`, and the `spread` (cases, states), `prior` and `outcomes` as for `prediction`."""
+    """For one target: its `states`, and the `spread` (cases, states), `prior` and `outcomes` as for `prediction`.
+
+    `rivals` have spreads for the same cases. Over time, `slices` has the forecasts at the first few.
+    """
 
     states: Sequence[str]
     spread: Array
     prior: Array
     outcomes: NDArray[np.intp]
+    rivals: Mapping[str, Array] = MappingProxyType({})
+    slices: Mapping[int, "Forecast"] = MappingProxyType({})
 
 
 def forecasts(
-    model: BayesianNetwork, cases: Cases, targets: Sequence[str], given: Sequence[str]
+    model: BayesianNetwork,
+    cases: Cases,
+    targets: Sequence[str],
+    given: Sequence[str],
+    learnt: Cases | None = None,
+    seed: int = 0,
 ) -> tuple[dict[str, Forecast], list[str]]:
-    """Those of each target, from the variables `given` or else from all others; and notes."""
+    """Those of each target, from the variables `given` or else from all others; and notes. Rivals see the `learnt`."""
     engine = model.engine
     if lacking := [name for name in (*targets, *given) if name not in cases.columns]:
         raise OntobnError(f"There is no column for {listed(lacking)} in {cases.table.title}.")
@@ -53,8 +66,18 @@ def forecasts(
             notes.append(
                 f"In {counted(strangers, 'case')}, {name} has none of its states, which counts as a miss."
             )
-        scores[name] = Forecast(model.by_id[name].states, spread.T[kept], prior[:, 0], outcomes)
+        rivals = {}
+        if learnt:
+            used = [one for one in given or cases.columns if one not in targets]
+            past = Features(_features(model, learnt, used), learnt.codes[place].astype(np.intp))
+            rivals = rival_forecasts(past, _features(model, cases, used)[kept], len(prior), seed)
+        scores[name] = Forecast(model.by_id[name].states, spread.T[kept], prior[:, 0], outcomes, rivals)
     return scores, notes
+
+
+def _features(model: BayesianNetwork, cases: Cases, names: Sequence[str]) -> Array:
+    numbers = (measured(cases.binding, name) for name in names)
+    return features_of(cases.binding, names, numbers, cases.codes[[model.engine.index[one] for one in names]])
 
 
 def prediction_scores(folds: Sequence[Mapping[str, Forecast]], seed: int) -> dict[str, Prediction]:
@@ -63,16 +86,31 @@ def prediction_scores(folds: Sequence[Mapping[str, Forecast]], seed: int) -> dic
 
 
 def _scored(name: str, folds: Sequence[Forecast], seed: int) -> Prediction:
-    """A state that one fold's model lacks has no chance there."""
+    if not sum(len(fold.outcomes) for fold in folds):
+        raise OntobnError(f"No case that the model holds possible has a value for {name}.")
     states = list(dict.fromkeys(state for fold in folds for state in fold.states))
-    spreads, priors, outcomes = [], [], []
+    spread, outcomes = _pooled(states, folds)
+    priors = (fold._replace(spread=np.broadcast_to(fold.prior, fold.spread.shape)) for fold in folds)
+    found = prediction(states, spread, _pooled(states, priors)[0], outcomes, seed)
+    if found.state is None:
+        return found
+    state, rivals, slices = states.index(found.state), {}, {}
+    for rival in folds[0].rivals:
+        if all(rival in fold.rivals for fold in folds):
+            own = _pooled(states, (fold._replace(spread=fold.rivals[rival]) for fold in folds))
+            rivals[rival] = risk_score(*own, state, seed, against=spread)
+    for step in sorted({step for fold in folds for step in fold.slices}):
+        own = _pooled(states, (fold.slices[step] for fold in folds if step in fold.slices))
+        slices[step] = risk_score(*own, state, seed)
+    return found._replace(rivals=rivals, slices=slices if len(slices) > 1 else {})
+
+
+def _pooled(states: Sequence[str], folds: Iterable[Forecast]) -> tuple[Array, NDArray[np.intp]]:
+    """The spread and the outcomes. A state that one fold's model lacks has no chance there."""
+    spreads, outcomes = [], []
     for fold in folds:
         places = np.array([states.index(state) for state in fold.states])
-        spread, prior = np.zeros((2, len(fold.outcomes), len(states)))
-        spread[:, places], prior[:, places] = fold.spread, fold.prior
-        spreads.append(spread)
-        priors.append(prior)
+        spreads.append(np.zeros((len(fold.outcomes), len(states))))
+        spreads[-1][:, places] = fold.spread
         outcomes.append(np.where(fold.outcomes < 0, -1, places[np.maximum(fold.outcomes, 0)]))
-    if not sum(map(len, outcomes)):
-        raise OntobnError(f"No case that the model holds possible has a value for {name}.")
-    return prediction(states, np.vstack(spreads), np.vstack(priors), np.concatenate(outcomes), seed)
+    return np.vstack(spreads), np.concatenate(outcomes)

@@ -10,7 +10,8 @@ import numpy as np
 from ontobn.probability.checking.evaluation import THRESHOLDS, Metrics, Prediction, StateScore
 from ontobn.probability.checking.measures import Roc
 from ontobn.reasoning.wording import counted
-from ontobn.translators.reports.columns import aligned
+from ontobn.translators.reports.columns import aligned, with_interval
+from ontobn.translators.reports.risks import risk_lines
 
 
 def metrics_lines(card: Metrics) -> Iterator[str]:
@@ -21,7 +22,7 @@ def metrics_lines(card: Metrics) -> Iterator[str]:
             [
                 name,
                 f"{one.errors:,}",
-                _with_interval(one.auc, one.auc_interval),
+                with_interval(one.auc, one.auc_interval),
                 _figure(one.baseline_auc),
                 *(_figure(share, ".1%") for share in (one.flagged, one.sensitivity, one.predictive_value)),
             ]
@@ -32,7 +33,7 @@ def metrics_lines(card: Metrics) -> Iterator[str]:
             yield from aligned([["", *header], *rows])
     for name, target in card.targets.items():
         yield f"\n{name}: {counted(target.cases, 'case')}"
-        brier = _with_interval(target.brier, target.brier_interval)
+        brier = with_interval(target.brier, target.brier_interval)
         yield f"  Brier score (0 to 2) {brier}; with no evidence {target.baseline_brier:.3f}"
         yield f"  Likeliest state right: {target.accuracy:.1%}; with no evidence {target.baseline_accuracy:.1%}"
         shown = slice(2, None, 4)
@@ -41,7 +42,7 @@ def metrics_lines(card: Metrics) -> Iterator[str]:
             [
                 state,
                 f"{one.cases:,}",
-                _with_interval(one.auc, one.auc_interval),
+                with_interval(one.auc, one.auc_interval),
                 *map("{:.1%}".format, one.accuracy[shown]),
             ]
             for state, one in states.items()
@@ -50,6 +51,7 @@ def metrics_lines(card: Metrics) -> Iterator[str]:
         yield from aligned([["state", "cases", "AUC (95% interval)", f"accuracy at {first}", *others], *rows])
         if len(target.states) > len(states):
             yield f"  and {counted(len(target.states) - len(states), 'rarer state')}, which the JSON holds"
+        yield from risk_lines(name, target)
 
 
 def commonest(target: Prediction, most: int) -> dict[str, StateScore]:
@@ -87,7 +89,3 @@ def json_ready(part: Any) -> Any:
 
 def _figure(value: float, form: str = ".3f") -> str:
     return format(value, form) if isfinite(value) else "-"
-
-
-def _with_interval(value: float, interval: tuple[float, float]) -> str:
-    return f"{value:.3f} ({_figure(interval[0])} to {_figure(interval[1])})" if isfinite(value) else "-"

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ontobn.errors import LimitError, OntobnError
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.estimation import families_of, shapes_of
-from ontobn.probability.learning.smoothing import NO_COUNTS, Counts
+from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, leaning
 from ontobn.probability.learning.targeted.effects import state_basis, table_basis
 from ontobn.probability.learning.targeted.layout import Block, stacked
 from ontobn.probability.learning.targeted.likelihood import Examples, Likelihood
@@ -127,9 +127,13 @@ def _fold(network: Network, blocks: Sequence[Block], examples: Examples, held: N
     for block in blocks:
         estimate = network.variables[block.table].estimate
         assert estimate
-        tables.append(
-            replace(estimate, seen=Counts.of(block.table_in(counts)), inferred=NO_COUNTS).table(block.shape)
+        seen = Counts.of(block.table_in(counts))
+        again = (
+            leaning(seen, block.shape)
+            if estimate.levels
+            else replace(estimate, seen=seen, inferred=NO_COUNTS)
         )
+        tables.append(again.table(block.shape))
     return _Fold(stacked(blocks, tables), counts, examples.likelihood(~held), examples.likelihood(held))
 
 

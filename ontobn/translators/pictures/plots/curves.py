@@ -6,22 +6,31 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ontobn.probability.checking.evaluation import THRESHOLDS, Detection, Metrics, Prediction
+from ontobn.translators.pictures.plots.calibration import calibration_plot
 from ontobn.translators.pictures.plots.style import COLOURS, GREY, chart, series, short, unit_square
 from ontobn.translators.reports.evaluation import commonest, corners
 
+_RIVAL_LOOKS = (
+    {"color": "black", "linestyle": ":", "linewidth": 1.1},
+    {"color": GREY, "linestyle": "-.", "linewidth": 1.1},
+)
+
 
 def metrics_chart(card: Metrics, suffix: str) -> bytes:
-    down = len(card.targets) or 1
+    down, across = len(card.targets) or 1, 3 if card.targets else 2
 
     def draw(figure: Figure) -> None:
-        panels = figure.subplots(down, 2, squeeze=False)
+        panels = figure.subplots(down, across, squeeze=False)
         if card.cells:
             _detection(panels[0, 0], "Values", card.cells)
             _detection(panels[0, 1], "Plans", card.plans)
-        for (left, right), (name, target) in zip(panels, card.targets.items(), strict=False):
+        for (left, middle, right), (name, target) in zip(
+            panels[: len(card.targets)], card.targets.items(), strict=True
+        ):
             _prediction(left, right, short(name), target)
+            _risks(left, middle, target)
 
-    return chart(draw, suffix, size=(10, 5 * down))
+    return chart(draw, suffix, size=(14 if card.targets else 10, 5 * down))
 
 
 def roc_axes(axes: Axes, title: str) -> None:
@@ -54,5 +63,18 @@ def _prediction(left: Axes, right: Axes, name: str, target: Prediction) -> None:
     for place, (state, one) in enumerate(commonest(target, len(COLOURS)).items()):
         left.plot(*corners(one.roc), label=f"AUC {one.auc:.3f}: {short(state)}", **series(place))
         right.plot(THRESHOLDS, one.accuracy, **series(place))
-    if target.states:
-        left.legend(loc="lower right", handlelength=3)
+
+
+def _risks(left: Axes, middle: Axes, target: Prediction) -> None:
+    """A rival has one look in both panels, as has the network's state of interest."""
+    if target.state not in target.states:
+        middle.set_axis_off()
+        return
+    shown = list(commonest(target, len(COLOURS)))
+    look = series(shown.index(target.state) if target.state in shown else 0)
+    curves = [("network", target.states[target.state].calibration, look)]
+    for (name, one), look in zip(target.rivals.items(), _RIVAL_LOOKS, strict=False):
+        left.plot(*corners(one.roc), label=f"AUC {one.auc:.3f}: {short(target.state)}, by {name}", **look)
+        curves.append((name, one.calibration, look))
+    left.legend(loc="lower right", handlelength=3)
+    calibration_plot(middle, f"Calibration of the risk of '{short(target.state)}'", curves)

@@ -1,0 +1,54 @@
+"""The calibration of a target's risks, and the scores of its rivals, as text."""
+
+from collections.abc import Iterator
+
+from ontobn.probability.checking.evaluation import Prediction, RiskScore
+from ontobn.probability.checking.reliability import Reliability
+from ontobn.translators.reports.columns import aligned, with_interval
+
+CALIBRATION_HEADINGS = ("calibration slope", "intercept")
+CALIBRATION_KEY = (
+    "Calibrated risks have a slope of 1 (less: too extreme) and an intercept of 0 (more: too low)."
+)
+
+
+def calibration_cells(found: Reliability) -> list[str]:
+    return [
+        with_interval(found.slope, found.slope_interval, ".2f"),
+        with_interval(found.intercept, found.intercept_interval, ".2f"),
+    ]
+
+
+def risk_lines(name: str, target: Prediction) -> Iterator[str]:
+    if target.state not in target.states:
+        return
+    own = target.states[target.state]
+    whole = RiskScore(target.cases, target.brier, own.auc, own.auc_interval, own.calibration, own.roc)
+    scores = {"network": whole, **target.rivals}
+    scores |= {f"network at slice {step}": one for step, one in target.slices.items()}
+    rows = [
+        [
+            title,
+            f"{one.cases:,}",
+            with_interval(one.auc, one.auc_interval),
+            f"{one.brier:.3f}",
+            *calibration_cells(one.calibration),
+        ]
+        for title, one in scores.items()
+    ]
+    yield f"\nThe risk that {name} is '{target.state}', with 95% intervals"
+    yield from aligned([["", "cases", "AUC", "Brier", *CALIBRATION_HEADINGS], *rows])
+    for rival, one in target.rivals.items():
+        if one.auc_gain_interval:
+            yield f"  The network's AUC less that of {rival}: {with_interval(own.auc - one.auc, one.auc_gain_interval)}"
+    yield f"  {CALIBRATION_KEY}\n"
+    groups = [
+        [
+            str(number),
+            f"{one.cases:,}",
+            f"{one.predicted:.1%}",
+            with_interval(one.observed, one.observed_interval, ".1%"),
+        ]
+        for number, one in enumerate(own.calibration.groups, 1)
+    ]
+    yield from aligned([["group by risk", "cases", "predicted", "observed"], *groups])
