@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from ontobn.api.hubs import Hub, OntologySource
 
 _AS_FITTED: Mapping[str, Any] = {"prior": None, "prior_cases": None, "hidden": (), "prune_missing": False}
-_AS_FITTED = {**_AS_FITTED, "connect": True, "refine": False, "hub": None}
+_AS_FITTED = {**_AS_FITTED, "connect": True, "refine": False, "hub": None, "find_rules": None}
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,6 +102,7 @@ def evaluate(
     connect: bool = True,
     refine: bool = False,
     hub: Hub | OntologySource | None = None,
+    find_rules: bool | None = None,
     seed: int = 0,
 ) -> Evaluation:
     """Measure how well `flag` finds errors in cases that the model has not seen, or how well it predicts `targets`.
@@ -119,7 +120,7 @@ def evaluate(
     moved = resolved(network.aliases, prescription)
     check = _Check(errors, chosen, rate, moved, threshold, false_alarms, held_out)
     fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
-    fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub}
+    fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
     asked, findings = resolved(network.aliases, targets), resolved(network.aliases, given)
     if seed < 0:
         raise OntobnError("The seed cannot be negative.")

@@ -37,6 +37,7 @@ def fit(
     connect: bool = True,
     refine: bool = False,
     hub: Hub | OntologySource | None = None,
+    find_rules: bool | None = None,
     id: str | None = None,
     time: str | None = None,
     slice: str | float | None = None,
@@ -54,6 +55,9 @@ def fit(
     false. With `refine`, it also adds learnt arcs where the data clearly show one missing; the model's `review` offers
     them to a hub. None goes against the skeleton, nor against any statement of the `hub`. A skeleton that was just
     extracted knows its hub.
+
+    Products and sums that hold among the nodes, such as dose = fractions × dose per fraction, become rules for `flag`,
+    unless `find_rules` is false, here or in the mapping.
 
     `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. Its rows are counted where they are.
     A dynamic network learns from a long table, with the columns `id` and `time`, sliced as by `monitor`.
@@ -74,6 +78,7 @@ def fit(
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)
     settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates)
+    settings = settings if find_rules is None else replace(settings, find_rules=find_rules)
     own_hub, restraints = hub_and_restraints(model, hub) if refine else (None, None)
     options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)
     expected = [*expected_names(row.aliases, settings), *timing]

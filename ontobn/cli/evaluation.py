@@ -11,6 +11,7 @@ from ontobn.cli.model_options import (
     DataFile,
     Evidence,
     Findings,
+    FindRules,
     Likelihoods,
     ModelFile,
     NewDataMapping,
@@ -93,6 +94,7 @@ def evaluate(
     connect: Annotated[bool, Option(help="As for fit.")] = True,
     refine: Annotated[bool, Option("--refine", help="As for fit.")] = False,
     hub: Annotated[str | None, Option("--hub", metavar="HUB", help="As for fit.")] = None,
+    find_rules: FindRules = None,
     id: Annotated[
         str | None, Option("--id", metavar="COL", help="For a cohort over time: the patient's column.")
     ] = None,
@@ -168,6 +170,7 @@ def evaluate(
         connect=connect,
         refine=refine,
         hub=hub,
+        find_rules=find_rules,
         mapping=mapping,
         seed=seed,
     )

@@ -24,6 +24,8 @@ def as_flag(setting: Setting) -> str:
     name, value = setting
     if name == "imports":
         return f"--{value}-imports"
+    if name == "find_rules":
+        return "--rules" if value else "--no-rules"
     flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
     if value is None or value is True:
         return flag

@@ -12,6 +12,7 @@ from ontobn.cli import console
 from ontobn.cli.model_options import (
     DataFile,
     DateOrder,
+    FindRules,
     Seed,
     SeverityOrders,
     SliceLength,
@@ -78,6 +79,7 @@ def fit(
             help="With --refine: go against none of this hub's statements, filtered or not.",
         ),
     ] = None,
+    find_rules: FindRules = None,
     review: Annotated[
         Path | None, Option(metavar="SHEET", help="With --refine: write the learnt arcs as a review sheet.")
     ] = None,
@@ -114,6 +116,7 @@ def fit(
         connect=connect,
         refine=refine,
         hub=hub,
+        find_rules=find_rules,
         id=id,
         time=time,
         slice=slice,

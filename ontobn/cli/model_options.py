@@ -56,6 +56,14 @@ NewDataMapping = Annotated[
         help="How this table differs: its columns, blanks, decimals or dates.",
     ),
 ]
+FindRules = Annotated[
+    bool | None,
+    Option(
+        "--rules/--no-rules",
+        help="Keep the products and sums that hold in the data as rules for flag. [default: rules]",
+        show_default=False,
+    ),
+]
 Seed = Annotated[int, Option(metavar="N", min=0, help="Fixes the random numbers.")]
 
 SliceLength = Annotated[

@@ -20,6 +20,7 @@ from ontobn.explorer.models.tables import table_choice
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, table
 from ontobn.files import MemoryFile
+from ontobn.probability.arithmetic.results import Arithmetic
 from ontobn.probability.data.summary import FitSummary
 from ontobn.probability.learning.fitting import MissingColumnsError
 from ontobn.probability.structure.added import Additions
@@ -52,9 +53,12 @@ class FitPanel:
         with self._run.classes("items-center"):
             self._connect = ui.checkbox("Connect the effects of hidden causes", value=True)
             self._refine = ui.checkbox("Add arcs that the data show missing")
-        for box in self._connect, self._refine:
+            self._rules = ui.checkbox(
+                "Keep arithmetic as rules", value=not network.mapping or network.mapping.find_rules
+            )
+        for box in self._connect, self._refine, self._rules:
             box.props("dense").on_value_change(self._changed)
-        self._refine.visible = not self._timing
+        self._refine.visible = self._rules.visible = not self._timing
         self._outcome = ResultPane(visit)
         rows = "patient and time" if self._timing else "case"
         caution = "" if has_tables(network) else " Synthetic data for a network with no tables is random."
@@ -83,6 +87,7 @@ class FitPanel:
         options = self._timing.options() if self._timing else {}
         hub = self._own_hub() if self._refine.value else None
         options = {**options, "connect": self._connect.value, "refine": self._refine.value, "hub": hub}
+        options["find_rules"] = self._rules.value
 
         def fit() -> Model | MissingColumnsError:
             try:
@@ -151,9 +156,9 @@ class FitPanel:
 
 
 def _summary(summary: FitSummary) -> None:
-    headline, *remarks = (
-        line for line in replace(summary, added=Additions()).lines() if not line.startswith(" ")
-    )
+    plain = replace(summary, added=Additions(), arithmetic=Arithmetic())
+    headline, *remarks = (line for line in plain.lines() if not line.startswith(" "))
+    remarks += map(str.strip, summary.arithmetic.lines())
     ui.label(headline).classes("m-title").props("role=status")
     show_notes([*remarks, *summary.notes, "This is now the model in use."])
     rows = [

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
+from ontobn.probability.checking.found_rules import found_rules_for
 from ontobn.probability.checking.reasons import Parameter
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.cases import Cases
@@ -72,4 +73,5 @@ def plans_of(
     if not checked:
         raise OntobnError(" ".join(["Every column is given, so nothing is left to check.", *cases.notes]))
     check_result(len(checked) * cases.table.rows)
+    rules = [*rules, *found_rules_for(cases.binding)]
     return Plans(model, cases, Checker(model.engine, checked, [index[name] for name in findings]), rules)

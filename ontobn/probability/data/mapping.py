@@ -66,7 +66,7 @@ class DataMapping:
     """`derived`, `filter` and `rules` are expressions. The filter picks the rows to learn from, and no others.
 
     `units` are those of the columns that expressions use, and that are no node's. A model is `dated` if it was learnt
-    from dates with no `slice`, and so by the day.
+    from dates with no `slice`, and so by the day. Each fit renews the `found_rules`, if it may `find_rules`.
     """
 
     nodes: Mapping[str, NodeMapping] = field(default_factory=dict)
@@ -76,6 +76,8 @@ class DataMapping:
     derived: Mapping[str, str] = field(default_factory=dict)
     filter: str | None = None
     rules: tuple[str, ...] = ()
+    find_rules: bool = True
+    found_rules: tuple[str, ...] = ()
     units: Mapping[str, str] = field(default_factory=dict)
     slice: str | None = None
     dated: bool = False

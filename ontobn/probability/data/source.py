@@ -1,12 +1,13 @@
 """Where cases come from. All cleaning is done on a column's distinct values, so a source only counts and looks up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.probability.data.matching import Headings
 from ontobn.probability.data.omissions import Omissions
@@ -17,6 +18,28 @@ from ontobn.reasoning.wording import counted, listed
 
 Lookup = tuple[str, NDArray[np.signedinteger]] | None
 """A column, and the state of each of its distinct values; None for a hidden variable."""
+
+NumberColumns = Mapping[str, tuple[str, Array]]
+"""By the name that an expression uses: a column, and the number of each of its distinct values."""
+
+
+class Numbers:
+    """Operands that are ready, for expressions that only add, multiply and compare."""
+
+    def __init__(self, operands: Any) -> None:
+        self._operands = operands
+
+    def numbers(self, name: str) -> Any:
+        return self._operands[name]
+
+    def among(self, name: str, texts: Collection[str]) -> Any:
+        raise OntobnError(f"A rule that was found compares {name} with text. Fit the model again.")
+
+    def quotient(self, dividend: Any, divisor: Any) -> Any:
+        return dividend / divisor
+
+    def floor(self, operand: Any) -> Any:
+        return operand // 1
 
 
 class Source(ABC):
@@ -59,6 +82,17 @@ class Source(ABC):
 
     @abstractmethod
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally: ...
+
+    @abstractmethod
+    def how_many(
+        self,
+        numbers: NumberColumns,
+        tests: Sequence[Expression],
+        *,
+        different: bool = False,
+        among_first: int | None = None,
+    ) -> list[int]:
+        """The rows for which each comparison is true, or the `different` combinations of the numbers."""
 
     def quotient(self, dividend: Any, divisor: Any) -> Any:
         """Of operands or constants. Over zero it is infinite, but 0 / 0 is unknown."""

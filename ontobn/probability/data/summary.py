@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ontobn.probability.arithmetic.results import Arithmetic
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.structure.added import Additions
 from ontobn.reasoning.wording import counted, listed
@@ -24,7 +25,7 @@ class FitSummary:
     """`objective` is the log-likelihood plus the log of the prior before each pass of EM.
 
     `omissions` has the rows that were no cases, and `unused` the columns. `notes` says both in words.
-    `added` has the arcs that the fit gave the network.
+    `added` has the arcs that the fit gave the network, and `arithmetic` the rules that it found.
     """
 
     rows: int
@@ -40,6 +41,7 @@ class FitSummary:
     unused: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     added: Additions = field(default_factory=Additions)
+    arithmetic: Arithmetic = field(default_factory=Arithmetic)
 
     def __repr__(self) -> str:
         return "\n".join([*self.lines(), *self.notes])
@@ -70,4 +72,4 @@ class FitSummary:
             gaps = f"; {blanks:,} blank" + (f" (with {listed(list(map(repr, marks)), 4)})" if marks else "")
             lines.append(f"  {node:<{width}}  {origin}{treatment}{gaps if blanks else ''}")
             lines += [f"  {'':<{width}}  Check: {doubt}" for doubt in doubts]
-        return lines + self.added.lines()
+        return lines + self.added.lines() + self.arithmetic.lines()

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
 from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
-from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.source import Lookup, NumberColumns, Numbers, Source
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally, counted, tallied
@@ -132,6 +133,24 @@ class Table(Source):
 
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally:
         return tallied(self.coded(lookups), families, sizes)
+
+    def how_many(
+        self,
+        numbers: NumberColumns,
+        tests: Sequence[Expression],
+        *,
+        different: bool = False,
+        among_first: int | None = None,
+    ) -> list[int]:
+        rows = {
+            name: own[self.columns[column].codes[:among_first]] for name, (column, own) in numbers.items()
+        }
+        if different:
+            whole = np.array(list(rows.values()))
+            whole = whole[:, np.lexsort(whole)]
+            is_new = np.append(True, (whole[:, 1:] != whole[:, :-1]).any(axis=0))
+            rows = dict(zip(rows, whole[:, is_new], strict=True))
+        return [int(np.count_nonzero(test.evaluate(Numbers(rows)))) for test in tests]
 
     def _count(self, name: str) -> Array:
         values, codes = self.columns[name]

@@ -9,6 +9,7 @@ import numpy as np
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.arithmetic.finding import with_found_rules
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
@@ -121,6 +122,8 @@ def fitted(
     shaped = BayesianNetwork(variables, model.name)
     units = {**mapping.units, **binding.units}
     mapping = replace(mapping, nodes=dict(zip(shaped.by_id, nodes, strict=True)), units=units)
+    mapping, arithmetic = with_found_rules(mapping, binding, () if timing else list(columns))
+    notes += arithmetic.notes
     skeleton, added = model.skeleton, Additions()
     connects = bool(connect and skeleton and (skeleton.hidden_causes or skeleton.weak_causes))
     if timing:
@@ -177,6 +180,7 @@ def fitted(
         unused=tuple(binding.unused),
         notes=(*notes, *(restraints.notes if restraints else ())),
         added=added,
+        arithmetic=arithmetic,
     )
     if added.arcs:
         skeleton = skeleton or model.structure

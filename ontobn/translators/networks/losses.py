@@ -103,7 +103,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
     joined = {end for arc in structure.arcs for end in (arc.cause, arc.effect)}
     features = {
         Feature.TABLES: any(one.table is not None for one in network.variables),
-        Feature.RULES: settings.rules,
+        Feature.RULES: settings.rules or settings.found_rules,
         Feature.RANGES: any(one.span for one in settings.nodes.values()),
         Feature.SLICE_LENGTH: settings.slice,
         Feature.SEVERITY: any(one.severity for one in settings.nodes.values()),

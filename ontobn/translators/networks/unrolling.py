@@ -22,7 +22,7 @@ def over_slices(model: ParsedNetwork, slices: int) -> ParsedNetwork:
     """The model with the nodes `X_0`, `X_1` and so on."""
     network = laid_out(model.network, slices)
     mapping, notes = model.mapping, model.notes
-    if mapping and (mapping.rules or mapping.derived or mapping.filter):
+    if mapping and (mapping.rules or mapping.found_rules or mapping.derived or mapping.filter):
         message = "The rules, derived columns and filter name the columns of one slice, so they are left out."
         notes += (Note("left-out", message),)
     skeleton = _skeleton_of(network, unrolled(model.skeleton), slices) if model.skeleton else None

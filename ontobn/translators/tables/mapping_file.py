@@ -115,7 +115,7 @@ def mapping_of(values: Mapping[str, Any], name: str | Path, place: str = "") -> 
         raise FileError(name, f"{error.reason} Put {error.key} above the first [table].") from None
     for text in mapping.derived.values():
         Expression(text)
-    for text in filter(None, (mapping.filter, *mapping.rules)):
+    for text in filter(None, (mapping.filter, *mapping.rules, *mapping.found_rules)):
         Expression(text, condition=True)
     return mapping
 

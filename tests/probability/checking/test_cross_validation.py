@@ -50,5 +50,5 @@ def test_bad_folds_are_explained(folds, message):
 
 
 def test_options_of_fit_need_folds():
-    with pytest.raises(ontobn.OntobnError, match="goes with .folds"):
+    with pytest.raises(ontobn.OntobnError, match="goes with `folds`"):
         ontobn.evaluate("example:clinic", clinic(20, 1), refine=True)

@@ -9,10 +9,11 @@ import ibis
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
 from ontobn.cells.numbers import derived_text
 from ontobn.cells.values import headings
 from ontobn.errors import LimitError
-from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.source import Lookup, NumberColumns, Numbers, Source
 from ontobn.probability.inference.codes import BLANK, distinct
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
@@ -140,6 +141,27 @@ class Database(Source):
         if len(totals | {one.counts.sum() + weights.sum() for one in complete}) > 1:
             raise self._changed()
         return Tally(complete, patterns, weights)
+
+    def how_many(
+        self,
+        numbers: NumberColumns,
+        tests: Sequence[Expression],
+        *,
+        different: bool = False,
+        among_first: int | None = None,
+    ) -> list[int]:
+        plain = {f"v{place}": one for place, one in enumerate(numbers.values())}
+        keys = self._rows({name: column for name, (column, _) in plain.items()}).limit(among_first)
+        rows = keys.select(
+            **{
+                name: self._through(column, keys[name], own, self._columns[column].unit)
+                for name, (column, own) in plain.items()
+            }
+        )
+        rows = rows.distinct() if different else rows
+        operands = Numbers({name: rows[key] for name, key in zip(numbers, plain, strict=True)})
+        counts = {f"n{at}": rows.count(where=test.evaluate(operands)) for at, test in enumerate(tests)}
+        return [int(column[0].as_py() or 0) for column in self._run(rows.aggregate(**counts)).columns]
 
     def _families(self, coded: Any, families: Sequence[Scope], sizes: Sequence[int]) -> list[Counts]:
         def cells(family: Scope) -> Any:

@@ -1,0 +1,1 @@
+"""Finding the products and sums that hold among the columns of past plans."""
