@@ -12,13 +12,12 @@ from ontobn.api.cases import (
     Data,
     MappingSource,
     ModelSource,
-    mapping_for,
     open_network,
     open_table,
-    read_cases,
 )
 from ontobn.api.cross_validation import Fold, fitted_folds, read_cohort
 from ontobn.api.plan_checking import _read_plans, _threshold_options
+from ontobn.api.risks import Question, cross_validated, kept_names, predictions
 from ontobn.errors import OntobnError
 from ontobn.files import format_suffix
 from ontobn.messages import Message, Setting
@@ -32,11 +31,11 @@ from ontobn.probability.checking.error_detection import (
 )
 from ontobn.probability.checking.evaluation import Metrics
 from ontobn.probability.checking.known_errors import listed_errors
-from ontobn.probability.checking.prediction import forecasts, prediction_scores
 from ontobn.probability.data.folds import FOLDS
 from ontobn.probability.data.names import Names, resolved
+from ontobn.probability.temporal.long_tables import Severity, one_slice
 from ontobn.translators.reports.evaluation import metrics_json, metrics_lines
-from ontobn.translators.reports.methods import detection_method, folds_method, prediction_method
+from ontobn.translators.reports.methods import detection_method, folds_method
 
 if TYPE_CHECKING:
     from ontobn.api.cross_validation import Cohort
@@ -44,6 +43,7 @@ if TYPE_CHECKING:
 
 _AS_FITTED: Mapping[str, Any] = {"prior": None, "prior_cases": None, "hidden": (), "prune_missing": False}
 _AS_FITTED = {**_AS_FITTED, "connect": True, "refine": False, "hub": None, "find_rules": None}
+_AS_FITTED = {**_AS_FITTED, "slice": None, "severity": None, "dates": None, "summary": None}
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,6 +103,14 @@ def evaluate(
     refine: bool = False,
     hub: Hub | OntologySource | None = None,
     find_rules: bool | None = None,
+    counted: bool = False,
+    rivals: bool = True,
+    id: str | None = None,
+    time: str | None = None,
+    slice: str | float | None = None,
+    severity: Severity | None = None,
+    dates: str | None = None,
+    summary: str | None = None,
     seed: int = 0,
 ) -> Evaluation:
     """Measure how well `flag` finds errors in cases that the model has not seen, or how well it predicts `targets`.
@@ -114,6 +122,10 @@ def evaluate(
     Errors of some `kinds` (value, digit, prescription) are planted at a `rate` (0.015), unless `errors` lists the
     known ones by row and variable. `given` and the thresholds are those of `flag`. Targets are predicted
     from the variables `given`, or else from all others.
+
+    In cross-validation, a skeleton's tables are learnt for the sake of a single target, as by `fit` with that `target`,
+    unless they are to be `counted`; logistic regression and boosted trees are its `rivals` on the same folds.
+    With `id` and `time`, the folds are of whole patients, whose rows are sliced as by `fit`.
     """
     network = open_network(model)
     chosen = [kinds] if isinstance(kinds, str) else list(kinds)
@@ -121,7 +133,14 @@ def evaluate(
     check = _Check(errors, chosen, rate, moved, threshold, false_alarms, held_out)
     fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
     fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
-    asked, findings = resolved(network.aliases, targets), resolved(network.aliases, given)
+    fitting |= {"slice": slice, "severity": severity or None, "dates": dates, "summary": summary}
+    names = (network if time is None else one_slice(network)).aliases
+    asked, findings = list(resolved(names, targets)), list(resolved(names, given))
+    if time is not None and not (id and len(asked) == 1):
+        raise OntobnError(
+            Message("A cohort over time needs ", Setting("id"), ", ", Setting("time"), " and one target.")
+        )
+    question = Question(asked, findings, id, time, rivals, seed)
     if seed < 0:
         raise OntobnError("The seed cannot be negative.")
     if asked and (
@@ -133,46 +152,27 @@ def evaluate(
     if check.plants and errors is not None:
         raise OntobnError("Give either a list of known errors, or the kinds and rate of those to plant.")
 
-    if folds is None and all(one.table is not None for one in network.variables):
+    is_fitted = all(one.table is not None for one in network.variables)
+    if folds is None and is_fitted:
         if changed := [name for name, value in fitting.items() if value != _AS_FITTED[name]]:
             raise OntobnError(
                 Message(Setting(changed[0]), " is for fitting anew, so it goes with ", Setting("folds"), ".")
             )
         whole = [Fold(network, data)]
         if asked:
-            return _predictions(whole, asked, findings, mapping, seed)
+            return Evaluation(**vars(predictions(whole, question, mapping)))
         return _detections(whole, None, check, findings, mapping, seed)
 
     folds = FOLDS if folds is None else folds
-    cohort = read_cohort(network, data, mapping)
-    parts = fitted_folds(network, cohort.table, folds, seed, {**fitting, "mapping": mapping})
+    cohort = read_cohort(network, data, mapping, id, time)
+    fitting |= {"mapping": mapping, "id": id if time else None, "time": time}
     if asked:
-        found = _predictions(parts, asked, findings, None, seed)
+        for_target = False if counted or findings or len(asked) > 1 else None if is_fitted else True
+        found = Evaluation(**vars(cross_validated(network, cohort, folds, fitting, question, for_target)))
     else:
+        parts = fitted_folds(network, cohort, folds, seed, fitting)
         found = _detections(parts, cohort, check, findings, None, seed)
     return replace(found, method=(*folds_method(folds, cohort.total - cohort.table.rows), *found.method))
-
-
-def _predictions(
-    folds: Iterable[Fold],
-    targets: Sequence[str],
-    findings: Sequence[str],
-    mapping: MappingSource | None,
-    seed: int,
-) -> Evaluation:
-    found, notes = [], []
-    for fold in folds:
-        cases = read_cases(fold.model, fold.new, mapping=mapping_for(fold.model, mapping))
-        own, remarks = forecasts(fold.model, cases, _kept(fold, targets), _kept(fold, findings))
-        found.append(own)
-        notes += remarks
-    scores = prediction_scores(found, seed)
-    return Evaluation(prediction_method(findings), {}, {}, scores, tuple(dict.fromkeys(notes)))
-
-
-def _kept(fold: Fold, names: Sequence[str]) -> list[str]:
-    """Refuses a name that fitting has pruned."""
-    return list(resolved(fold.model.aliases, names))
 
 
 def _detections(
@@ -191,7 +191,9 @@ def _detections(
             raise OntobnError(f"{table.title} has no rows.")
         planting, known, remarks = None, [], []
         if check.errors is None:
-            planting = planting_of(check.kinds, check.rate, _kept(fold, check.prescription), table.rows, seed)
+            planting = planting_of(
+                check.kinds, check.rate, kept_names(fold, check.prescription), table.rows, seed
+            )
         else:
             known, remarks = listed_errors(
                 open_table(check.errors, ["row", "variable", "severity", "kind"]), total

@@ -68,6 +68,7 @@ def fit(
     `dates` is "day first", "month first" or "year first", for a table that does not show which.
 
     With a `target`, the tables are learnt so as to give its calibrated risk, and serve for nothing else.
+    An empty name sets aside the target of a model or a mapping.
     """
     if prior is not None and not 0 <= prior < float("inf"):
         raise OntobnError(f"The prior must be a count of 0 or more, not {prior}.")
@@ -86,10 +87,11 @@ def fit(
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)
     settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates, summary)
-    if target := target or settings.target:
+    settings = settings if target is None else replace(settings, target=target or None)
+    if settings.target:
         from ontobn.probability.learning.targeted.fitting import with_target
 
-        settings = with_target(model, row, settings, target)
+        settings = with_target(model, row, settings, settings.target)
     settings = settings if find_rules is None else replace(settings, find_rules=find_rules)
     own_hub, restraints = hub_and_restraints(model, hub) if refine else (None, None)
     options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)

@@ -9,6 +9,7 @@ import ontobn
 from ontobn.cli import console
 from ontobn.cli.model_options import (
     DataFile,
+    DateOrder,
     Evidence,
     Findings,
     FindRules,
@@ -18,7 +19,9 @@ from ontobn.cli.model_options import (
     Seed,
     SeverityOrders,
     SliceLength,
+    SliceSummary,
     Targets,
+    data_of,
     evidence,
     note_all,
     open_model,
@@ -95,8 +98,12 @@ def evaluate(
     refine: Annotated[bool, Option("--refine", help="As for fit.")] = False,
     hub: Annotated[str | None, Option("--hub", metavar="HUB", help="As for fit.")] = None,
     find_rules: FindRules = None,
+    counted: Annotated[
+        bool, Option("--counted", help="Keep the counted tables; do not learn them for the target's sake.")
+    ] = False,
+    rivals: Annotated[bool, Option(help="In cross-validation, score plain rivals on the same folds.")] = True,
     id: Annotated[
-        str | None, Option("--id", metavar="COL", help="For a cohort over time: the patient's column.")
+        str | None, Option("--id", metavar="COL", help="The patient's column, by which tables are joined.")
     ] = None,
     time: Annotated[
         str | None, Option("--time", metavar="COL", help="And that of days, or other times.")
@@ -114,13 +121,21 @@ def evaluate(
     ignore: Annotated[list[str] | None, Option(metavar="X", help="As for monitor.")] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    dates: DateOrder = None,
+    summary: SliceSummary = None,
     mapping: NewDataMapping = None,
     seed: Seed = 0,
     outputs: Annotated[list[Path] | None, outputs_option(".txt .json, or .svg .png .pdf for curves")] = None,
     force: Force = False,
 ) -> None:
     """Measure the plan check, or predictions, on cases that the model has not seen."""
-    if any((id, time, against, state, every_slice, ignore, slice, severity)):
+    network = open_model(model)
+    is_fitted = folds is None and all(one.table is not None for one in network.variables)
+    if not is_fitted and any((against, state, every_slice, ignore)):
+        raise ontobn.OntobnError(
+            "--against, --state, --every-slice and --ignore go with a fitted model, and not with cross-validation."
+        )
+    if is_fitted and any((time, against, state, every_slice, ignore, slice, severity)):
         if not (id and time and targets and len(targets) == 1):
             raise ontobn.OntobnError("A cohort over time needs --id, --time and one --target.")
         if any(
@@ -129,12 +144,14 @@ def evaluate(
             raise ontobn.OntobnError(
                 "Errors and thresholds belong to plan checking. Leave them out for a cohort."
             )
-        if folds is not None or prior is not None or any((prior_cases, hidden, prune_missing, refine, hub)):
-            raise ontobn.OntobnError("A cohort over time is not cross-validated. Give a fitted model.")
+        if prior is not None or any(
+            (prior_cases, hidden, prune_missing, refine, hub, counted, dates, summary)
+        ):
+            raise ontobn.OntobnError("The options of fit are for fitting anew, so they go with --folds.")
         check_outputs(outputs, ontobn.Comparison.SUFFIXES, EVALUATION, force=force)
         compared = ontobn.compare(
-            open_model(model),
-            data,
+            network,
+            data_of(data),
             target=targets[0],
             id=id,
             time=time,
@@ -151,8 +168,8 @@ def evaluate(
         return _report(compared, outputs, force=force)
     check_outputs(outputs, ontobn.Evaluation.SUFFIXES, EVALUATION, force=force)
     found = ontobn.evaluate(
-        open_model(model),
-        data,
+        network,
+        data_of(data),
         targets=targets or (),
         given=given or (),
         errors=errors,
@@ -171,6 +188,14 @@ def evaluate(
         refine=refine,
         hub=hub,
         find_rules=find_rules,
+        counted=counted,
+        rivals=rivals,
+        id=id,
+        time=time,
+        slice=slice,
+        severity=severities(severity),
+        dates=dates,
+        summary=summary,
         mapping=mapping,
         seed=seed,
     )

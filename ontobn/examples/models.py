@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from ontobn.errors import OntobnError
 from ontobn.examples import example_hub
@@ -9,7 +10,7 @@ from ontobn.examples.clinic import clinic
 from ontobn.examples.vap import with_vap_tables
 from ontobn.probability.from_structure import bare_variables
 from ontobn.probability.model import BayesianNetwork
-from ontobn.probability.network import Network
+from ontobn.probability.network import Network, Variable
 
 
 def clinic_model(seed: int = 0) -> BayesianNetwork:
@@ -33,8 +34,22 @@ def vap_model(*, static: bool) -> BayesianNetwork:
     return BayesianNetwork(network.variables, f"{name} (illustrative)", skeleton)
 
 
+def physionet_model() -> BayesianNetwork:
+    """A network with no tables, and the mapping by which it reads the files of PhysioNet's 2012 challenge."""
+    from ontobn.translators.tables.mapping_file import read_mapping
+
+    file = Path(__file__).with_name("physionet.toml")
+    mapping = read_mapping(file.read_bytes(), file)
+    target = str(mapping.target)
+    variables = (
+        Variable(id=name, label=name, parents=() if name == target else (target,)) for name in mapping.nodes
+    )
+    return BayesianNetwork(tuple(variables), "physionet", mapping=mapping)
+
+
 MODELS: Mapping[str, Callable[[], BayesianNetwork]] = {
     "example:clinic": clinic_model,
+    "example:physionet": physionet_model,
     "example:vap-dynamic": partial(vap_model, static=False),
     "example:vap-static": partial(vap_model, static=True),
 }

@@ -13,9 +13,9 @@ def refuse_targeted(model: BayesianNetwork, job: str) -> None:
         raise OntobnError(
             Message(
                 f"The model was fitted to predict {model.mapping.target}, so its tables do not serve for {job}. ",
-                "For that, fit the skeleton again, with no ",
+                "For that, fit it again with no target; an empty ",
                 Setting("target"),
-                " and none in the mapping.",
+                " sets aside that of a model or a mapping.",
             )
         )
 

@@ -70,7 +70,10 @@ class Series(Table):
         super().keep(condition)
         self._sort_out()
 
-    def part(self, name: str) -> Part:
+    def part(self, rows: Rows) -> Table:
+        return self._table.part(self.places[rows])
+
+    def measurements_of(self, name: str) -> Part:
         """The measurements of a parameter."""
         if name not in self._parts:
             values, codes = self.columns[self._pair[1]]
@@ -81,14 +84,14 @@ class Series(Table):
         return self._parts[name]
 
     def values(self, name: str) -> Sequence[str]:
-        return self.part(name).values(name) if name in self.parameters else super().values(name)
+        return self.measurements_of(name).values(name) if name in self.parameters else super().values(name)
 
     def counts(self, name: str) -> Array:
-        return self.part(name).counts(name) if name in self.parameters else super().counts(name)
+        return self.measurements_of(name).counts(name) if name in self.parameters else super().counts(name)
 
     def first_row(self, name: str, place: int) -> int:
         if name in self.parameters:
-            return self.part(name).first_row(name, place)
+            return self.measurements_of(name).first_row(name, place)
         return super().first_row(name, place)
 
     def looked_up(self, name: str, results: NDArray[Any]) -> Any:
@@ -154,5 +157,5 @@ def as_series(table: Table, known: Mapping[str, Sequence[str]], mapping: DataMap
 def measurements(table: Table, name: str) -> Part:
     """The rows that a column or a parameter has."""
     if isinstance(table, Series) and name in table.parameters:
-        return table.part(name)
+        return table.measurements_of(name)
     return Part(table, name, table.columns[name], np.arange(table.rows))

@@ -111,7 +111,7 @@ class Table(Source):
             return [column.compacted() for column in picked], len(rows)
 
         part = Table(self.title, self.names, self.usual, read, self.omissions)
-        part._kept = self.places[rows]
+        part._kept, part.marks, part.joined = self.places[rows], self.marks, self.joined
         return part
 
     @property

@@ -16,7 +16,7 @@ from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.comparison import Benchmark, Truth, estimated_mean, performance
-from ontobn.probability.temporal.long_tables import Severity, slice_names, timeline_of, with_timing
+from ontobn.probability.temporal.long_tables import Severity, slice_names, sliced_cases, with_timing
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.probability.temporal.timeline import Timeline
@@ -92,7 +92,7 @@ def candidate_of(
 ) -> Candidate:
     (name,) = slice_names(row, target)
     place = list(row.by_id).index(name)
-    line, notes = timeline_of(row, table, id=id, time=time, ignoring=ignoring)
+    line, notes, *_ = sliced_cases(row, table, id=id, time=time, ignoring=ignoring)
     codes = line.cohort.codes
     truth = codes[place].copy()
     codes[place] = BLANK

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.ontology.listing import split_states
 from ontobn.probability.data.binding import Binding
-from ontobn.probability.data.cases import fetched_cases
+from ontobn.probability.data.cases import Cases, fetched_cases
 from ontobn.probability.data.mapping import SUMMARIES, DataMapping, NodeMapping
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.data.series import Part, as_series
@@ -106,7 +107,16 @@ def sliced(
     return timeline(slicing, row.variables, map(found, row.by_id, lookups), mapping)
 
 
-def timeline_of(
+class SlicedCases(NamedTuple):
+    """A table as a timeline, with `notes` on what in it is no evidence, and how it was read."""
+
+    line: Timeline
+    notes: list[str]
+    cases: Cases
+    slicing: Slicing
+
+
+def sliced_cases(
     row: BayesianNetwork,
     table: Table,
     *,
@@ -115,8 +125,8 @@ def timeline_of(
     ignoring: Collection[str] = (),
     targets: Collection[str] = (),
     after: Mapping[str, int] | None = None,
-) -> tuple[Timeline, list[str]]:
-    """The table in slices, and notes on what in it is no evidence. That holds for `targets` that cannot change."""
+) -> SlicedCases:
+    """`targets` that cannot change are no evidence."""
     mapping = row.mapping or DataMapping()
     table = as_series(table, row.aliases, mapping)
     cases = fetched_cases(table, row, row.aliases, mapping, ignoring=ignoring, extra=[id, time])
@@ -134,7 +144,7 @@ def timeline_of(
         notes.append(
             f"Not used as evidence, being a target that is constant over a stay: {listed(withheld)}."
         )
-    return line, [*line.doubts, *notes, *cases.notes, *cases.doubt_notes()]
+    return SlicedCases(line, [*line.doubts, *notes, *cases.notes, *cases.doubt_notes()], cases, slicing)
 
 
 def _cannot_change(row: BayesianNetwork, name: str, *, is_joined: bool) -> bool:

@@ -17,7 +17,7 @@ from ontobn.probability.network import Variable
 from ontobn.probability.targets import target_notes
 from ontobn.probability.temporal.beliefs import CohortBeliefs
 from ontobn.probability.temporal.cohort import Cohort
-from ontobn.probability.temporal.long_tables import timeline_of
+from ontobn.probability.temporal.long_tables import sliced_cases
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
 from ontobn.probability.temporal.timeline import MAX_SLICES, Timeline
@@ -87,7 +87,9 @@ def monitored(
     if beliefs:
         beliefs.check(process)
     after = {name: last for name, (last, _) in known.items()} if beliefs else None
-    line, notes = timeline_of(row, table, id=id, time=time, ignoring=ignoring, targets=targets, after=after)
+    line, notes, *_ = sliced_cases(
+        row, table, id=id, time=time, ignoring=ignoring, targets=targets, after=after
+    )
     if beliefs:
         beliefs.check(process, line.clock)
     starting = [known[name][1] if name in known else None for name in line.ids] if known else None

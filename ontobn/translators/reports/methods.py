@@ -42,5 +42,13 @@ def detection_method(
     return errors, f"Each value was checked given {findings}.", f"Flags come from {sources}."
 
 
-def prediction_method(given: Sequence[str]) -> tuple[str, ...]:
-    return (f"Predicted from {joined_names(given) or 'all values but the targets'}.",)
+def prediction_method(given: Sequence[str], target: str | None, *, over_time: bool) -> tuple[str, ...]:
+    """`target` is the one that the tables were learnt for."""
+    lines = [f"Predicted from {joined_names(given) or 'all values but the targets'}."]
+    if over_time:
+        lines.append(
+            "Each patient counts once, at the last slice with a known truth, on the evidence until then."
+        )
+    if target:
+        lines.append(f"The tables were learnt for the sake of {target}.")
+    return tuple(lines)

@@ -11,12 +11,12 @@ from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.names import resolved
 from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.data.table import Table
-from ontobn.probability.learning.targeted.search import tuned
+from ontobn.probability.learning.targeted.search import TargetError, tuned
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.cohort import Cohort
-from ontobn.probability.temporal.slices import folded_in_time
-from ontobn.reasoning.wording import counted, listed
+from ontobn.probability.temporal.slices import SLICES, folded_in_time, is_dynamic, is_later, node_in
+from ontobn.reasoning.wording import listed
 
 
 def with_target(model: BayesianNetwork, row: BayesianNetwork, mapping: DataMapping, name: str) -> DataMapping:
@@ -26,10 +26,10 @@ def with_target(model: BayesianNetwork, row: BayesianNetwork, mapping: DataMappi
     parents = {cause for cause, effect in arcs if effect == target} - {target}
     children = {effect for cause, effect in arcs if cause == target} - {target}
     if not parents | children:
-        raise OntobnError(f"{target} has no arc to or from another node, so nothing can predict it.")
+        raise TargetError(f"{target} has no arc to or from another node, so nothing can predict it.")
     near = {target, *parents, *children, *(cause for cause, effect in arcs if effect in children)}
     if hidden := sorted(one for one in near if mapping.nodes[one].hidden):
-        raise OntobnError(
+        raise TargetError(
             f"To learn for {target}, it needs a column, as do its parents, its children and their parents. "
             f"Hidden among these: {listed(hidden)}. Prune them, or fit without a target."
         )
@@ -60,11 +60,21 @@ def for_target(
     target = mapping.target
     if target not in names:
         raise OntobnError(f"There are no values for the target {target}.")
-    places = {name: place for place, name in enumerate(network.by_id)}
-    nodes, fixed = [places[target]], set[int]()
+    own, fixed = [target], list[int]()
+    if is_dynamic(network):
+        own = [node_in(target, time) for time in SLICES]
+        fixed = [at for at, one in enumerate(network.variables) if one.constant and is_later(one.id)]
+        if not network.by_id[own[0]].constant:
+            raise TargetError(
+                f"Over time, a target must be constant over a stay, as an outcome is. If {target} is, "
+                "put constant = true under its node in a mapping file. If not, fit without a target."
+            )
+    nodes = [at for at, name in enumerate(network.by_id) if name in own]
+    if len(network.variables) == len(own):
+        raise TargetError(f"No other node has values, so nothing can predict {target}.")
     found = tuned(network, cohort, names.index(target), nodes, fixed, seed)
     return found.network, (
-        f"{counted(found.tables, 'table')} were then learnt anew to predict {target}, from {counted(found.patients, 'known outcome')}, "
+        f"The tables around {target} were then learnt anew to predict it, from {found.patients:,} known outcomes, "
         f"and shrunk towards {'no effect' if found.flat else 'the counts'} as far as cross-validation asked. "
         "The model is for that prediction only."
     )

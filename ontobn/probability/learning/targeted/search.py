@@ -35,11 +35,14 @@ _NO_GAIN = 0.05
 """A step that gains less held-out log-likelihood ends the search."""
 
 
+class TargetError(OntobnError):
+    """The tables can be counted, but not learnt for this target."""
+
+
 class Tuned(NamedTuple):
-    """`tables` were learnt from so many `patients`, and shrunk towards no effect if `flat`, or else to the counts."""
+    """The tables were learnt from so many `patients`, and shrunk towards no effect if `flat`, or else to the counts."""
 
     network: Network
-    tables: int
     patients: int
     flat: bool
 
@@ -59,7 +62,7 @@ def tuned(
     known = cohort.codes[target, cohort.starts[:-1]] >= 0
     cohort = cohort.pieces(cohort.starts[:-1][known], cohort.lengths[known])
     if np.count_nonzero(np.bincount(cohort.codes[target, cohort.starts[:-1]]) >= FEWEST_PATIENTS) < 2:
-        raise OntobnError(
+        raise TargetError(
             f"To learn for a target, two of its states need at least {FEWEST_PATIENTS} cases each. "
             "Give more cases, or fit without a target."
         )
@@ -78,7 +81,7 @@ def tuned(
     for one in blocks:
         table = np.ascontiguousarray(one.table_in(tables))
         variables[one.table] = replace(variables[one.table], table=table, estimate=None)
-    return Tuned(Network(tuple(variables), network.name), len(blocks), len(everyone), flat)
+    return Tuned(Network(tuple(variables), network.name), len(everyone), flat)
 
 
 def _blocks(network: Network, nodes: Collection[int], fixed: Collection[int]) -> list[Block]:

@@ -1,0 +1,90 @@
+"""What `evaluate` does for targets: it scores their risks, in one table or over time."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ontobn.api.cases import MappingSource, mapping_for, open_table, read_cases
+from ontobn.api.cross_validation import Cohort, Fold, fitted_folds
+from ontobn.probability.checking.evaluation import Metrics
+from ontobn.probability.checking.prediction import Forecast, forecasts, prediction_scores
+from ontobn.probability.data.names import expected_names, resolved
+from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.targets import target_notes
+from ontobn.probability.temporal.forecasts import forecasts_in_time
+from ontobn.probability.temporal.long_tables import one_slice
+from ontobn.translators.reports.methods import prediction_method
+
+
+class Question(NamedTuple):
+    """The options of `evaluate` that belong to prediction."""
+
+    targets: Sequence[str]
+    given: Sequence[str]
+    id: str | None
+    time: str | None
+    rivals: bool
+    seed: int
+
+
+def cross_validated(
+    network: BayesianNetwork,
+    cohort: Cohort,
+    folds: int,
+    fitting: Mapping[str, Any],
+    question: Question,
+    for_target: bool | None,
+) -> Metrics:
+    """Whether the tables are learnt `for_target`; None leaves it to the mapping. Failing that, they are counted."""
+    from ontobn.probability.learning.targeted.search import TargetError
+
+    def scores(target: str | None) -> Metrics:
+        parts = fitted_folds(network, cohort, folds, question.seed, {**fitting, "target": target})
+        return predictions(parts, question, None)
+
+    if not for_target:
+        return scores(None if for_target is None else "")
+    try:
+        return scores(question.targets[0])
+    except TargetError as error:
+        found = scores("")
+        return replace(
+            found, notes=(f"The tables were counted, not learnt for the target. {error}", *found.notes)
+        )
+
+
+def predictions(folds: Iterable[Fold], question: Question, mapping: MappingSource | None) -> Metrics:
+    found, notes = [], []
+    for fold in folds:
+        own, remarks = _forecasts(fold if question.rivals else fold._replace(learnt=None), question, mapping)
+        found.append(own)
+        notes += [*remarks, *target_notes(fold.model, question.targets)]
+    target = fold.model.mapping.target if fold.model.mapping else None
+    method = prediction_method(question.given, target, over_time=question.time is not None)
+    return Metrics(method, {}, {}, prediction_scores(found, question.seed), tuple(dict.fromkeys(notes)))
+
+
+def _forecasts(
+    fold: Fold, question: Question, mapping: MappingSource | None
+) -> tuple[dict[str, Forecast], list[str]]:
+    model, id, time = fold.model, question.id, question.time
+    if id and time:
+        row = one_slice(model)
+        settings = mapping_for(row, mapping)
+        table = open_table(fold.new, [*expected_names(row.aliases, settings), id, time], settings, id=id)
+        (target,), given = (
+            resolved(row.aliases, question.targets),
+            list(resolved(row.aliases, question.given)),
+        )
+        model = replace(model, mapping=settings)
+        own, notes = forecasts_in_time(model, (table, fold.learnt), target, given, (id, time), question.seed)
+        return {target: own}, notes
+    cases = read_cases(model, fold.new, mapping=mapping_for(model, mapping), id=id)
+    learnt = fold.learnt and read_cases(model, fold.learnt)
+    targets, given = kept_names(fold, question.targets), kept_names(fold, question.given)
+    return forecasts(model, cases, targets, given, learnt, question.seed)
+
+
+def kept_names(fold: Fold, names: Sequence[str]) -> list[str]:
+    """Refuses a name that fitting has pruned."""
+    return list(resolved(fold.model.aliases, names))
