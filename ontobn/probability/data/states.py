@@ -165,7 +165,7 @@ def suspect_numbers(values: Values, counts: Array, filled: NDArray[np.bool_]) ->
     found, weights = levels_of(values.numbers, counts)
     if len(found) > _FEW or 2 * weights.sum() > counts[filled].sum():
         texts = {values.texts[place] for place in np.flatnonzero(filled & np.isnan(values.numbers))}
-        if words := sorted(texts.intersection(values.states)):
+        if words := sorted(texts.intersection(values.states) - {values.node.blank}):
             yield f"among its numbers are {listed([repr(word) for word in words], 4)}, kept as states"
     if len(found) > _FEW:
         low, high = found[0], found[-1]

@@ -54,7 +54,8 @@ class _Step(NamedTuple):
 
 
 class Passes:
-    """Follows a cohort. After `run`, the `course` is filled in, and any `counts` hold what each table expects.
+    """Follows a cohort. After `run`, the `course` is filled in, and any `counts` hold what each table expects,
+    with each patient counted by the `weights`.
 
     With a `shortcut`, a slice like the last is skipped once the belief is within that distance of its limit.
     """
@@ -67,6 +68,7 @@ class Passes:
         *,
         smooth: bool = False,
         counts: Sequence[Array] | None = None,
+        weights: Array | None = None,
         shortcut: float | None = None,
         keep_beliefs: bool = False,
     ) -> None:
@@ -76,6 +78,7 @@ class Passes:
         self._inner = set(targets).difference(process.interface)
         self._backwards = smooth or counts is not None
         self._counts = counts
+        self._weights = weights
         self._shortcut = shortcut
         self._keep_beliefs = keep_beliefs
         self._lengths = cohort.lengths
@@ -195,6 +198,8 @@ class Passes:
                     held, belief[..., place].copy(), codes[:, place].copy()
                 )
         weights = np.isfinite(self._likelihoods[patients]).astype(np.float64)
+        if self._weights is not None:
+            weights *= self._weights[patients]
         future = None
         while history:
             step = history.pop()
