@@ -14,7 +14,7 @@ from ontobn.probability.arithmetic.screening import MAX_EQUATIONS, screened
 from ontobn.probability.checking.found_rules import is_stated
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping
-from ontobn.probability.data.source import Numbers, Source
+from ontobn.probability.data.source import ReadyOperands, Source
 from ontobn.probability.data.table import Table
 
 MAX_COLUMNS = 120
@@ -119,7 +119,7 @@ def _breakers(
         return (), ()
     values = {one.name: source.columns[one.column].through(one.numbers) for one in equation.quantities}
     test = Expression(f"{equation.gap()} > {equation.tolerance(rounding)}")
-    rows = np.flatnonzero(test.evaluate(Numbers(values)))
+    rows = np.flatnonzero(test.evaluate(ReadyOperands(values)))
     words = (
         f"{source.place_of(row)}: " + ", ".join(f"{name} {own[row]:g}" for name, own in values.items())
         for row in rows[:_NAMED].tolist()

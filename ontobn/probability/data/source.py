@@ -11,6 +11,7 @@ from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.probability.data.matching import Headings
 from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally
@@ -23,7 +24,7 @@ NumberColumns = Mapping[str, tuple[str, Array]]
 """By the name that an expression uses: a column, and the number of each of its distinct values."""
 
 
-class Numbers:
+class ReadyOperands:
     """Operands that are ready, for expressions that only add, multiply and compare."""
 
     def __init__(self, operands: Any) -> None:
@@ -93,6 +94,10 @@ class Source(ABC):
         among_first: int | None = None,
     ) -> list[int]:
         """The rows for which each comparison is true, or the `different` combinations of the numbers."""
+
+    @abstractmethod
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        """The states of all cases, or of about `most` that stand for them, in any order."""
 
     def quotient(self, dividend: Any, divisor: Any) -> Any:
         """Of operands or constants. Over zero it is infinite, but 0 / 0 is unknown."""

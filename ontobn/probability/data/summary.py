@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ontobn.probability.arithmetic.results import Arithmetic
+from ontobn.probability.data.kept_check import KeptCheck
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.structure.added import Additions
 from ontobn.reasoning.wording import counted, listed
@@ -42,6 +43,7 @@ class FitSummary:
     notes: tuple[str, ...] = ()
     added: Additions = field(default_factory=Additions)
     arithmetic: Arithmetic = field(default_factory=Arithmetic)
+    check: KeptCheck | None = None
 
     def __repr__(self) -> str:
         return "\n".join([*self.lines(), *self.notes])

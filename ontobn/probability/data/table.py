@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ontobn.cells.expressions import Expression
 from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
-from ontobn.probability.data.source import Lookup, NumberColumns, Numbers, Source
+from ontobn.probability.data.source import Lookup, NumberColumns, ReadyOperands, Source
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally, counted, tallied
@@ -150,7 +151,14 @@ class Table(Source):
             whole = whole[:, np.lexsort(whole)]
             is_new = np.append(True, (whole[:, 1:] != whole[:, :-1]).any(axis=0))
             rows = dict(zip(rows, whole[:, is_new], strict=True))
-        return [int(np.count_nonzero(test.evaluate(Numbers(rows)))) for test in tests]
+        return [int(np.count_nonzero(test.evaluate(ReadyOperands(rows)))) for test in tests]
+
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        rows = np.random.default_rng(0).choice(self.rows, min(most, self.rows), replace=False)
+        blank = np.full(len(rows), -1)
+        return np.array(
+            [one[1][self.columns[one[0]].codes[rows]] if one else blank for one in lookups], np.int32
+        )
 
     def _count(self, name: str) -> Array:
         values, codes = self.columns[name]
