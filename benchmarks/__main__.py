@@ -29,6 +29,7 @@ GROUPS = (
     "interventions",
     "temporal",
     "clinic",
+    "plans",
     "explorer",
     "sweep",
 )

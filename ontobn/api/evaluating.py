@@ -23,7 +23,10 @@ from ontobn.errors import OntobnError
 from ontobn.files import format_suffix
 from ontobn.messages import Message, Setting
 from ontobn.probability.checking.calibration import calibrating
+from ontobn.probability.checking.catches import catches_of
+from ontobn.probability.checking.catching import one_error_each, one_error_seconds
 from ontobn.probability.checking.error_detection import (
+    Planting,
     detection_seconds,
     error_detection,
     known_trials,
@@ -31,8 +34,10 @@ from ontobn.probability.checking.error_detection import (
     planting_of,
 )
 from ontobn.probability.checking.evaluation import Metrics
-from ontobn.probability.checking.known_errors import listed_errors
+from ontobn.probability.checking.known_errors import ERROR_COLUMNS, KnownError, listed_errors
+from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.prediction import forecasts, prediction_scores
+from ontobn.probability.checking.spoiling import prescription_of
 from ontobn.probability.data.folds import FOLDS
 from ontobn.probability.data.names import Names, resolved
 from ontobn.translators.reports.evaluation import metrics_json, metrics_lines
@@ -71,13 +76,14 @@ class _Check(NamedTuple):
     kinds: Sequence[str]
     rate: float | None
     prescription: Sequence[str]
+    dose: Sequence[str]
     threshold: float | None
     false_alarms: float | None
     held_out: Data
 
     @property
     def plants(self) -> bool:
-        return bool(self.kinds or self.prescription) or self.rate is not None
+        return bool(self.kinds or self.prescription or self.dose) or self.rate is not None
 
 
 def evaluate(
@@ -90,6 +96,7 @@ def evaluate(
     kinds: Names = (),
     rate: float | None = None,
     prescription: Names = (),
+    dose: str | None = None,
     threshold: float | None = None,
     false_alarms: float | None = None,
     held_out: Data = None,
@@ -111,14 +118,19 @@ def evaluate(
     `mapping` and the options after it are those of `fit`. Otherwise the model stays as it is, and `mapping` is that
     of `flag`.
 
-    Errors of some `kinds` (value, digit, prescription) are planted at a `rate` (0.015), unless `errors` lists the
-    known ones by row and variable. `given` and the thresholds are those of `flag`. Targets are predicted
-    from the variables `given`, or else from all others.
+    Errors of some `kinds` (value, digit, prescription, doubled, high) are planted, unless `errors` lists the known
+    ones by row and variable: one in each plan, and then at a `rate` (0.015). With folds, plain rivals meet the same
+    errors. The variables of the `prescription`, and the total `dose`, are found by their names unless they are named
+    here. `given` and the thresholds are those of `flag`.
+
+    Targets are predicted from the variables `given`, or else from all others.
     """
     network = open_network(model)
     chosen = [kinds] if isinstance(kinds, str) else list(kinds)
     moved = resolved(network.aliases, prescription)
-    check = _Check(errors, chosen, rate, moved, threshold, false_alarms, held_out)
+    check = _Check(
+        errors, chosen, rate, moved, resolved(network.aliases, dose or ()), threshold, false_alarms, held_out
+    )
     fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
     fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
     asked, findings = resolved(network.aliases, targets), resolved(network.aliases, given)
@@ -183,26 +195,38 @@ def _detections(
     mapping: MappingSource | None,
     seed: int,
 ) -> Evaluation:
-    trials, notes = [], []
+    trials, verdicts, notes = [], [], []
     for number, fold in enumerate(folds):
         plans = _read_plans(fold.model, fold.new, findings, mapping)
         table, total = cohort or (plans.cases.table, plans.cases.table.rows)
         if not table.rows:
             raise OntobnError(f"{table.title} has no rows.")
-        planting, known, remarks = None, [], []
+        planting, known, remarks = None, list[KnownError](), list[str]()
         if check.errors is None:
-            planting = planting_of(check.kinds, check.rate, _kept(fold, check.prescription), table.rows, seed)
-        else:
-            known, remarks = listed_errors(
-                open_table(check.errors, ["row", "variable", "severity", "kind"]), total
+            planting = planting_of(check.kinds, check.rate, table.rows, seed)
+            prescription = prescription_of(
+                plans, _kept(fold, check.prescription), _kept(fold, check.dose), check.kinds
             )
+        else:
+            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total)
         options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out)
-        with calibrating(plans, options, partial(detection_seconds, plans, planting)) as calibration:
+        with calibrating(
+            plans, options, partial(_seconds, plans, planting, check.kinds, table.rows)
+        ) as calibration:
+            limits = calibration.thresholds
             if planting:
-                trials.append(planted_trials(plans, calibration.thresholds, planting, number))
+                trials.append(planted_trials(plans, limits, planting, prescription, number))
+                past = fold.learnt and read_cases(fold.model, fold.learnt, strict=True)
+                verdicts.append(
+                    one_error_each(plans, limits, past, prescription, check.kinds, table.rows, (seed, number))
+                )
             else:
-                trials.append(known_trials(plans, calibration.thresholds, known))
+                trials.append(known_trials(plans, limits, known))
         notes += [*plans.cases.notes, *calibration.notes, *remarks]
-    found = error_detection(trials, seed)
+    found, caught = error_detection(trials, seed), catches_of(verdicts) if verdicts else None
     method = detection_method(plans, calibration, table.rows, planting, len(known))
-    return Evaluation(method, found.cells, found.plans, {}, tuple(dict.fromkeys(notes)))
+    return Evaluation(method, found.cells, found.plans, {}, tuple(dict.fromkeys(notes)), caught=caught)
+
+
+def _seconds(plans: Plans, planting: Planting | None, kinds: Sequence[str], total: int) -> float:
+    return detection_seconds(plans, planting) + (one_error_seconds(plans, kinds, total) if planting else 0)

@@ -71,7 +71,9 @@ def evaluate(
     ] = None,
     kinds: Annotated[
         list[str] | None,
-        Option("--kind", metavar="KIND", help="Plant only these: value, digit or prescription."),
+        Option(
+            "--kind", metavar="KIND", help="Plant only these: value, digit, prescription, doubled or high."
+        ),
     ] = None,
     rate: Annotated[
         float | None, Option(metavar="SHARE", help="The share of values to spoil. [default: 0.015]")
@@ -79,6 +81,10 @@ def evaluate(
     prescription: Annotated[
         list[str] | None,
         Option(metavar="X", help="A variable that moves with a prescription; repeat for each."),
+    ] = None,
+    dose: Annotated[
+        str | None,
+        Option(metavar="X", help="The variable to double, or to raise by 10%. By default, the total dose."),
     ] = None,
     threshold: Annotated[float | None, Option(metavar="P", help="As for flag.")] = None,
     false_alarms: Annotated[float | None, Option(metavar="RATE", help="As for flag.")] = None,
@@ -124,7 +130,8 @@ def evaluate(
         if not (id and time and targets and len(targets) == 1):
             raise ontobn.OntobnError("A cohort over time needs --id, --time and one --target.")
         if any(
-            one is not None for one in (errors, kinds, rate, prescription, threshold, false_alarms, held_out)
+            one is not None
+            for one in (errors, kinds, rate, prescription, dose, threshold, false_alarms, held_out)
         ):
             raise ontobn.OntobnError(
                 "Errors and thresholds belong to plan checking. Leave them out for a cohort."
@@ -159,6 +166,7 @@ def evaluate(
         kinds=kinds or (),
         rate=rate,
         prescription=prescription or (),
+        dose=dose,
         threshold=threshold,
         false_alarms=false_alarms,
         held_out=held_out,

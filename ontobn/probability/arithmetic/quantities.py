@@ -1,21 +1,19 @@
 """The columns of numbers, as their counts alone describe them."""
 
 import math
-import re
 from typing import NamedTuple
 
 import numpy as np
 
 from ontobn.cells.values import ColumnError
+from ontobn.probability.checking.prescriptions import is_dose
 from ontobn.probability.data.binding import Binding
-from ontobn.probability.data.cells import Values
 from ontobn.probability.inference.contraction import Array
 
 _NUMERIC_SHARE = 0.9
 _MOST_DIGITS = 6
 _VALUES_SEEN = 2000
 """So many of a column's different values show how it is rounded."""
-_FRACTIONS = re.compile(r"(?i)fraction|(?<![a-z])n?fx(?![a-z])")
 TAIL = 0.15
 
 
@@ -66,11 +64,6 @@ def quantities(binding: Binding, variables: list[str]) -> list[Quantity]:
     return list(filter(None, found)) if len(by_column) >= 3 else []
 
 
-def is_prescribed(values: Values) -> bool:
-    """Whether it is named like a dose, or like a number of fractions."""
-    return values.hints.dose or bool(_FRACTIONS.search(values.column))
-
-
 def _quantity(binding: Binding, name: str) -> Quantity | None:
     try:
         values = binding.values(name)
@@ -98,7 +91,7 @@ def _quantity(binding: Binding, name: str) -> Quantity | None:
         float(np.average(clipped, weights=weights)),
         float(np.average(np.log(np.maximum(clipped, size / 1000)), weights=weights)),
         float(weights.sum() / counts.sum()),
-        is_prescribed(values),
+        is_dose([name, values.column]),
     )
 
 

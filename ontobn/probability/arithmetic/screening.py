@@ -17,6 +17,8 @@ _ROWS_SEEN = 2048
 _CELLS_AT_ONCE = 1 << 17
 _MOST_CELLS = 1 << 22
 _FULL = 0.98
+_LEAST_TERM = 0.01
+"""A term that is a smaller share of a sum hides in its rounding."""
 Triples = NDArray[np.intp]
 """(3, equations): the places of the result, and of the two terms."""
 
@@ -58,12 +60,15 @@ def _in_range(columns: Sequence[Quantity], form: Form) -> Triples:
         first, second, quantiles = first[kept], second[kept], quantiles.clip(0)
     ends = _combined(form, quantiles[first], quantiles[second])
     both = full[first] & full[second]
+    sizes = np.array([one.size for one in columns])
+    smaller = np.inf if form.is_product else np.minimum(form.left * sizes[first], form.right * sizes[second])
     triples = [np.zeros((3, 0), np.intp)]
     for place, result in enumerate(columns):
         if not result.is_code:
             least, _, median, _, most = result.quantiles
             slack = 0.1 * result.size
             fits = (ends[:, 0] <= most + slack) & (ends[:, 4] >= least - slack)
+            fits &= smaller >= _LEAST_TERM * result.size
             if full[place]:
                 fits &= ~both | ((ends[:, 1] <= median + slack) & (ends[:, 3] >= median - slack))
             pairs = np.flatnonzero(fits & (first != place) & (second != place))
@@ -102,12 +107,12 @@ def _probed(
         slack = form.left * (one * second + other * first) if form.is_product else _combined(form, one, other)
         excess = np.abs(result - _combined(form, first, second)) - 1.001 * (own[triples[0], None] + slack)
         hits, misses = hits + (excess <= 0).sum(axis=1), misses + (excess > 0).sum(axis=1)
-        kept = misses <= 3 + hits / 2
+        kept = misses <= 3 + hits / 4
         if work > _MOST_CELLS:  # Columns that are seldom filled in are slow to refute.
             kept &= hits > misses
         if not kept.all():
             triples, hits, misses = triples[:, kept], hits[kept], misses[kept]
-    kept = hits > misses
+    kept = (hits > misses) & (misses <= 3 + hits / 10)
     return triples[:, kept], ((misses + 1) / (hits + 1))[kept]
 
 

@@ -1,25 +1,19 @@
 """Running the plan check on a table whose errors are planted, or known (dissertation, section 3.2.3)."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.cells.numbers import rounded
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.evaluation import Detection, Trials, detection
 from ontobn.probability.checking.flagging import flags_of
 from ontobn.probability.checking.known_errors import KnownError, Marks, marks_of
 from ontobn.probability.checking.plans import Plans
-from ontobn.probability.checking.planting import KINDS, planted
-from ontobn.probability.checking.reasons import Kind
-from ontobn.probability.checking.scores import Checker, Thresholds
-from ontobn.probability.data.cases import cases_of
-from ontobn.probability.data.cells import Values
-from ontobn.probability.data.mapping import NodeMapping
-from ontobn.probability.data.table import Column, Table
+from ontobn.probability.checking.planting import FACTORS, KINDS
+from ontobn.probability.checking.scores import Thresholds
+from ontobn.probability.checking.spoiling import Prescription, with_errors
 from ontobn.probability.inference.codes import BLANK
 from ontobn.reasoning.wording import listed
 from ontobn.runtime import progress, stage
@@ -42,25 +36,23 @@ class Levels(NamedTuple):
 
 
 class Planting(NamedTuple):
-    """`moved` names the variables of the prescription. No `kinds` means all."""
+    """Each of the `kinds` goes into so many `copies` of the table, at a `rate`."""
 
     kinds: Sequence[str]
     rate: float
-    moved: Sequence[str]
     copies: int
     seed: int
 
 
-def planting_of(
-    kinds: Sequence[str], rate: float | None, moved: Sequence[str], plans: int, seed: int
-) -> Planting:
-    """For so many `plans` in all folds together."""
+def planting_of(kinds: Sequence[str], rate: float | None, plans: int, seed: int) -> Planting:
+    """For so many `plans` in all folds together. Errors in the dose alone are planted at a rate only if asked for."""
     rate = ERROR_RATE if rate is None else rate
     if unknown := sorted(set(kinds) - set(KINDS)):
         raise OntobnError(f"There is no kind of error '{unknown[0]}'. The kinds are {listed(list(KINDS))}.")
     if not 0 < rate < 1:
         raise OntobnError(f"The rate of errors is a share between 0 and 1, such as 0.015, not {rate:g}.")
-    return Planting(kinds, rate, moved, max(1, round(_PLANS_WANTED / plans)), seed)
+    chosen = [kind for kind in KINDS if kind in kinds or not (kinds or kind in FACTORS)]
+    return Planting(chosen, rate, max(1, round(_PLANS_WANTED / plans)), seed)
 
 
 def detection_seconds(plans: Plans, planting: Planting | None) -> float:
@@ -69,26 +61,20 @@ def detection_seconds(plans: Plans, planting: Planting | None) -> float:
     priors = checker.engine.seconds_for_posteriors(np.full_like(codes[:, :1], BLANK), checker.checked)
     if not planting:
         return priors + checker.seconds(codes)
-    return len(set(planting.kinds or KINDS)) * (priors + checker.seconds(np.tile(codes, planting.copies)))
+    return len(planting.kinds) * (priors + checker.seconds(np.tile(codes, planting.copies)))
 
 
-def planted_trials(plans: Plans, limits: Thresholds, planting: Planting, fold: int) -> dict[str, Levels]:
-    """Each kind goes into its own copies of the table."""
-    moved = [plans.model.engine.index[name] for name in planting.moved]
-    if unchecked := [one for one in moved if one not in plans.checker.checked]:
-        name = plans.model.variables[unchecked[0]].id
-        raise OntobnError(f"{name} is given or has no column, so it cannot be part of the prescription.")
+def planted_trials(
+    plans: Plans, limits: Thresholds, planting: Planting, prescription: Prescription, fold: int
+) -> dict[str, Levels]:
     rows = np.tile(np.arange(plans.cases.table.rows), planting.copies)
     groups = {}
-    for place, (kind, words) in enumerate(KINDS.items()):
-        if not planting.kinds or kind in planting.kinds:
-            rng = np.random.default_rng([planting.seed, place, fold])
-            with stage(f"Planting {words}"):
-                spoilt, wrong = _with_errors(
-                    plans, rows, _prescription_of(plans.checker, moved), kind, planting.rate, rng
-                )
-                if wrong.any():
-                    groups[words] = _trials(spoilt, limits, wrong, plans.cases.table.places[rows])
+    for kind in planting.kinds:
+        rng = np.random.default_rng([planting.seed, list(KINDS).index(kind), fold])
+        with stage(f"Planting {KINDS[kind]}"):
+            spoilt, wrong = with_errors(plans, rows, prescription, kind, planting.rate, rng)
+            if wrong.any():
+                groups[KINDS[kind]] = _trials(spoilt, limits, wrong, plans.cases.table.places[rows])
     return groups
 
 
@@ -138,12 +124,8 @@ def _trials(plans: Plans, limits: Thresholds, wrong: Marks, rows: NDArray[np.int
     checker, codes = plans.checker, plans.cases.codes
     flags = flags_of(plans, limits)
     flagged, flagged_plans = np.zeros_like(wrong), np.zeros(len(rows), bool)
-    scores = np.vstack([flags.cells, flags.plans])
-    margins = np.fmin.reduce(scores / np.maximum([*limits.cells, limits.plans], 1e-8)[:, None], axis=0)
-    for (parameter, case), why in flags.reasons.items():
+    for parameter, case in flags.reasons:
         flagged_plans[case] = True
-        if why[0].kind <= Kind.NEVER_SEEN:
-            margins[case] = 0
         if parameter.variable is not None and parameter.variable in checker.checked:
             flagged[checker.checked.index(parameter.variable), case] = True
     priors = checker.engine.posteriors(np.full_like(codes[:, :1], BLANK), checker.checked).marginals
@@ -163,61 +145,10 @@ def _trials(plans: Plans, limits: Thresholds, wrong: Marks, rows: NDArray[np.int
             np.tile(rows.astype(np.int32), len(wrong)),
         ),
         Trials(
-            -margins.astype(np.float32).astype(np.float64),
+            np.log(flags.suspicion).round(6),
             -np.fmin.reduce(common, axis=0, initial=1),
             flagged_plans,
             np.logical_or.reduce(wrong),
             rows,
         ),
     )
-
-
-def _with_errors(
-    plans: Plans,
-    rows: NDArray[np.intp],
-    prescription: Collection[int],
-    kind: str,
-    rate: float,
-    rng: np.random.Generator,
-) -> tuple[Plans, Marks]:
-    """Some rows of the table, with errors planted in their text, so that rules and bins meet them as real ones."""
-    model, cases, checker, _ = plans
-    mapping = cases.binding.mapping
-    variables = [model.variables[one] for one in checker.checked]
-    nodes = [mapping.nodes.get(one.id, NodeMapping()) for one in variables]
-    names = [cases.columns[one.id] for one in variables]
-    columns = {name: Column(values, codes[rows]) for name, (values, codes) in cases.table.columns.items()}
-    changed, wrong = planted(
-        [columns[name] for name in names],
-        [_meanings(cases.binding.values(one.id), node) for one, node in zip(variables, nodes, strict=True)],
-        [place for place, one in enumerate(checker.checked) if one in prescription],
-        kind,
-        rate,
-        rng,
-    )
-    columns.update(zip(names, changed, strict=True))
-    table = Table(
-        cases.table.title,
-        list(columns),
-        cases.table.usual,
-        lambda wanted: ([columns[one] for one in wanted], len(rows)),
-    )
-    spoilt = cases_of(
-        table, model, model.aliases, replace(mapping, derived={}), rules=plans.rules, strict=True
-    )
-    return plans._replace(cases=spoilt._replace(absent=cases.absent)), wrong
-
-
-def _meanings(values: Values, node: NodeMapping) -> NDArray[np.intp]:
-    places: dict[float | str, int] = {"": BLANK}
-    meant: Iterator[float | str] = (
-        key if number != number else rounded(number) if node.rounded else number
-        for key, number in zip(values.keys, values.numbers, strict=True)
-    )
-    return np.array([places.setdefault(one, len(places)) for one in meant], np.intp)
-
-
-def _prescription_of(checker: Checker, named: Sequence[int]) -> list[int]:
-    """What moves as a whole from one patient to another: by default, all that is checked but the first findings."""
-    findings = next(iter(checker.cuts()), [])
-    return list(named) or [one for one in checker.checked if one not in findings]

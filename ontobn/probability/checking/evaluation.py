@@ -1,12 +1,13 @@
 """How well a plan check finds errors, and how well a model predicts a target."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.probability.checking.catches import Catches
 from ontobn.probability.checking.measures import (
     Ranking,
     Roc,
@@ -83,6 +84,8 @@ class Metrics:
     plans: Mapping[str, Detection]
     targets: Mapping[str, Prediction]
     notes: tuple[str, ...]
+    caught: Catches | None = field(default=None, kw_only=True)
+    """With one error in each plan: the share of each kind that the check and its rivals catch."""
 
 
 def detection(trials: Trials, seed: int) -> Detection:

@@ -13,6 +13,7 @@ from ontobn.probability.data.omissions import unused_notes
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import BLANK
 
+ERROR_COLUMNS = ("row", "variable", "severity", "kind")
 Marks = NDArray[np.bool_]
 """(checked variables, plans)."""
 

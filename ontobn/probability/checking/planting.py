@@ -9,8 +9,16 @@ from numpy.typing import NDArray
 
 from ontobn.probability.data.table import Column
 
-KINDS = {"value": "another row's value", "digit": "a slipped digit", "prescription": "another prescription"}
+KINDS = {
+    "value": "another row's value",
+    "digit": "a slipped digit",
+    "prescription": "another prescription",
+    "doubled": "a dose doubled",
+    "high": "a dose 10% high",
+}
+FACTORS = {"doubled": 2, "high": 1.1}
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_DRAWS = 100
 
 
 class Planted(NamedTuple):
@@ -25,41 +33,90 @@ def planted(
     meanings: Sequence[NDArray[np.intp]],
     prescription: Collection[int],
     kind: str,
-    rate: float,
+    rate: float | None,
     rng: np.random.Generator,
 ) -> Planted:
     """A copy with errors in a share `rate` of the cells that can take this kind, or of the prescriptions.
 
-    `meanings` numbers each column's distinct values, alike where they mean the same and below zero for a blank.
-    An error always changes the meaning, and a blank stays blank.
+    With no rate, each row gets one error. `meanings` numbers each column's distinct values, alike where they mean the
+    same and below zero for a blank. An error always changes the meaning, and a blank stays blank.
     """
-    count = len(columns[0].codes)
-    wrong = np.zeros((len(columns), count), bool)
-    swapped, donors = rng.random(count) < rate, rng.integers(count, size=count)
-    result = []
-    for place, (column, meaning) in enumerate(zip(columns, meanings, strict=True)):
-        values, codes = list(column.values), column.codes.astype(np.intp)
-        own = meaning[codes]
-        rows = np.flatnonzero((rng.random(count) < rate) & (own >= 0))
-        if kind == "prescription":
-            rows = np.flatnonzero(swapped & (own >= 0) & (own[donors] >= 0) & (own[donors] != own))
-            rows = rows if place in prescription else rows[:0]
-            codes[rows] = codes[donors[rows]]
-        elif kind == "value":
-            # By row, as common values are the ones that get copied: draw from all but the row's own run.
-            order = np.flatnonzero(own >= 0)[np.argsort(own[own >= 0], kind="stable")]
-            rows = rows if len(np.unique(own[order])) > 1 else rows[:0]
-            start, end = np.searchsorted(own[order], [own[rows], own[rows] + 1])
-            drawn = rng.integers(len(order) - (end - start))
-            codes[rows] = codes[order[drawn + (drawn >= start) * (end - start)]]
-        else:
-            rows = rows[np.array([bool(_NUMBER.fullmatch(text.strip())) for text in values])[codes[rows]]]
-            for row in rows.tolist():
-                values.append(slipped(values[codes[row]].strip(), rng))
-                codes[row] = len(values) - 1
-        wrong[place, rows] = True
-        result.append(Column(values, codes))
-    return Planted(result, wrong)
+    meant = np.array([meaning[column.codes] for column, meaning in zip(columns, meanings, strict=True)])
+    if kind == "prescription":
+        return _swapped(columns, meant, sorted(prescription), rate, rng)
+    if kind == "value":
+        able = (meant >= 0) & np.array([[len(np.unique(own[own >= 0])) > 1] for own in meant])
+    else:
+        able = (meant >= 0) & np.array([column.through(_are_numbers(column)) for column in columns])
+    lots = np.array([rng.random(len(own), np.float32) for own in able])
+    if rate is None:
+        wrong = able & (np.arange(len(able))[:, None] == np.where(able, lots, 1).argmin(axis=0))
+    else:
+        wrong = able & (lots < rate)
+    changed = [
+        _with_other_values(column, own, rows, rng) if kind == "value" else _with_slips(column, rows, rng)
+        for column, own, rows in zip(columns, meant, map(np.flatnonzero, wrong), strict=True)
+    ]
+    return Planted(changed, wrong)
+
+
+def rewritten(
+    columns: Sequence[Column], place: int, texts: Sequence[str], rate: float | None, rng: np.random.Generator
+) -> Planted:
+    """A copy in which a share of one column's cells, or all, have their value's counterpart, if `texts` has one."""
+    values, codes = columns[place]
+    wrong = np.zeros((len(columns), len(codes)), bool)
+    wrong[place] = np.array(list(map(bool, texts)))[codes] & (rng.random(len(codes)) < (rate or 1))
+    changed = Column([*values, *texts], codes + len(values) * wrong[place].astype(np.intp))
+    return Planted([*columns[:place], changed, *columns[place + 1 :]], wrong)
+
+
+def _swapped(
+    columns: Sequence[Column],
+    meant: NDArray[np.intp],
+    places: list[int],
+    rate: float | None,
+    rng: np.random.Generator,
+) -> Planted:
+    """The other row has a different prescription, and all of it that this row has."""
+    own, count = meant[places], meant.shape[1]
+    donors, waiting = np.arange(count), np.flatnonzero(rng.random(count) < (rate or 1))
+    for _ in range(_DRAWS):
+        drawn = rng.integers(count, size=len(waiting))
+        filled = own[:, waiting] >= 0
+        differs = (filled & (own[:, drawn] != own[:, waiting])).any(axis=0)
+        fits = differs & ~(filled & (own[:, drawn] < 0)).any(axis=0)
+        donors[waiting[fits]], waiting = drawn[fits], waiting[~fits]
+    wrong = np.zeros(meant.shape, bool)
+    wrong[places] = (own >= 0) & (own[:, donors] != own)
+    changed = [
+        Column(values, np.where(marks, codes[donors], codes))
+        for (values, codes), marks in zip(columns, wrong, strict=True)
+    ]
+    return Planted(changed, wrong)
+
+
+def _with_other_values(
+    column: Column, own: NDArray[np.intp], rows: NDArray[np.intp], rng: np.random.Generator
+) -> Column:
+    """By row, as common values are the ones that get copied: draw from all but the row's own run."""
+    order = np.flatnonzero(own >= 0)[np.argsort(own[own >= 0], kind="stable")]
+    start, end = np.searchsorted(own[order], [own[rows], own[rows] + 1])
+    drawn = rng.integers(len(order) - (end - start))
+    codes = column.codes.copy()
+    codes[rows] = codes[order[drawn + (drawn >= start) * (end - start)]]
+    return Column(column.values, codes)
+
+
+def _are_numbers(column: Column) -> NDArray[np.bool_]:
+    return np.array([bool(_NUMBER.fullmatch(text.strip())) for text in column.values])
+
+
+def _with_slips(column: Column, rows: NDArray[np.intp], rng: np.random.Generator) -> Column:
+    values, codes = column.values, column.codes.astype(np.intp)
+    slips = [slipped(values[code].strip(), rng) for code in codes[rows].tolist()]
+    codes[rows] = len(values) + np.arange(len(rows))
+    return Column([*values, *slips], codes)
 
 
 def slipped(number: str, rng: np.random.Generator) -> str:

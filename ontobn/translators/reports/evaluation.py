@@ -10,11 +10,14 @@ import numpy as np
 from ontobn.probability.checking.evaluation import THRESHOLDS, Metrics, Prediction, StateScore
 from ontobn.probability.checking.measures import Roc
 from ontobn.reasoning.wording import counted
+from ontobn.translators.reports.catches import catches_lines
 from ontobn.translators.reports.columns import aligned
 
 
 def metrics_lines(card: Metrics) -> Iterator[str]:
     yield from card.method
+    if card.caught:
+        yield from catches_lines(card.caught)
     header = ["errors", "AUC (95% interval)", "frequency AUC", "flagged", "sensitivity", "predictive value"]
     for level, groups in (("Values", card.cells), ("Plans", card.plans)):
         rows = [

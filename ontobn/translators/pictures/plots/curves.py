@@ -1,16 +1,20 @@
 """ROC curves (dissertation, Figure 3.5), and accuracy by threshold."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ontobn.probability.checking.evaluation import THRESHOLDS, Detection, Metrics, Prediction
+from ontobn.translators.pictures.plots.catches import draw_catches
 from ontobn.translators.pictures.plots.style import COLOURS, GREY, chart, series, short, unit_square
 from ontobn.translators.reports.evaluation import commonest, corners
 
 
 def metrics_chart(card: Metrics, suffix: str) -> bytes:
+    if card.caught:
+        return chart(partial(_with_catches, card), suffix, size=(10, 9.2))
     down = len(card.targets) or 1
 
     def draw(figure: Figure) -> None:
@@ -22,6 +26,15 @@ def metrics_chart(card: Metrics, suffix: str) -> bytes:
             _prediction(left, right, short(name), target)
 
     return chart(draw, suffix, size=(10, 5 * down))
+
+
+def _with_catches(card: Metrics, figure: Figure) -> None:
+    assert card.caught
+    above, below = figure.subfigures(2, height_ratios=(4.2, 5))
+    draw_catches(above.subplots(), card.caught)
+    values, plans = below.subplots(1, 2)
+    _detection(values, "Values", card.cells)
+    _detection(plans, "Plans", card.plans)
 
 
 def roc_axes(axes: Axes, title: str) -> None:
