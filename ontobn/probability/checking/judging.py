@@ -32,7 +32,8 @@ Amounts = Mapping[int, Array]
 class Judge(NamedTuple):
     """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors.
 
-    All but hidden variables are `recorded`, and `doses` are some of the numbers. `draws` are synthetic cases, which show the commonest prescription.
+    All but hidden variables are `recorded`, and `doses` are some of the numbers.
+    `draws` are synthetic cases, which show the commonest prescription.
     """
 
     numbers: Mapping[int, Numbers]

@@ -70,8 +70,7 @@ def default_check(model: BayesianNetwork, numbers: dict[int, Numbers]) -> tuple[
     recorded = list(names)
     moved = prescriptions(engine, names)
     cuts = [[one for one in recorded if one not in own] for own in moved]
-    layers = Checker(engine, recorded).cuts()
-    cuts += layers[:1] if any(cuts) else layers
+    cuts = cuts if any(cuts) else Checker(engine, recorded).cuts()
     doses = {one for one in numbers if is_dose(names.get(one, ()))}
     doses = doses or {one for one, own in numbers.items() if not own.usual.step} or set(numbers)
     different = [list(cut) for cut in dict.fromkeys(map(tuple, cuts)) if cut]
