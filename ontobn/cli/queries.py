@@ -108,7 +108,7 @@ def flag(
         Option(metavar="RATE", help="Or set thresholds that flag this share of clean plans. [default: 0.05]"),
     ] = None,
     held_out: Annotated[
-        Path | None, Option(metavar="DATA", help="Clean plans to set them on; by default, synthetic ones.")
+        Path | None, Option(metavar="DATA", help="Clean plans to set them on, not those of the fit.")
     ] = None,
     id: IdColumn = None,
     mapping: NewDataMapping = None,

@@ -313,12 +313,14 @@ class CheckedValue(_Answer):
     variable: str
     value: str
     probability: float
-    """0 if the value was never seen."""
+    """That of its state, so 0 if the value was never seen."""
     flagged: bool
     reason: str
     """Why it is flagged, or empty."""
     reason_kind: str
-    """The gravest reason, for programs: rule, unreadable, never seen, improbable or whole plan; or empty."""
+    """The gravest reason, for programs: rule, unreadable, never seen, unusual number, improbable, whole plan."""
+    usual_range: str
+    """For a flagged number, what 95% of such patients got, as `60 to 70` or `20 to 30 or 60 to 70`."""
     expected: str
     """For a flag, up to three of the likeliest values."""
     against: str

@@ -31,7 +31,17 @@ from ontobn.reasoning.wording import counted, listed
 from ontobn.translators.reports.flags import PlanTotals, headline, totals_of
 
 _MOST_ROWS = 1000
-_FLAG_COLUMNS = ("row", "plan", "variable", "value", "probability", "reason", "expected", "against")
+_FLAG_COLUMNS = (
+    "row",
+    "plan",
+    "variable",
+    "value",
+    "probability",
+    "reason",
+    "usual_range",
+    "expected",
+    "against",
+)
 _PLAN_COLUMNS = {"row": "Row", "plan": "Plan", "plan_status": "Status", "not_checked": "No value for"}
 _RATES = {rate / 100: f"{rate}% of plans" for rate in (1, 2, 5, 10, 20)}
 _PLANS = Purpose(False, "With no column, no plan is checked for it.", "An unknown value is flagged.")
@@ -145,7 +155,9 @@ class PlansPanel:
         if len(flags) == _MOST_ROWS:
             hint(f"These are the {_MOST_ROWS:,} least probable flags. The CSV file has all.")
         if flags:
-            probability_table(flags, {key: key.title() for key in _FLAG_COLUMNS if key in flags[0]})
+            probability_table(
+                flags, {key: key.replace("_", " ").capitalize() for key in _FLAG_COLUMNS if key in flags[0]}
+            )
         rest = totals.plans - totals.flagged - totals.passed
         ui.label(
             f"Every plan: {totals.flagged:,} flagged, {rest:,} not checked, {totals.passed:,} passed"

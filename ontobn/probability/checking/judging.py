@@ -5,7 +5,7 @@ are on one scale, so one threshold serves them all. It spends the false alarms w
 (Neyman and Pearson's lemma), and it can be set on few plans.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ MOST_THRESHOLD = 1.0
 _LEAST_SHARE = 0.25
 """Of the false alarms, so much is left for the threshold even if rules and new values use them all up."""
 _RANKS_KEPT = 60
-_DRAWS, _COMMON, _MOST_ODDS = 2000, 0.1, 10
+_DRAWS, _COMMON = 2000, 0.1
 
 Amounts = Mapping[int, Array]
 """By variable, each case's number, or NaN."""
@@ -33,7 +33,7 @@ class Judge(NamedTuple):
     """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors.
 
     All but hidden variables are `recorded`, and `doses` are some of the numbers.
-    `draws` are synthetic cases, which show the commonest prescription.
+    `draws` are synthetic cases, which show the common prescriptions.
     """
 
     numbers: Mapping[int, Numbers]
@@ -86,28 +86,31 @@ def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) ->
 def plan_ratios(judge: Judge, checker: Checker, codes: Codes, splits: list[Split]) -> Array:
     """(cuts, cases): against the error that a patient got a different prescription, from another plan.
 
-    Those who should have had the commonest prescription can only get one of the few others. So each of those is a
-    likelier error than its frequency suggests.
+    Those who should have had a common prescription can only get one of the others. So each of those is a likelier
+    error than its frequency suggests.
     """
     found = np.full((len(splits), codes.shape[1]), np.inf)
     for ratios, cut, split in zip(found, checker.cuts(), splits, strict=False):
-        exposed = -np.expm1(np.minimum(split.rest, 0))
         rest = [one for one in judge.recorded if one not in cut]
-        first, copies = distinct(judge.draws[rest])
-        shares = np.bincount(copies) / (len(copies) + 1)
-        if rest and (share := shares.max()) >= _COMMON:
-            commonest = judge.draws[rest, first[shares.argmax()]][:, None]
-            at = np.flatnonzero(
-                ((codes[rest] != commonest) & (codes[rest] >= 0)).any(axis=0) & np.isfinite(split.findings)
-            )
-            instead = only(codes[:, at], cut).astype(np.result_type(codes, commonest))
-            instead[rest] = commonest
-            if len(at):
+        exposed = -np.expm1(np.minimum(split.rest, 0))
+        for common, share in _common(judge.draws[rest]):
+            differs = ((codes[rest] != common) & (codes[rest] >= 0)).any(axis=0)
+            if len(at := np.flatnonzero(differs & np.isfinite(split.findings))):
+                instead = only(codes[:, at], cut).astype(np.result_type(codes, common))
+                instead[rest] = common
                 chance = np.exp(checker.engine.posteriors(instead).log_likelihood - split.findings[at])
-                exposed[at] += chance * min(share / (1 - share), _MOST_ODDS)
-        has_no_findings = (codes[cut] < 0).all(axis=0)
-        ratios[:] = np.where(has_no_findings, np.inf, split.scores / np.maximum(exposed, 1e-12))
+                exposed[at] += chance * share / (1 - share)
+        has_findings = (codes[cut] >= 0).any(axis=0)
+        ratios[has_findings] = (split.scores / np.maximum(exposed, 1e-12))[has_findings]
     return found
+
+
+def _common(draws: Codes) -> Iterator[tuple[Codes, float]]:
+    """The prescriptions that many plans have, each as a column and with its share."""
+    first, copies = distinct(draws)
+    shares = np.bincount(copies) / len(copies)
+    for at in np.flatnonzero(shares >= _COMMON).tolist():
+        yield draws[:, first[at], None], min(float(shares[at]), 1 - _COMMON)
 
 
 def lowest_ratios(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Array:
@@ -136,8 +139,8 @@ def threshold_for(clean: CleanScores, rate: float) -> tuple[float, float]:
 
     A further plan is as likely to take any of the n + 1 places among n others, however few they are.
 
-    >>> threshold_for(CleanScores(plans=99, certain=2, ranks=(1, 5), scores=(0.1, 0.5)), 0.05)
-    (0.30000000000000004, 0.05)
+    >>> threshold_for(CleanScores(plans=99, certain=2, ranks=(1, 3, 5), scores=(0.1, 0.2, 0.5)), 0.05)
+    (0.2, 0.05)
     """
     allowed = round(rate * (clean.plans + 1), 6)
     rank = max(allowed - clean.certain, allowed * _LEAST_SHARE)

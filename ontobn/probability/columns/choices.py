@@ -22,7 +22,7 @@ def for_another_fit(mapping: DataMapping, table: Source) -> DataMapping:
         )
         for name, node in mapping.nodes.items()
     }
-    return replace(mapping, nodes=nodes)
+    return replace(mapping, nodes=nodes, check=None)
 
 
 def without_lost_columns(

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ontobn.reasoning.wording import counted, listed
+
 
 @dataclass(frozen=True, kw_only=True)
 class UsualNumbers:
@@ -50,3 +52,9 @@ class KeptCheck:
     checksum: float
     clean: CleanScores
     numbers: Mapping[str, UsualNumbers] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        plans, certain = self.clean.plans, self.clean.certain
+        text = f"Thresholds for checking plans were cross-validated on {counted(plans, 'row')}"
+        text += f", of which {certain:,} would be flagged at any threshold." if certain else "."
+        return text + (f" Checked as numbers: {listed(list(self.numbers))}." if self.numbers else "")

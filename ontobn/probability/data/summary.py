@@ -67,6 +67,8 @@ class FitSummary:
             )
         if self.pruned:
             lines.append(f"Pruned by deduction, for want of values: {listed(self.pruned, 50)}")
+        if self.check:
+            lines.append(str(self.check))
         width = max(len(one.node) for one in self.columns)
         for node, column, treatment, blanks, marks, doubts in self.columns:
             origin = f"from '{column}': " if column not in (None, node) else ""

@@ -15,6 +15,7 @@ class Feature(StrEnum):
     TABLES = "tables"
     RULES = "rules"
     RANGES = "ranges"
+    PLAN_CHECK = "thresholds of the plan check"
     SLICE_LENGTH = "slice length"
     SEVERITY = "severity"
     MAPPING = "settings for reading data"
@@ -35,7 +36,14 @@ class Feature(StrEnum):
     FURTHER_FIELDS = "statements' further columns"
 
 
-SETTINGS = (Feature.RULES, Feature.RANGES, Feature.SLICE_LENGTH, Feature.SEVERITY, Feature.MAPPING)
+SETTINGS = (
+    Feature.RULES,
+    Feature.RANGES,
+    Feature.PLAN_CHECK,
+    Feature.SLICE_LENGTH,
+    Feature.SEVERITY,
+    Feature.MAPPING,
+)
 XML_COMMENT = b"<!-- %s -->\n"
 
 

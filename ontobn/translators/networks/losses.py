@@ -105,6 +105,7 @@ def _held(structure: Structure, network: Network, mapping: DataMapping | None) -
         Feature.TABLES: any(one.table is not None for one in network.variables),
         Feature.RULES: settings.rules,
         Feature.RANGES: any(one.span for one in settings.nodes.values()),
+        Feature.PLAN_CHECK: settings.check,
         Feature.SLICE_LENGTH: settings.slice,
         Feature.SEVERITY: any(one.severity for one in settings.nodes.values()),
         Feature.MAPPING: mapping,

@@ -40,6 +40,7 @@ class FlaggedPlan(NamedTuple):
     findings: str
     not_checked: str
     score: float | None
+    is_misfit: bool
     shows_flag: bool
     cells: list[Cell]
 
@@ -61,6 +62,7 @@ def to_flag_report(frame: Any) -> str:
         method=method,
         is_synthetic=method.get("calibration") == Basis.SYNTHETIC.value,
         limits=[f"{name}\N{NO-BREAK SPACE}{_chance(limit)}" for name, limit in limits],
+        for_ratios=method.get("for_ratios", False),
         hides_values=not all(plan.shows_flag for plan in flagged),
         has_ids=ids is not None,
         flagged=flagged,
@@ -81,7 +83,8 @@ def _checked(frame: Any) -> Any:
             "Read only the other columns as text."
         )
     ids = [name] if (name := id_column(frame)) else []
-    frame = frame.assign(**{name: _texts(frame[name]) for name in (*_TEXTS, *ids)})
+    later = ["usual_range"] if "usual_range" in frame else []
+    frame = frame.assign(**{name: _texts(frame[name]) for name in (*_TEXTS, *ids, *later)})
     plans = frame[["row", "plan_score", "plan_status", "findings", *ids]].drop_duplicates()
     if frame.duplicated(["row", "variable"]).any() or plans["row"].duplicated().any():
         raise OntobnError(
@@ -118,15 +121,18 @@ def _plan(cells: Sequence[Cell], ids: str | None, method: Mapping[str, Any]) -> 
     score = first["plan_score"]
     # The score leaves out a value that the model has no probability for, so a good one would reassure falsely.
     is_complete = bool(flags) and not any(map(_is_left_out_of_score, flags))
-    is_told = method and score == score and (is_complete or score < method["plan_threshold"])
+    is_misfit = any(cell["reason_kind"] == REASON_KINDS[Kind.WHOLE_PLAN] for cell in flags)
+    is_misfit |= bool(method) and score < method["plan_threshold"] and not method.get("for_ratios")
+    is_told = method and score == score and (is_complete or is_misfit or score < 0.5)
     return FlaggedPlan(
         name=_name(first, ids),
         row=first["row"],
         findings=first["findings"],
         not_checked=first["not_checked"],
         score=score if is_told else None,
+        is_misfit=is_misfit,
         shows_flag=bool(flags),
-        cells=[{**cell, "chance": _chance_of(cell, method)} for cell in cells],
+        cells=[{"usual_range": "", **cell, "chance": _chance_of(cell, method)} for cell in cells],
     )
 
 
@@ -135,12 +141,16 @@ def _is_left_out_of_score(cell: Cell) -> bool:
     kind = cell["reason_kind"]
     if kind == REASON_KINDS[Kind.RULE]:
         return bool(cell["probability"] == 0)
-    return kind in (REASON_KINDS[Kind.UNREADABLE], REASON_KINDS[Kind.NEVER_SEEN])
+    return kind in (REASON_KINDS[one] for one in (Kind.UNREADABLE, Kind.NEVER_SEEN, Kind.UNUSUAL_NUMBER))
 
 
 def _chance_of(cell: Cell, method: Mapping[str, Any]) -> str:
     """A finding, or a column that only a rule uses, has a 0 that is no probability."""
     is_probability = cell["variable"] in method["thresholds"] if method else cell["probability"] > 0
+    if cell["reason_kind"] == REASON_KINDS[Kind.UNUSUAL_NUMBER]:  # Its bin may well be likely.
+        return ""
+    if cell["probability"] == 0 and is_probability and not cell["flagged"]:
+        return "new"
     return _chance(cell["probability"]) if is_probability else ""
 
 

@@ -5,9 +5,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ontobn.ontology.listing import joined_names
+from ontobn.probability.checking.reasons import REASON_KINDS, Kind
 from ontobn.reasoning.wording import counted, listed
 
 _MOST_NAMED = 100
+_DETAILS = ("usual_range", "expected", "against")
 
 
 class PlanTotals(NamedTuple):
@@ -69,9 +71,10 @@ def flag_lines(frame: Any, *, most: int | None = None) -> Iterator[str]:
     ids, checked = id_column(frame), method_of(frame).get("thresholds", ())
     flags = frame[frame["flagged"]].sort_values("probability", kind="stable")
     for cell in flags.iloc[:most].to_dict("records"):
-        chance = f", p = {cell['probability']:.2g}" if cell["variable"] in checked else ""
+        is_told = cell["variable"] in checked and cell["reason_kind"] != REASON_KINDS[Kind.UNUSUAL_NUMBER]
+        chance = f", p = {cell['probability']:.2g}" if is_told else ""
         yield f"  {_plan(cell, ids)}: {cell['variable']} = {cell['value']}{chance}, {cell['reason']}"
-        yield from (f"      {part}: {cell[part]}" for part in ("expected", "against") if cell[part])
+        yield from (f"      {part.replace('_', ' ')}: {cell[part]}" for part in _DETAILS if cell.get(part))
     if most is not None and len(flags) > most:
         yield f"  and {len(flags) - most:,} more flags"
     for lacking, plans in islice(
