@@ -11,6 +11,7 @@ import numpy as np
 
 from ontobn.cells.expressions import Expression
 from ontobn.errors import LimitError
+from ontobn.probability.checking.fraction_sizes import with_fraction_sizes
 from ontobn.probability.checking.judging import Judge, clean_scores, lowest_ratios
 from ontobn.probability.checking.kept import checksum, default_check
 from ontobn.probability.checking.number_learning import Levelled, levelled, with_neighbours
@@ -159,6 +160,8 @@ def _numbers_without(numbers: Numbers, places: Codes, codes: Codes) -> Numbers:
     known = (places >= 0) & (places < len(usual.levels))
     counts = np.maximum(numbers.counts - np.bincount(places[known], minlength=len(usual.levels)), 0)
     usual = replace(usual, counts=tuple(counts.astype(int).tolist()))
+    if usual.sizes:
+        usual = with_fraction_sizes(usual)
     if usual.by:
         around = codes[numbers.neighbours][:, known].astype(np.intp)
         rows = np.where(around < 0, np.array(sizes)[:, None], around)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.probability.checking.fraction_sizes import with_fraction_sizes
 from ontobn.probability.checking.numbers import Numbers, snapped
 from ontobn.probability.checking.prescriptions import is_dose
 from ontobn.probability.data.cells import Values
@@ -71,7 +72,7 @@ def levelled(values: Values, states: Places, counts: Array, span: tuple[float, .
         step=step,
         grain=next((grain for grain in (100.0, 10.0, 1.0, 0.1) if _are_multiples(different, grain)), 0.0),
     )
-    return Levelled(_with_kernel(usual), places)
+    return Levelled(with_fraction_sizes(_with_kernel(usual)), places)
 
 
 def _are_multiples(amounts: Array, grain: float) -> bool:

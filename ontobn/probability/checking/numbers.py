@@ -11,6 +11,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.probability.checking.fraction_sizes import evenness
 from ontobn.probability.data.kept_check import UsualNumbers
 from ontobn.probability.data.ranges import Span
 from ontobn.probability.inference.codes import Codes
@@ -109,6 +110,9 @@ class Numbers:
             right[part] = np.einsum("ij,ij->i", levels, moves[places])
             mistyped = np.einsum("ij,ij->i", levels, self.slips(different)[places])
             wrong[part] = (mistyped + (moves * self.frequencies).sum(axis=1)[places]) / 2
+        if self.usual.sizes:
+            is_new = ~np.isin(amounts, self.levels[self.counts > 0])
+            right[is_new] *= evenness(self.usual, amounts[is_new])
         return right, wrong
 
     def usual_ranges(self, spread: Array, codes: Codes, avoided: Array) -> list[Ranges]:
@@ -140,6 +144,9 @@ class Numbers:
         new = np.clip(np.sinh(moved) * self._small, self.levels[0], self.levels[-1])
         if grain := self.usual.grain:
             new = np.round(new / grain) * grain
+        if sizes := self.usual.sizes:
+            size = np.append(sizes, np.nan)[np.cumsum(self.usual.shares).searchsorted(rng.random(len(own)))]
+            new = np.where(np.isnan(size), new, np.round(new / size) * size)
         found = np.where(rng.random(len(own)) < self._lent[at], new, self.levels[at])
         return np.where(running[:, -1] > 0, found, np.nan)
 

@@ -15,7 +15,8 @@ class UsualNumbers:
     Each neighbour's counts lean on those without it, which count as its `weights` in cases.
 
     A level with n cases lends the share `lent` + `discount` / n of its probability to the numbers around it, over
-    a relative `width`. `grain` is the last digit that the column's numbers have.
+    a relative `width`. `grain` is the last digit that the column's numbers have. Some `shares` of the levels
+    are multiples of some fraction `sizes`.
     """
 
     levels: tuple[float, ...]
@@ -26,6 +27,8 @@ class UsualNumbers:
     width: float = 0.05
     lent: float = 0.0
     discount: float = 0.0
+    sizes: tuple[float, ...] = ()
+    shares: tuple[float, ...] = ()
     by: tuple[str, ...] = ()
     weights: tuple[float, ...] = ()
     cells: tuple[int, ...] = ()
