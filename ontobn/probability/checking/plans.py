@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
+from ontobn.probability.checking.found_rules import found_rules_for
 from ontobn.probability.checking.judging import Amounts, Judge, judge_of
 from ontobn.probability.checking.kept import Kept, kept_of
 from ontobn.probability.checking.numbers import Numbers
@@ -108,5 +109,6 @@ def plans_of(
     if not checked:
         raise OntobnError(" ".join(["Every column is given, so nothing is left to check.", *cases.notes]))
     check_result(len(checked) * cases.table.rows)
+    rules = [*rules, *found_rules_for(cases.binding)]
     kept, given = kept_of(model), [index[name] for name in findings]
     return Plans(model, cases, Checker(model.engine, checked, given, kept.cuts if kept else None), rules)
