@@ -4,6 +4,7 @@ A fold's tables come from taking its counts out of the model's. The arcs and the
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from math import ceil
 
@@ -11,12 +12,13 @@ import numpy as np
 
 from ontobn.cells.expressions import Expression
 from ontobn.errors import LimitError
+from ontobn.probability.checking.found_rules import found_rules_for
 from ontobn.probability.checking.fraction_sizes import with_fraction_sizes
 from ontobn.probability.checking.judging import Judge, clean_scores, lowest_ratios
 from ontobn.probability.checking.kept import checksum, default_check
 from ontobn.probability.checking.number_learning import Levelled, levelled, with_neighbours
 from ontobn.probability.checking.numbers import Numbers
-from ontobn.probability.checking.prescriptions import is_dose
+from ontobn.probability.checking.prescriptions import is_delivery, is_dose
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.kept_check import KeptCheck
@@ -30,23 +32,26 @@ from ontobn.probability.model import BayesianNetwork
 from ontobn.runtime import stage
 
 MOST_PLANS = 5000
-_FEWEST_PLANS = 40
-_MOST_VARIABLES, _MOST_WITH_DOSES = 30, 200
+_FEWEST_PLANS, _FEW_PLANS = 40, 1500
+_MOST_VARIABLES, _MOST_IF_NAMED = 30, 200
 _FOLDS, _FEWEST_FOLDS = 10, 3
 _MOST_SECONDS = 20
 
 
 def with_check(model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup]) -> BayesianNetwork:
-    """A static model that was just fitted, with its check. It gets none if it is too large to be one of plans."""
+    """A static model that was just fitted, with its check if it may be one of plans: by its names, or its numbers."""
     assert model.mapping and model.summary
-    has_dose = any(is_dose(own) for own in model.aliases.values())
-    most = _MOST_WITH_DOSES if has_dose else _MOST_VARIABLES
-    if model.summary.rows < _FEWEST_PLANS or len(model.variables) > most:
+    is_named = any(is_dose(own) or is_delivery(own) for own in model.aliases.values())
+    if model.summary.rows < _FEWEST_PLANS or len(model.variables) > (
+        _MOST_IF_NAMED if is_named else _MOST_VARIABLES
+    ):
+        return model
+    if not ((columns := dict(_levelled(model, binding, lookups))) or is_named):
         return model
     try:
         with stage("Setting the thresholds of the plan check"):
-            check = _check(model, binding, lookups, model.summary.rows)
-    except LimitError:
+            check = _check(model, binding, lookups, columns)
+    except LimitError:  # The model is of use without, and 'flag' names the limit.
         return model
     return replace(
         model, mapping=replace(model.mapping, check=check), summary=replace(model.summary, check=check)
@@ -54,9 +59,10 @@ def with_check(model: BayesianNetwork, binding: Binding, lookups: Sequence[Looku
 
 
 def _check(
-    model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup], rows: int
+    model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup], columns: Mapping[int, Levelled]
 ) -> KeptCheck | None:
-    engine, columns = model.engine, dict(_levelled(model, binding, lookups))
+    assert model.summary
+    engine = model.engine
     extra = [(lookup[0], one.places) for at, one in columns.items() if (lookup := lookups[at])]
     sample = binding.source.sample([*lookups, *extra, *_broken_rules(model, binding)], MOST_PLANS)
     first, copies = distinct(sample)  # The folds must not depend on the order of the rows.
@@ -76,7 +82,7 @@ def _check(
         for at, one in enumerate(lookups)
         if one
     }
-    folds = max(_FEWEST_FOLDS, ceil(_FOLDS * codes.shape[1] / rows))
+    folds = _folds(codes.shape[1], model.summary.rows)
     lowest = np.zeros(codes.shape[1])
     for fold in (slice(start, None, folds) for start in range(folds)):
         checker.engine.set_tables(list(_tables_without(model, codes[:, fold])))
@@ -85,6 +91,11 @@ def _check(
     lowest[(broken > 0).any(axis=0)] = 0
     usual = {model.variables[at].id: one.usual for at, one in numbers.items()}
     return KeptCheck(checksum=checksum(model), clean=clean_scores(lowest), numbers=usual)
+
+
+def _folds(sampled: int, rows: int) -> int:
+    """The more plans there are, the less it matters how many a fold takes away."""
+    return max(_FEWEST_FOLDS, ceil((_FOLDS if rows <= _FEW_PLANS else _FOLDS / 2) * sampled / rows))
 
 
 def _levelled(
@@ -101,10 +112,14 @@ def _levelled(
 
 def _broken_rules(model: BayesianNetwork, binding: Binding) -> list[Lookup]:
     assert model.mapping
-    source, names = binding.source, [f"\0{text}" for text in model.mapping.rules]
-    for name, text in zip(names, model.mapping.rules, strict=True):
-        source.derive(name, Expression(text).evaluate(binding))
-    return [(name, np.array([text == "no" for text in source.values(name)], np.int8)) for name in names]
+    source, binding = binding.source, copy(binding)
+    binding.mapping = model.mapping
+    rules = {
+        f"\0{rule.text}": rule for rule in (*map(Expression, model.mapping.rules), *found_rules_for(binding))
+    }
+    for name, rule in rules.items():
+        source.derive(name, rule.evaluate(binding))
+    return [(name, np.array([text == "no" for text in source.values(name)], np.int8)) for name in rules]
 
 
 def _numbers(engine: Engine, variable: int, column: Levelled, places: Codes, codes: Codes) -> Numbers:

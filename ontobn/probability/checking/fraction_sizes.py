@@ -14,7 +14,7 @@ _FEWEST_LEVELS, _MOST_SOURCES, _MOST_FRACTIONS, _MOST_SIZES, _FEWEST_MULTIPLES =
 _ROUND = (0.1, 0.2, 0.5, 1.0)
 _TOLERANCE = 0.0101
 """These two are for doses in the tens, as in Gy."""
-_TRIAL_SHARES = np.array([0.05, 0.1, 0.2, 0.4, 0.8])[:, None, None]
+_TRIAL_SHARES = (0.05, 0.1, 0.2, 0.4, 0.8)
 _LEAST_GAIN = 10.0
 """In log-likelihood. The best of thousands of sizes gains nearly so much by chance."""
 _LEAST_UNEVEN = 0.05
@@ -33,9 +33,15 @@ def with_fraction_sizes(usual: UsualNumbers) -> UsualNumbers:
     lifts = _lifts(levels, sizes, scale)
     is_shared = np.count_nonzero(lifts, axis=1) >= _FEWEST_MULTIPLES
     sizes, lifts = sizes[is_shared], lifts[is_shared]
+    size, level = lifts.nonzero()
     chosen, shares, mixed = list[int](), np.zeros(0), np.ones(len(levels))
     while len(sizes) and len(chosen) < _MOST_SIZES:
-        gains = np.log(1 - _TRIAL_SHARES + _TRIAL_SHARES * lifts / mixed).sum(axis=2).max(axis=0).round(6)
+        raised = lifts[size, level] / mixed[level]
+        trials = (
+            len(levels) * np.log(1 - share) + np.bincount(size, np.log1p(share / (1 - share) * raised))
+            for share in _TRIAL_SHARES
+        )
+        gains = np.max(list(trials), axis=0).round(6)
         if gains.max() < _LEAST_GAIN:
             break
         chosen.append(int(gains.argmax()))
@@ -44,7 +50,7 @@ def with_fraction_sizes(usual: UsualNumbers) -> UsualNumbers:
             mixed = 1 - shares.sum() + shares @ lifts[chosen]
             shares = shares * (lifts[chosen] / mixed).mean(axis=1)
             shares *= min(1, (1 - _LEAST_UNEVEN) / shares.sum())
-    found = tuple(float(f"{size:.6g}") for size in sizes[chosen])
+    found = tuple(float(f"{one:.6g}") for one in sizes[chosen])
     return replace(usual, sizes=found, shares=tuple(shares.round(3).tolist()))
 
 

@@ -20,10 +20,14 @@ def is_dose(names: Iterable[str]) -> bool:
     return hints.dose or bool(_FRACTIONATION.search(hints.words))
 
 
+def is_delivery(names: Iterable[str]) -> bool:
+    return bool(_DELIVERY.search(Hints(names).words))
+
+
 def prescriptions(tables: Tables, names: Mapping[int, Sequence[str]]) -> list[set[int]]:
     """What may come from another patient's plan: the whole treatment with its effects, or the doses alone."""
     doses = {variable for variable, own in names.items() if is_dose(own)}
-    delivery = {variable for variable, own in names.items() if _DELIVERY.search(Hints(own).words)}
+    delivery = {variable for variable, own in names.items() if is_delivery(own)}
 
     def effects(cause: int) -> list[int]:
         return [family[-1] for family in tables.families if cause in family[:-1]]
