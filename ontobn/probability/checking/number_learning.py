@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.probability.checking.fraction_sizes import with_fraction_sizes
 from ontobn.probability.checking.numbers import Numbers, snapped
 from ontobn.probability.checking.prescriptions import is_dose
 from ontobn.probability.data.cells import Values
@@ -71,7 +72,7 @@ def levelled(values: Values, states: Places, counts: Array, span: tuple[float, .
         step=step,
         grain=next((grain for grain in (100.0, 10.0, 1.0, 0.1) if _are_multiples(different, grain)), 0.0),
     )
-    return Levelled(_with_kernel(usual), places)
+    return Levelled(with_fraction_sizes(_with_kernel(usual)), places)
 
 
 def _are_multiples(amounts: Array, grain: float) -> bool:
@@ -92,9 +93,14 @@ def _widths(usual: UsualNumbers) -> list[float]:
     return [float(f"{share * deviation:.2g}") for share in _WIDTHS]
 
 
+def _strays(usual: UsualNumbers) -> Array:
+    numbers = Numbers(usual)
+    return _STRAYS * numbers.slips(numbers.levels) @ numbers.frequencies + 1e-300
+
+
 def _with_kernel(usual: UsualNumbers) -> UsualNumbers:
     levels, counts = np.array(usual.levels), np.array(usual.counts, np.float64)
-    strays = _STRAYS * Numbers(usual).slips(levels)
+    strays = _strays(usual)
     choices = list(product(_LENT, _DISCOUNTS))
     lent, discount = np.array(choices).T[..., None]
     given, left = (own * np.minimum(1, lent + discount / np.maximum(own, 1)) for own in (counts, counts - 1))
@@ -116,7 +122,7 @@ def with_neighbours(
     own, levels, counts = own[known].astype(np.intp), np.array(usual.levels), np.array(usual.counts)
     widths = sorted({usual.width, *_widths(usual)})
     moves = np.array([Numbers(replace(usual, width=width)).transitions(levels) for width in widths])
-    itself, strays = moves[:, own, own], _STRAYS * Numbers(usual).slips(levels)[own]
+    itself, strays = moves[:, own, own], _strays(usual)[own]
 
     def scored(held_out: Array) -> tuple[float, float]:
         scores = np.log(np.maximum(held_out, 0) + strays).sum(axis=1).round(6)
