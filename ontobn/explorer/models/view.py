@@ -12,6 +12,7 @@ from ontobn.api.skeletons import Skeleton
 from ontobn.errors import OntobnError
 from ontobn.explorer.models.auditing import AuditPanel
 from ontobn.explorer.models.courses import CoursesPanel
+from ontobn.explorer.models.evaluating import EvaluatePanel
 from ontobn.explorer.models.evidence import EvidencePanel
 from ontobn.explorer.models.examples import EXAMPLES, example_model
 from ontobn.explorer.models.fitting import FitPanel
@@ -31,7 +32,8 @@ FORMATS = {
 } | {".json": "ontobn, with its mapping", ".csv": "Arcs only"}
 UPLOADS = tuple(formats.readable())
 _DRAWN, _UNKEPT = "drawn", "unkept"
-_STEPS = _AUDIT, _FIT, _EVIDENCE, _PLANS, _TIME = "Audit", "Fit", "Evidence", "Check plans", "Over time"
+_STEPS = "Audit", "Fit", "Evaluate", "Evidence", "Check plans", "Over time"
+_AUDIT, _FIT, _EVALUATE, _EVIDENCE, _PLANS, _TIME = _STEPS
 
 
 async def models_view(visit: Visit) -> None:
@@ -163,6 +165,11 @@ class _Models:
                 empty_state("rule", "This model is dynamic", "An audit takes a model of one moment.")
             else:
                 AuditPanel(self._visit, model)
+        with self._panels[_EVALUATE]:
+            if is_dynamic(model):
+                empty_state("insights", "This model is dynamic", "This step takes a model of one moment.")
+            else:
+                EvaluatePanel(self._visit, model)
         await self._use(key, model)
         if key == _DRAWN and self._drawn:
             self._network_name = f"{counted(len(model.variables), 'node')} of {self._drawn[1]}"
@@ -173,7 +180,7 @@ class _Models:
         await self._use(await self._kept(model, f"{self._network_name}, fitted to {data}"), model)
 
     async def _use(self, key: str, model: Model) -> None:
-        """Fill all panels but those of fitting and auditing, which keep their data for another try."""
+        """Fill all panels but those of fitting, auditing and evaluating, which keep their data for another try."""
         self._key, self._model, self._saving.visible = key, model, True
         await self._visit.go(model=key)
         dynamic, ready = is_dynamic(model), has_tables(model)
