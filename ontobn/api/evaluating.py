@@ -22,7 +22,10 @@ from ontobn.errors import OntobnError
 from ontobn.files import format_suffix
 from ontobn.messages import Message, Setting
 from ontobn.probability.checking.calibration import calibrating
+from ontobn.probability.checking.catches import catches_of
+from ontobn.probability.checking.catching import one_error_each, one_error_seconds
 from ontobn.probability.checking.error_detection import (
+    Planting,
     detection_seconds,
     error_detection,
     known_trials,
@@ -30,7 +33,9 @@ from ontobn.probability.checking.error_detection import (
     planting_of,
 )
 from ontobn.probability.checking.evaluation import Metrics
-from ontobn.probability.checking.known_errors import listed_errors
+from ontobn.probability.checking.known_errors import ERROR_COLUMNS, KnownError, listed_errors
+from ontobn.probability.checking.plans import Plans
+from ontobn.probability.checking.spoiling import prescription_of
 from ontobn.probability.data.folds import FOLDS
 from ontobn.probability.data.names import Names, resolved
 from ontobn.probability.temporal.long_tables import Severity, one_slice
@@ -71,13 +76,14 @@ class _Check(NamedTuple):
     kinds: Sequence[str]
     rate: float | None
     prescription: Sequence[str]
+    dose: Sequence[str]
     threshold: float | None
     false_alarms: float | None
     held_out: Data
 
     @property
     def plants(self) -> bool:
-        return bool(self.kinds or self.prescription) or self.rate is not None
+        return bool(self.kinds or self.prescription or self.dose) or self.rate is not None
 
 
 def evaluate(
@@ -90,6 +96,7 @@ def evaluate(
     kinds: Names = (),
     rate: float | None = None,
     prescription: Names = (),
+    dose: str | None = None,
     threshold: float | None = None,
     false_alarms: float | None = None,
     held_out: Data = None,
@@ -119,10 +126,12 @@ def evaluate(
     `mapping` and the options after it are those of `fit`. Otherwise the model stays as it is, and `mapping` is that
     of `flag`.
 
-    Errors of some `kinds` (value, digit, prescription) are planted at a `rate` (0.015), unless `errors` lists the
-    known ones by row and variable. `given` and the thresholds are those of `flag`. Targets are predicted
-    from the variables `given`, or else from all others.
+    Errors of some `kinds` (value, digit, prescription, doubled, high) are planted, unless `errors` lists the known
+    ones by row and variable: one in each plan, and then at a `rate` (0.015). With folds, plain rivals meet the same
+    errors. The variables of the `prescription`, and the total `dose`, are found by their names unless they are named
+    here. `given` and the thresholds are those of `flag`.
 
+    Targets are predicted from the variables `given`, or else from all others.
     In cross-validation, a skeleton's tables are learnt for the sake of a single target, as by `fit` with that `target`,
     unless they are to be `counted`; logistic regression and boosted trees are its `rivals` on the same folds.
     With `id` and `time`, the folds are of whole patients, whose rows are sliced as by `fit`.
@@ -130,7 +139,9 @@ def evaluate(
     network = open_network(model)
     chosen = [kinds] if isinstance(kinds, str) else list(kinds)
     moved = resolved(network.aliases, prescription)
-    check = _Check(errors, chosen, rate, moved, threshold, false_alarms, held_out)
+    check = _Check(
+        errors, chosen, rate, moved, resolved(network.aliases, dose or ()), threshold, false_alarms, held_out
+    )
     fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
     fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
     fitting |= {"slice": slice, "severity": severity or None, "dates": dates, "summary": summary}
@@ -171,6 +182,7 @@ def evaluate(
         found = Evaluation(**vars(cross_validated(network, cohort, folds, fitting, question, for_target)))
     else:
         parts = fitted_folds(network, cohort, folds, seed, fitting)
+        parts = (one if rivals else one._replace(learnt=None) for one in parts)
         found = _detections(parts, cohort, check, findings, None, seed)
     return replace(found, method=(*folds_method(folds, cohort.total - cohort.table.rows), *found.method))
 
@@ -183,28 +195,38 @@ def _detections(
     mapping: MappingSource | None,
     seed: int,
 ) -> Evaluation:
-    trials, notes = [], []
+    trials, verdicts, notes = [], [], []
     for number, fold in enumerate(folds):
         plans = _read_plans(fold.model, fold.new, findings, mapping)
         table, total = cohort or (plans.cases.table, plans.cases.table.rows)
         if not table.rows:
             raise OntobnError(f"{table.title} has no rows.")
-        planting, known, remarks = None, [], []
+        planting, known, remarks = None, list[KnownError](), list[str]()
         if check.errors is None:
-            planting = planting_of(
-                check.kinds, check.rate, kept_names(fold, check.prescription), table.rows, seed
+            planting = planting_of(check.kinds, check.rate, table.rows, seed)
+            prescription = prescription_of(
+                plans, kept_names(fold, check.prescription), kept_names(fold, check.dose), check.kinds
             )
         else:
-            known, remarks = listed_errors(
-                open_table(check.errors, ["row", "variable", "severity", "kind"]), total
-            )
+            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total)
         options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out)
-        with calibrating(plans, options, partial(detection_seconds, plans, planting)) as calibration:
+        with calibrating(
+            plans, options, partial(_seconds, plans, planting, check.kinds, table.rows)
+        ) as calibration:
+            limits = calibration.thresholds
             if planting:
-                trials.append(planted_trials(plans, calibration.thresholds, planting, number))
+                trials.append(planted_trials(plans, limits, planting, prescription, number))
+                past = fold.learnt and read_cases(fold.model, fold.learnt, strict=True)
+                verdicts.append(
+                    one_error_each(plans, limits, past, prescription, check.kinds, table.rows, (seed, number))
+                )
             else:
-                trials.append(known_trials(plans, calibration.thresholds, known))
+                trials.append(known_trials(plans, limits, known))
         notes += [*plans.cases.notes, *calibration.notes, *remarks]
-    found = error_detection(trials, seed)
+    found, caught = error_detection(trials, seed), catches_of(verdicts) if verdicts else None
     method = detection_method(plans, calibration, table.rows, planting, len(known))
-    return Evaluation(method, found.cells, found.plans, {}, tuple(dict.fromkeys(notes)))
+    return Evaluation(method, found.cells, found.plans, {}, tuple(dict.fromkeys(notes)), caught=caught)
+
+
+def _seconds(plans: Plans, planting: Planting | None, kinds: Sequence[str], total: int) -> float:
+    return detection_seconds(plans, planting) + (one_error_seconds(plans, kinds, total) if planting else 0)

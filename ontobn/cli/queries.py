@@ -113,7 +113,7 @@ def flag(
         list[str] | None,
         Option(
             metavar="DATA",
-            help="Clean plans to set them on, repeated for several inputs; by default, synthetic ones.",
+            help="Clean plans to set them on, not those of the fit; repeat for several inputs.",
         ),
     ] = None,
     id: IdColumn = None,

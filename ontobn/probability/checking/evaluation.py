@@ -1,7 +1,7 @@
 """How well a plan check finds errors, and how well a model predicts a target."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.cells.values import key
+from ontobn.probability.checking.catches import Catches
 from ontobn.probability.checking.measures import (
     Ranking,
     Roc,
@@ -110,6 +111,8 @@ class Metrics:
     plans: Mapping[str, Detection]
     targets: Mapping[str, Prediction]
     notes: tuple[str, ...]
+    caught: Catches | None = field(default=None, kw_only=True)
+    """With one error in each plan: the share of each kind that the check and its rivals catch."""
 
 
 def detection(trials: Trials, seed: int) -> Detection:

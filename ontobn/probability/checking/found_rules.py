@@ -12,7 +12,7 @@ from typing import Any
 from ontobn.cells.expressions import Expression, ExpressionError, Operands
 from ontobn.cells.values import name_key
 from ontobn.probability.data.binding import Binding
-from ontobn.probability.data.source import Numbers
+from ontobn.probability.data.source import ReadyOperands
 
 _PRODUCT, _SUM = re.compile(r"[*×/]"), re.compile(r"[-+−]")
 _QUOTED = re.compile(r"`[^`]*`")
@@ -27,7 +27,7 @@ class FoundRule(Expression):
         values = {name: operands.values(_variable(operands, name)) for name in self.names}
         looked_up = operands.source.looked_up
         return super().evaluate(
-            Numbers({name: looked_up(own.column, own.numbers) for name, own in values.items()})
+            ReadyOperands({name: looked_up(own.column, own.numbers) for name, own in values.items()})
         )
 
 

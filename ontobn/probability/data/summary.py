@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ontobn.probability.arithmetic.results import Arithmetic
+from ontobn.probability.data.kept_check import KeptCheck
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.structure.added import Additions
 from ontobn.reasoning.wording import counted, listed
@@ -43,6 +44,7 @@ class FitSummary:
     notes: tuple[str, ...] = ()
     added: Additions = field(default_factory=Additions)
     arithmetic: Arithmetic = field(default_factory=Arithmetic)
+    check: KeptCheck | None = None
 
     def __repr__(self) -> str:
         return "\n".join([*self.lines(), *self.notes])
@@ -67,6 +69,8 @@ class FitSummary:
             )
         if self.pruned:
             lines.append(f"Pruned by deduction, for want of values: {listed(self.pruned, 50)}")
+        if self.check:
+            lines.append(str(self.check))
         width = max(len(one.node) for one in self.columns)
         for node, column, treatment, blanks, marks, doubts in self.columns:
             origin = f"from '{column}': " if column not in (None, node) else ""

@@ -15,6 +15,7 @@ class Feature(StrEnum):
     TABLES = "tables"
     RULES = "rules"
     RANGES = "ranges"
+    PLAN_CHECK = "thresholds of the plan check"
     SLICE_LENGTH = "slice length"
     SEVERITY = "severity"
     TARGET = "target that it was fitted for"
@@ -39,6 +40,7 @@ class Feature(StrEnum):
 SETTINGS = (
     Feature.RULES,
     Feature.RANGES,
+    Feature.PLAN_CHECK,
     Feature.SLICE_LENGTH,
     Feature.SEVERITY,
     Feature.TARGET,
