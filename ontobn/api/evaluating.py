@@ -14,6 +14,7 @@ from ontobn.api.cases import (
     ModelSource,
     open_network,
     open_table,
+    read_cases,
 )
 from ontobn.api.cross_validation import Fold, fitted_folds, read_cohort
 from ontobn.api.plan_checking import _read_plans, _threshold_options

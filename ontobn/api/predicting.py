@@ -27,6 +27,7 @@ from ontobn.probability.inference.queries import Posteriors, posteriors_of, pred
 from ontobn.probability.inference.utilities import expected_utilities
 from ontobn.probability.limits import check_result
 from ontobn.probability.sampling import sampled
+from ontobn.probability.targets import target_notes
 from ontobn.probability.temporal.long_tables import one_slice
 from ontobn.probability.temporal.sampling import sampled_cohort
 from ontobn.translators.outputs import kinds
@@ -122,12 +123,16 @@ def sample(model: ModelSource, n: int, *, slices: int | None = None, seed: int =
         raise OntobnError("The number of cases and the seed cannot be negative.")
     check_result(n * (slices or 1) * len(model.variables))
     if slices is None:
-        return sample_frame(model.variables, sampled(model.engine, n, seed=seed))
-    if slices < 1:
+        frame = sample_frame(model.variables, sampled(model.engine, n, seed=seed))
+    elif slices < 1:
         raise OntobnError("A patient needs at least one slice.")
-    return sample_frame(
-        one_slice(model).variables, sampled_cohort(model.process, n, slices, seed=seed), slices
-    )
+    else:
+        frame = sample_frame(
+            one_slice(model).variables, sampled_cohort(model.process, n, slices, seed=seed), slices
+        )
+    if notes := target_notes(model, model.by_id):
+        frame.attrs["notes"] = notes
+    return frame
 
 
 def rank(model: ModelSource, utilities: Data, *, given: Mapping[str, object] | None = None) -> pd.DataFrame:

@@ -201,7 +201,7 @@ def fitted(
         skeleton = skeleton or model.structure
         skeleton = replace(skeleton, arcs=(*skeleton.arcs, *added.arcs))
     result = BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
-    return result if timing else with_check(result, binding, lookups)
+    return result if timing or mapping.target else with_check(result, binding, lookups)
 
 
 def _check_prunable(row: BayesianNetwork, lacking: Sequence[str], binding: Binding, *, allowed: bool) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from ontobn.cells.values import key
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.checking.evaluation import state_of_interest
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names
 from ontobn.probability.data.table import Table
@@ -190,10 +191,7 @@ def _positive(candidate: Candidate, state: str | None, outcomes: Codes) -> int:
                 f"{candidate.target} has no state '{state}'. Its states are {listed(candidate.states, 20)}."
             )
         return keys.index(key(state))
-    if len(keys) == 2 and (plain := {"yes", "true", "present", "positive", "1"}.intersection(keys)):
-        return keys.index(min(plain))
-    found, counts = np.unique(outcomes, return_counts=True)
-    return int(found[counts.argmin()])
+    return state_of_interest(candidate.states, outcomes)
 
 
 def _titles(models: Sequence[BayesianNetwork]) -> list[str]:

@@ -16,6 +16,7 @@ from ontobn.probability.checking.measures import (
     brier_scores,
     roc,
 )
+from ontobn.probability.checking.reliability import Reliability, reliability
 from ontobn.probability.inference.contraction import Array
 
 FALSE_POSITIVE_RATES = np.arange(101) / 100
@@ -59,6 +60,7 @@ class Performance(NamedTuple):
     accuracy: list[float]
     roc: list[Estimated]
     courses: tuple[list[float], list[float]]
+    calibration: Reliability
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,6 +91,7 @@ def performance(probabilities: Array, truth: Truth, seed: int) -> Performance:
         accuracy_by_threshold(chances, positive, THRESHOLDS).tolist(),
         _averaged_roc(chances, positive, patients, seed),
         _courses(probabilities[:, truth.positive], truth),
+        reliability(chances, positive, patients),
     )
 
 

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from math import isfinite
 
 from ontobn.probability.checking.evaluation import THRESHOLDS
 from ontobn.probability.temporal.comparison import FALSE_POSITIVE_RATES, Benchmark, Estimated
 from ontobn.reasoning.wording import counted
-from ontobn.translators.reports.columns import aligned
+from ontobn.translators.reports.columns import aligned, with_interval
 from ontobn.translators.reports.evaluation import json_ready
+from ontobn.translators.reports.risks import CALIBRATION_HEADINGS, calibration_cells
 
 
 def benchmark_lines(benchmark: Benchmark) -> Iterator[str]:
@@ -24,6 +24,8 @@ def benchmark_lines(benchmark: Benchmark) -> Iterator[str]:
         for name, one in benchmark.models.items()
     ]
     yield from aligned([["", "Brier score (0 to 2)", "AUC", f"accuracy at {first}", *others], *rows])
+    rows = [[name, *calibration_cells(one.calibration)] for name, one in benchmark.models.items()]
+    yield from aligned([["", *CALIBRATION_HEADINGS], *rows])
     if benchmark.difference:
         (name, one), (rival, other) = benchmark.models.items()
         pairs = list(zip(one.by_patient, other.by_patient, strict=True))
@@ -39,4 +41,4 @@ def benchmark_json(benchmark: Benchmark) -> str:
 
 
 def _text(figure: Estimated) -> str:
-    return "{:.3f} ({:.3f} to {:.3f})".format(*figure) if isfinite(figure.value) else "-"
+    return with_interval(figure.value, (figure.low, figure.high))

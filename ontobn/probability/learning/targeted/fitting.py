@@ -37,7 +37,9 @@ def with_target(model: BayesianNetwork, row: BayesianNetwork, mapping: DataMappi
     nodes = {
         one: replace(node, fine_bins=True) if one in alone else node for one, node in mapping.nodes.items()
     }
-    return replace(mapping, nodes=nodes, target=target)
+    if nodes[target].constant is None and any(nodes[one].constant for one in children):
+        nodes[target] = replace(nodes[target], constant=True)  # Only a constant can be the parent of one.
+    return replace(mapping, nodes=nodes, target=target, check=None)
 
 
 def cases_as_cohort(source: Source, lookups: Sequence[Lookup]) -> Cohort:

@@ -7,13 +7,23 @@ from matplotlib.ticker import MaxNLocator
 
 from ontobn.probability.checking.evaluation import THRESHOLDS
 from ontobn.probability.temporal.comparison import FALSE_POSITIVE_RATES, Benchmark
+from ontobn.translators.pictures.plots.calibration import calibration_plot
 from ontobn.translators.pictures.plots.curves import roc_axes
 from ontobn.translators.pictures.plots.style import COLOURS, chart, series, short, unit_square
 
 
 def benchmark_chart(benchmark: Benchmark, suffix: str) -> bytes:
     def draw(figure: Figure) -> None:
-        (brier, accuracy), (curves, courses) = figure.subplots(2, 2)
+        (brier, accuracy, risks), (curves, courses, spare) = figure.subplots(2, 3)
+        spare.set_axis_off()
+        calibration_plot(
+            risks,
+            "Calibration",
+            [
+                (short(name), one.calibration, series(at))
+                for at, (name, one) in enumerate(benchmark.models.items())
+            ],
+        )
         _brier(brier, benchmark)
         unit_square(accuracy, "Accuracy by threshold", "Threshold of probability", "Accuracy")
         roc_axes(curves, "Averaged ROC curves, with 95% bands")
@@ -28,7 +38,7 @@ def benchmark_chart(benchmark: Benchmark, suffix: str) -> bytes:
         accuracy.legend(accuracy.lines, map(short, benchmark.models), loc="lower right", handlelength=3)
         _courses(courses, benchmark)
 
-    return chart(draw, suffix, size=(9, 8.6))
+    return chart(draw, suffix, size=(13.4, 8.6))
 
 
 def _brier(axes: Axes, benchmark: Benchmark) -> None:
