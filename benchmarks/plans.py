@@ -16,7 +16,7 @@ from benchmarks.harness import DATA
 from ontobn.probability.checking.catches import Catches
 
 HEADER = (
-    "| Cohort and network | Clean plans flagged | Error | Caught | Frequency | Nearest neighbours | Isolation forest |\n"
+    "| Cohort and network | Clean flagged | Error | Caught | Frequency | Nearest neighbours | Isolation forest |\n"
     "|---|---|---|---|---|---|---|"
 )
 _SEEDS, _PLANS = range(3), 550
@@ -55,7 +55,7 @@ def many_doses(seed: int) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     patients, schedules = _patients(rng)
     doses = np.array([_common_dose(one, rng) for one in schedules])
-    sizes = rng.choice([1.5, 1.8, 2, 2.75], _PLANS, p=[0.25, 0.35, 0.25, 0.15])
+    sizes = rng.choice([1.5, 1.8, 2, 2.4, 2.75], _PLANS)
     own = (rng.normal(doses, 7) / sizes).round() * sizes
     return patients.assign(Dose=np.where(rng.random(_PLANS) < 2 / 3, doses, own).round(2))
 

@@ -30,12 +30,18 @@ class Cohort(NamedTuple):
 
 
 def read_cohort(
-    network: BayesianNetwork, data: Data, mapping: MappingSource | None, extra: Sequence[str] = ()
+    network: BayesianNetwork,
+    data: Data,
+    mapping: MappingSource | None,
+    extra: Sequence[str] = (),
+    *,
+    keeps_blank_rows: bool = False,
 ) -> Cohort:
-    """The columns that `fit` would read, and any `extra` ones."""
+    """The columns that `fit` would read, and any `extra` ones. With blank rows, rows count as in `flag`."""
     given = None if mapping is None else open_mapping(mapping, network.aliases)
     settings = training_mapping(network, given, ())
     table = open_table(data, [*expected_names(network.aliases, settings), *extra])
+    table.keeps_blank_rows = keeps_blank_rows
     binding = Binding(table, network, network.aliases, settings, training=True)
     columns, total = prepared(binding, extra)
     if not columns:

@@ -156,7 +156,7 @@ def evaluate(
         return _detections(whole, None, check, findings, mapping, seed)
 
     folds = FOLDS if folds is None else folds
-    cohort = read_cohort(network, data, mapping)
+    cohort = read_cohort(network, data, mapping, keeps_blank_rows=errors is not None)
     parts = fitted_folds(network, cohort.table, folds, seed, {**fitting, "mapping": mapping})
     if asked:
         found = _predictions(parts, asked, findings, None, seed)
@@ -208,7 +208,7 @@ def _detections(
                 plans, _kept(fold, check.prescription), _kept(fold, check.dose), check.kinds
             )
         else:
-            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total)
+            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total, table.places)
         options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out)
         with calibrating(
             plans, options, partial(_seconds, plans, planting, check.kinds, table.rows)

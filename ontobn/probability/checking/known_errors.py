@@ -27,8 +27,8 @@ class KnownError(NamedTuple):
     where: str
 
 
-def listed_errors(table: Table, rows: int) -> tuple[list[KnownError], list[str]]:
-    """Those of a list with the columns row and variable, about a table with so many `rows`; and notes."""
+def listed_errors(table: Table, rows: int, kept: NDArray[np.intp]) -> tuple[list[KnownError], list[str]]:
+    """Those of a list with the columns row and variable, and notes. Of the plans' `rows`, a filter has `kept` some."""
     headings = {part: table.column(part) for part in ("row", "variable")}
     headings |= {part: found for part in ("kind", "severity") if (found := table.column_named(part))}
     table.fetch(headings.values())
@@ -40,6 +40,8 @@ def listed_errors(table: Table, rows: int) -> tuple[list[KnownError], list[str]]
         row, name, where = entry.pop("row"), entry.pop("variable"), f"Error {at + 1} of {table.title}"
         if not (row.isdecimal() and 1 <= int(row[:18]) <= rows):
             raise OntobnError(f"{where} is in row '{row}', but the plans are numbered 1 to {rows}.")
+        if int(row) - 1 not in kept:
+            raise OntobnError(f"{where} is in row {row}, which the filter leaves out. Leave it out too.")
         groups = ("all", *(f"{part} {value}" for part, value in entry.items() if value))
         errors.append(KnownError(int(row) - 1, name, groups, where))
     if not errors:

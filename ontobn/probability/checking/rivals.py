@@ -20,6 +20,7 @@ MAX_PAST_PLANS = 5000
 _MOST_LEVELS = 100
 _MOST_PAIRED = 30
 _AT_ONCE = 500
+_TREES = 100
 _NEAR = 0.1
 """Numbers are alike within this many standard deviations."""
 Scored = Iterator[tuple[str, Array]]
@@ -160,6 +161,10 @@ def _misfit(findings: Array, prescriptions: Array) -> Array:
 def _forest(features: Sequence[_Feature], past: int, seed: int) -> Scored:
     from sklearn.ensemble import IsolationForest
 
-    points = _points(features)
-    forest = IsolationForest(max_samples=min(past, 1024), random_state=seed % 2**32).fit(points[:past])
-    yield "100 trees", -forest.score_samples(points[past:])
+    rarities = [np.log1p(_counts(np.append(one.codes[:past], one.codes), past)) for one in features]
+    for words, points in (
+        ("the values", _points(features)),
+        ("how common each value is", np.transpose(rarities)),
+    ):
+        forest = IsolationForest(n_estimators=_TREES, max_samples=min(past, 1024), random_state=seed % 2**32)
+        yield f"trees on {words}", -forest.fit(points[:past]).score_samples(points[past:])

@@ -1,0 +1,28 @@
+"""The Evaluate step, on synthetic plans."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser import downloaded, upload
+from tests.explorer.models_tab import button, models_tab, run, tab
+from tests.probability.checking.test_found_rules import schedules
+
+
+def test_a_rule_is_found_and_the_check_is_cross_validated(page, tmp_path):
+    (arcs := tmp_path / "arcs.csv").write_text("cause,effect\ndose,fractions\nfractions,each\n")
+    plans = schedules(100)
+    plans.loc[6, "dose"] = 7
+    plans.to_csv(data := tmp_path / "plans.csv", index=False)
+    upload(models_tab(page), "Upload a network", arcs)
+    upload(page, "Upload data", data)
+    run(page)
+    expect(page.get_by_text("it is broken in row 7 (line 8)")).to_be_visible()
+    tab(page, "Evaluate")
+    upload(page, "Upload past cases", data)
+    run(page)
+    expect(page.get_by_role("row").filter(has_text="a dose 10% high")).to_contain_text(
+        "100.0%", timeout=90_000
+    )
+    expect(page.get_by_role("columnheader", name="Isolation forest")).to_be_visible()
+    assert json.loads(downloaded(page, button(page, "JSON")))["caught"]["clean"] == 100
