@@ -41,7 +41,7 @@ def flag(
 
     A cell is flagged if it breaks a rule, is a name never seen, or is unlikely; a number is judged by how far it lies
     from the usual ones. A share `false_alarms` (0.05) of clean plans get any flag, as the fit's cross-validation
-    showed, or else the clean plans in `held_out`. With `given`, and for a model from elsewhere, synthetic plans stand
+    showed, or else the clean plans in `held_out`. For a model that keeps no thresholds, synthetic plans stand
     in for the former. A `threshold` flags each value that is less probable instead. `mapping` says how this table
     differs from the one that the model was fitted on, and holds for the clean plans too unless they have a
     `held_out_mapping`. docs/plan-checking.md describes the columns.

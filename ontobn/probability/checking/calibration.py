@@ -10,8 +10,8 @@ import numpy as np
 
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.flagging import CERTAIN, flags_of
-from ontobn.probability.checking.judging import clean_scores, lowest_ratios, threshold_for
-from ontobn.probability.checking.kept import STALE, Kept
+from ontobn.probability.checking.judging import clean_scores, threshold_for
+from ontobn.probability.checking.kept import STALE
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.scores import CHECKING, Checker, Scores, Thresholds, calibrated
 from ontobn.probability.data.cases import Cases
@@ -31,6 +31,10 @@ _SYNTHETIC_CASES = 4000
 _ROUNDS = 2
 _WORTH_IT = range(100, 20_001)
 """From fewer cases a model is mostly its prior, and from more it differs little from the one that gave them."""
+_WITH_GIVEN = (
+    "The thresholds were set with no findings given, so fewer clean plans may be flagged than is said. "
+    "Held-out plans set them for this very check."
+)
 _MOST_CACHED = 256
 _calibrating = threading.Lock()
 
@@ -53,7 +57,7 @@ class ThresholdOptions(NamedTuple):
 class Calibration(NamedTuple):
     """`level` is the fixed threshold, or the false-alarm rate among so many `plans`.
 
-    `notes` are about the held-out table, and about a check that the model kept in vain.
+    `notes` are about the held-out table, or about the thresholds that the model keeps.
     """
 
     thresholds: Thresholds
@@ -96,8 +100,9 @@ def _pending(plans: Plans, options: ThresholdOptions) -> _Pending:
         raise OntobnError(f"The false-alarm rate is a share between 0 and 1, such as 0.05, not {rate:g}.")
     if held_out is not None:
         return _on_held_out(plans, held_out, rate)
-    if (kept := plans.kept) and not plans.checker.given:
-        return _Pending(lambda: 0.0, lambda: _from_clean(plans, kept.clean, rate, Basis.CROSS_VALIDATED))
+    if kept := plans.kept:
+        found = _from_clean(plans, kept.clean, rate, Basis.CROSS_VALIDATED)
+        return _Pending(lambda: 0.0, lambda: found._replace(notes=[_WITH_GIVEN] if plans.given else []))
     return _on_synthetic(plans, rate)
 
 
@@ -135,30 +140,25 @@ def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> _Pending:
 
 def _on_synthetic(plans: Plans, rate: float) -> _Pending:
     checker, cache = plans.checker, plans.model.threshold_cache
-    request, kept = (tuple(checker.checked), tuple(checker.given), rate), plans.kept
-    count = _synthetic_cases(1 if kept else len(checker.checked), rate)
+    request = tuple(checker.checked), tuple(checker.given), rate
+    count = _synthetic_cases(len(checker.checked), rate)
 
     def seconds() -> float:
         if request in cache:
             return 0.0
-        models = 1 + _ROUNDS if plans.model.learnt_from in _WORTH_IT and not kept else 1
+        models = 1 + _ROUNDS if plans.model.learnt_from in _WORTH_IT else 1
         return models * checker.seconds(_synthetic_plans(checker, count))
 
-    def calibration() -> Calibration:
-        if kept:
-            return _from_clean(plans, _synthetic_scores(kept, checker, count), rate, Basis.SYNTHETIC)
-        limits = synthetic_thresholds(checker, count, rate, learnt_from=plans.model.learnt_from)
-        return Calibration(limits, Basis.SYNTHETIC, rate, count)
-
     def run() -> Calibration:
-        found: Calibration | None = cache.get(request)
-        if found is None:
+        if (limits := cache.get(request)) is None:
             with _calibrating:  # Requests that come together wait for one calibration.
-                if (found := cache.get(request)) is None:
+                if (limits := cache.get(request)) is None:
                     if len(cache) >= _MOST_CACHED:
                         cache.clear()
-                    found = cache[request] = calibration()
-        return found
+                    limits = cache[request] = synthetic_thresholds(
+                        checker, count, rate, learnt_from=plans.model.learnt_from
+                    )
+        return Calibration(limits, Basis.SYNTHETIC, rate, count)
 
     return _Pending(seconds, run)
 
@@ -172,16 +172,6 @@ def _synthetic_plans(checker: Checker, count: int) -> Codes:
     cases = sampled(checker.engine, count)
     cases[sorted(set(range(len(cases))) - {*checker.checked, *checker.given})] = BLANK
     return cases
-
-
-def _synthetic_scores(kept: Kept, checker: Checker, count: int) -> CleanScores:
-    """Synthetic plans break no rule and have no new names, so the share of those is taken from cross-validation."""
-    codes, rng = _synthetic_plans(checker, count), np.random.default_rng(0)
-    numbers = {one: kept.judge.numbers[one] for one in checker.checked if one in kept.judge.numbers}
-    amounts = {one: own.drawn(codes, codes[one], rng) for one, own in numbers.items()}
-    lowest = lowest_ratios(kept.judge, checker, codes, amounts)
-    lowest[: count * kept.clean.certain // kept.clean.plans] = 0
-    return clean_scores(lowest)
 
 
 def synthetic_thresholds(checker: Checker, count: int, rate: float, *, learnt_from: int = 0) -> Thresholds:

@@ -35,7 +35,7 @@ MOST_PLANS = 5000
 _FEWEST_PLANS, _FEW_PLANS = 40, 1500
 _MOST_VARIABLES, _MOST_IF_NAMED = 30, 200
 _FOLDS, _FEWEST_FOLDS = 10, 3
-_MOST_SECONDS = 20
+_MOST_SECONDS = 10
 
 
 def with_check(model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup]) -> BayesianNetwork:
@@ -73,7 +73,7 @@ def _check(
     numbers = {at: _numbers(engine, at, one, places[at], codes) for at, one in columns.items()}
     judge, cuts = default_check(model, numbers)
     checker = Checker(Engine(model), [at for at, one in enumerate(lookups) if one], cuts=cuts)
-    if codes.shape[1] < _FEWEST_PLANS or (codes.min() < 0 and checker.seconds(codes) > _MOST_SECONDS):
+    if (count := _affordable(checker, codes)) < _FEWEST_PLANS:
         return None
     totals = {
         at: np.bincount(one[1].astype(np.intp) - BLANK, binding.source.counts(one[0]), engine.sizes[at] + 1)[
@@ -82,15 +82,21 @@ def _check(
         for at, one in enumerate(lookups)
         if one
     }
-    folds = _folds(codes.shape[1], model.summary.rows)
-    lowest = np.zeros(codes.shape[1])
-    for fold in (slice(start, None, folds) for start in range(folds)):
+    folds = _folds(count, model.summary.rows)
+    lowest = np.zeros(count)
+    for fold in (slice(start, count, folds) for start in range(folds)):
         checker.engine.set_tables(list(_tables_without(model, codes[:, fold])))
         own = {at: one[fold] for at, one in places.items()}
         lowest[fold] = _held_out(judge, checker, codes[:, fold], own, totals)
-    lowest[(broken > 0).any(axis=0)] = 0
+    lowest[(broken[:, :count] > 0).any(axis=0)] = 0
     usual = {model.variables[at].id: one.usual for at, one in numbers.items()}
     return KeptCheck(checksum=checksum(model), clean=clean_scores(lowest), numbers=usual)
+
+
+def _affordable(checker: Checker, codes: Codes) -> int:
+    """So many of the plans can be scored in the time allowed. It is an estimate, and the same on any machine."""
+    count = codes.shape[1]
+    return count and int(count * min(1, _MOST_SECONDS / max(checker.seconds(codes), 1e-9)))
 
 
 def _folds(sampled: int, rows: int) -> int:

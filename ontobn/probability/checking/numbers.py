@@ -135,21 +135,6 @@ class Numbers:
             ]
         return found
 
-    def drawn(self, codes: Codes, own: NDArray[np.signedinteger], rng: np.random.Generator) -> Array:
-        """A number for each synthetic case, whose state is `own`. It is NaN if the state has none."""
-        states = np.arange(self.states.max() + 1)[:, None] == own
-        running = self.of_levels(states.astype(np.float64), codes).cumsum(axis=1)
-        at = (running > rng.random((len(own), 1)) * running[:, -1:]).argmax(axis=1)
-        moved = np.arcsinh(self.levels[at] / self._small) + rng.logistic(0, self.usual.width, len(own))
-        new = np.clip(np.sinh(moved) * self._small, self.levels[0], self.levels[-1])
-        if grain := self.usual.grain:
-            new = np.round(new / grain) * grain
-        if sizes := self.usual.sizes:
-            size = np.append(sizes, np.nan)[np.cumsum(self.usual.shares).searchsorted(rng.random(len(own)))]
-            new = np.where(np.isnan(size), new, np.round(new / size) * size)
-        found = np.where(rng.random(len(own)) < self._lent[at], new, self.levels[at])
-        return np.where(running[:, -1] > 0, found, np.nan)
-
     @property
     def frequencies(self) -> Array:
         return self.counts / max(1.0, float(self.counts.sum()))
