@@ -130,14 +130,15 @@ def test_a_plan_without_a_value_is_not_checked(client, plans):
     assert (found[1]["not_checked"], found[3]["values"], found[3]["score"]) == (["Total_Dose"], [], None)
 
 
-def test_thresholds_are_set_once_for_each_kind_of_request(client, plans, monkeypatch):
+def test_synthetic_thresholds_are_set_once_for_each_kind_of_request(client, plans, monkeypatch):
     calls, real = [], calibration.synthetic_thresholds
     monkeypatch.setattr(
         calibration, "synthetic_thresholds", lambda *given, **named: calls.append(1) or real(*given, **named)
     )
 
     def ask(plan):
-        return answer(client.post("/api/flag", json={"model": "ours", "plans": [plan], "false_alarms": 0.1}))
+        request = {"model": "example:clinic", "plans": [plan], "false_alarms": 0.1}
+        return answer(client.post("/api/flag", json=request))
 
     with ThreadPoolExecutor(5) as pool:
         together = list(pool.map(ask, plans[5:15]))

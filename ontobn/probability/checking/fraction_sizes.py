@@ -25,7 +25,7 @@ def with_fraction_sizes(usual: UsualNumbers) -> UsualNumbers:
     levels = np.array(
         [level for level, count in zip(usual.levels, usual.counts, strict=True) if min(level, count) > 0]
     )
-    if usual.step or len(levels) < _FEWEST_LEVELS:
+    if len(levels) < _FEWEST_LEVELS:
         return usual
     scale, sources = _scale(usual), levels[:: -(-len(levels) // _MOST_SOURCES)]
     parts = (sources[:, None] / np.arange(1, _MOST_FRACTIONS + 1)).ravel()

@@ -83,6 +83,8 @@ def _is_whole(usual: UsualNumbers, states: int, sizes: Sequence[int]) -> bool:
         len(usual.levels) == len(usual.states) == len(usual.counts) > 1
         and (len(usual.by), len(usual.cells)) == (len(usual.weights), len(usual.cases))
         and len(usual.sizes) == len(usual.shares)
+        and any(usual.levels)
+        and list(usual.levels) == sorted(usual.levels)
         and all(0 <= state < states for state in usual.states)
         and all(0 <= cell < cells for cell in usual.cells)
         and min(usual.width, *usual.weights, *usual.counts, *usual.sizes) > 0

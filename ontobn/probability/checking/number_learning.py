@@ -61,18 +61,20 @@ def levelled(values: Values, states: Places, counts: Array, span: tuple[float, .
     ):
         return None
     step = _step(different) if is_binned else 0.0
-    rounded = snapped(amounts[is_used], step) if step else amounts[is_used]
+    repeats = not is_binned or len(different) <= min(_MOST_LEVELS, counts[is_used].sum() / 4)
+    rounded = amounts[is_used] if repeats else snapped(amounts[is_used], step)
     pairs, own = np.unique(rounded + 1j * states[is_used], return_inverse=True)
     places = np.where(is_apart, len(pairs), BLANK)
     places[is_used] = own
     usual = UsualNumbers(
-        levels=tuple(float(f"{level:.12g}") for level in pairs.real.tolist()),
+        levels=tuple(level if repeats else float(f"{level:.12g}") for level in pairs.real.tolist()),
         states=tuple(map(int, pairs.imag.tolist())),
         counts=tuple(map(int, np.bincount(own, counts[is_used]).tolist())),
         step=step,
         grain=next((grain for grain in (100.0, 10.0, 1.0, 0.1) if _are_multiples(different, grain)), 0.0),
     )
-    return Levelled(with_fraction_sizes(_with_kernel(usual)), places)
+    usual = _with_kernel(usual)
+    return Levelled(with_fraction_sizes(usual) if repeats and usual.lent < 0.5 else usual, places)
 
 
 def _are_multiples(amounts: Array, grain: float) -> bool:
@@ -87,9 +89,7 @@ def _step(different: Array) -> float:
 
 
 def _widths(usual: UsualNumbers) -> list[float]:
-    levels = np.array(usual.levels)
-    places = np.arcsinh(levels / (np.abs(levels[levels != 0]).min() / 2))
-    deviation = max(np.sqrt(np.cov(places, fweights=usual.counts)), 1e-6)
+    deviation = max(np.sqrt(np.cov(Numbers(usual).places, fweights=usual.counts)), 1e-6)
     return [float(f"{share * deviation:.2g}") for share in _WIDTHS]
 
 

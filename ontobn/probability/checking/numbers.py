@@ -22,6 +22,7 @@ _SLIP = 0.15
 _CELLS_AT_ONCE = 1 << 20
 _TAIL = 0.025
 _BESIDE = 0.03
+_HUGE = 1e30
 
 Ranges = list[tuple[float, float]]
 
@@ -53,7 +54,9 @@ class Numbers:
         self.shape = (*(size + 1 for size in sizes), len(self.levels))
         self._lent = np.minimum(1, usual.lent + usual.discount / np.maximum(self.counts, 1))
         # Distances are relative, as errors in a dose are, but for numbers near zero.
-        self._small = float(np.abs(self.levels[self.levels != 0]).min(initial=1e100)) / 2
+        sizes_seen = np.abs(self.levels[self.levels != 0])
+        self._small = float(np.median(sizes_seen) if self.levels[0] < 0 else sizes_seen[0]) / 2
+        self.places = np.arcsinh(self.levels / self._small)
         self._shares = self._shares_in_states()
 
     def _shares_in_states(self) -> list[Array]:
@@ -90,8 +93,7 @@ class Numbers:
         """(amounts, levels): how likely a plan that is like those of a level is to have each number."""
         far = np.exp(-np.abs(self._distances(amounts)) / self.usual.width)
         near = far / (1 + far) ** 2 / self.usual.width * self._digit(amounts)[:, None]  # A logistic kernel.
-        own = snapped(amounts, self.usual.step) if self.usual.step else amounts
-        is_same = np.abs(own[:, None] - self.levels) <= 1e-9 * np.abs(self.levels)
+        is_same = self._rounded(amounts)[:, None] == self._rounded(self.levels)
         found: Array = is_same * (1 - self._lent) + np.minimum(near, 1) * self._lent
         return found
 
@@ -103,7 +105,8 @@ class Numbers:
 
     def chances(self, spread: Array, codes: Codes, amounts: Array) -> tuple[Array, Array]:
         """Of each case's number: if it is right, and if it was mistyped or came from another plan."""
-        right, wrong = np.empty(len(amounts)), np.empty(len(amounts))
+        right, wrong = np.empty((2, len(amounts)))
+        amounts = np.clip(amounts, -_HUGE, _HUGE)
         for part in self._parts(len(amounts)):
             different, places = np.unique(amounts[part], return_inverse=True)
             moves, levels = self.transitions(different), self.of_levels(spread[:, part], codes[:, part])
@@ -111,7 +114,7 @@ class Numbers:
             mistyped = np.einsum("ij,ij->i", levels, self.slips(different)[places])
             wrong[part] = (mistyped + (moves * self.frequencies).sum(axis=1)[places]) / 2
         if self.usual.sizes:
-            is_new = ~np.isin(amounts, self.levels[self.counts > 0])
+            is_new = ~np.isin(self._rounded(amounts), self._rounded(self.levels[self.counts > 0]))
             right[is_new] *= evenness(self.usual, amounts[is_new])
         return right, wrong
 
@@ -139,13 +142,18 @@ class Numbers:
     def frequencies(self) -> Array:
         return self.counts / max(1.0, float(self.counts.sum()))
 
+    def _rounded(self, amounts: Array) -> Array:
+        """The same for numbers that count as one. Those of exact states were rounded when they were read."""
+        step = self.usual.step
+        return snapped(amounts, step).astype(np.float32).astype(np.float64) if step else amounts
+
     def _middle(self, weights: Array) -> Array:
         running = weights.cumsum(axis=1)
         ends = [(running > share * running[:, -1:]).argmax(axis=1) for share in (_TAIL, 1 - _TAIL)]
         return self.levels[np.column_stack(ends)]
 
     def _distances(self, amounts: Array) -> Array:
-        return np.arcsinh(amounts[:, None] / self._small) - np.arcsinh(self.levels / self._small)
+        return np.arcsinh(amounts[:, None] / self._small) - self.places
 
     def _digit(self, amounts: Array) -> Array:
         """The distance between two numbers that count as different."""

@@ -10,9 +10,9 @@ from ontobn.reasoning.wording import counted, listed
 class UsualNumbers:
     """The numbers of a variable: its rising `levels`, with the `states` that they lie in and their `counts`.
 
-    A binned variable's levels are rounded to a `step` of the leading digit. They are also counted `by` the states
-    of some neighbours, with blank as a last state: those are the `cells` of a flat table, and their `cases`.
-    Each neighbour's counts lean on those without it, which count as its `weights` in cases.
+    A binned variable's numbers count as one if they agree to a `step` of the leading digit. They are also counted
+    `by` the states of some neighbours, with blank as a last state: those are the `cells` of a flat table, and their
+    `cases`. Each neighbour's counts lean on those without it, which count as its `weights` in cases.
 
     A level with n cases lends the share `lent` + `discount` / n of its probability to the numbers around it, over
     a relative `width`. `grain` is the last digit that the column's numbers have. Some `shares` of the levels
@@ -60,4 +60,4 @@ class KeptCheck:
         plans, certain = self.clean.plans, self.clean.certain
         text = f"Thresholds for checking plans were cross-validated on {counted(plans, 'row')}"
         text += f", of which {certain:,} would be flagged at any threshold." if certain else "."
-        return text + (f" Checked as numbers: {listed(list(self.numbers))}." if self.numbers else "")
+        return text + (f" Judged as numbers: {listed(list(self.numbers))}." if self.numbers else "")

@@ -405,7 +405,10 @@ def test_a_plain_network_gets_no_model_note(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".csv", ".dagitty", ".graphml"])
 def test_convert_names_what_a_format_drops(static, temporal, suffix, tmp_path):
-    for model, words in ((static, "tables, rules, ranges, settings"), (temporal, "slice length, severity")):
+    for model, words in (
+        (static, "tables, rules, ranges, thresholds of the plan check, settings"),
+        (temporal, "slice length, severity"),
+    ):
         (note,) = ontobn.convert(model, tmp_path / f"{len(words)}{suffix}").notes
         assert words in note.message
         assert ("hidden causes" in note.message) == (suffix == ".csv")
