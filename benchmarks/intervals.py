@@ -7,10 +7,15 @@ import numpy as np
 
 import ontobn
 from benchmarks.harness import DATA
-from tests.calibration import covered
+from tests.calibration import covered, many_causes
 
 HEADER = "| Network | Cases | Questions | Covered | Mean width |\n|---|---|---|---|---|"
 _NETWORKS = ("asia", "child", "alarm", "example:vap-static")
+_SPARSE = {
+    "sparse, 432 rows": {},
+    "sparse, 432 unlike rows": {"interaction": 1.5, "seed": 1},
+    "sparse, 96 rows of 4 states": {"sizes": (4, 4, 3, 2), "states": 4, "seed": 2},
+}
 _SIZES = (50, 500, 5000)
 
 
@@ -21,10 +26,14 @@ def rows(folder: Path, only: str = "") -> Iterator[str]:
     jobs = [(name, "", size, {}) for name in _NETWORKS for size in _SIZES]
     jobs += [("child", ", saved as NET", 500, {"reloaded": through_hugin})]
     jobs += [("asia", ", a fifth of the cells blank", 500, {"blank": 0.2})]
+    jobs += [(name, "", size, {"about": "Y"}) for name in _SPARSE for size in (300, 1500)]
     for name, how, size, options in jobs:
         if only not in name + how:
             continue
-        truth = ontobn.load_network(name if ":" in name else DATA / "networks" / f"{name}.bif.gz")
+        if name in _SPARSE:
+            truth = many_causes(**_SPARSE[name])
+        else:
+            truth = ontobn.load_network(name if ":" in name else DATA / "networks" / f"{name}.bif.gz")
         found = np.array(list(covered(truth, size, 100, questions=5, **options)))
         share, width = found.mean(axis=0)
         yield f"| {name}{how} | {size:,} | {len(found):,} | {share:.1%} | {width:.3f} |"

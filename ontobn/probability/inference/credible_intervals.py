@@ -6,6 +6,10 @@ batch. Smoothing adds no cases to a row, nor does EM: both guess, and know no mo
 Each row also gets one imagined case. With one fixed prior, many rows with few cases would average out to a narrow
 interval around it. So in half of the draws, that case is shared out at random, alike for all rows of a table, which
 then err together. That inflates a rare state, so in the other half it is shared out as the model's own row says.
+
+Where many rows with cases bear on a question, they show what the rows are like, and only a few imagined cases in all
+are shared out at random. The rest follow the model, whose own error then counts too: each draw tilts the rows by the
+states of each parent, until their sums vary as much as the counts behind them.
 """
 
 from collections import defaultdict
@@ -32,6 +36,8 @@ from ontobn.reasoning.wording import listed
 from ontobn.runtime import tell_count
 
 DRAWS = 2000
+_RANDOM_CASES = 4
+"""At most so many imagined cases are shared out at random, over all of a table's rows that have cases."""
 _LEAST = 1e-12
 """No drawn probability is lower, so that no draw makes the findings impossible."""
 _NO_COUNTS = (
@@ -210,7 +216,37 @@ def _drawn(counts: Array, own: Array, parts: Sequence[slice], rng: np.random.Gen
     size = counts.shape[-1]
     imagined = rng.dirichlet(np.full(size, 1 / size), DRAWS).reshape(DRAWS, *[1] * (counts.ndim - 1), size)
     is_even = (np.arange(DRAWS) % 2 == 0).reshape(DRAWS, *[1] * counts.ndim)
+    random = _RANDOM_CASES / max(np.count_nonzero(counts.sum(axis=-1)), _RANDOM_CASES)
+    tilts = list(_tilts(counts, own, 1 - random, rng)) if random < 1 else []
+    known = counts + own
     for part in parts:
-        cases = counts + np.where(is_even[part], imagined[part], own)
+        cases = known + random * is_even[part] * (imagined[part] - own)
         weights = np.moveaxis(rng.standard_gamma(cases), 0, -1).copy()
+        for tilt in tilts:
+            weights *= tilt[..., part]
         yield np.maximum(weights / weights.sum(axis=-2, keepdims=True), _LEAST)
+
+
+def _tilts(counts: Array, own: Array, share: float, rng: np.random.Generator) -> Iterator[Array]:
+    """For each parent, random factors by its state and the node's, with a last axis of draws.
+
+    A row of n cases is drawn with less than the variance of n cases, as it is held to the model's row. Over the rows
+    with one state of a parent, the factors supply this `share` of what is lacking.
+    """
+    cases = counts.sum(axis=-1, keepdims=True)
+    mean = (counts + own) / (cases + 1)
+    lacking = share * own * (1 - own) * cases * (1 - (cases / (cases + 2)) ** 2)
+    response = mean * (1 - mean) * cases * (cases + 1) / (cases + 2) + _LEAST
+    axes = range(own.ndim - 1)
+    for axis in axes:
+        others = tuple(other for other in axes if other != axis)
+        lack, slope, rest, total = (
+            one.sum(axis=others, keepdims=True)[..., None]
+            for one in (lacking, response, cases * (1 - own), cases)
+        )
+        variances = np.minimum(lack / slope**2 * rest / (total + _LEAST), 1)
+        logs = np.sqrt(variances) * rng.standard_normal((*variances.shape[:-1], DRAWS))
+        if axis:  # The first parent's factors already move the whole table.
+            logs -= (slope * logs).sum(axis=axis, keepdims=True) / slope.sum(axis=axis, keepdims=True)
+        # Noise in the log odds inflates a rare state. In a sparse row, it does so by half as much as in a known one.
+        yield np.exp(logs - variances / 4)

@@ -5,8 +5,8 @@ more. A table keeps the main effects if, among the cases with any one state of a
 own states as often as that was counted. A logistic regression does the same.
 
 So the rows that the table leans on are raked, by iterative proportional fitting, until that holds but for a slack.
-The slack is a quarter of a case between two nodes of two states. It grows with their states, since many small counts are
-mostly chance. Counts within it need no factor, so a huge table has few.
+The slack is a quarter of a case between two nodes of two states. It grows with their states, since many small counts
+are mostly chance. Counts within it need no factor, so a huge table has few.
 """
 
 from dataclasses import replace

@@ -23,7 +23,8 @@ from ontobn.probability.inference.contraction import Array
 
 _WEIGHTS = np.geomspace(0.03, 3000, 11)
 _DISCOUNTS = (0.0, 0.3, 0.6, 0.9)
-_EVEN_SHARES = (0.0, 0.3, 0.9)
+_EVEN_SHARES = (0.0, 0.1, 0.3)
+"""With more, a rare row is too near uniform to tell a wrong value by."""
 _DOUBT = 0.5
 """A weight below 1 makes a few cases nearly certain, so it has the prior probability weight ** _DOUBT."""
 _CELLS_SCORED = 4000

@@ -12,7 +12,7 @@ from scipy.stats import beta
 import ontobn
 from ontobn.api.models import as_model
 from ontobn.probability.network import Network, Variable
-from tests.calibration import covered
+from tests.calibration import covered, many_causes
 from tests.networks import random_network
 
 
@@ -86,6 +86,17 @@ def test_many_empty_rows_do_not_average_out():
     effect = node("E", np.full([2] * 7, 0.5), *(one.id for one in causes), experience=cases)
     low, high = interval(Network((*causes, effect)), "E")
     assert low < 0.05 and high > 0.95
+
+
+def test_a_sparse_table_gives_an_interval_as_wide_as_its_counts_warrant():
+    truth = many_causes()
+    cases = ontobn.sample(truth, 1500)
+    model = ontobn.fit(truth, cases)
+    for given, group in ({}, cases), ({"C2": "0"}, cases[cases.C2 == "0"]):
+        found = model.query(given, "Y", interval=0.95).intervals["Y"]["1"]
+        plain = beta.interval(0.95, (group.Y == "1").sum(), (group.Y == "0").sum())
+        assert 0.85 < np.ptp(found) / np.ptp(plain) < 1.25
+        assert found == pytest.approx(plain, abs=0.015)
 
 
 def test_imagined_cases_in_many_sparse_tables_do_not_push_the_interval_aside():

@@ -58,26 +58,22 @@ def test_a_prior_of_the_users_counts(arcs):
     assert effect(later) == pytest.approx(effect(earlier), abs=1e-3)
 
 
-def test_smoothing_that_cannot_be_undone_is_refused(arcs, tmp_path):
-    ontobn.save(ontobn.fit(arcs, cohort(0)), tmp_path / "model.net")
-    with pytest.raises(ontobn.NotIdentifiedError, match="keeps no counts"):
-        effect(tmp_path / "model.net")
-    answer = ontobn.query(ontobn.fit(arcs, cohort(0, blank=0.5)), do={"X": "1"})
-    assert "had blanks" in str(answer.not_identified["Y"])
-    assert "Z" in answer
+def test_a_hugin_file_gives_the_same_effect_and_so_do_findings(arcs, tmp_path):
+    model = ontobn.fit(arcs, cohort(0))
+    (path,) = ontobn.save(model, tmp_path / "model.net")
+    assert effect(path) == pytest.approx(effect(model), abs=1e-6)
+    stratum = {"A": "1", "B": "0", "C": "2"}
+    seen = ontobn.query(path, {**stratum, "X": "1"}, "Y")["Y"]
+    assert ontobn.query(model, stratum, "Y", do={"X": "1"})["Y"] == pytest.approx(seen, abs=1e-6)
+
+
+@pytest.mark.parametrize("blank", [0.2, 0.5])
+def test_blanks_do_not_shrink_the_effect(arcs, blank):
+    cohorts = [cohort(seed, count=3000, blank=blank) for seed in range(3)]
+    found = [effect(ontobn.fit(arcs, cases)) - effect(ontobn.fit(arcs, cases, prior=0)) for cases in cohorts]
+    assert np.abs(found).max() < 0.005
 
 
 def test_a_lack_of_cases_is_called_so(arcs):
     with pytest.raises(ontobn.NotIdentifiedError, match=r"for want of cases.*adjust"):
         effect(ontobn.fit(arcs, cohort(0, count=60)))
-
-
-def test_the_summary_names_a_flattened_effect(arcs):
-    def checks(cases, **options):
-        return [note for note in ontobn.fit(arcs, cases, **options).summary.notes if "flattens" in note]
-
-    sparse = cohort(0, count=2000, sizes=(8, 8, 8))
-    (note,) = checks(sparse)
-    assert "table of Y, smoothing flattens the effect of B," in note
-    assert not checks(sparse, prior=0.01)
-    assert not checks(cohort(0, count=2000, sizes=(1, 1, 2)))
