@@ -39,13 +39,16 @@ def read_cohort(
     mapping: MappingSource | None,
     id: str | None = None,
     time: str | None = None,
+    *,
+    keeps_blank_rows: bool = False,
 ) -> Cohort:
-    """The columns that `fit` would read."""
+    """The columns that `fit` would read. With blank rows, rows count as in `flag`."""
     extra = [id, time] if id and time else []
     network = one_slice(network) if extra else network
     given = None if mapping is None else open_mapping(mapping, network.aliases)
     settings = training_mapping(network, given, ())
     table = open_table(data, [*expected_names(network.aliases, settings), *extra], settings, id=id)
+    table.keeps_blank_rows = keeps_blank_rows
     table = as_series(table, network.aliases, settings) if extra else table
     binding = Binding(table, network, network.aliases, settings, training=True)
     columns, total = prepared(binding, extra)

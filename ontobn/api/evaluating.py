@@ -176,7 +176,7 @@ def evaluate(
         return _detections(whole, None, check, findings, mapping, seed)
 
     folds = FOLDS if folds is None else folds
-    cohort = read_cohort(network, data, mapping, id, time)
+    cohort = read_cohort(network, data, mapping, id, time, keeps_blank_rows=errors is not None)
     fitting |= {"mapping": mapping, "id": id if time else None, "time": time}
     if asked:
         for_target = False if counted or findings or len(asked) > 1 else None if is_fitted else True
@@ -209,7 +209,7 @@ def _detections(
                 plans, kept_names(fold, check.prescription), kept_names(fold, check.dose), check.kinds
             )
         else:
-            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total)
+            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total, table.places)
         options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out)
         with calibrating(
             plans, options, partial(_seconds, plans, planting, check.kinds, table.rows)
