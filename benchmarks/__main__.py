@@ -30,6 +30,8 @@ GROUPS = (
     "temporal",
     "clinic",
     "plans",
+    "dicom",
+    "databases",
     "explorer",
     "sweep",
 )

@@ -8,8 +8,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontobn.errors import OntobnError
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from ontobn.probability.data.evidence import Observations
     from ontobn.probability.data.source import Source
     from ontobn.probability.data.table import Table
+    from ontobn.translators.tables.batches.wholes import Whole
 
 ModelSource = Network | Structure | LibraryGraph | str | os.PathLike[str] | MemoryFile
 MappingSource = str | os.PathLike[str] | MemoryFile | Mapping[str, Any]
@@ -103,9 +105,12 @@ def open_table(
     Several inputs are stacked, or joined by the `id` or by that of the `mapping`.
     """
     from ontobn.probability.data.joining import combined
+    from ontobn.translators.tables.batches.cutting import Batcher
 
+    if isinstance(data, Batcher):
+        return data.batch(lambda whole: open_table(whole, expected, mapping, id=id))
     expected, ids = list(expected), [*filter(None, [id]), *(mapping.id if mapping else ())]
-    table = combined([_open_one(one, [*expected, *ids]) for one in inputs_of(data)], ids, expected)
+    table = combined(_tables_in(inputs_of(data), [*expected, *ids]), ids, expected)
     if id:
         table.column(id)
     return table
@@ -120,28 +125,46 @@ def inputs_of(data: Data) -> list[Data]:
     return parts if parts and are_inputs else [data]
 
 
-def _open_one(data: Data, expected: Iterable[str]) -> Table:
+def _tables_in(inputs: Sequence[Data], expected: Sequence[str]) -> list[Table]:
+    """All DICOM inputs make one table. A file that is named twice is read once."""
     from ontobn.probability.data.table import Table
+    from ontobn.translators.tables.dicom.files import parted
 
-    if isinstance(data, Table):
-        return data
-    if isinstance(data, MemoryFile):
-        return _table_in(data, expected)
-    if not isinstance(data, str | os.PathLike):
-        from ontobn.translators.tables.typed import read_frame
+    given = [_as_file(one) if isinstance(one, str | os.PathLike) else one for one in inputs]
+    plans, files = parted(list(dict.fromkeys(one for one in given if isinstance(one, Path | MemoryFile))))
+    tables, unread = [], set(files)
+    if plans:
+        from ontobn.translators.tables.dicom.table import read_plans
 
-        return read_frame(data)
+        tables.append(read_plans(plans))
+    for one in given:
+        if isinstance(one, Table):
+            tables.append(one)
+        elif not isinstance(one, Path | MemoryFile):
+            from ontobn.translators.tables.typed import read_frame
+
+            tables.append(read_frame(one))
+        elif one in unread:
+            unread.remove(one)
+            tables.append(_table_in(one, expected))
+    return tables
+
+
+def _as_file(name: str | os.PathLike[str]) -> Path:
     # As a path, a URL has lost a slash. It is not repeated, since it may hold a password.
-    if is_url(data) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(data)):
+    if is_url(name) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(name)):
         raise OntobnError(
-            "Only fit reads from a database, given its URL as text. Give a file or a data frame here."
+            "Only cases, fit, flag, predict and monitor read from a database, given its URL alone and as text. "
+            "Give a file or a data frame here."
         )
-    path = as_path(data)
-    inputs_read.get([]).append(path)
-    return _table_in(path, expected)
+    if not os.fspath(name):  # As a path, it would be the working folder.
+        raise OntobnError("The name of a table is empty.")
+    return as_path(name)
 
 
 def _table_in(file: File, expected: Iterable[str]) -> Table:
+    if isinstance(file, Path):
+        inputs_read.get([]).append(file)
     if format_suffix(path_of(file)) == ".parquet":
         from ontobn.translators.tables.typed import read_parquet
 
@@ -164,19 +187,47 @@ def open_source(
     """As `open_table`, but a database's URL or an Ibis table is counted where it is."""
     from ontobn.probability.data.source import Source
 
-    if len(inputs := inputs_of(data)) == 1:
-        (data,) = inputs
-    if not is_url(data) and (table is not None or query is not None):
-        raise OntobnError("A table or a query goes with a database's URL, such as duckdb://clinic.duckdb.")
-    if not (is_url(data) or is_ibis_table(data)):
-        yield data if isinstance(data, Source) else open_table(data, expected, mapping, id=id)
+    if not in_database(data, table, query):
+        (data, *others) = inputs = inputs_of(data)
+        is_open = isinstance(data, Source) and not others
+        yield data if is_open else open_table(inputs if others else data, expected, mapping, id=id)
         return
-    opened = connected(data, table=table, query=query) if is_url(data) else nullcontext(data)
-    with opened as rows, literal_text(rows):
+    with _connected(data, table, query) as opened:
         from ontobn.translators.tables.databases.database import Database
 
+        yield Database(*opened)
+
+
+@contextmanager
+def open_database(
+    data: Data, *, table: str | None = None, query: str | None = None
+) -> Iterator[Whole | None]:
+    """A database's rows, to be fetched in batches; None for any other data."""
+    if not in_database(data, table, query):
+        yield None
+        return
+    with _connected(data, table, query) as opened, ExitStack() as cursors:
+        from ontobn.translators.tables.databases.fetching import fetched
+
+        yield fetched(*opened, cursors)
+
+
+def in_database(data: Data, table: str | None, query: str | None) -> bool:
+    """Whether the data is a URL or an Ibis table."""
+    first, *others = inputs_of(data)
+    if (table is not None or query is not None) and not any(map(is_url, inputs_of(data))):
+        raise OntobnError("A table or a query goes with a database's URL, such as duckdb://clinic.duckdb.")
+    return not others and (is_url(first) or is_ibis_table(first))
+
+
+@contextmanager
+def _connected(data: Data, table: str | None, query: str | None) -> Iterator[tuple[Any, str, Sequence[str]]]:
+    """An Ibis table, its title, and what no message may show."""
+    (data,) = inputs_of(data)
+    opened = connected(data, table=table, query=query) if is_url(data) else nullcontext(data)
+    with opened as rows, literal_text(rows):
         title = f"the table '{table}'" if table else "the query" if query else "the Ibis table"
-        yield Database(rows, title, secrets_of(data) if is_url(data) else ())
+        yield rows, title, secrets_of(data) if is_url(data) else ()
 
 
 def read_cases(
@@ -197,6 +248,7 @@ def read_cases(
     known = model.aliases
     mapping = mapping or model.mapping or DataMapping()
     table = open_table(data, [*expected_names(known, mapping), *extra], mapping, id=id)
+    extra = [*extra, table.plans.file] if table.plans else extra
     return cases_of(table, model, known, mapping, ignoring=ignoring, extra=extra, rules=rules, strict=strict)
 
 

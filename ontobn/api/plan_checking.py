@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from ontobn.api.batches import in_batches
 from ontobn.api.cases import (
     Data,
     MappingSource,
     ModelSource,
+    in_database,
     inputs_of,
     mapping_for,
     open_network,
@@ -37,6 +40,9 @@ def flag(
     id: str | None = None,
     mapping: MappingSource | None = None,
     held_out_mapping: MappingSource | None = None,
+    table: str | None = None,
+    query: str | None = None,
+    held_out_query: str | None = None,
 ) -> pd.DataFrame:
     """Check each recorded value against the findings that are `given`, or else against all other values.
 
@@ -46,12 +52,16 @@ def flag(
     in for the former. A `threshold` flags each value that is less probable instead. `mapping` says how this table
     differs from the one that the model was fitted on, and holds for the clean plans too unless they have a
     `held_out_mapping`. docs/plan-checking.md describes the columns.
+    `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. For a long one, see `in_batches`.
+    So may `held_out`, with a `held_out_query`.
     """
+    if in_database(data, table, query) or in_database(held_out, None, held_out_query):
+        return in_batches(flag, **locals()).to_frame()
     from ontobn.translators.frames.flags import flag_frame
 
     plans = _read_plans(open_network(model), data, given, mapping, id=id)
-    options = _threshold_options(plans, threshold, false_alarms, held_out, held_out_mapping, id)
-    return flag_frame(check_plans(plans, options), id)
+    options = partial(_threshold_options, plans, threshold, false_alarms, held_out, held_out_mapping, id)
+    return flag_frame(check_plans(plans, plans.cases.table.once("options", options)), id)
 
 
 def probabilities(
@@ -112,6 +122,12 @@ def _threshold_options(
             raise OntobnError(Message(Setting("held_out_mapping"), " goes with ", Setting("held_out"), "."))
         return ThresholdOptions(threshold, false_alarms)
     settings = plans.cases.binding.mapping if mapping is None else mapping_for(plans.model, mapping)
-    own = id if len(inputs_of(held_out)) > 1 else None
-    clean = read_cases(plans.model, held_out, mapping=settings, id=own, rules=plans.rules, strict=True)
+    clean = read_cases(
+        plans.model,
+        held_out,
+        mapping=settings,
+        id=id if len(inputs_of(held_out)) > 1 else None,
+        rules=plans.rules,
+        strict=True,
+    )
     return ThresholdOptions(threshold, false_alarms, clean)

@@ -102,7 +102,9 @@ def preview_of(
     unfetched = {*binding.unused, *before.intersection(timing).difference([id, time])}
     unused = [name for name in table.names if name in unfetched]
     learnt = with_learnt_states(row, mapping) if training else set()
-    guesses = spare if is_long else guesses_among(unused, is_long=False)
+    guesses = spare if is_long else guesses_among([*unused, *sorted(table.identifiers)], is_long=False)
+    if table.plans:
+        guesses = guesses._replace(plan=table.plans.file)
     hidden = {name for name, node in mapping.nodes.items() if node.hidden}
     if len(timing) == 2:
         left_out += _summed_up(table, row, binding, faults, id=timing[0], time=timing[1])

@@ -1,8 +1,8 @@
 """Cases in memory, each column as its distinct values and a small number for each row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,15 @@ from ontobn.cells.expressions import Expression
 from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.source import Lookup, NumberColumns, ReadyOperands, Source
+from ontobn.probability.data.sums import Cells, Summed
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally, counted, tallied
 from ontobn.probability.sampling import code_type
 from ontobn.runtime import in_parallel
+
+Made = TypeVar("Made")
 
 
 class Column(NamedTuple):
@@ -44,6 +47,27 @@ class Column(NamedTuple):
         return Column(list(compress(self.values, held)), self.through(places))
 
 
+class PlanColumns(NamedTuple):
+    """Where each row is a plan in a file of its own: the headings of its `file` and its `patient`.
+
+    The patients' `ids` are whole, and only for joining. Their column leaves out a name or a birth date.
+    """
+
+    file: str
+    patient: str
+    ids: Column
+
+
+class Longer(Protocol):
+    """A table that is gone through in batches. It keeps what was `made` once, and may know all its `patients`."""
+
+    made: dict[Hashable, Any]
+    patients: Sequence[str]
+
+    def pairs(self, name: str, other: str) -> NDArray[np.intp]:
+        """(2, pairs): the places of two columns' values that stand in one row somewhere."""
+
+
 class Table(Source):
     """`read` gives the named columns, and the number of rows."""
 
@@ -59,15 +83,15 @@ class Table(Source):
         self._kept: NDArray[np.intp] | None = None
         self.keeps_blank_rows = False
         """Whether a row of empty cells between two cases of a file is a case too, as it is in a data frame."""
-        self.patient: str | None = None
-        self.file: str | None = None
-        """If each row was read from a file of its own, as a plan is: the columns of its patient, and of that file."""
+        self.plans: PlanColumns | None = None
         self.joined: set[str] = set()
         """The fetched columns that came from a table with one row for each identifier."""
         self._read = read
         self._counts: dict[str, Array] = {}
         self.columns: dict[str, Column] = {}
         self.rows = 0
+        self.longer: Longer | None = None
+        """The table of which this is one batch."""
 
     def fetch(self, names: Iterable[str]) -> None:
         wanted = sorted(names, key=self.names.index)
@@ -129,6 +153,22 @@ class Table(Source):
 
     def _number(self, row: int) -> int:
         return 1 + (row if self._kept is None else int(self._kept[row]))
+
+    def once(self, name: Hashable, make: Callable[[], Made]) -> Made:
+        """Something that does not depend on the rows, and so is made for only the first batch of a longer table."""
+        made: dict[Hashable, Any] = self.longer.made if self.longer else {}
+        found: Made = made[name] if name in made else made.setdefault(name, make())
+        return found
+
+    def note_on(self, name: str, rows: NDArray[np.intp], words: Callable[[str], str]) -> str:
+        """What `words` makes of a column's cells in some rows, as `cells_in_words` gives them. Batches add up."""
+        values, codes = self.columns[name]
+        found = (one.tolist() for one in np.unique(codes[rows], return_index=True, return_counts=True))
+        cells = Cells(
+            {values[place]: (self._number(int(rows[at])), n) for place, at, n in zip(*found, strict=True)}
+        )
+        omissions = self.omissions
+        return Summed(words(""), lambda all: words(all.in_words(omissions)), cells)
 
     def coded(self, lookups: Sequence[Lookup]) -> list[NDArray[np.signedinteger]]:
         """Each variable's state in each row."""

@@ -34,7 +34,7 @@ def sum_up(binding: Binding, slicing: Slicing, names: Iterable[str], constants: 
     for name in names:
         node, column = nodes.get(name, NodeMapping()), binding.columns[name]
         is_constant, is_parameter = name in constants, column not in table.columns
-        summary = node.summary or (None if is_constant else _default_summary(binding, name))
+        summary = node.summary or (None if is_constant else default_summary(binding, name))
         if summary != node.summary:
             nodes[name] = replace(node, summary=summary)
         summary = None if summary == MOST_FREQUENT else summary
@@ -74,7 +74,7 @@ def sum_up(binding: Binding, slicing: Slicing, names: Iterable[str], constants: 
     return notes
 
 
-def _default_summary(binding: Binding, name: str) -> str | None:
+def default_summary(binding: Binding, name: str) -> str | None:
     """That of the whole mapping, if the variable can have it. A mean would fall between states that are no bins."""
     if (summary := binding.mapping.summary) in (None, MOST_FREQUENT, "first", "last"):
         return summary
@@ -141,8 +141,9 @@ def _passed_over(name: str, summary: str, part: Part, values: Values, sizes: Arr
     places = np.flatnonzero(np.isnan(sizes) & (counts > 0)).tolist()
     if not (words := [place for place in places if values.texts[place] and raw[place].strip()]):
         return []
-    cells = part.cells_in_words(values.column, words)
-    return [f"The {summary} value of {name} passes over what is no number: {cells}."]
+    rows = np.flatnonzero(np.isin(part.columns[values.column].codes, words))
+    said = f"The {summary} value of {name} passes over what is no number"
+    return [part.note_on(values.column, rows, lambda cells: f"{said}: {cells}.")]
 
 
 def _contradicted(
