@@ -28,6 +28,7 @@ GROUPS = (
     "refining",
     "interventions",
     "temporal",
+    "icu",
     "clinic",
     "plans",
     "dicom",

@@ -15,15 +15,18 @@ from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
 from ontobn.explorer.models.parts import ResultPane, chart_image, field, run_bar, show_notes
 from ontobn.explorer.models.reviewing import own_hub
+from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import training_cases
-from ontobn.explorer.models.tables import table_choice
+from ontobn.explorer.models.tables import Inputs, table_choice
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, table
-from ontobn.files import MemoryFile
 from ontobn.ontology.listing import joined_names
 from ontobn.probability.checking.catches import Catches
 from ontobn.probability.data.folds import FOLDS
+from ontobn.probability.temporal.long_tables import one_slice
+from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.translators.reports.catches import CHECK, catches_remarks, catches_rows, headline
+from ontobn.translators.reports.risks import risk_report
 
 _PURPOSE = Purpose(for_fit=True, unmatched="With no column, it is pruned.")
 _CHART = Path("evaluation.svg")
@@ -32,9 +35,20 @@ _CHART = Path("evaluation.svg")
 class EvaluatePanel:
     def __init__(self, visit: Visit, network: Model) -> None:
         self._visit, self._network = visit, network
+        self._is_long = is_dynamic(network)
         table_choice(visit, network, "past cases", training_cases, self._take)
-        self._picker = ColumnPicker(visit, network, _PURPOSE, "past cases", self._changed, self._started)
-        labels = {one.id: one.label for one in network.variables}
+        self._picker = ColumnPicker(
+            visit,
+            network,
+            _PURPOSE,
+            "past cases",
+            self._changed,
+            self._started,
+            lambda: self._timing.for_mapping() if self._is_long else {},
+        )
+        with self._picker.fields, ui.element().classes("contents") as self._timing_fields:
+            self._timing = Timing(network, self._changed, for_fit=True)
+        labels = {one.id: one.label for one in one_slice(network).variables}
         with ui.row().classes("m-fields") as fields:
             self._target = self._choice(labels, "Predict", "Nothing: find errors")
             self._given = self._choice(labels, "Given", "All other values", multiple=True)
@@ -69,7 +83,7 @@ class EvaluatePanel:
 
         return choice.on_value_change(show)
 
-    async def _take(self, file: MemoryFile) -> None:
+    async def _take(self, file: Inputs) -> None:
         self._run.visible = False
         await self._picker.take(file)
 
@@ -78,10 +92,17 @@ class EvaluatePanel:
 
     def _started(self, match: ColumnMatch) -> None:
         self._run.visible = True
+        self._is_long = self._timing_fields.visible = is_dynamic(self._network) or bool(match.guesses.time)
+        self._refine.visible = self._rules.visible = not self._is_long
+        if self._is_long:
+            self._timing.offer(match)
 
     async def _evaluate(self) -> None:
         match, data = await self._picker.settled(), self._picker.file
-        if not (match and data):
+        if not (match and data) or (self._is_long and not self._timing.ready(self._outcome)):
+            return
+        if self._is_long and not self._target.value:
+            self._outcome.fault("For patients over time, choose a variable under “Predict”.")
             return
         options: dict[str, Any] = {
             "given": self._given.value or (),
@@ -92,6 +113,7 @@ class EvaluatePanel:
         }
         if self._target.value:
             options["targets"] = self._target.value
+            options |= {**self._timing.options(), "refine": False, "hub": None} if self._is_long else {}
         else:
             options |= {"prescription": self._prescription.value or (), "dose": self._dose.value}
 
@@ -113,17 +135,26 @@ class EvaluatePanel:
                 button(label, partial(download, self._visit, found, f"evaluation.{suffix}"), icon="download")
         if found.caught:
             _catches(found.caught)
+        risks = [report for pair in found.targets.items() if (report := risk_report(*pair))]
+        for report in risks:
+            ui.label(report.title).classes("m-title")
+            _texts(report.scores)
+            show_notes(report.remarks)
         show_notes([*(line for line in found.method if line != title), *found.notes])
         with ui.element("div").classes("w-full max-w-5xl"):
             chart_image(chart, "The figures of the evaluation, as the text file has them")
+        for report in risks:
+            _texts(report.groups)
         hint("This is research software, not a medical device.")
 
 
+def _texts(rows: list[list[str]]) -> None:
+    """The first row has the headings."""
+    keys = [f"column{place}" for place in range(len(rows[0]))]
+    headings, *cells = (dict(zip(keys, row, strict=True)) for row in rows)
+    table(cells, {key: text[:1].upper() + text[1:] for key, text in headings.items()})
+
+
 def _catches(found: Catches) -> None:
-    titles = ["Share caught (95% interval)", *map(str.capitalize, (CHECK, *found.rivals))]
-    keys = [f"column{place}" for place in range(len(titles))]
-    table(
-        [dict(zip(keys, row, strict=True)) for row in catches_rows(found)],
-        dict(zip(keys, titles, strict=True)),
-    )
+    _texts([["Share caught (95% interval)", CHECK, *found.rivals], *catches_rows(found)])
     show_notes(catches_remarks(found))

@@ -10,9 +10,10 @@ import ontobn
 from ontobn.api.column_matching import ColumnMatch
 from ontobn.api.hubs import Hub
 from ontobn.api.models import Model
+from ontobn.cells.values import name_key
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
-from ontobn.explorer.models.parts import ResultPane, probability_table, run_bar, show_notes
+from ontobn.explorer.models.parts import ResultPane, field, probability_table, run_bar, show_notes
 from ontobn.explorer.models.reviewing import offer_review, own_hub
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import has_tables, training_cases
@@ -23,6 +24,7 @@ from ontobn.probability.arithmetic.results import Arithmetic
 from ontobn.probability.data.summary import FitSummary
 from ontobn.probability.learning.fitting import MissingColumnsError
 from ontobn.probability.structure.added import Additions
+from ontobn.probability.temporal.long_tables import one_slice
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.reasoning.wording import counted, listed
 
@@ -47,6 +49,10 @@ class FitPanel:
         )
         with self._picker.fields, ui.element().classes("contents") as self._timing_fields:
             self._over_time = Timing(network, self._changed, for_fit=True)
+        with self._picker.fields:
+            labels = {one.id: one.label for one in one_slice(network).variables}
+            self._target = field(ui.select(labels, label="Learn to predict", clearable=True), self._changed)
+            self._target.props("hint='For a calibrated risk, and no other use'")
         self._run = run_bar(self._fit)
         with self._run.classes("items-center"):
             self._connect = ui.checkbox("Connect the effects of hidden causes", value=True)
@@ -75,6 +81,11 @@ class FitPanel:
 
     def _started(self, match: ColumnMatch) -> None:
         self._run.visible = True
+        if not self._target.value and (target := match.mapping.get("target")):
+            names = one_slice(self._network).aliases
+            self._target.value = next(
+                (one for one in names if name_key(target) in map(name_key, names[one])), None
+            )
         self._show_timing(is_dynamic(self._network) or bool(match.guesses.time))
         if self._timing:
             self._timing.offer(match)
@@ -94,6 +105,7 @@ class FitPanel:
         hub = self._own_hub() if self._refine.value else None
         options = {**options, "connect": self._connect.value, "refine": self._refine.value, "hub": hub}
         options["find_rules"] = self._rules.value
+        options["target"] = self._target.value or ""
 
         def fit() -> Model | MissingColumnsError:
             try:

@@ -166,10 +166,7 @@ class _Models:
             else:
                 AuditPanel(self._visit, model)
         with self._panels[_EVALUATE]:
-            if is_dynamic(model):
-                empty_state("insights", "This model is dynamic", "This step takes a model of one moment.")
-            else:
-                EvaluatePanel(self._visit, model)
+            EvaluatePanel(self._visit, model)
         await self._use(key, model)
         if key == _DRAWN and self._drawn:
             self._network_name = f"{counted(len(model.variables), 'node')} of {self._drawn[1]}"

@@ -1,6 +1,7 @@
 """The calibration of a target's risks, and the scores of its rivals, as text."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ontobn.probability.checking.evaluation import Prediction, RiskScore
 from ontobn.probability.checking.reliability import Reliability
@@ -19,14 +20,23 @@ def calibration_cells(found: Reliability) -> list[str]:
     ]
 
 
-def risk_lines(name: str, target: Prediction) -> Iterator[str]:
+class RiskReport(NamedTuple):
+    """Two tables of texts, each with its headings first, and remarks on the first."""
+
+    title: str
+    scores: list[list[str]]
+    remarks: list[str]
+    groups: list[list[str]]
+
+
+def risk_report(name: str, target: Prediction) -> RiskReport | None:
+    """None if no case has the state of interest."""
     if target.state not in target.states:
-        return
+        return None
     own = target.states[target.state]
     whole = RiskScore(target.cases, target.brier, own.auc, own.auc_interval, own.calibration, own.roc)
-    scores = {"network": whole, **target.rivals}
-    scores |= {f"network at slice {step}": one for step, one in target.slices.items()}
-    rows = [
+    by_slice = {f"network at slice {step}": one for step, one in target.slices.items()}
+    scores = [
         [
             title,
             f"{one.cases:,}",
@@ -34,14 +44,13 @@ def risk_lines(name: str, target: Prediction) -> Iterator[str]:
             f"{one.brier:.3f}",
             *calibration_cells(one.calibration),
         ]
-        for title, one in scores.items()
+        for title, one in {"network": whole, **target.rivals, **by_slice}.items()
     ]
-    yield f"\nThe risk that {name} is '{target.state}', with 95% intervals"
-    yield from aligned([["", "cases", "AUC", "Brier", *CALIBRATION_HEADINGS], *rows])
-    for rival, one in target.rivals.items():
-        if one.auc_gain_interval:
-            yield f"  The network's AUC less that of {rival}: {with_interval(own.auc - one.auc, one.auc_gain_interval)}"
-    yield f"  {CALIBRATION_KEY}\n"
+    gains = [
+        f"The network's AUC less that of {rival}: {with_interval(own.auc - one.auc, one.auc_gain_interval)}"
+        for rival, one in target.rivals.items()
+        if one.auc_gain_interval
+    ]
     groups = [
         [
             str(number),
@@ -51,4 +60,18 @@ def risk_lines(name: str, target: Prediction) -> Iterator[str]:
         ]
         for number, one in enumerate(own.calibration.groups, 1)
     ]
-    yield from aligned([["group by risk", "cases", "predicted", "observed"], *groups])
+    return RiskReport(
+        f"The risk that {name} is '{target.state}', with 95% intervals",
+        [["", "cases", "AUC", "Brier", *CALIBRATION_HEADINGS], *scores],
+        [*gains, CALIBRATION_KEY],
+        [["group by risk", "cases", "predicted", "observed"], *groups],
+    )
+
+
+def risk_lines(name: str, target: Prediction) -> Iterator[str]:
+    if report := risk_report(name, target):
+        yield f"\n{report.title}"
+        yield from aligned(report.scores)
+        yield from (f"  {remark}" for remark in report.remarks)
+        yield ""
+        yield from aligned(report.groups)

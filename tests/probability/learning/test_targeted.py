@@ -34,7 +34,7 @@ def echoes(count, seed):
 
 @pytest.fixture(scope="module")
 def model():
-    return ontobn.fit(ECHOES, echoes(1000, 0), target="death")
+    return ontobn.fit(ECHOES, echoes(3000, 0), target="death")
 
 
 def random_network(families, sizes, rng):
@@ -96,12 +96,12 @@ def test_so_they_are_over_time_where_each_day_counts():
     expected, unrolled = 0, laid_out(network, 2)
     for first, days in product(range(0, 40, 2), (1, 2)):
         findings = {
-            f"{name}_{day}": codes[row, first + day]
+            name if name == "k" else f"{name}_{day}": codes[row, first + day]
             for row, name in enumerate(sizes)
             for day in range(days)
             if row
         }
-        expected += by_enumeration(unrolled, findings, "y_0", codes[0, first])
+        expected += by_enumeration(unrolled, findings, "y", codes[0, first])
     assert_exact(network, [0, 4], [4, 5], Cohort(codes, starts_of(np.full(20, 2))), expected, rng)
 
 
@@ -125,16 +125,16 @@ def test_with_only_parents_the_optimum_is_that_of_ridge_regression():
 
 
 def test_findings_that_say_the_same_no_longer_count_several_times(model):
-    new = echoes(4000, 1)
+    new = echoes(8000, 1)
     counted, tuned = (
         ontobn.evaluate(one, new, targets="Death").targets["Death"]
-        for one in (ontobn.fit(model, echoes(1000, 0), target=""), model)
+        for one in (ontobn.fit(model, echoes(3000, 0), target=""), model)
     )
     assert counted.states["yes"].calibration.slope < 0.4
     assert tuned.states["yes"].calibration.slope == pytest.approx(1, abs=0.15)
     assert tuned.states["yes"].calibration.intercept == pytest.approx(0, abs=0.15)
     assert tuned.brier < counted.brier
-    share = (echoes(1000, 0)["Death"] == "yes").mean()
+    share = (echoes(3000, 0)["Death"] == "yes").mean()
     assert model.query({}, "Death")["Death"]["yes"] == pytest.approx(share, abs=0.005)
 
 
