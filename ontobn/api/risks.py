@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from ontobn.api.cases import MappingSource, mapping_for, open_table, read_cases
 from ontobn.api.cross_validation import Cohort, Fold, fitted_folds
 from ontobn.probability.checking.evaluation import Metrics
-from ontobn.probability.checking.prediction import Forecast, forecasts, prediction_scores
+from ontobn.probability.checking.prediction import Forecast, Remarks, forecasts, prediction_scores
 from ontobn.probability.data.names import expected_names, resolved
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.targets import target_notes
 from ontobn.probability.temporal.forecasts import forecasts_in_time
 from ontobn.probability.temporal.long_tables import one_slice
 from ontobn.translators.reports.methods import prediction_method
+
+_DOUBTS_SHOWN = 3
 
 
 class Question(NamedTuple):
@@ -54,11 +56,17 @@ def cross_validated(
 
 
 def predictions(folds: Iterable[Fold], question: Question, mapping: MappingSource | None) -> Metrics:
-    found, notes = [], []
+    found, notes, doubts = [], [], []
     for fold in folds:
         own, remarks = _forecasts(fold if question.rivals else fold._replace(learnt=None), question, mapping)
         found.append(own)
-        notes += [*remarks, *target_notes(fold.model, question.targets)]
+        notes += [*remarks.notes, *target_notes(fold.model, question.targets)]
+        doubts += remarks.doubts
+    if len(found) > 1 and len(doubts) > _DOUBTS_SHOWN + 1:  # In each fold, the extremes are new to the model.
+        doubts[_DOUBTS_SHOWN:] = [
+            f"There are {len(doubts) - _DOUBTS_SHOWN:,} more such notes on held-out values."
+        ]
+    notes += doubts
     target = fold.model.mapping.target if fold.model.mapping else None
     method = prediction_method(question.given, target, over_time=question.time is not None)
     return Metrics(method, {}, {}, prediction_scores(found, question.seed), tuple(dict.fromkeys(notes)))
@@ -66,7 +74,7 @@ def predictions(folds: Iterable[Fold], question: Question, mapping: MappingSourc
 
 def _forecasts(
     fold: Fold, question: Question, mapping: MappingSource | None
-) -> tuple[dict[str, Forecast], list[str]]:
+) -> tuple[dict[str, Forecast], Remarks]:
     model, id, time = fold.model, question.id, question.time
     if id and time:
         row = one_slice(model)

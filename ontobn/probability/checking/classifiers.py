@@ -67,6 +67,7 @@ def _boosted_trees(values: Array, outcomes: Outcomes, new: Array, seed: int) -> 
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     settings = {"learning_rate": 0.05, "max_depth": 4, "max_features": 0.3, "max_bins": 63, "max_iter": 1000}
+    settings["min_samples_leaf"] = min(20, 1 + len(outcomes) // 20)
     stopping = {"early_stopping": True, "validation_fraction": 0.2, "n_iter_no_change": 20, "tol": 1e-4}
     models = (
         HistGradientBoostingClassifier(**settings, **stopping, random_state=(seed + more) % 2**32)

@@ -19,6 +19,13 @@ from ontobn.probability.model import BayesianNetwork
 from ontobn.reasoning.wording import counted, listed
 
 
+class Remarks(NamedTuple):
+    """`doubts` are about single values, such as those outside the range that was learnt from."""
+
+    notes: list[str]
+    doubts: list[str]
+
+
 class Forecast(NamedTuple):
     """For one target: its `states`, and the `spread` (cases, states), `prior` and `outcomes` as for `prediction`.
 
@@ -40,8 +47,8 @@ def forecasts(
     given: Sequence[str],
     learnt: Cases | None = None,
     seed: int = 0,
-) -> tuple[dict[str, Forecast], list[str]]:
-    """Those of each target, from the variables `given` or else from all others; and notes. Rivals see the `learnt`."""
+) -> tuple[dict[str, Forecast], Remarks]:
+    """Those of each target, from the variables `given` or else from all others. Rivals see the `learnt`."""
     engine = model.engine
     if lacking := [name for name in (*targets, *given) if name not in cases.columns]:
         raise OntobnError(f"There is no column for {listed(lacking)} in {cases.table.title}.")
@@ -56,7 +63,7 @@ def forecasts(
     found = engine.posteriors(evidence, places)
     priors = engine.posteriors(np.full((len(evidence), 1), BLANK), places).marginals
     possible = np.isfinite(found.log_likelihood)
-    notes, scores = [*cases.notes, *cases.doubt_notes()], {}
+    notes, scores = cases.notes, {}
     if not possible.all():
         notes.append(f"Left out as impossible under the model: {counted(int((~possible).sum()), 'case')}.")
     for name, place, spread, prior in zip(targets, places, found.marginals, priors, strict=True):
@@ -72,7 +79,7 @@ def forecasts(
             past = Features(_features(model, learnt, used), learnt.codes[place].astype(np.intp))
             rivals = rival_forecasts(past, _features(model, cases, used)[kept], len(prior), seed)
         scores[name] = Forecast(model.by_id[name].states, spread.T[kept], prior[:, 0], outcomes, rivals)
-    return scores, notes
+    return scores, Remarks(notes, cases.doubt_notes())
 
 
 def _features(model: BayesianNetwork, cases: Cases, names: Sequence[str]) -> Array:

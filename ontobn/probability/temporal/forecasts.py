@@ -8,7 +8,7 @@ import numpy as np
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.classifiers import Features, rival_forecasts
 from ontobn.probability.checking.features import features_of, measured, over_stays
-from ontobn.probability.checking.prediction import Forecast
+from ontobn.probability.checking.prediction import Forecast, Remarks
 from ontobn.probability.data.series import Part
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import BLANK
@@ -17,6 +17,7 @@ from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.cohort import Cohort, Places
 from ontobn.probability.temporal.long_tables import SlicedCases, one_slice, sliced_cases
 from ontobn.probability.temporal.passes import Passes
+from ontobn.probability.temporal.slices import first_node
 from ontobn.reasoning.wording import counted
 
 _SLICES_SHOWN = 5
@@ -37,8 +38,8 @@ def forecasts_in_time(
     given: Sequence[str],
     timing: tuple[str, str],
     seed: int,
-) -> tuple[Forecast, list[str]]:
-    """For the first table, from the variables `given` or else from all; and notes. Rivals learn from the second."""
+) -> tuple[Forecast, Remarks]:
+    """For the first table, from the variables `given` or else from all. Rivals learn from the second."""
     row = one_slice(model)
     if target in given:
         raise OntobnError(f"{target} cannot be both a target and given.")
@@ -47,11 +48,7 @@ def forecasts_in_time(
     assert new
     cohort, place, states = new.read.line.cohort, list(row.by_id).index(target), row.by_id[target].states
     (spread,) = Passes(model.process, cohort, [place]).run().marginals
-    nothing = Cohort(
-        np.full((len(cohort.codes), cohort.lengths.max()), BLANK, np.int8),
-        np.array([0, cohort.lengths.max()]),
-    )
-    (prior,) = Passes(model.process, nothing, [place]).run().marginals
+    prior = _prior(model, row, target, int(cohort.lengths.max()))
     scored = (new.truth >= 0) & ~np.isnan(spread[0])
     ends, steps, notes = new.ends[scored[new.ends]], cohort.steps, new.read.notes
     if unknown := len(cohort.lengths) - len(new.ends):
@@ -73,7 +70,20 @@ def forecasts_in_time(
         found = found._replace(
             rivals=rival_forecasts(learnt, _features(row, new, names, ends, is_long), len(states), seed)
         )
-    return found, notes
+    doubts = new.read.cases.doubt_notes()
+    return found, Remarks([note for note in notes if note not in doubts], doubts)
+
+
+def _prior(model: BayesianNetwork, row: BayesianNetwork, target: str, slices: int) -> Array:
+    """(states, slices), with no evidence."""
+    if row.by_id[target].constant:
+        engine = model.engine
+        (first,) = engine.posteriors(
+            np.full((len(engine.sizes), 1), BLANK), [engine.index[first_node(target)]]
+        ).marginals
+        return first.repeat(slices, axis=1)
+    nothing = Cohort(np.full((len(row.variables), slices), BLANK, np.int8), np.array([0, slices]))
+    return Passes(model.process, nothing, [list(row.by_id).index(target)]).run().marginals[0]
 
 
 def _stays(

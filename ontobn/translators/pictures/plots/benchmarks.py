@@ -14,8 +14,7 @@ from ontobn.translators.pictures.plots.style import COLOURS, chart, series, shor
 
 def benchmark_chart(benchmark: Benchmark, suffix: str) -> bytes:
     def draw(figure: Figure) -> None:
-        (brier, accuracy, risks), (curves, courses, spare) = figure.subplots(2, 3)
-        spare.set_axis_off()
+        brier, accuracy, risks, curves, courses = figure.subplot_mosaic("abc;dee").values()
         calibration_plot(
             risks,
             "Calibration",
@@ -64,7 +63,6 @@ def _courses(axes: Axes, benchmark: Benchmark) -> None:
         title=f"Mean probability of {short(benchmark.target, 18)} = {state}",
         xlabel="Slices before the last scored one",
         ylim=(-0.01, 1.01),
-        box_aspect=1,
     )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid()
