@@ -127,6 +127,7 @@ def inputs_of(data: Data) -> list[Data]:
 
 def _tables_in(inputs: Sequence[Data], expected: Sequence[str]) -> list[Table]:
     """All DICOM inputs make one table. A file that is named twice is read once."""
+    from ontobn.probability.data.table import Table
     from ontobn.translators.tables.dicom.files import parted
 
     given = [_as_file(one) if isinstance(one, str | os.PathLike) else one for one in inputs]
@@ -137,7 +138,9 @@ def _tables_in(inputs: Sequence[Data], expected: Sequence[str]) -> list[Table]:
 
         tables.append(read_plans(plans))
     for one in given:
-        if not isinstance(one, Path | MemoryFile):
+        if isinstance(one, Table):
+            tables.append(one)
+        elif not isinstance(one, Path | MemoryFile):
             from ontobn.translators.tables.typed import read_frame
 
             tables.append(read_frame(one))

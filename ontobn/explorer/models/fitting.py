@@ -10,18 +10,21 @@ import ontobn
 from ontobn.api.column_matching import ColumnMatch
 from ontobn.api.hubs import Hub
 from ontobn.api.models import Model
+from ontobn.cells.values import name_key
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
-from ontobn.explorer.models.parts import ResultPane, probability_table, run_bar, show_notes
+from ontobn.explorer.models.parts import ResultPane, field, probability_table, run_bar, show_notes
 from ontobn.explorer.models.reviewing import offer_review, own_hub
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import has_tables, training_cases
 from ontobn.explorer.models.tables import Inputs, table_choice
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, table
+from ontobn.probability.arithmetic.results import Arithmetic
 from ontobn.probability.data.summary import FitSummary
 from ontobn.probability.learning.fitting import MissingColumnsError
 from ontobn.probability.structure.added import Additions
+from ontobn.probability.temporal.long_tables import one_slice
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.reasoning.wording import counted, listed
 
@@ -46,11 +49,18 @@ class FitPanel:
         )
         with self._picker.fields, ui.element().classes("contents") as self._timing_fields:
             self._over_time = Timing(network, self._changed, for_fit=True)
+        with self._picker.fields:
+            labels = {one.id: one.label for one in one_slice(network).variables}
+            self._target = field(ui.select(labels, label="Learn to predict", clearable=True), self._changed)
+            self._target.props("hint='For a calibrated risk, and no other use'")
         self._run = run_bar(self._fit)
         with self._run.classes("items-center"):
             self._connect = ui.checkbox("Connect the effects of hidden causes", value=True)
             self._refine = ui.checkbox("Add arcs that the data show missing")
-        for box in self._connect, self._refine:
+            self._rules = ui.checkbox(
+                "Keep arithmetic as rules", value=not network.mapping or network.mapping.find_rules
+            )
+        for box in self._connect, self._refine, self._rules:
             box.props("dense").on_value_change(self._changed)
         self._show_timing(is_dynamic(network))
         self._outcome = ResultPane(visit)
@@ -71,6 +81,11 @@ class FitPanel:
 
     def _started(self, match: ColumnMatch) -> None:
         self._run.visible = True
+        if not self._target.value and (target := match.mapping.get("target")):
+            names = one_slice(self._network).aliases
+            self._target.value = next(
+                (one for one in names if name_key(target) in map(name_key, names[one])), None
+            )
         self._show_timing(is_dynamic(self._network) or bool(match.guesses.time))
         if self._timing:
             self._timing.offer(match)
@@ -79,6 +94,7 @@ class FitPanel:
         """A static network needs it only for a table with one measurement a row."""
         self._timing = self._over_time if is_long else None
         self._timing_fields.visible, self._refine.visible = is_long, not is_long
+        self._rules.visible = not is_long
         self._refine.value = self._refine.value and not is_long
 
     async def _fit(self, *, prune: bool = False) -> None:
@@ -88,6 +104,8 @@ class FitPanel:
         options = self._timing.options() if self._timing else {}
         hub = self._own_hub() if self._refine.value else None
         options = {**options, "connect": self._connect.value, "refine": self._refine.value, "hub": hub}
+        options["find_rules"] = self._rules.value
+        options["target"] = self._target.value or ""
 
         def fit() -> Model | MissingColumnsError:
             try:
@@ -156,9 +174,9 @@ class FitPanel:
 
 
 def _summary(summary: FitSummary) -> None:
-    headline, *remarks = (
-        line for line in replace(summary, added=Additions()).lines() if not line.startswith(" ")
-    )
+    plain = replace(summary, added=Additions(), arithmetic=Arithmetic())
+    headline, *remarks = (line for line in plain.lines() if not line.startswith(" "))
+    remarks += map(str.strip, summary.arithmetic.lines())
     ui.label(headline).classes("m-title").props("role=status")
     show_notes([*remarks, *summary.notes, "This is now the model in use."])
     rows = [

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
+from ontobn.probability.checking.found_rules import found_rules_for
 from ontobn.probability.checking.judging import Amounts, Judge, judge_of
 from ontobn.probability.checking.kept import Kept, kept_of
 from ontobn.probability.checking.numbers import Numbers
@@ -19,6 +20,7 @@ from ontobn.probability.inference.codes import BLANK
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.targets import refuse_targeted
 
 
 class Plans(NamedTuple):
@@ -98,6 +100,7 @@ def plans_of(
     model: BayesianNetwork, cases: Cases, findings: Sequence[str], rules: Sequence[Expression] = ()
 ) -> Plans:
     """Each variable that has a column is checked, but for the `findings`."""
+    refuse_targeted(model, "checking plans")
     index = model.engine.index
     if lacking := [name for name in findings if name not in cases.columns]:
         raise OntobnError(
@@ -108,5 +111,6 @@ def plans_of(
     if not checked:
         raise OntobnError(" ".join(["Every column is given, so nothing is left to check.", *cases.notes]))
     check_result(len(checked) * cases.table.rows)
+    rules = [*rules, *found_rules_for(cases.binding)]
     kept, given = kept_of(model), [index[name] for name in findings]
     return Plans(model, cases, Checker(model.engine, checked, given, kept.cuts if kept else None), rules)

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ontobn.reasoning.wording import counted, listed
+
 
 @dataclass(frozen=True, kw_only=True)
 class UsualNumbers:
     """The numbers of a variable: its rising `levels`, with the `states` that they lie in and their `counts`.
 
-    A binned variable's levels are rounded to a `step` of the leading digit. They are also counted `by` the states
-    of some neighbours, with blank as a last state: those are the `cells` of a flat table, and their `cases`.
-    Each neighbour's counts lean on those without it, which count as its `weights` in cases.
+    A binned variable's numbers count as one if they agree to a `step` of the leading digit. They are also counted
+    `by` the states of some neighbours, with blank as a last state: those are the `cells` of a flat table, and their
+    `cases`. Each neighbour's counts lean on those without it, which count as its `weights` in cases.
 
     A level with n cases lends the share `lent` + `discount` / n of its probability to the numbers around it, over
-    a relative `width`. `grain` is the last digit that the column's numbers have.
+    a relative `width`. `grain` is the last digit that the column's numbers have. Some `shares` of the levels
+    are multiples of some fraction `sizes`.
     """
 
     levels: tuple[float, ...]
@@ -24,6 +27,8 @@ class UsualNumbers:
     width: float = 0.05
     lent: float = 0.0
     discount: float = 0.0
+    sizes: tuple[float, ...] = ()
+    shares: tuple[float, ...] = ()
     by: tuple[str, ...] = ()
     weights: tuple[float, ...] = ()
     cells: tuple[int, ...] = ()
@@ -50,3 +55,9 @@ class KeptCheck:
     checksum: float
     clean: CleanScores
     numbers: Mapping[str, UsualNumbers] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        plans, certain = self.clean.plans, self.clean.certain
+        text = f"Thresholds for checking plans were cross-validated on {counted(plans, 'row')}"
+        text += f", of which {certain:,} would be flagged at any threshold." if certain else "."
+        return text + (f" Judged as numbers: {listed(list(self.numbers))}." if self.numbers else "")

@@ -9,6 +9,7 @@ import numpy as np
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.arithmetic.finding import with_found_rules
 from ontobn.probability.checking.cross_validation import with_check
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
@@ -133,6 +134,8 @@ def fitted(
     shaped = BayesianNetwork(variables, model.name)
     units = {**mapping.units, **binding.units}
     mapping = replace(mapping, nodes=dict(zip(shaped.by_id, nodes, strict=True)), units=units)
+    mapping, arithmetic = with_found_rules(mapping, binding, () if timing else list(columns))
+    notes += arithmetic.notes
     skeleton, added = model.skeleton, Additions()
     connects = bool(connect and skeleton and (skeleton.hidden_causes or skeleton.weak_causes))
     if timing:
@@ -171,6 +174,12 @@ def fitted(
         learnt = learn(network, tally, prior=prior, prior_cases=prior_cases, seed=seed)
         patients, incomplete = None, int(tally.weights.sum())
         rows = int(tally.complete[0].counts.sum()) + incomplete
+    if mapping.target:
+        from ontobn.probability.learning.targeted.fitting import cases_as_cohort, for_target
+
+        cohort = line.cohort if timing else cases_as_cohort(source, lookups)
+        tuned, note = for_target(learnt.network, list(shaped.by_id), cohort, mapping, seed)
+        learnt, notes = learnt._replace(network=tuned), [*notes, note]
     summary = FitSummary(
         rows=rows,
         filtered=total - rows,
@@ -186,12 +195,13 @@ def fitted(
         unused=tuple(binding.unused),
         notes=(*notes, *(restraints.notes if restraints else ())),
         added=added,
+        arithmetic=arithmetic,
     )
     if added.arcs:
         skeleton = skeleton or model.structure
         skeleton = replace(skeleton, arcs=(*skeleton.arcs, *added.arcs))
     result = BayesianNetwork(learnt.network.variables, model.name, skeleton, mapping=mapping, summary=summary)
-    return result if timing else with_check(result, binding, lookups)
+    return result if timing or mapping.target else with_check(result, binding, lookups)
 
 
 def _check_prunable(row: BayesianNetwork, lacking: Sequence[str], binding: Binding, *, allowed: bool) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from ontobn.cells.values import key
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.checking.evaluation import state_of_interest
 from ontobn.probability.data.mapping import DataMapping, NodeMapping
 from ontobn.probability.data.names import Names
 from ontobn.probability.data.table import Table
@@ -16,7 +17,7 @@ from ontobn.probability.inference.codes import BLANK, Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.comparison import Benchmark, Truth, estimated_mean, performance
-from ontobn.probability.temporal.long_tables import Severity, slice_names, timeline_of, with_timing
+from ontobn.probability.temporal.long_tables import Severity, slice_names, sliced_cases, with_timing
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.probability.temporal.timeline import Timeline
@@ -92,7 +93,7 @@ def candidate_of(
 ) -> Candidate:
     (name,) = slice_names(row, target)
     place = list(row.by_id).index(name)
-    line, notes = timeline_of(row, table, id=id, time=time, ignoring=ignoring)
+    line, notes, *_ = sliced_cases(row, table, id=id, time=time, ignoring=ignoring)
     codes = line.cohort.codes
     truth = codes[place].copy()
     codes[place] = BLANK
@@ -190,10 +191,7 @@ def _positive(candidate: Candidate, state: str | None, outcomes: Codes) -> int:
                 f"{candidate.target} has no state '{state}'. Its states are {listed(candidate.states, 20)}."
             )
         return keys.index(key(state))
-    if len(keys) == 2 and (plain := {"yes", "true", "present", "positive", "1"}.intersection(keys)):
-        return keys.index(min(plain))
-    found, counts = np.unique(outcomes, return_counts=True)
-    return int(found[counts.argmin()])
+    return state_of_interest(candidate.states, outcomes)
 
 
 def _titles(models: Sequence[BayesianNetwork]) -> list[str]:

@@ -15,8 +15,10 @@ class Feature(StrEnum):
     TABLES = "tables"
     RULES = "rules"
     RANGES = "ranges"
+    PLAN_CHECK = "thresholds of the plan check"
     SLICE_LENGTH = "slice length"
     SEVERITY = "severity"
+    TARGET = "target that it was fitted for"
     MAPPING = "settings for reading data"
     LABELS = "labels"
     IRIS = "IRIs"
@@ -36,7 +38,15 @@ class Feature(StrEnum):
     FURTHER_FIELDS = "statements' further columns"
 
 
-SETTINGS = (Feature.RULES, Feature.RANGES, Feature.SLICE_LENGTH, Feature.SEVERITY, Feature.MAPPING)
+SETTINGS = (
+    Feature.RULES,
+    Feature.RANGES,
+    Feature.PLAN_CHECK,
+    Feature.SLICE_LENGTH,
+    Feature.SEVERITY,
+    Feature.TARGET,
+    Feature.MAPPING,
+)
 XML_COMMENT = b"<!-- %s -->\n"
 
 
