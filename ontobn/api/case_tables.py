@@ -34,7 +34,7 @@ def cases(
     filters as for `fit`. `attrs["notes"]` names all that was skipped, or had no partner.
 
     With `id` and `time`, a long table gives a row for each patient and `slice`, and a column for each parameter.
-    The slices are cut and summed up as by `fit`.
+    The slices are cut and summed up as by `fit`. For a table with one measurement a row, both columns are guessed.
     """
     from ontobn.probability.temporal.long_tables import with_timing
 
@@ -55,13 +55,17 @@ def frame_of_cases(
     data: Data, expected: Iterable[str], mapping: DataMapping, id: str | None, time: str | None = None
 ) -> pd.DataFrame:
     """`expected` are further names that a header may hold."""
-    from ontobn.probability.data.showing import shown
-    from ontobn.probability.temporal.showing import shown_slices
+    from ontobn.probability.data.showing import Shown, shown
+    from ontobn.probability.temporal.showing import series_timing, shown_slices
     from ontobn.translators.frames.cases import case_frame
 
     names = [*expected, *filter(None, [time]), *mapping.nodes, *expected_names({}, mapping)]
     table = open_table(data, names, mapping, id=id)
     if id and time:
         return case_frame(shown_slices(table, mapping, id=id, time=time))
+    if guessed := series_timing(table, mapping, id):
+        columns, notes = shown_slices(table, mapping, id=guessed[0], time=guessed[1])
+        said = f"The table has one measurement a row. It is shown in slices, by {' and '.join(guessed)}."
+        return case_frame(Shown(columns, [said, *notes]))
     ids = [table.column_named(name) or "" for name in filter(None, (id, *mapping.id))]
     return case_frame(shown(table, mapping, ids))

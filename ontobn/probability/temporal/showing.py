@@ -4,14 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 
+from ontobn.probability.columns.guesses import guesses_among
 from ontobn.probability.data.mapping import MOST_FREQUENT, DataMapping, NodeMapping
-from ontobn.probability.data.series import Part, as_series
+from ontobn.probability.data.series import Part, Series, as_series
 from ontobn.probability.data.showing import Shown, cells_of, fetched_notes, named_binding
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.limits import check_result
 from ontobn.probability.temporal.summaries import default_summary, sum_up
 from ontobn.probability.temporal.timeline import slicing_of
 from ontobn.reasoning.wording import listed
+
+
+def series_timing(table: Table, mapping: DataMapping, id: str | None) -> tuple[str, str] | None:
+    """The columns that seem to hold the patient and the time, if the table has one measurement a row."""
+    _, patient, time = guesses_among(table.names, is_long=True)
+    patient = id or next(filter(table.column_named, mapping.id), patient)
+    known = {name: [name] for name in mapping.nodes}
+    return (
+        (patient, time) if patient and time and isinstance(as_series(table, known, mapping), Series) else None
+    )
 
 
 def shown_slices(table: Table, mapping: DataMapping, *, id: str, time: str) -> Shown:
