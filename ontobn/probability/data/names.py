@@ -40,4 +40,5 @@ def expected_names(known: Mapping[str, Sequence[str]], mapping: DataMapping) -> 
         *(name for own in known.values() for name in own),
         *(one.column or "" for one in mapping.nodes.values()),
         *used,
+        *filter(None, (mapping.parameter, mapping.value)),
     ]

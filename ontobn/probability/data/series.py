@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ontobn.cells.values import ColumnError, key, name_key, tidy
 from ontobn.probability.data.mapping import DataMapping
+from ontobn.probability.data.matching import spellings_of
 from ontobn.probability.data.sums import Summed
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.contraction import Array
@@ -23,6 +24,7 @@ PARAMETER_HEADINGS = (
     *("Test", "Test Name", "Lab Name", "Analyte", "Item", "Label", "Item ID"),
 )
 VALUE_HEADINGS = ("Value", "Value Num", "Result", "Result Value", "Lab Result", "Reading", "Wert")
+_HEADING_KEYS = [set(map(name_key, headings)) for headings in (PARAMETER_HEADINGS, VALUE_HEADINGS)]
 
 
 class Part(Table):
@@ -169,6 +171,15 @@ def as_series(table: Table, known: Mapping[str, Sequence[str]], mapping: DataMap
             f'the mapping must also name the column of each {lacking}: {lacking} = "...".',
         )
     return table
+
+
+def heads_a_series(cells: Sequence[str]) -> bool:
+    """
+    >>> heads_a_series(["id", "time", "parameter", "VALUE"]), heads_a_series(["7", "0:15", "Test", "70"])
+    (True, False)
+    """
+    spelt = {spellings_of(cell)[-1] for cell in cells}
+    return not any(map(spelt.isdisjoint, _HEADING_KEYS))
 
 
 def measurements(table: Table, name: str) -> Part:

@@ -11,6 +11,7 @@ from ontobn.cells.values import headings, is_blank_mark, key
 from ontobn.errors import FileError
 from ontobn.probability.data.matching import spellings_of
 from ontobn.probability.data.omissions import RowKind
+from ontobn.probability.data.series import heads_a_series
 from ontobn.probability.data.units import unit_named
 from ontobn.translators.tables.grid import Grid, Line, MergedText
 from ontobn.translators.tables.reader import Fit, TableReader, spelling, spelt_row
@@ -27,14 +28,17 @@ OtherHeadings = Callable[[int, Sequence[Any]], list[Any]]
 
 
 def naming(expected: Collection[str]) -> Fit:
-    """The header is the row that has the most of the `expected` names."""
+    """The header is the row that has the most of the `expected` names.
+
+    In a series those names stand in the rows, so its own two headings count as well.
+    """
     keys = {spelt for name in expected for spelt in spellings_of(name)[-2:]} - {""}
 
     @cache  # Cells repeat from row to row.
     def named(cell: str) -> set[str]:
         return keys.intersection(spellings_of(cell)[-1:])
 
-    return lambda cells: (len(set().union(*map(named, set(cells)))), 0)
+    return lambda cells: (len(set().union(*map(named, set(cells)))) + 2 * heads_a_series(cells), 0)
 
 
 class CaseReader(TableReader):
