@@ -18,11 +18,11 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.sampling import sampled
 
-MOST_THRESHOLD = 1.0
-"""However many false alarms are allowed, nothing is flagged that is likelier if it is right."""
+_USUAL_RATE = 0.05
+"""Up to this many false alarms, nothing is flagged that is likelier if it is right. Beyond, that bound grows."""
 _LEAST_SHARE = 0.25
 """Of the false alarms, so much is left for the threshold even if rules and new values use them all up."""
-_RANKS_KEPT = 60
+_RANKS_KEPT = 100
 _DRAWS, _COMMON = 2000, 0.1
 
 Amounts = Mapping[int, Array]
@@ -124,8 +124,8 @@ def lowest_ratios(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts
 
 def clean_scores(lowest: Array) -> CleanScores:
     """From the lowest ratio of each clean plan."""
-    ordered = np.sort(np.minimum(lowest[lowest > 0], 2 * MOST_THRESHOLD))
-    last = min(len(ordered), int((ordered < MOST_THRESHOLD).sum()) + 1)
+    ordered = np.sort(np.minimum(lowest[lowest > 0], 1 / _USUAL_RATE))
+    last = min(len(ordered), int((ordered < 1 / _USUAL_RATE).sum()) + 1)
     ranks = np.unique(np.geomspace(1, last, _RANKS_KEPT).round().astype(int)).tolist() if last else []
     # Rounded down, since plans with the very same ratio are not flagged.
     scores = (float(f"{ordered[rank - 1] * 0.999:.4g}") for rank in ranks)
@@ -146,4 +146,4 @@ def threshold_for(clean: CleanScores, rate: float) -> tuple[float, float]:
     rank = max(allowed - clean.certain, allowed * _LEAST_SHARE)
     found = np.interp(int(rank) or rank, (0, *clean.ranks), (0, *clean.scores))
     share = rate if rank <= allowed - clean.certain else round((clean.certain + rank) / (clean.plans + 1), 3)
-    return min(float(found), MOST_THRESHOLD), share
+    return min(float(found), max(1, rate / _USUAL_RATE)), share

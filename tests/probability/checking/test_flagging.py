@@ -32,7 +32,7 @@ def plans(*rows):
 
 @pytest.fixture(scope="module")
 def model():
-    return ontobn.fit(STRUCTURE, clinic(1000, 0))
+    return ontobn.fit(STRUCTURE, clinic(1000, 0), mapping={"find_rules": False})
 
 
 def flags(frame):
