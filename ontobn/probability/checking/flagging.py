@@ -59,9 +59,11 @@ def flags_of(plans: Plans, limits: Thresholds) -> Flags:
         reasons.setdefault((parameter, case), []).append(reason)
         if reason.kind <= Kind.NEVER_SEEN and not _has_number(amounts, parameter.variable, case):
             lowest[case] = 0
-    flagged = np.array([case for _, case in reasons], np.intp)
-    misfits = np.setdiff1d(np.flatnonzero(fits < limits.plans), flagged)
-    for cell in _least_fitting(plans, misfits, by_cut.argmin(axis=0)):
+    cuts, findings = by_cut.argmin(axis=0), checker.cuts() if limits.for_ratios else []
+    # A flagged finding does not explain a misfit: the prescription may as well be what is wrong.
+    explained = [case for one, case in reasons if not (findings and one.variable in findings[cuts[case]])]
+    misfits = np.setdiff1d(np.flatnonzero(fits < limits.plans), np.array(explained, np.intp))
+    for cell in _least_fitting(plans, misfits, cuts):
         reasons[cell] = [Reason(Kind.WHOLE_PLAN)]
     return Flags(cells, scores.min(axis=0), reasons, margins, 1 / np.maximum(lowest, _TINY))
 

@@ -79,7 +79,7 @@ def test_where_new_doses_outnumber_the_false_alarms_the_sensible_ones_pass():
     past, today = many_rare(250, 0), many_rare(2000, 1)
     model, new = ontobn.fit(STRUCTURE, past), today[~today["dose"].isin(past["dose"])]
     assert 1.8 in model.mapping.check.numbers["dose"].sizes and len(new) > 0.08 * len(today)
-    assert flagged(model, today).mean() < 0.07
+    assert flagged(model, today).mean() < 0.05 + 2 * np.sqrt(0.05 * 0.95 / len(past))
     assert (
         flagged(model, new).mean() < 0.6 < 0.85 < flagged(model, new.assign(dose=new["dose"] + 0.33)).mean()
     )
@@ -92,6 +92,15 @@ def test_a_new_dose_is_flagged_where_prescriptions_always_repeat():
     found = ontobn.flag(model, pd.DataFrame({"dose": [69.96, 68, 50]})).query("flagged")
     assert found["row"].tolist() == [2, 3]
     assert found["usual_range"].iloc[1] == "20 to 30 or 66 to 70"
+
+
+def test_another_patients_dose_is_shown_beside_the_range_for_these_findings():
+    past = pd.DataFrame(
+        {"site": ["a", "a", "b"] * 100, "dose": [66, 70, 30] * 100, "fractions": [33, 35, 10] * 100}
+    )
+    model = ontobn.fit(bare(site="", dose="site", fractions="dose"), past)
+    found = ontobn.flag(model, past[2:3].assign(site="a")).query("flagged").set_index("variable")
+    assert found.loc["dose", "usual_range"] == "66 to 70"
 
 
 def test_the_chances_of_all_numbers_add_up_to_one():
