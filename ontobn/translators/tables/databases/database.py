@@ -233,6 +233,8 @@ class Database(Source):
 
         Each row is repeated for each part, so one pass over the table serves them all.
         """
+        if rows.get_backend().name == "postgres":  # Or else it works out all values anew for each repeat.
+            rows = rows.limit(1 << 62)
         for start in range(0, len(parts), _AT_ONCE):
             batch = parts[start : start + _AT_ONCE]
             progress.info("Counting in the database")

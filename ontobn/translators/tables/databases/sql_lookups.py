@@ -55,7 +55,12 @@ def _by_text(key: Any, keys: Sequence[str], results: NDArray[Any]) -> Any:
     for text, result in zip(keys, results.tolist(), strict=True):
         groups[result if result == result else None].append(text)
     usual = max(groups, key=lambda result: len(groups[result]))
-    branches = [(key.isin(texts), _constant(result)) for result, texts in groups.items() if result != usual]
+    others = {result: texts for result, texts in groups.items() if result != usual}
+    if 0 < sum(map(len, others.values())) <= 3 * len(others):
+        # PostgreSQL works out the key once here, but anew for each condition below.
+        pairs = [(text, _constant(result)) for result, texts in others.items() for text in texts]
+        return key.cases(*pairs, else_=_constant(usual)).cast("float64")
+    branches = [(key.isin(texts), _constant(result)) for result, texts in others.items()]
     # A lone constant could not be grouped by, so there is always a branch.
     return ibis.cases(*(branches or [(key.isnull(), _constant(usual))]), else_=_constant(usual)).cast(
         "float64"
