@@ -51,7 +51,7 @@ class Timing:
             ui.select({one: one.capitalize() for one in SUMMARIES}, label="Value of a slice", clearable=True),
             changed,
         )
-        self._summary.props("hint='Else the most frequent'")
+        self._summary.props("hint='For nodes with none of their own'")
         self._severity = field(ui.input("Worst value, for ties"), changed)
         self._severity.props("stack-label hint='Fever=no;yes | CRP=highest'")
 

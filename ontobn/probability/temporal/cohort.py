@@ -62,5 +62,12 @@ class Cohort(NamedTuple):
         return Cohort(codes, starts, self.beliefs)
 
 
+def ends_in_stays(codes: Codes, firsts: Places) -> tuple[Codes, Codes]:
+    """Of one variable, the lowest and the highest state in each stay. The highest is negative if there is none."""
+    return np.minimum.reduceat(np.where(codes < 0, codes.max(), codes), firsts), np.maximum.reduceat(
+        codes, firsts
+    )
+
+
 def starts_of(lengths: Places) -> Places:
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.intp)

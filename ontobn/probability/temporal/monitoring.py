@@ -1,6 +1,6 @@
 """Following patients over time with a dynamic model."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -17,7 +17,7 @@ from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
 from ontobn.probability.temporal.beliefs import CohortBeliefs
-from ontobn.probability.temporal.cohort import Cohort
+from ontobn.probability.temporal.cohort import Cohort, ends_in_stays
 from ontobn.probability.temporal.long_tables import timeline_of
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
@@ -95,6 +95,7 @@ def monitored(
     observed = line.cohort._replace(beliefs=starting)
     if starting:
         notes += _take_saved_constants(process, observed, line.ids, targets)
+    notes += _unchanging_targets(process, observed, targets)
     variables = [row.by_id[name] for name in targets]
     slices = int(observed.starts[-1]) + forecast * len(line.ids)
     check_result(slices * sum(len(one.states) for one in variables))
@@ -131,6 +132,18 @@ def monitored(
 
 def _saved_value_counts(name: str, patients: list[str]) -> str:
     return f"{name} is constant, so its saved value counts, and not the new one, for {listed(patients)}."
+
+
+def _unchanging_targets(process: Process, cohort: Cohort, targets: Sequence[str]) -> Iterator[str]:
+    """A note on each that is its own evidence, though it looks like an outcome."""
+    for name in targets:
+        lowest, highest = ends_in_stays(cohort.codes[process.names.index(name)], cohort.starts[:-1])
+        if (lowest == highest)[highest >= 0].all() and len(set(highest[highest >= 0].tolist())) > 1:
+            yield Message(
+                f"The result only repeats the column of {name}, which changes in no stay. If it is an outcome, give ",
+                Setting("ignore", name),
+                ", or fit it as a constant.",
+            )
 
 
 def _take_saved_constants(

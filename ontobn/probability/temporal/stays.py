@@ -12,7 +12,9 @@ from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.series import as_series
 from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.data.table import Table
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.temporal.cohort import Places, ends_in_stays
 from ontobn.probability.temporal.constants import able_to_be_constant, over_time
 from ontobn.probability.temporal.long_tables import one_slice, sliced
 from ontobn.probability.temporal.summaries import sum_up
@@ -96,8 +98,7 @@ def training_timeline(
     return line, replace(mapping, nodes=nodes, dated=clock.dated and not mapping.slice, elapsed=clock.elapsed)
 
 
-def _never_changes(codes: np.ndarray, starts: np.ndarray) -> bool:
-    seen = np.add.reduceat(codes >= 0, starts, dtype=np.intp) > 1
-    highest = np.maximum.reduceat(codes, starts)[seen]
-    lowest = np.minimum.reduceat(np.where(codes < 0, codes.max(), codes), starts)[seen]
+def _never_changes(codes: Codes, firsts: Places) -> bool:
+    seen = np.add.reduceat(codes >= 0, firsts, dtype=np.intp) > 1
+    lowest, highest = (ends[seen] for ends in ends_in_stays(codes, firsts))
     return bool(len(highest) >= _ENOUGH_STAYS and (lowest == highest).all() and np.ptp(highest))

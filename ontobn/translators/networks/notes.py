@@ -16,6 +16,7 @@ Kind = Literal[
     "alike",
     "edited",
     "reordered",
+    "constant",
     "padded",
 ]
 

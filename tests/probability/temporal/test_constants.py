@@ -183,6 +183,10 @@ def test_an_outcome_that_nobody_marked_does_not_leak(model, tmp_path, arc, is_jo
         skeleton(tmp_path, arc), data, mapping={"nodes": {"Frail": {"constant": False}}}, **TIMING
     )
     assert set(risks(said, data, "Frail")) == {0, 1}
+    assert any(
+        "changes in no stay" in note
+        for note in ontobn.monitor(said, data, targets="Frail", **TIMING).attrs["notes"]
+    )
 
 
 def test_what_changes_cannot_bear_on_a_constant(model, stays, tmp_path):
@@ -249,7 +253,7 @@ def test_a_hub_keeps_its_constants_through_sheets_edits_merges_and_skeletons(tmp
     assert constants(hub) == {"Age", "Frail"}
     assert "Frail, constant: no to yes" in str(ontobn.diff(old, hub))
     ontobn.save(ontobn.load(hub), tmp_path / "again.xlsx")
-    ontobn.save(ontobn.merge([old, hub]).hub, tmp_path / "merged.obo")
+    ontobn.save(ontobn.merge([old, hub]), tmp_path / "merged.obo")
     assert constants(tmp_path / "again.xlsx") == constants(tmp_path / "merged.obo") == {"Age", "Frail"}
 
     extracted = ontobn.load(hub).extract(["Age", "Frail", "Ill"])

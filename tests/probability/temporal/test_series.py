@@ -132,15 +132,15 @@ def test_durations_of_a_spreadsheet(tmp_path, form):
 
 def test_a_summary_minds_units_limits_words_and_marks():
     table = series_of(
-        "1,00:00,W,70kg 1,01:00,W,80000g 1,00:00,CRP,<3 1,01:00,CRP,9 1,02:00,CRP,clotted "
+        "1,00:00,Dose,70Gy 1,01:00,Dose,8000cGy 1,00:00,CRP,<3 1,01:00,CRP,9 1,02:00,CRP,clotted "
         "1,00:00,BE,-2 1,01:00,BE,0 1,02:00,BE,-1"
     )
     mapping = {
         "missing": ["-1"],
-        "nodes": {"W": {"unit": "kg"}, "Low": {"column": "CRP", "summary": "lowest"}, "CRP": {}},
+        "nodes": {"Dose": {"unit": "Gy"}, "Low": {"column": "CRP", "summary": "lowest"}, "CRP": {}},
     }
     found = ontobn.cases(table, summary="mean", mapping=mapping, **TIMING)
-    assert found.loc[0, ["W", "Low", "CRP", "BE"]].tolist() == ["75 kg", "<3", 6, -1]
+    assert found.loc[0, ["Dose", "Low", "CRP", "BE"]].tolist() == ["75 Gy", "<3", 6, -1]
     assert any("'clotted' in row 5" in note for note in found.attrs["notes"])
 
 
