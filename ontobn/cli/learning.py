@@ -15,6 +15,7 @@ from ontobn.cli.model_options import (
     DataFile,
     DataOrDatabase,
     DateOrder,
+    FindRules,
     JoinColumn,
     Seed,
     SeverityOrders,
@@ -89,6 +90,7 @@ def fit(
             help="With --refine: go against none of this hub's statements, filtered or not.",
         ),
     ] = None,
+    find_rules: FindRules = None,
     review: Annotated[
         Path | None, Option(metavar="SHEET", help="With --refine: write the learnt arcs as a review sheet.")
     ] = None,
@@ -110,6 +112,10 @@ def fit(
     severity: SeverityOrders = None,
     summary: SliceSummary = None,
     dates: DateOrder = None,
+    target: Annotated[
+        str | None,
+        Option(metavar="X", help="Learn the tables so as to give this variable's calibrated risk."),
+    ] = None,
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
@@ -133,12 +139,14 @@ def fit(
         connect=connect,
         refine=refine,
         hub=hub,
+        find_rules=find_rules,
         id=id,
         time=time,
         slice=slice,
         severity=severities(severity),
         summary=summary,
         dates=dates,
+        target=target,
         seed=seed,
     )
     write(model, outputs, force=force)

@@ -4,6 +4,7 @@ A fold's tables come from taking its counts out of the model's. The arcs and the
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from math import ceil
 
@@ -11,11 +12,13 @@ import numpy as np
 
 from ontobn.cells.expressions import Expression
 from ontobn.errors import LimitError
+from ontobn.probability.checking.found_rules import found_rules_for
+from ontobn.probability.checking.fraction_sizes import with_fraction_sizes
 from ontobn.probability.checking.judging import Judge, clean_scores, lowest_ratios
 from ontobn.probability.checking.kept import checksum, default_check
 from ontobn.probability.checking.number_learning import Levelled, levelled, with_neighbours
 from ontobn.probability.checking.numbers import Numbers
-from ontobn.probability.checking.prescriptions import is_dose
+from ontobn.probability.checking.prescriptions import is_delivery, is_dose
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.kept_check import KeptCheck
@@ -29,23 +32,26 @@ from ontobn.probability.model import BayesianNetwork
 from ontobn.runtime import stage
 
 MOST_PLANS = 5000
-_FEWEST_PLANS = 40
-_MOST_VARIABLES, _MOST_WITH_DOSES = 30, 200
+_FEWEST_PLANS, _FEW_PLANS = 40, 1500
+_MOST_VARIABLES, _MOST_IF_NAMED = 30, 200
 _FOLDS, _FEWEST_FOLDS = 10, 3
-_MOST_SECONDS = 20
+_MOST_SECONDS = 10
 
 
 def with_check(model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup]) -> BayesianNetwork:
-    """A static model that was just fitted, with its check. It gets none if it is too large to be one of plans."""
+    """A static model that was just fitted, with its check if it may be one of plans: by its names, or its numbers."""
     assert model.mapping and model.summary
-    has_dose = any(is_dose(own) for own in model.aliases.values())
-    most = _MOST_WITH_DOSES if has_dose else _MOST_VARIABLES
-    if model.summary.rows < _FEWEST_PLANS or len(model.variables) > most:
+    is_named = any(is_dose(own) or is_delivery(own) for own in model.aliases.values())
+    if model.summary.rows < _FEWEST_PLANS or len(model.variables) > (
+        _MOST_IF_NAMED if is_named else _MOST_VARIABLES
+    ):
+        return model
+    if not ((columns := dict(_levelled(model, binding, lookups))) or is_named):
         return model
     try:
         with stage("Setting the thresholds of the plan check"):
-            check = _check(model, binding, lookups, model.summary.rows)
-    except LimitError:
+            check = _check(model, binding, lookups, columns)
+    except LimitError:  # The model is of use without, and 'flag' names the limit.
         return model
     return replace(
         model, mapping=replace(model.mapping, check=check), summary=replace(model.summary, check=check)
@@ -53,9 +59,10 @@ def with_check(model: BayesianNetwork, binding: Binding, lookups: Sequence[Looku
 
 
 def _check(
-    model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup], rows: int
+    model: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup], columns: Mapping[int, Levelled]
 ) -> KeptCheck | None:
-    engine, columns = model.engine, dict(_levelled(model, binding, lookups))
+    assert model.summary
+    engine = model.engine
     extra = [(lookup[0], one.places) for at, one in columns.items() if (lookup := lookups[at])]
     sample = binding.source.sample([*lookups, *extra, *_broken_rules(model, binding)], MOST_PLANS)
     first, copies = distinct(sample)  # The folds must not depend on the order of the rows.
@@ -66,7 +73,7 @@ def _check(
     numbers = {at: _numbers(engine, at, one, places[at], codes) for at, one in columns.items()}
     judge, cuts = default_check(model, numbers)
     checker = Checker(Engine(model), [at for at, one in enumerate(lookups) if one], cuts=cuts)
-    if codes.shape[1] < _FEWEST_PLANS or (codes.min() < 0 and checker.seconds(codes) > _MOST_SECONDS):
+    if (count := _affordable(checker, codes)) < _FEWEST_PLANS:
         return None
     totals = {
         at: np.bincount(one[1].astype(np.intp) - BLANK, binding.source.counts(one[0]), engine.sizes[at] + 1)[
@@ -75,15 +82,26 @@ def _check(
         for at, one in enumerate(lookups)
         if one
     }
-    folds = max(_FEWEST_FOLDS, ceil(_FOLDS * codes.shape[1] / rows))
-    lowest = np.zeros(codes.shape[1])
-    for fold in (slice(start, None, folds) for start in range(folds)):
+    folds = _folds(count, model.summary.rows)
+    lowest = np.zeros(count)
+    for fold in (slice(start, count, folds) for start in range(folds)):
         checker.engine.set_tables(list(_tables_without(model, codes[:, fold])))
         own = {at: one[fold] for at, one in places.items()}
         lowest[fold] = _held_out(judge, checker, codes[:, fold], own, totals)
-    lowest[(broken > 0).any(axis=0)] = 0
+    lowest[(broken[:, :count] > 0).any(axis=0)] = 0
     usual = {model.variables[at].id: one.usual for at, one in numbers.items()}
     return KeptCheck(checksum=checksum(model), clean=clean_scores(lowest), numbers=usual)
+
+
+def _affordable(checker: Checker, codes: Codes) -> int:
+    """So many of the plans can be scored in the time allowed. It is an estimate, and the same on any machine."""
+    count = codes.shape[1]
+    return count and int(count * min(1, _MOST_SECONDS / max(checker.seconds(codes), 1e-9)))
+
+
+def _folds(sampled: int, rows: int) -> int:
+    """The more plans there are, the less it matters how many a fold takes away."""
+    return max(_FEWEST_FOLDS, ceil((_FOLDS if rows <= _FEW_PLANS else _FOLDS / 2) * sampled / rows))
 
 
 def _levelled(
@@ -100,10 +118,14 @@ def _levelled(
 
 def _broken_rules(model: BayesianNetwork, binding: Binding) -> list[Lookup]:
     assert model.mapping
-    source, names = binding.source, [f"\0{text}" for text in model.mapping.rules]
-    for name, text in zip(names, model.mapping.rules, strict=True):
-        source.derive(name, Expression(text).evaluate(binding))
-    return [(name, np.array([text == "no" for text in source.values(name)], np.int8)) for name in names]
+    source, binding = binding.source, copy(binding)
+    binding.mapping = model.mapping
+    rules = {
+        f"\0{rule.text}": rule for rule in (*map(Expression, model.mapping.rules), *found_rules_for(binding))
+    }
+    for name, rule in rules.items():
+        source.derive(name, rule.evaluate(binding))
+    return [(name, np.array([text == "no" for text in source.values(name)], np.int8)) for name in rules]
 
 
 def _numbers(engine: Engine, variable: int, column: Levelled, places: Codes, codes: Codes) -> Numbers:
@@ -159,6 +181,8 @@ def _numbers_without(numbers: Numbers, places: Codes, codes: Codes) -> Numbers:
     known = (places >= 0) & (places < len(usual.levels))
     counts = np.maximum(numbers.counts - np.bincount(places[known], minlength=len(usual.levels)), 0)
     usual = replace(usual, counts=tuple(counts.astype(int).tolist()))
+    if usual.sizes:
+        usual = with_fraction_sizes(usual)
     if usual.by:
         around = codes[numbers.neighbours][:, known].astype(np.intp)
         rows = np.where(around < 0, np.array(sizes)[:, None], around)

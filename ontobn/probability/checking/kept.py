@@ -70,8 +70,7 @@ def default_check(model: BayesianNetwork, numbers: dict[int, Numbers]) -> tuple[
     recorded = list(names)
     moved = prescriptions(engine, names)
     cuts = [[one for one in recorded if one not in own] for own in moved]
-    layers = Checker(engine, recorded).cuts()
-    cuts += layers[:1] if any(cuts) else layers
+    cuts = cuts if any(cuts) else Checker(engine, recorded).cuts()
     doses = {one for one in numbers if is_dose(names.get(one, ()))}
     doses = doses or {one for one, own in numbers.items() if not own.usual.step} or set(numbers)
     different = [list(cut) for cut in dict.fromkeys(map(tuple, cuts)) if cut]
@@ -83,9 +82,12 @@ def _is_whole(usual: UsualNumbers, states: int, sizes: Sequence[int]) -> bool:
     return (
         len(usual.levels) == len(usual.states) == len(usual.counts) > 1
         and (len(usual.by), len(usual.cells)) == (len(usual.weights), len(usual.cases))
+        and len(usual.sizes) == len(usual.shares)
+        and any(usual.levels)
+        and list(usual.levels) == sorted(usual.levels)
         and all(0 <= state < states for state in usual.states)
         and all(0 <= cell < cells for cell in usual.cells)
-        and min(usual.width, *usual.weights, *usual.counts) > 0
+        and min(usual.width, *usual.weights, *usual.counts, *usual.sizes) > 0
     )
 
 

@@ -124,6 +124,8 @@ def _chosen_edges(values: Values, counts: Array) -> list[float]:
             censored[one] += counts[place]
     levels, weights = levels_of(found, counts)
     asked = values.node.bins
+    if values.node.fine_bins and type(asked) is not int:
+        asked = int(np.clip(weights.sum() // 20, 5, 20))
     edges = np.array(_edges(levels, weights, asked if type(asked) is int else None))
     for one in (one for one, count in censored.items() if count > weights.sum() / 50):
         if math.isinf(one.high):
@@ -163,7 +165,7 @@ def suspect_numbers(values: Values, counts: Array, filled: NDArray[np.bool_]) ->
     found, weights = levels_of(values.numbers, counts)
     if len(found) > _FEW or 2 * weights.sum() > counts[filled].sum():
         texts = {values.texts[place] for place in np.flatnonzero(filled & np.isnan(values.numbers))}
-        if words := sorted(texts.intersection(values.states)):
+        if words := sorted(texts.intersection(values.states) - {values.node.blank}):
             yield f"among its numbers are {listed([repr(word) for word in words], 4)}, kept as states"
     if len(found) > _FEW:
         low, high = found[0], found[-1]

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
 from ontobn.cells.numbers import derived_text
 from ontobn.probability.data.omissions import Omissions
-from ontobn.probability.data.source import Lookup, Source
+from ontobn.probability.data.source import Lookup, NumberColumns, ReadyOperands, Source
 from ontobn.probability.data.sums import Cells, Summed
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
@@ -126,6 +127,23 @@ class Table(Source):
         self.rows = len(self._kept)
         self._counts.clear()
 
+    def part(self, rows: NDArray[np.intp]) -> "Table":
+        """Some rows of the fetched columns, as a table that knows no other row's values. They keep their numbers."""
+        columns = self.columns
+
+        def read(names: Sequence[str]) -> tuple[list[Column], int]:
+            picked = [Column(columns[name].values, columns[name].codes[rows]) for name in names]
+            return [column.compacted() for column in picked], len(rows)
+
+        part = Table(self.title, self.names, self.usual, read, self.omissions)
+        part._kept, part.marks, part.joined = self.places[rows], self.marks, self.joined
+        return part
+
+    @property
+    def places(self) -> NDArray[np.intp]:
+        """Those of the rows in the whole table, from 0."""
+        return np.arange(self.rows) if self._kept is None else self._kept
+
     def first_row(self, name: str, place: int) -> int:
         return self._number(int(np.argmax(self.columns[name].codes == place)))
 
@@ -161,6 +179,24 @@ class Table(Source):
 
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally:
         return tallied(self.coded(lookups), families, sizes)
+
+    def how_many(
+        self,
+        numbers: NumberColumns,
+        tests: Sequence[Expression],
+        *,
+        different: bool = False,
+        among_first: int | None = None,
+    ) -> list[int]:
+        rows = {
+            name: own[self.columns[column].codes[:among_first]] for name, (column, own) in numbers.items()
+        }
+        if different:
+            whole = np.array(list(rows.values()))
+            whole = whole[:, np.lexsort(whole)]
+            is_new = np.append(True, (whole[:, 1:] != whole[:, :-1]).any(axis=0))
+            rows = dict(zip(rows, whole[:, is_new], strict=True))
+        return [int(np.count_nonzero(test.evaluate(ReadyOperands(rows)))) for test in tests]
 
     def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
         rows = np.random.default_rng(0).choice(self.rows, min(most, self.rows), replace=False)

@@ -7,13 +7,22 @@ from matplotlib.ticker import MaxNLocator
 
 from ontobn.probability.checking.evaluation import THRESHOLDS
 from ontobn.probability.temporal.comparison import FALSE_POSITIVE_RATES, Benchmark
+from ontobn.translators.pictures.plots.calibration import calibration_plot
 from ontobn.translators.pictures.plots.curves import roc_axes
 from ontobn.translators.pictures.plots.style import COLOURS, chart, series, short, unit_square
 
 
 def benchmark_chart(benchmark: Benchmark, suffix: str) -> bytes:
     def draw(figure: Figure) -> None:
-        (brier, accuracy), (curves, courses) = figure.subplots(2, 2)
+        brier, accuracy, risks, curves, courses = figure.subplot_mosaic("abc;dee").values()
+        calibration_plot(
+            risks,
+            "Calibration",
+            [
+                (short(name), one.calibration, series(at))
+                for at, (name, one) in enumerate(benchmark.models.items())
+            ],
+        )
         _brier(brier, benchmark)
         unit_square(accuracy, "Accuracy by threshold", "Threshold of probability", "Accuracy")
         roc_axes(curves, "Averaged ROC curves, with 95% bands")
@@ -28,7 +37,7 @@ def benchmark_chart(benchmark: Benchmark, suffix: str) -> bytes:
         accuracy.legend(accuracy.lines, map(short, benchmark.models), loc="lower right", handlelength=3)
         _courses(courses, benchmark)
 
-    return chart(draw, suffix, size=(9, 8.6))
+    return chart(draw, suffix, size=(13.4, 8.6))
 
 
 def _brier(axes: Axes, benchmark: Benchmark) -> None:
@@ -54,7 +63,6 @@ def _courses(axes: Axes, benchmark: Benchmark) -> None:
         title=f"Mean probability of {short(benchmark.target, 18)} = {state}",
         xlabel="Slices before the last scored one",
         ylim=(-0.01, 1.01),
-        box_aspect=1,
     )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid()
