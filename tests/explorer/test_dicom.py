@@ -20,11 +20,8 @@ def test_plans_are_joined_shown_fitted_and_checked(page, tmp_path):
     expect(page.get_by_text("Name the identifier with “Patient column”")).to_be_visible()
     page.get_by_label("Patient column, to join by").fill("Who")
     expect(page.get_by_text("5 of 6 rows")).to_be_visible()
-    page.screenshot(path="/tmp/dicom-1.png")
     button(page, "Show the table").click()
     expect(page.get_by_role("row", name="RP.***.1")).to_contain_text("palliative")
-    page.wait_for_timeout(600)
-    page.screenshot(path="/tmp/dicom-2.png")
     shown = downloaded(page, button(page, "Download the table"))
     assert shown.decode().count("\n") == 7
     button(page, "Close").click()
@@ -34,5 +31,4 @@ def test_plans_are_joined_shown_fitted_and_checked(page, tmp_path):
     upload(page, "Upload plans", files[:2])
     run(page)
     expect(page.get_by_role("row", name="RP.***.1").last).to_contain_text("Intent")
-    page.screenshot(path="/tmp/dicom-3.png", full_page=True)
     expect(page.get_by_text("Roe")).to_have_count(0)

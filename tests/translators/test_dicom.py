@@ -183,11 +183,11 @@ def export(tmp_path):
 def test_an_export_is_read_and_joined_with_no_name_or_birth_date(export):
     frame = ontobn.cases([export / "findings.csv", export / "plans"])
     assert rows(frame, ["File", "Plan Label", "MRN", "Total Dose", "Intent"]) == [
-        ("***.dcm.gz", "A", "***-12", 20, "palliative"),
-        ("***_***_***/RP.1.2", "*** pelvis", "007", 60, "curative"),
+        ("***.dcm.gz (patient ***-12)", "A", "***-12", 20, "palliative"),
+        ("***_***_***/RP.1.2 (patient 007)", "*** pelvis", "007", 60, "curative"),
     ]
     for said in (
-        "short: 1 file (***_***_***/*** cut.dcm)",
+        "short: 1 file (***_***_***/*** cut.dcm (patient 007))",
         "too: 1 file",
         "but CT: 1 file (******/CT1)",
         "but RTDOSE",

@@ -63,7 +63,7 @@ class _Side(NamedTuple):
         """The first few identifiers of some rows, each with its place."""
         firsts = np.sort(rows[np.unique(self.ids[rows], return_index=True)[1]])
         shown = [
-            f"{repr(self.text(row)) if self.ids[row] >= 0 else 'a blank'} in {self.place(row)}"
+            f"{repr(self.text(row)) if self.ids[row] >= 0 else 'a blank'} in {self.table.place_of(row)}"
             for row in firsts[:5]
         ]
         return "; ".join(shown) + (f"; and {len(firsts) - 5:,} more" if len(firsts) > 5 else "")
@@ -102,7 +102,9 @@ class _Join:
         self.table = Table(title, [*first.names, *added], first.usual, self._read, self._omissions)
         self.table.marks = {**first.marks, **{name: second.usual_in(name) for name in added}}
         self.table.plans, self.table.units = first.plans, first.units
-        self.table.identifiers = {*first.identifiers, *filter(names_identifier, self._keys)}
+        # Rows may also be joined by a variable, as to look up the region of a site.
+        is_id = any(map(names_identifier, self._keys)) or spare_columns(self._keys, expected)
+        self.table.identifiers = {*first.identifiers, *(self._keys if is_id else ())}
 
     def _read(self, names: Sequence[str]) -> tuple[list[Column], int]:
         wanted = [*names, *self._further]
@@ -158,7 +160,7 @@ class _Join:
         near = _near_miss_notes(many.texts(alone), one.texts(unused))
         if len(unused):
             notes.append(
-                f"Left out, as no row's partner: {counted(len(unused), 'row')} ({one.in_words(unused)})."
+                f"Left out, as no row's partner: {counted(len(unused), 'row')} of {titles[1]} ({one.in_words(unused)})."
             )
         are_alike = len(self._shared) > 2 and 2 * len(alone) > rows and 2 * len(unused) > one.table.rows
         if rows and (len(alone) == rows or (are_alike and not many.table.plans)):

@@ -138,8 +138,7 @@ def read_attributes(data: bytes, found: Item, *, whole: bool) -> None:
 
 def code(item: Item, keyword: str) -> str:
     """A value from a fixed set of terms, a number or a UID; "" if there is none."""
-    value: bytes = item.get(keyword, b"")
-    return value.strip(b" \0").decode("latin_1")
+    return item[keyword].strip(b" \0").decode("latin_1") if keyword in item else ""
 
 
 def text(item: Item, keyword: str) -> str:
@@ -156,12 +155,12 @@ def text(item: Item, keyword: str) -> str:
 def _read_item(data: bytes, at: int, end: int | None, explicit: bool, wanted: _Wanted, found: Item) -> int:
     """Gives the place after the item. With no `end`, a delimiter closes it."""
     by_tag, limit = wanted.by_tag, len(data) if end is None else end
+    explicit_within = explicit
     while at < limit:
         tag, length = _header(data, at)
         at += 8
         if end is None and tag == _ITEM_END:
             return at
-        explicit_within = explicit
         if explicit:
             if (vr := length & 0xFFFF) in _LONG_VRS:
                 (length,), at, explicit_within = _long_length(data, at), at + 4, vr != _UNKNOWN_VR

@@ -64,7 +64,7 @@ def plan_of(file: Item) -> Plan:
 
 
 def _number(item: Item, keyword: str) -> float | None:
-    if not (value := item.get(keyword, b"").strip(b" \0")):
+    if keyword not in item or not (value := item[keyword].strip(b" \0")):
         return None
     try:
         number = float(value)

@@ -39,6 +39,8 @@ def without(words: Collection[str], shown: str) -> str:
     >>> without({"li", "smith", "19500131"}, "LiSmith_19500131/pelvis Li.dcm")
     '******_***/pelvis ***.dcm'
     """
+    if not words:
+        return shown
     spelt = shown if shown.isascii() else unicodedata.normalize("NFC", shown)
     lower = spelt.lower()
     if not (present := [word for word in words if word in lower]):

@@ -83,14 +83,14 @@ def read_plans(inputs: Sequence[File]) -> Table:
             progress.info("Reading DICOM files: %s of %s", f"{number:,}", f"{len(files):,}")
         name, attributes, content = read_file(*file)
         private |= (words := private_words(attributes))
+        patient = text(attributes, "PatientID")
         if isinstance(content, Skipped):
             kind = code(attributes, "Modality") if content is Skipped.OTHER_DICOM else ""
-            skipped[content, kind if kind.isalnum() else ""].append(name)
+            skipped[content, kind if kind.isalnum() else ""].append(_file_name(name, patient, words))
             continue
-        patient = text(attributes, "PatientID")
         row = _row(name, patient, attributes, content, words)
         if row[-1] and (patient, *row[2:]) in seen:
-            skipped[Skipped.REPEATED, ""].append(name)
+            skipped[Skipped.REPEATED, ""].append(row[0])
             continue
         seen.add((patient, *row[2:]))
         rows.append(row)
@@ -116,13 +116,11 @@ def read_plans(inputs: Sequence[File]) -> Table:
 
 
 def _row(name: str, patient: str, attributes: Item, plan: Plan, private: Collection[str]) -> tuple[str, ...]:
-    name = name.encode(errors="replace").decode()  # A file's name need not be valid text.
     numbers = plan.total_dose, plan.fractions, plan.dose_per_fraction, plan.fields
     return (
-        *[
-            without(private, one) if private else one
-            for one in (name, patient, text(attributes, "RTPlanLabel"))
-        ],
+        _file_name(name, patient, private),
+        without(private, patient),
+        without(private, text(attributes, "RTPlanLabel")),
         *["" if one is None else unmistakable(number_text(round(one, 4))) for one in numbers],
         plan.modality,
         plan.technique,
@@ -131,6 +129,13 @@ def _row(name: str, patient: str, attributes: Item, plan: Plan, private: Collect
         code(attributes, "ApprovalStatus").lower(),
         code(attributes, "SOPInstanceUID"),
     )
+
+
+def _file_name(name: str, patient: str, private: Collection[str]) -> str:
+    """If a part of it must be hidden, the patient's id tells the file from others."""
+    name = name.encode(errors="replace").decode()  # It need not be valid text.
+    shown = without(private, name)
+    return f"{shown} (patient {without(private, patient)})" if patient and shown != name else shown
 
 
 def _table(title: str, rows: Sequence[Sequence[str]], patients: Sequence[str], omissions: Omissions) -> Table:
@@ -164,7 +169,7 @@ def _as_in(states: Iterable[str], values: Iterable[str]) -> list[str]:
 
 
 def _named(names: Sequence[str], noun: str, private: Collection[str] = ()) -> str:
-    shown = [without(private, name.encode(errors="replace").decode()) for name in names[:_MOST_NAMED]]
+    shown = [without(private, name) for name in names[:_MOST_NAMED]]
     more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return f"{counted(len(names), noun)} ({', '.join(shown)}{more})"
 
