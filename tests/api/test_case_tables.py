@@ -26,7 +26,7 @@ def test_a_mapping_renames_recodes_derives_and_filters():
         "nodes": {"Intent": {"column": "Aim", "recode": {"cur": "curative"}}, "Stage": {}},
     }
     frame = ontobn.cases(MemoryFile("a.csv", EXPORT.encode()), mapping=mapping)
-    assert frame[["Intent", "Each", "Note"]].fillna(0).to_numpy().tolist() == [
+    assert frame[["Intent", "Each", "Note"]].astype(object).fillna(0).to_numpy().tolist() == [
         ["curative", 2, "a"],
         ["pal", 0, 0],
     ]

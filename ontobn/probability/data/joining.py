@@ -71,7 +71,7 @@ class _Side(NamedTuple):
     @property
     def rows_per_id(self) -> float:
         known = self.ids[self.ids >= 0]
-        return len(known) / max(1, np.count_nonzero(np.bincount(known)))
+        return len(known) / max(1, int(np.count_nonzero(np.bincount(known))))
 
 
 def combined(tables: Sequence[Table], ids: Sequence[str], expected: Collection[str]) -> Table:
@@ -264,5 +264,5 @@ def _merged(many: _Side, name: str, other: Column, title: str) -> tuple[Column, 
         return many.table.columns[name], remark
     fills = (meant < 0) & (meant_there >= 0)
     filled = f", and {title} fills {counted(int(fills.sum()), 'blank')}" if fills.any() else ""
-    merged = Column(values, np.where(fills, theirs, own).astype(codes.dtype))
+    merged = Column(values, np.asarray(np.where(fills, theirs, own)))
     return merged.compacted(), f"{lead} They agree{filled}."
