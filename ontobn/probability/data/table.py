@@ -1,7 +1,7 @@
 """Cases in memory, each column as its distinct values and a small number for each row."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import compress
+from itertools import compress, count
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -28,9 +28,11 @@ class Column(NamedTuple):
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Column":
-        places: dict[str, int] = {}
-        codes = np.array([places.setdefault(text, len(places)) for text in texts], np.intp)
-        return cls(list(places), codes.astype(code_type(len(places))))
+        cells = list(texts)
+        places = dict(zip(dict.fromkeys(cells), count()))
+        return cls(
+            list(places), np.fromiter(map(places.__getitem__, cells), code_type(len(places)), len(cells))
+        )
 
     def through(self, results: NDArray[Any]) -> NDArray[Any]:
         """For each row, the result that stands at its value's place."""

@@ -120,14 +120,7 @@ def read_attributes(data: bytes, found: Item, *, whole: bool) -> None:
     """Put those of a `whole` plan into `found`, or else those that open any file. An error leaves the first there."""
     wanted, at = _PLAN if whole else _HEAD, 132 if data[128:132] == b"DICM" else 0
     try:
-        start = at
-        while (header := _header(data, at))[0] & 0xFFFF == 2:
-            at += (
-                12 + _long_length(data, at + 8)[0]
-                if header[1] & 0xFFFF in _LONG_VRS
-                else 8 + (header[1] >> 16)
-            )
-        _read_item(data, start, at, True, _META, found)
+        at = _read_meta(data, at, found)
         if code(found, "TransferSyntaxUID") in (_BIG_ENDIAN, _DEFLATED):
             _read_by_pydicom(data, wanted, found)
         else:  # Some systems name one encoding and write the other, so the first element decides.
@@ -150,6 +143,20 @@ def text(item: Item, keyword: str) -> str:
 
     with warnings.catch_warnings(action="ignore"):
         return decode_bytes(value, convert_encodings(code(item, "SpecificCharacterSet").split("\\")), set())
+
+
+def _read_meta(data: bytes, at: int, found: Item) -> int:
+    """The elements of group 2, which are always explicit. Gives the place after them."""
+    while True:
+        tag, length = _header(data, at)
+        if tag & 0xFFFF != 2:
+            return at
+        start, length = (
+            (at + 12, *_long_length(data, at + 8)) if length & 0xFFFF in _LONG_VRS else (at + 8, length >> 16)
+        )
+        at = start + length
+        if tag in _META.by_tag and at <= len(data):
+            found[_META.by_tag[tag][0]] = data[start:at]
 
 
 def _read_item(data: bytes, at: int, end: int | None, explicit: bool, wanted: _Wanted, found: Item) -> int:
@@ -177,8 +184,7 @@ def _read_item(data: bytes, at: int, end: int | None, explicit: bool, wanted: _W
         if length != _UNDEFINED and at + length > limit:
             raise DamagedError
         if inner:
-            found[keyword] = items = list[Item]()
-            at = _read_items(data, at, length, explicit_within, inner, items)
+            at = _read_items(data, at, length, explicit_within, inner, found.setdefault(keyword, []))
         else:
             found[keyword] = data[at : (at := at + length)]
         if tag == wanted.last and end is not None and at <= end:
