@@ -108,9 +108,9 @@ def monitor(
     row = replace(row, mapping=settings)
     if not (names := slice_names(row, targets)):
         raise OntobnError("Name at least one target to monitor.")
-    table, unused = _long_table(row, data, id, time), slice_names(row, ignore)
+    rows, unused = _long_table(row, data, id, time), slice_names(row, ignore)
     return course_frame(
-        monitored(process, row, table, names, options, id=id, time=time, ignoring=unused), options
+        monitored(process, row, rows, names, options, id=id, time=time, ignoring=unused), options
     )
 
 

@@ -58,7 +58,7 @@ class Series(Table):
         super().__init__(table.title, [*names, *self.parameters], table.usual, self._others, table.omissions)
         self.marks = {**table.marks, **dict.fromkeys(self.parameters, table.usual_in(value))}
         self.identifiers, self.joined = table.identifiers, table.joined
-        self._rows: dict[str, Rows] = {}
+        self._rows: dict[str, Rows] = {"": np.zeros(0, np.intp)}
         self._parts: dict[str, Part] = {}
 
     def fetch(self, names: Iterable[str]) -> None:
@@ -106,7 +106,7 @@ class Series(Table):
     def first_row(self, name: str, place: int) -> int:
         if name in self.parameters:
             return self.measurements_of(name).first_row(name, place)
-        return self._counter(name).first_row(name, place)
+        return int(self._counter(name).first_row(name, place))
 
     def looked_up(self, name: str, results: NDArray[Any]) -> Any:
         if name in self.parameters:
@@ -118,7 +118,7 @@ class Series(Table):
         return super().looked_up(name, results)
 
     def notes(self) -> list[str]:
-        if not len(rows := self._rows.get("", ())):
+        if not len(rows := self._rows[""]):
             return []
         what, first = f"Left out, with no {self._pair[0]}", self.place_of(rows[0])
         return [

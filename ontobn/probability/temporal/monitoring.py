@@ -153,13 +153,13 @@ def _take_saved_constants(
     process: Process, cohort: Cohort, ids: Sequence[str], targets: Sequence[str]
 ) -> list[str]:
     """A constant keeps the value that a saved belief has taken in. Gives notes on tables that say otherwise."""
-    notes = []
+    notes: list[str] = []
     for variable in process.constants:
         name, row = process.names[variable], cohort.codes[variable]
         saved = np.array([belief.codes[variable] if belief else -1 for belief in cohort.beliefs or ()])
         if name in targets and (saved >= 0).any():
             raise OntobnError(
-                f"The saved belief of patient {ids[np.argmax(saved >= 0)]} has taken in {name} as evidence, "
+                f"The saved belief of patient {ids[int(np.argmax(saved >= 0))]} has taken in {name} as evidence, "
                 "so it can no longer be a target. Monitor the whole stays anew."
             )
         today = np.maximum.reduceat(row, cohort.starts[:-1])

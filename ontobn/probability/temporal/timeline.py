@@ -69,7 +69,7 @@ class Slicing:
     def slice_rows(self) -> Places:
         """A row of each slice that has one."""
         columns, rows = np.unique(self.columns, return_index=True)
-        return rows[columns >= 0]
+        return rows[int(columns[0] < 0) :]
 
     @cached_property
     def stay_rows(self) -> Places:
@@ -214,8 +214,10 @@ def _closing(moments: Array, slices: Places, patients: Places) -> NDArray[np.boo
     np.maximum.at(lasts, patients, moments)
     is_within = moments - slices > 1e-7
     is_irregular[patients[is_within]] = True
-    closing: NDArray[np.bool_] = ~is_within & (moments == lasts[patients]) & is_irregular[patients]
-    return closing & (slices != 0)
+    closing: NDArray[np.bool_] = (
+        (slices != 0) & ~is_within & (moments == lasts[patients]) & is_irregular[patients]
+    )
+    return closing
 
 
 def timeline(
