@@ -1,6 +1,6 @@
 """Following patients over time with a dynamic model."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -18,7 +18,7 @@ from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Variable
 from ontobn.probability.targets import target_notes
 from ontobn.probability.temporal.beliefs import CohortBeliefs
-from ontobn.probability.temporal.cohort import Cohort
+from ontobn.probability.temporal.cohort import Cohort, ends_in_stays
 from ontobn.probability.temporal.long_tables import sliced_cases
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
@@ -98,6 +98,7 @@ def monitored(
     observed = line.cohort._replace(beliefs=starting)
     if starting:
         notes += _take_saved_constants(process, observed, line.ids, targets)
+    notes += _unchanging_targets(process, observed, targets)
     variables = [row.by_id[name] for name in targets]
     slices = int(observed.starts[-1]) + forecast * len(line.ids)
     check_result(slices * sum(len(one.states) for one in variables))
@@ -136,17 +137,29 @@ def _saved_value_counts(name: str, patients: list[str]) -> str:
     return f"{name} is constant, so its saved value counts, and not the new one, for {listed(patients)}."
 
 
+def _unchanging_targets(process: Process, cohort: Cohort, targets: Sequence[str]) -> Iterator[str]:
+    """A note on each that is its own evidence, though it looks like an outcome."""
+    for name in targets:
+        lowest, highest = ends_in_stays(cohort.codes[process.names.index(name)], cohort.starts[:-1])
+        if (lowest == highest)[highest >= 0].all() and len(set(highest[highest >= 0].tolist())) > 1:
+            yield Message(
+                f"The result only repeats the column of {name}, which changes in no stay. If it is an outcome, give ",
+                Setting("ignore", name),
+                ", or fit it as a constant.",
+            )
+
+
 def _take_saved_constants(
     process: Process, cohort: Cohort, ids: Sequence[str], targets: Sequence[str]
 ) -> list[str]:
     """A constant keeps the value that a saved belief has taken in. Gives notes on tables that say otherwise."""
-    notes = []
+    notes: list[str] = []
     for variable in process.constants:
         name, row = process.names[variable], cohort.codes[variable]
         saved = np.array([belief.codes[variable] if belief else -1 for belief in cohort.beliefs or ()])
         if name in targets and (saved >= 0).any():
             raise OntobnError(
-                f"The saved belief of patient {ids[np.argmax(saved >= 0)]} has taken in {name} as evidence, "
+                f"The saved belief of patient {ids[int(np.argmax(saved >= 0))]} has taken in {name} as evidence, "
                 "so it can no longer be a target. Monitor the whole stays anew."
             )
         today = np.maximum.reduceat(row, cohort.starts[:-1])
