@@ -139,7 +139,7 @@ class Batches:
         from ontobn.translators.tables.batches.cutting import Batcher
 
         options, strangers = dict(self._options), set(self._patients)
-        beliefs, ends, done = options.get("beliefs"), {}, 0
+        beliefs, ends, done = options.get("beliefs"), dict[str, Any](), 0
         self.attrs = {}
         if self._kind == kinds.FLAGS:  # First, since one connection may serve both tables.
             options["held_out"] = _fetched(options.get("held_out"), options.pop("held_out_query", None))

@@ -146,7 +146,7 @@ class Fetched(Whole):
         for name, kind in zip(names, schema.types, strict=True):
             most = MAX_DIFFERENT_TEXTS if pa.types.is_string(kind) else _TELLING_VALUES
             self._censuses[name] = _Census(kind, most if name != id else None if by_patient else 0)
-        self.rows, kept = 0, []
+        self.rows, kept = 0, list[Chunk]()
         for chunk in self._fetch():
             for (name, census), cells in zip(self._censuses.items(), chunk.columns, strict=True):
                 census.add(cells, self.rows)
