@@ -159,7 +159,7 @@ def test_the_same_model_and_flags_as_from_a_file(request, folder, monkeypatch, n
         batches = ontobn.in_batches(ontobn.flag, expected, url, threshold=0.1, rows=300, **source)
         found, whole = batches.to_frame(), ontobn.flag(expected, folder / "plans.csv", threshold=0.1)
         for flags in (found, whole):  # The file has 70.0 for 70, and 2.125 for 2.1250.
-            flags["value"] = flags["value"].str.replace(r"\.?0*$", "", regex=True)
+            flags["value"] = flags["value"].str.replace(r"\.0$|(?<=\.\d{3})0$", "", regex=True)
         pd.testing.assert_frame_equal(found, whole, check_categorical=False)
         if name != "spark":
             assert next(iter(batches))["row"].max() == 300  # A loop may be left halfway.
