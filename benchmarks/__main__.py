@@ -28,7 +28,11 @@ GROUPS = (
     "refining",
     "interventions",
     "temporal",
+    "icu",
     "clinic",
+    "plans",
+    "dicom",
+    "databases",
     "explorer",
     "sweep",
 )

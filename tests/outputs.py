@@ -65,6 +65,7 @@ JOBS = {
         lambda: ontobn.match_columns("hub.csv", "cases.csv", columns={"A": "Plan"}),
     ),
     "sample": Job("sample @model.json -n 5 -o", "--seed 1 -n 9", TABLES, lambda: ontobn.sample("model.json", 3)),
+    "cases": Job("cases @cases.csv -o", "@joined.csv", TABLES, lambda: ontobn.cases("stays.csv")),
     "predict": Job(
         "predict @model.json @cases.csv --target A --id Plan -o", "--target B", TABLES,
         lambda: ontobn.predict("model.json", "cases.csv", "C", id="Plan"),
@@ -140,6 +141,7 @@ def write_inputs(folder):
         "hub.csv": "cause,effect\nA,B\nB,C\n",
         "less.csv": "cause,effect\nA,B\nC,A\n",
         "cases.csv": _CASES,
+        "joined.csv": "Plan,Site\n0,lung\n",
         "utilities.csv": "choice,B,utility\ntreat,,-1\nwait,yes,-5\n",
         "reversed.csv": "property,direction\nfollows,causes\n",
         "hub.ttl": f"{TURTLE}:follows a owl:ObjectProperty . :X rdfs:subClassOf {some(':dependsOn', ':Y')} ."

@@ -37,11 +37,14 @@ def fit(
     connect: bool = True,
     refine: bool = False,
     hub: Hub | OntologySource | None = None,
+    find_rules: bool | None = None,
     id: str | None = None,
     time: str | None = None,
     slice: str | float | None = None,
     severity: Severity | None = None,
     dates: str | None = None,
+    target: str | None = None,
+    summary: str | None = None,
     seed: int = 0,
 ) -> Model:
     """Learn the tables of a skeleton or any network. The model's `summary` tells what was done to each column.
@@ -55,29 +58,45 @@ def fit(
     them to a hub. None goes against the skeleton, nor against any statement of the `hub`. A skeleton that was just
     extracted knows its hub.
 
+    Products and sums that hold among the nodes, such as dose = fractions × dose per fraction, become rules for `flag`,
+    unless `find_rules` is false, here or in the mapping.
+
     `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. Its rows are counted where they are.
+    It may also be a list of inputs, which are stacked if they have the same columns, and else joined by `id`.
     A dynamic network learns from a long table, with the columns `id` and `time`, sliced as by `monitor`.
+    A static one then becomes dynamic, with only its constants to tie one slice to the next.
     `dates` is "day first", "month first" or "year first", for a table that does not show which.
+
+    With a `target`, the tables are learnt so as to give its calibrated risk, and serve for nothing else.
+    An empty name sets aside the target of a model or a mapping.
     """
     if prior is not None and not 0 <= prior < float("inf"):
         raise OntobnError(f"The prior must be a count of 0 or more, not {prior}.")
     if hub is not None and not refine:
         raise OntobnError(Message(Setting("hub"), " goes with ", Setting("refine", True), "."))
     model = open_network(network)
-    if refine and is_dynamic(model):
+    if refine and (is_dynamic(model) or time is not None):
         raise OntobnError(
             Message("A dynamic network cannot be refined. Fit it without ", Setting("refine", True), ".")
         )
     timing = tuple(name for name in (id, time) if name is not None)
-    if len(timing) == 1 or (not timing and (slice is not None or severity)):
+    if time is None and not is_dynamic(model):
+        timing = ()  # The identifier only joins tables.
+    if len(timing) == 1 or (not timing and (slice is not None or severity or summary)):
         raise OntobnError(Message("A long table needs both ", Setting("id"), " and ", Setting("time"), "."))
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)
-    settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates)
+    settings = with_timing(row, training_mapping(row, given, hidden), slice, severity, dates, summary)
+    settings = settings if target is None else replace(settings, target=target or None)
+    if settings.target:
+        from ontobn.probability.learning.targeted.fitting import with_target
+
+        settings = with_target(model, row, settings, settings.target)
+    settings = settings if find_rules is None else replace(settings, find_rules=find_rules)
     own_hub, restraints = hub_and_restraints(model, hub) if refine else (None, None)
     options = FitOptions(prior, prior_cases, prune_missing, timing, seed, connect, restraints)
     expected = [*expected_names(row.aliases, settings), *timing]
-    with open_source(data, expected, table=table, query=query) as source:
+    with open_source(data, expected, settings, id=id, table=table, query=query) as source:
         result = as_model(fitted(model, source, settings, options))
     return replace(result, review=_review(result, source.title, own_hub)) if refine else result
 

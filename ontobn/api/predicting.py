@@ -8,10 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from ontobn.api.batches import in_batches
 from ontobn.api.cases import (
     Data,
     MappingSource,
     ModelSource,
+    in_database,
     mapping_for,
     open_network,
     open_table,
@@ -27,6 +29,7 @@ from ontobn.probability.inference.queries import Posteriors, posteriors_of, pred
 from ontobn.probability.inference.utilities import expected_utilities
 from ontobn.probability.limits import check_result
 from ontobn.probability.sampling import sampled
+from ontobn.probability.targets import target_notes
 from ontobn.probability.temporal.long_tables import one_slice
 from ontobn.probability.temporal.sampling import sampled_cohort
 from ontobn.translators.outputs import kinds
@@ -82,6 +85,8 @@ def predict(
     ignore_weak_causes: bool = False,
     id: str | None = None,
     mapping: MappingSource | None = None,
+    table: str | None = None,
+    query: str | None = None,
 ) -> pd.DataFrame:
     """The columns `row, variable, state, probability, note`, and `id`. No target's cell is used as evidence.
 
@@ -89,7 +94,10 @@ def predict(
     `mapping` says how this table differs from the one that the model was fitted on.
 
     `do` sets variables in all rows, as for `query`. The rows' values of these and of their effects are not used.
+    `data` may be a database's URL, with a `table` or a `query`, or an Ibis table. For a long one, see `in_batches`.
     """
+    if in_database(data, table, query):
+        return in_batches(predict, **locals()).to_frame()
     from ontobn.translators.frames.predictions import prediction_frame
 
     model = open_network(model)
@@ -99,7 +107,7 @@ def predict(
         raise OntobnError("Name at least one target to predict.")
     settings = read_evidence(model, do)
     cases = read_cases(
-        model, data, mapping=mapping_for(model, mapping), ignoring=names, extra=[id] if id else ()
+        model, data, mapping=mapping_for(model, mapping), ignoring=names, id=id, extra=[id] if id else ()
     )
     if settings.given:
         from ontobn.probability.interventions.answers import predictions_after
@@ -122,12 +130,16 @@ def sample(model: ModelSource, n: int, *, slices: int | None = None, seed: int =
         raise OntobnError("The number of cases and the seed cannot be negative.")
     check_result(n * (slices or 1) * len(model.variables))
     if slices is None:
-        return sample_frame(model.variables, sampled(model.engine, n, seed=seed))
-    if slices < 1:
+        frame = sample_frame(model.variables, sampled(model.engine, n, seed=seed))
+    elif slices < 1:
         raise OntobnError("A patient needs at least one slice.")
-    return sample_frame(
-        one_slice(model).variables, sampled_cohort(model.process, n, slices, seed=seed), slices
-    )
+    else:
+        frame = sample_frame(
+            one_slice(model).variables, sampled_cohort(model.process, n, slices, seed=seed), slices
+        )
+    if notes := target_notes(model, model.by_id):
+        frame.attrs["notes"] = notes
+    return frame
 
 
 def rank(model: ModelSource, utilities: Data, *, given: Mapping[str, object] | None = None) -> pd.DataFrame:

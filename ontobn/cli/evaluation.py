@@ -3,21 +3,25 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 import ontobn
 from ontobn.cli import console
 from ontobn.cli.model_options import (
     DataFile,
+    DateOrder,
     Evidence,
     Findings,
+    FindRules,
     Likelihoods,
     ModelFile,
     NewDataMapping,
     Seed,
     SeverityOrders,
     SliceLength,
+    SliceSummary,
     Targets,
+    data_of,
     evidence,
     note_all,
     open_model,
@@ -56,7 +60,9 @@ def voi(
 
 @app.command()
 def evaluate(
-    model: ModelFile,
+    model: Annotated[
+        Path, Argument(metavar="NETWORK", help="A model, or a skeleton to cross-validate, in any format.")
+    ],
     data: DataFile,
     targets: Annotated[
         list[str] | None,
@@ -68,7 +74,9 @@ def evaluate(
     ] = None,
     kinds: Annotated[
         list[str] | None,
-        Option("--kind", metavar="KIND", help="Plant only these: value, digit or prescription."),
+        Option(
+            "--kind", metavar="KIND", help="Plant only these: value, digit, prescription, doubled or high."
+        ),
     ] = None,
     rate: Annotated[
         float | None, Option(metavar="SHARE", help="The share of values to spoil. [default: 0.015]")
@@ -77,11 +85,31 @@ def evaluate(
         list[str] | None,
         Option(metavar="X", help="A variable that moves with a prescription; repeat for each."),
     ] = None,
+    dose: Annotated[
+        str | None,
+        Option(metavar="X", help="The variable to double, or to raise by 10%. By default, the total dose."),
+    ] = None,
     threshold: Annotated[float | None, Option(metavar="P", help="As for flag.")] = None,
     false_alarms: Annotated[float | None, Option(metavar="RATE", help="As for flag.")] = None,
     held_out: Annotated[Path | None, Option(metavar="DATA", help="As for flag.")] = None,
+    folds: Annotated[
+        int | None,
+        Option(metavar="N", help="Cross-validate, fitting anew for each fold. [default: 5 for a skeleton]"),
+    ] = None,
+    prior: Annotated[float | None, Option(metavar="COUNT", help="As for fit.")] = None,
+    prior_cases: Annotated[float | None, Option(metavar="N", help="As for fit.")] = None,
+    hidden: Annotated[list[str] | None, Option(metavar="NAME", help="As for fit.")] = None,
+    prune_missing: Annotated[bool, Option("--prune-missing", help="As for fit.")] = False,
+    connect: Annotated[bool, Option(help="As for fit.")] = True,
+    refine: Annotated[bool, Option("--refine", help="As for fit.")] = False,
+    hub: Annotated[str | None, Option("--hub", metavar="HUB", help="As for fit.")] = None,
+    find_rules: FindRules = None,
+    counted: Annotated[
+        bool, Option("--counted", help="Keep the counted tables; do not learn them for the target's sake.")
+    ] = False,
+    rivals: Annotated[bool, Option(help="In cross-validation, score plain rivals on the same folds.")] = True,
     id: Annotated[
-        str | None, Option("--id", metavar="COL", help="For a cohort over time: the patient's column.")
+        str | None, Option("--id", metavar="COL", help="The patient's column, by which tables are joined.")
     ] = None,
     time: Annotated[
         str | None, Option("--time", metavar="COL", help="And that of days, or other times.")
@@ -99,25 +127,38 @@ def evaluate(
     ignore: Annotated[list[str] | None, Option(metavar="X", help="As for monitor.")] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    dates: DateOrder = None,
+    summary: SliceSummary = None,
     mapping: NewDataMapping = None,
     seed: Seed = 0,
     outputs: Annotated[list[Path] | None, outputs_option(".txt .json, or .svg .png .pdf for curves")] = None,
     force: Force = False,
 ) -> None:
     """Measure the plan check, or predictions, on cases that the model has not seen."""
-    if any((id, time, against, state, every_slice, ignore, slice, severity)):
+    network = open_model(model)
+    is_fitted = folds is None and all(one.table is not None for one in network.variables)
+    if not is_fitted and any((against, state, every_slice, ignore)):
+        raise ontobn.OntobnError(
+            "--against, --state, --every-slice and --ignore go with a fitted model, and not with cross-validation."
+        )
+    if is_fitted and any((time, against, state, every_slice, ignore, slice, severity)):
         if not (id and time and targets and len(targets) == 1):
             raise ontobn.OntobnError("A cohort over time needs --id, --time and one --target.")
         if any(
-            one is not None for one in (errors, kinds, rate, prescription, threshold, false_alarms, held_out)
+            one is not None
+            for one in (errors, kinds, rate, prescription, dose, threshold, false_alarms, held_out)
         ):
             raise ontobn.OntobnError(
                 "Errors and thresholds belong to plan checking. Leave them out for a cohort."
             )
+        if prior is not None or any(
+            (prior_cases, hidden, prune_missing, refine, hub, counted, dates, summary)
+        ):
+            raise ontobn.OntobnError("The options of fit are for fitting anew, so they go with --folds.")
         check_outputs(outputs, ontobn.Comparison.SUFFIXES, EVALUATION, force=force)
         compared = ontobn.compare(
-            open_model(model),
-            data,
+            network,
+            data_of(data),
             target=targets[0],
             id=id,
             time=time,
@@ -134,17 +175,35 @@ def evaluate(
         return _report(compared, outputs, force=force)
     check_outputs(outputs, ontobn.Evaluation.SUFFIXES, EVALUATION, force=force)
     found = ontobn.evaluate(
-        open_model(model),
-        data,
+        network,
+        data_of(data),
         targets=targets or (),
         given=given or (),
         errors=errors,
         kinds=kinds or (),
         rate=rate,
         prescription=prescription or (),
+        dose=dose,
         threshold=threshold,
         false_alarms=false_alarms,
         held_out=held_out,
+        folds=folds,
+        prior=prior,
+        prior_cases=prior_cases,
+        hidden=hidden or (),
+        prune_missing=prune_missing,
+        connect=connect,
+        refine=refine,
+        hub=hub,
+        find_rules=find_rules,
+        counted=counted,
+        rivals=rivals,
+        id=id,
+        time=time,
+        slice=slice,
+        severity=severities(severity),
+        dates=dates,
+        summary=summary,
         mapping=mapping,
         seed=seed,
     )

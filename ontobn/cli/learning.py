@@ -1,4 +1,4 @@
-"""The commands that give a network its probabilities: fit, match-columns and elicit."""
+"""The commands that give a network its probabilities: fit, cases, match-columns and elicit."""
 
 import re
 from contextvars import Context
@@ -10,14 +10,23 @@ from typer import Argument, Exit, Option, Typer
 import ontobn
 from ontobn.cli import console
 from ontobn.cli.model_options import (
+    DatabaseQuery,
+    DatabaseTable,
     DataFile,
+    DataOrDatabase,
     DateOrder,
+    FindRules,
+    JoinColumn,
     Seed,
     SeverityOrders,
     SliceLength,
+    SliceSummary,
+    TableOutputs,
+    data_of,
     evidence,
     note_all,
     open_model,
+    put_table,
 )
 from ontobn.cli.options import MODEL_SUFFIXES, Force, check_outputs, check_review, outputs_option, write
 from ontobn.files import as_path, format_suffix, is_among
@@ -36,12 +45,15 @@ def _is_refitted(network: Path, outputs: list[Path]) -> bool:
 def fit(
     network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
     data: Annotated[
-        str,
-        Argument(metavar="DATA", help="A table of cases (CSV, TSV, xlsx or Parquet), or a database's URL."),
+        list[str],
+        Argument(
+            metavar="DATA...",
+            help="Tables of cases or DICOM plans, to be stacked or joined; or a database's URL.",
+        ),
     ],
     outputs: Annotated[list[Path], outputs_option(MODEL_SUFFIXES)],
-    table: Annotated[str | None, Option(metavar="NAME", help="The database's table or view.")] = None,
-    query: Annotated[str | None, Option(metavar="SQL", help="Or a SELECT that gives the cases.")] = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
     mapping: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Columns, recodes, bins, a filter and rules.")
     ] = None,
@@ -78,19 +90,32 @@ def fit(
             help="With --refine: go against none of this hub's statements, filtered or not.",
         ),
     ] = None,
+    find_rules: FindRules = None,
     review: Annotated[
         Path | None, Option(metavar="SHEET", help="With --refine: write the learnt arcs as a review sheet.")
     ] = None,
     id: Annotated[
         str | None,
-        Option("--id", metavar="COL", help="For a dynamic network: the column that names the patient."),
+        Option(
+            "--id", metavar="COL", help="The column that names the patient, to join tables or follow time."
+        ),
     ] = None,
     time: Annotated[
-        str | None, Option("--time", metavar="COL", help="And the column of days, other numbers, or dates.")
+        str | None,
+        Option(
+            "--time",
+            metavar="COL",
+            help="For a dynamic network: the column of times: numbers, dates, or such as 37:15.",
+        ),
     ] = None,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    summary: SliceSummary = None,
     dates: DateOrder = None,
+    target: Annotated[
+        str | None,
+        Option(metavar="X", help="Learn the tables so as to give this variable's calibrated risk."),
+    ] = None,
     seed: Seed = 0,
     force: Force = False,
 ) -> None:
@@ -103,7 +128,7 @@ def fit(
     start = Context().run(open_model, network) if _is_refitted(network, outputs) else open_model(network)
     model = ontobn.fit(
         start,
-        data,
+        data_of(data),
         table=table,
         query=query,
         mapping=mapping,
@@ -114,11 +139,14 @@ def fit(
         connect=connect,
         refine=refine,
         hub=hub,
+        find_rules=find_rules,
         id=id,
         time=time,
         slice=slice,
         severity=severities(severity),
+        summary=summary,
         dates=dates,
+        target=target,
         seed=seed,
     )
     write(model, outputs, force=force)
@@ -130,10 +158,50 @@ def fit(
     note_all(model.summary.notes)
 
 
+@app.command()
+def cases(
+    data: DataOrDatabase,
+    id: JoinColumn = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="COL", help="Give a row for each patient and slice of this time."),
+    ] = None,
+    slice: SliceLength = None,
+    summary: SliceSummary = None,
+    dates: DateOrder = None,
+    mapping: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Rename, recode, derive and filter, as for fit.")
+    ] = None,
+    table: DatabaseTable = None,
+    query: DatabaseQuery = None,
+    outputs: TableOutputs = None,
+    force: Force = False,
+) -> None:
+    """Show tables and DICOM plans as the one table that other commands see."""
+    check_outputs(outputs, (".csv", ".tsv", ".xlsx", ".parquet"), kinds.CASES, force=force)
+    frame = ontobn.cases(
+        data_of(data),
+        id=id,
+        time=time,
+        slice=slice,
+        summary=summary,
+        dates=dates,
+        mapping=mapping,
+        table=table,
+        query=query,
+    )
+    put_table(frame, outputs, force=force)
+
+
 @app.command("match-columns")
 def match_columns(
     network: Annotated[Path, Argument(metavar="NETWORK", help="A skeleton, or a network in any format.")],
     data: DataFile,
+    id: JoinColumn = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="COL", help="In a long table, the column of times. Else it is guessed."),
+    ] = None,
     columns: Annotated[
         list[str] | None,
         Option(
@@ -156,6 +224,7 @@ def match_columns(
     ] = False,
     slice: SliceLength = None,
     severity: SeverityOrders = None,
+    summary: SliceSummary = None,
     dates: DateOrder = None,
     decimal: Annotated[str | None, Option(metavar="MARK", help="'.' or ',', for numbers like 7.000.")] = None,
     outputs: Annotated[list[Path] | None, outputs_option(".toml")] = None,
@@ -174,7 +243,9 @@ def match_columns(
         added.setdefault(node, []).append(state)
     match = ontobn.match_columns(
         open_model(network),
-        data,
+        data_of(data),
+        id=id,
+        time=time,
         columns={
             node: column or None for node, column in (_split(one, "=", "NODE=COL") for one in columns or ())
         },
@@ -184,6 +255,7 @@ def match_columns(
         for_fit=for_fit,
         slice=slice,
         severity=severities(severity),
+        summary=summary,
         dates=dates,
         decimal=decimal,
     )

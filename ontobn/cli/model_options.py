@@ -1,5 +1,6 @@
 """Arguments and helpers that the commands on models share."""
 
+import io
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -18,7 +19,24 @@ _NOTES_SHOWN = 20
 ModelFile = Annotated[
     Path, Argument(metavar="MODEL", help="A network with tables, in any format, or example:NAME.")
 ]
-DataFile = Annotated[Path, Argument(metavar="DATA", help="A table of cases: CSV, TSV, xlsx or Parquet.")]
+DataFile = Annotated[
+    list[str],
+    Argument(
+        metavar="DATA...",
+        help="Tables of cases (CSV, TSV, xlsx, Parquet) or DICOM plans, to be stacked or joined.",
+    ),
+]
+DataOrDatabase = Annotated[
+    list[str],
+    Argument(
+        metavar="DATA...",
+        help="Tables of cases (CSV, TSV, xlsx, Parquet) or DICOM plans, to be stacked or joined; or a database's URL.",
+    ),
+]
+DatabaseTable = Annotated[str | None, Option("--table", metavar="NAME", help="The database's table or view.")]
+DatabaseQuery = Annotated[
+    str | None, Option("--query", metavar="SQL", help="Or a SELECT that gives the cases.")
+]
 TableOutputs = Annotated[list[Path] | None, outputs_option(".csv .tsv .xlsx .parquet")]
 Targets = Annotated[
     list[str] | None, Option("--target", metavar="X", help="A variable to ask about; repeat for each.")
@@ -47,13 +65,26 @@ Findings = Annotated[
         help="A clinical finding to check against; repeat for each. By default, all other values.",
     ),
 ]
-IdColumn = Annotated[str | None, Option("--id", metavar="COL", help="Copy this column to the output.")]
+IdColumn = Annotated[
+    str | None, Option("--id", metavar="COL", help="Copy this column to the output, and join tables by it.")
+]
+JoinColumn = Annotated[
+    str | None, Option("--id", metavar="COL", help="The column by which tables are joined.")
+]
 NewDataMapping = Annotated[
     Path | None,
     Option(
         "--mapping",
         metavar="FILE.toml",
         help="How this table differs: its columns, blanks, decimals or dates.",
+    ),
+]
+FindRules = Annotated[
+    bool | None,
+    Option(
+        "--rules/--no-rules",
+        help="Keep the products and sums that hold in the data as rules for flag. [default: rules]",
+        show_default=False,
     ),
 ]
 Seed = Annotated[int, Option(metavar="N", min=0, help="Fixes the random numbers.")]
@@ -67,7 +98,15 @@ DateOrder = Annotated[
     Option(
         "--dates",
         metavar="ORDER",
-        help="'day first', 'month first' or 'year first', for dates like 01/02/26.",
+        help="'day first', 'month first' or 'year first', for 01/02/26; 'elapsed' for 08:30 since admission.",
+    ),
+]
+SliceSummary = Annotated[
+    str | None,
+    Option(
+        "--summary",
+        metavar="KIND",
+        help="The value of a slice: lowest, highest, first, last or mean. By default, the most frequent.",
     ),
 ]
 SeverityOrders = Annotated[
@@ -84,6 +123,11 @@ def open_model(path: Path) -> "ontobn.Model":
     model = ontobn.load_network(path)
     show_notes(model.notes)
     return model
+
+
+def data_of(inputs: list[str] | None) -> str | list[str] | None:
+    """One input stands alone, since it may be a database's URL."""
+    return inputs[0] if inputs and len(inputs) == 1 else inputs or None
 
 
 def evidence(pairs: list[str] | None, likelihoods: list[str] | None = None) -> dict[str, Any]:
@@ -129,6 +173,18 @@ def put_table(frame: Any, outputs: list[Path] | None, *, force: bool) -> None:
         from ontobn.translators.tables.frames import frame_content
 
         console.show(frame_content(frame, ".csv").decode().rstrip("\n"))
+
+
+def put_batches(batches: "ontobn.Batches", outputs: list[Path] | None, *, force: bool) -> None:
+    """As `put_table`, a batch at a time."""
+    write(batches, outputs, force=force)
+    for number, frame in enumerate(() if outputs else batches):
+        from ontobn.translators.tables.frames import write_delimited
+
+        write_delimited(frame, ".csv", text := io.BytesIO(), with_header=not number)
+        if text.tell():
+            console.show(text.getvalue().decode().rstrip("\n"))
+    note_all(batches.attrs["notes"])
 
 
 def show_notes(notes: "Sequence[ontobn.Note]") -> None:

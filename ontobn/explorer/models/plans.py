@@ -12,7 +12,6 @@ from ontobn.api.models import Model
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
 from ontobn.explorer.models.parts import (
-    OptionalFile,
     ResultPane,
     field,
     probability_table,
@@ -21,17 +20,26 @@ from ontobn.explorer.models.parts import (
 )
 from ontobn.explorer.models.roles import ColumnRole
 from ontobn.explorer.models.samples import plans_with_slips
-from ontobn.explorer.models.tables import TABLES, table_choice
+from ontobn.explorer.models.tables import CaseFiles, Inputs, header_names, table_choice
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, download, hint, table
-from ontobn.files import MemoryFile
 from ontobn.ontology.listing import joined_names
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.reasoning.wording import counted, listed
 from ontobn.translators.reports.flags import PlanTotals, headline, totals_of
 
 _MOST_ROWS = 1000
-_FLAG_COLUMNS = ("row", "plan", "variable", "value", "probability", "reason", "expected", "against")
+_FLAG_COLUMNS = (
+    "row",
+    "plan",
+    "variable",
+    "value",
+    "probability",
+    "reason",
+    "usual_range",
+    "expected",
+    "against",
+)
 _PLAN_COLUMNS = {"row": "Row", "plan": "Plan", "plan_status": "Status", "not_checked": "No value for"}
 _RATES = {rate / 100: f"{rate}% of plans" for rate in (1, 2, 5, 10, 20)}
 _PLANS = Purpose(False, "With no column, no plan is checked for it.", "An unknown value is flagged.")
@@ -62,7 +70,14 @@ class PlansPanel:
                 )
                 self._given.props("stack-label display-value='All other values'")
                 self._rate = field(ui.select(_RATES, label="False alarms", value=0.05), self._again)
-                self._held_out = OptionalFile(visit, "Calibrate on clean plans", TABLES, self._take_clean)
+                self._held_out = CaseFiles(
+                    visit,
+                    "Calibrate on clean plans",
+                    self._take_clean,
+                    header_names(model),
+                    optional=True,
+                    what="clean plans",
+                )
             self._clean = ColumnPicker(visit, model, _CLEAN_PLANS, "clean plans", self._changed)
         self._run = run_bar(self._check)
         options.bind_visibility_from(self._run)
@@ -70,11 +85,11 @@ class PlansPanel:
         self._outcome.empty(
             "fact_check",
             "Find the unusual values in a file of plans",
-            "Give a table with a row for each plan. You then match its columns to the nodes. "
+            "Give DICOM plans, or a table with a row for each plan. You then match its columns to the nodes. "
             "The synthetic plans have a slip in every tenth row.",
         )
 
-    async def _take(self, file: MemoryFile) -> None:
+    async def _take(self, file: Inputs) -> None:
         self._run.visible = False
         await self._plans.take(file)
 
@@ -82,7 +97,7 @@ class PlansPanel:
         """They most likely come from the same export as the plans."""
         self._changed()
         match = await self._plans.settled()
-        await self._clean.take(self._held_out.path, match.mapping if match else None)
+        await self._clean.take(self._held_out.inputs, match.mapping if match else None)
 
     def _changed(self) -> None:
         self._has_run = False
@@ -103,7 +118,7 @@ class PlansPanel:
 
     async def _check(self) -> None:
         clean, match = await self._clean.settled(), await self._plans.settled()
-        if not match or (self._held_out.path and not clean):
+        if not match or (self._held_out.inputs and not clean):
             return
         self._has_run, plans = True, self._plans.file
         options: dict[str, Any] = {
@@ -145,7 +160,9 @@ class PlansPanel:
         if len(flags) == _MOST_ROWS:
             hint(f"These are the {_MOST_ROWS:,} least probable flags. The CSV file has all.")
         if flags:
-            probability_table(flags, {key: key.title() for key in _FLAG_COLUMNS if key in flags[0]})
+            probability_table(
+                flags, {key: key.replace("_", " ").capitalize() for key in _FLAG_COLUMNS if key in flags[0]}
+            )
         rest = totals.plans - totals.flagged - totals.passed
         ui.label(
             f"Every plan: {totals.flagged:,} flagged, {rest:,} not checked, {totals.passed:,} passed"

@@ -1,22 +1,54 @@
 """How well a model predicts some targets in a table of held-out cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontobn.errors import OntobnError
-from ontobn.probability.checking.evaluation import Prediction, prediction
+from ontobn.probability.checking.classifiers import Features, rival_forecasts
+from ontobn.probability.checking.evaluation import Prediction, prediction, risk_score
+from ontobn.probability.checking.features import features_of, measured
 from ontobn.probability.data.cases import Cases
 from ontobn.probability.inference.codes import BLANK
+from ontobn.probability.inference.contraction import Array
 from ontobn.probability.limits import check_result
 from ontobn.probability.model import BayesianNetwork
 from ontobn.reasoning.wording import counted, listed
 
 
-def prediction_scores(
-    model: BayesianNetwork, cases: Cases, targets: Sequence[str], given: Sequence[str], seed: int
-) -> tuple[dict[str, Prediction], list[str]]:
-    """The scores of each target, from the variables `given` or else from all others; and notes."""
+class Remarks(NamedTuple):
+    """`doubts` are about single values, such as those outside the range that was learnt from."""
+
+    notes: list[str]
+    doubts: list[str]
+
+
+class Forecast(NamedTuple):
+    """For one target: its `states`, and the `spread` (cases, states), `prior` and `outcomes` as for `prediction`.
+
+    `rivals` have spreads for the same cases. Over time, `slices` has the forecasts at the first few.
+    """
+
+    states: Sequence[str]
+    spread: Array
+    prior: Array
+    outcomes: NDArray[np.intp]
+    rivals: Mapping[str, Array] = MappingProxyType({})
+    slices: Mapping[int, "Forecast"] = MappingProxyType({})
+
+
+def forecasts(
+    model: BayesianNetwork,
+    cases: Cases,
+    targets: Sequence[str],
+    given: Sequence[str],
+    learnt: Cases | None = None,
+    seed: int = 0,
+) -> tuple[dict[str, Forecast], Remarks]:
+    """Those of each target, from the variables `given` or else from all others. Rivals see the `learnt`."""
     engine = model.engine
     if lacking := [name for name in (*targets, *given) if name not in cases.columns]:
         raise OntobnError(f"There is no column for {listed(lacking)} in {cases.table.title}.")
@@ -31,17 +63,61 @@ def prediction_scores(
     found = engine.posteriors(evidence, places)
     priors = engine.posteriors(np.full((len(evidence), 1), BLANK), places).marginals
     possible = np.isfinite(found.log_likelihood)
-    notes, scores = [*cases.notes, *cases.doubt_notes()], {}
+    notes, scores = cases.notes, {}
     if not possible.all():
         notes.append(f"Left out as impossible under the model: {counted(int((~possible).sum()), 'case')}.")
     for name, place, spread, prior in zip(targets, places, found.marginals, priors, strict=True):
         kept = possible & (cases.codes[place] != BLANK)
-        if not kept.any():
-            raise OntobnError(f"No case that the model holds possible has a value for {name}.")
         outcomes = cases.codes[place, kept].astype(np.intp)
         if strangers := int((outcomes < 0).sum()):
             notes.append(
                 f"In {counted(strangers, 'case')}, {name} has none of its states, which counts as a miss."
             )
-        scores[name] = prediction(model.by_id[name].states, spread.T[kept], prior[:, 0], outcomes, seed)
-    return scores, notes
+        rivals = {}
+        if learnt:
+            used = [one for one in given or cases.columns if one not in targets]
+            past = Features(_features(model, learnt, used), learnt.codes[place].astype(np.intp))
+            rivals = rival_forecasts(past, _features(model, cases, used)[kept], len(prior), seed)
+        scores[name] = Forecast(model.by_id[name].states, spread.T[kept], prior[:, 0], outcomes, rivals)
+    return scores, Remarks(notes, cases.doubt_notes())
+
+
+def _features(model: BayesianNetwork, cases: Cases, names: Sequence[str]) -> Array:
+    numbers = (measured(cases.binding, name) for name in names)
+    return features_of(cases.binding, names, numbers, cases.codes[[model.engine.index[one] for one in names]])
+
+
+def prediction_scores(folds: Sequence[Mapping[str, Forecast]], seed: int) -> dict[str, Prediction]:
+    """The scores of each target in all folds together."""
+    return {name: _scored(name, [fold[name] for fold in folds], seed) for name in folds[0]}
+
+
+def _scored(name: str, folds: Sequence[Forecast], seed: int) -> Prediction:
+    if not sum(len(fold.outcomes) for fold in folds):
+        raise OntobnError(f"No case that the model holds possible has a value for {name}.")
+    states = list(dict.fromkeys(state for fold in folds for state in fold.states))
+    spread, outcomes = _pooled(states, folds)
+    priors = (fold._replace(spread=np.broadcast_to(fold.prior, fold.spread.shape)) for fold in folds)
+    found = prediction(states, spread, _pooled(states, priors)[0], outcomes, seed)
+    if found.state is None:
+        return found
+    state, rivals, slices = states.index(found.state), {}, {}
+    for rival in folds[0].rivals:
+        if all(rival in fold.rivals for fold in folds):
+            own = _pooled(states, (fold._replace(spread=fold.rivals[rival]) for fold in folds))
+            rivals[rival] = risk_score(*own, state, seed, against=spread)
+    for step in sorted({step for fold in folds for step in fold.slices}):
+        own = _pooled(states, (fold.slices[step] for fold in folds if step in fold.slices))
+        slices[step] = risk_score(*own, state, seed)
+    return found._replace(rivals=rivals, slices=slices if len(slices) > 1 else {})
+
+
+def _pooled(states: Sequence[str], folds: Iterable[Forecast]) -> tuple[Array, NDArray[np.intp]]:
+    """The spread and the outcomes. A state that one fold's model lacks has no chance there."""
+    spreads, outcomes = [], []
+    for fold in folds:
+        places = np.array([states.index(state) for state in fold.states])
+        spreads.append(np.zeros((len(fold.outcomes), len(states))))
+        spreads[-1][:, places] = fold.spread
+        outcomes.append(np.where(fold.outcomes < 0, -1, places[np.maximum(fold.outcomes, 0)]))
+    return np.vstack(spreads), np.concatenate(outcomes)

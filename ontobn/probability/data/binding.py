@@ -38,7 +38,11 @@ class Binding:
         self._network, self._is_training = network, training
         source.expect(mapping.derived)
         source.states = [state for name in network.by_id for state in self.states(name)]
-        self.columns = columns_of(source.headings, known, mapping)
+        self.columns = {
+            name: column
+            for name, column in columns_of(source.headings, known, mapping).items()
+            if column not in source.identifiers or mapping.nodes.get(name, _NO_SETTINGS).column
+        }
         for node in mapping.nodes.values():
             if node.column and not (node.hidden or node.fitted):
                 source.column(node.column)
@@ -49,6 +53,19 @@ class Binding:
         self._nodes = {name_key(alias): name for name in reversed(self.columns) for alias in known[name]}
         self._values: dict[str, Values] = {}
         self._used: set[str] = set()
+        self._own_rows: dict[str, Source] = {}
+        self._clean: set[str] = set()
+
+    def source_of(self, name: str) -> Source:
+        """The rows of a variable's column. In a long table, they may be its measurements, slices or stays."""
+        return self._own_rows.get(name, self.source)
+
+    def give_rows(self, name: str, rows: Source, *, is_clean: bool) -> None:
+        """A column `is_clean` if it was computed from values that were already recoded."""
+        self._own_rows[name] = rows
+        self._values.pop(name, None)
+        if is_clean:
+            self._clean.add(name)
 
     def values(self, name: str) -> Values:
         """Those of a variable's column."""
@@ -59,19 +76,27 @@ class Binding:
     def plain(self, name: str) -> Encoding | None:
         """The encoding of a variable's column, if it needs no cleaning."""
         column, node = self.columns[name], self.mapping.nodes.get(name, _NO_SETTINGS)
-        return plain_encoding(self.source.values(column), column, node, self.mapping, self.states(name))
+        if column in self.source.units:
+            return None
+        return plain_encoding(
+            self.source_of(name).values(column), column, node, self.mapping, self.states(name)
+        )
 
     def values_under(self, name: str, states: Sequence[str]) -> Values:
-        column = self.columns[name]
-        return Values(
-            self.source.values(column),
+        column, node = self.columns[name], self.mapping.nodes.get(name, _NO_SETTINGS)
+        is_clean = name in self._clean
+        values = Values(
+            self.source_of(name).values(column),
             column,
-            self.mapping.nodes.get(name, NodeMapping()),
-            self.mapping,
+            replace(node, recode={}, missing=()) if is_clean else node,
+            DataMapping(decimal=".") if is_clean else self.mapping,
             states=states,
             names=self.known[name][:2],
-            usual=self.source.usual,
+            usual=self.source.usual_in(column),
+            unit=self.source.units.get(column),
         )
+        values.node = node
+        return values
 
     def column_for(self, name: str, expression: Expression) -> str:
         if (column := self._column(name)) is None:
@@ -97,7 +122,7 @@ class Binding:
     @property
     def unused(self) -> list[str]:
         """The table's columns that are neither a variable's nor were prepared."""
-        used = {"", *self._used, *self.columns.values(), *self.mapping.derived}
+        used = {"", *self._used, *self.columns.values(), *self.mapping.derived, *self.source.identifiers}
         return [name for name in self.source.names if name not in used]
 
     def with_near_misses(self, nodes: Sequence[str]) -> list[str]:
@@ -184,8 +209,16 @@ class Binding:
         if owner and codes is None:
             return self.values(owner)
         node = self.mapping.nodes.get(owner or "", NodeMapping(unit=self.mapping.units.get(name)))
-        raw, usual = self.source.values(column), self.source.usual
-        values = Values(raw, column, replace(node, codes=False), self.mapping, names=[name], usual=usual)
+        raw, usual = self.source.values(column), self.source.usual_in(column)
+        values = Values(
+            raw,
+            column,
+            replace(node, codes=False),
+            self.mapping,
+            names=[name],
+            usual=usual,
+            unit=self.source.units.get(column),
+        )
         if not owner and values.unit:
             self.units[name] = values.unit.name
         return values

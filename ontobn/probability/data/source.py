@@ -1,22 +1,47 @@
 """Where cases come from. All cleaning is done on a column's distinct values, so a source only counts and looks up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.probability.data.matching import Headings
 from ontobn.probability.data.omissions import Omissions
+from ontobn.probability.data.sums import Cells
+from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.learning.counting import Tally
-from ontobn.reasoning.wording import counted, listed
+from ontobn.reasoning.wording import listed
 
 Lookup = tuple[str, NDArray[np.signedinteger]] | None
 """A column, and the state of each of its distinct values; None for a hidden variable."""
+
+NumberColumns = Mapping[str, tuple[str, Array]]
+"""By the name that an expression uses: a column, and the number of each of its distinct values."""
+
+
+class ReadyOperands:
+    """Operands that are ready, for expressions that only add, multiply and compare."""
+
+    def __init__(self, operands: Any) -> None:
+        self._operands = operands
+
+    def numbers(self, name: str) -> Any:
+        return self._operands[name]
+
+    def among(self, name: str, texts: Collection[str]) -> Any:
+        raise OntobnError(f"A rule that was found compares {name} with text. Fit the model again.")
+
+    def quotient(self, dividend: Any, divisor: Any) -> Any:
+        return dividend / divisor
+
+    def floor(self, operand: Any) -> Any:
+        return operand // 1
 
 
 class Source(ABC):
@@ -32,6 +57,16 @@ class Source(ABC):
         self.headings = Headings(self.names)
         self.states: Sequence[str] = ()
         """Values that cases are known to have, so that a row with one is not taken for a total."""
+        self.marks: dict[str, str | None] = {}
+        """What stands for `usual` in the columns that came from another file."""
+        self.units: Mapping[str, str] = {}
+        """Those that the file's format fixes for some columns, as a heading would."""
+        self.identifiers: Collection[str] = ()
+        """Columns that name a patient or a plan. They are no variable's, unless a mapping says so."""
+
+    def usual_in(self, name: str) -> str | None:
+        """The decimal mark to expect in a column."""
+        return self.marks.get(name, self.usual)
 
     @abstractmethod
     def fetch(self, names: Iterable[str]) -> None:
@@ -59,6 +94,21 @@ class Source(ABC):
 
     @abstractmethod
     def tally(self, lookups: Sequence[Lookup], families: Sequence[Scope], sizes: Sequence[int]) -> Tally: ...
+
+    @abstractmethod
+    def how_many(
+        self,
+        numbers: NumberColumns,
+        tests: Sequence[Expression],
+        *,
+        different: bool = False,
+        among_first: int | None = None,
+    ) -> list[int]:
+        """The rows for which each comparison is true, or the `different` combinations of the numbers."""
+
+    @abstractmethod
+    def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
+        """The states of all cases, or of about `most` that stand for them, in any order."""
 
     def quotient(self, dividend: Any, divisor: Any) -> Any:
         """Of operands or constants. Over zero it is infinite, but 0 / 0 is unknown."""
@@ -92,10 +142,7 @@ class Source(ABC):
     def cells_in_words(self, name: str, places: Iterable[int], most: int = 5) -> str:
         """Some of the `values`, each with the first row that holds it. A database has only their number."""
         values, counts, places = self.values(name), self.counts(name), list(places)
-        cells = []
-        for place in places[:most]:
-            row, count = self.first_row(name, place), int(counts[place])
-            where = self.omissions.place_of(row) if row else counted(count, "row")
-            more = f" and {count - 1:,} more" if row and count > 1 else ""
-            cells.append(f"'{values[place].strip()}' in {where}{more}")
-        return "; ".join(cells) + (f"; and {len(places) - most:,} more values" if len(places) > most else "")
+        cells = Cells(
+            {values[place]: (self.first_row(name, place), int(counts[place])) for place in places[:most]}
+        )
+        return cells.in_words(self.omissions, most, values=len(places))

@@ -47,12 +47,26 @@ class Cohort(NamedTuple):
         starts = starts_of(lengths)
         return Cohort(self.codes[:, np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)], starts)
 
+    def carry_on(self, variables: Sequence[int]) -> None:
+        """Fill the blanks of some variables with the last value before them in the stay."""
+        for variable in variables:
+            row = self.codes[variable]
+            sources = np.where((row >= 0) | (self.steps == 0), np.arange(len(row)), 0)
+            row[:] = row[np.maximum.accumulate(sources)]
+
     def extended(self, slices: int) -> "Cohort":
         """With blank slices after each patient's last."""
         starts = starts_of(self.lengths + slices)
         codes = np.full((len(self.codes), starts[-1]), BLANK, self.codes.dtype)
         codes[:, self.steps + np.repeat(starts[:-1], self.lengths)] = self.codes
         return Cohort(codes, starts, self.beliefs)
+
+
+def ends_in_stays(codes: Codes, firsts: Places) -> tuple[Codes, Codes]:
+    """Of one variable, the lowest and the highest state in each stay. The highest is negative if there is none."""
+    return np.minimum.reduceat(np.where(codes < 0, codes.max(), codes), firsts), np.maximum.reduceat(
+        codes, firsts
+    )
 
 
 def starts_of(lengths: Places) -> Places:

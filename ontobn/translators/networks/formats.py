@@ -15,8 +15,10 @@ class Feature(StrEnum):
     TABLES = "tables"
     RULES = "rules"
     RANGES = "ranges"
+    PLAN_CHECK = "thresholds of the plan check"
     SLICE_LENGTH = "slice length"
     SEVERITY = "severity"
+    TARGET = "target that it was fitted for"
     MAPPING = "settings for reading data"
     LABELS = "labels"
     IRIS = "IRIs"
@@ -31,12 +33,21 @@ class Feature(StrEnum):
     LEARNT_ARCS = "learnt arcs"
     LATENT_MARKS = "latent marks"
     MARKS = "marks"
+    CONSTANTS = "marks of what is constant over a stay"
     LONE_NODES = "nodes without arcs"
     CITATIONS = "citations"
     FURTHER_FIELDS = "statements' further columns"
 
 
-SETTINGS = (Feature.RULES, Feature.RANGES, Feature.SLICE_LENGTH, Feature.SEVERITY, Feature.MAPPING)
+SETTINGS = (
+    Feature.RULES,
+    Feature.RANGES,
+    Feature.PLAN_CHECK,
+    Feature.SLICE_LENGTH,
+    Feature.SEVERITY,
+    Feature.TARGET,
+    Feature.MAPPING,
+)
 XML_COMMENT = b"<!-- %s -->\n"
 
 
@@ -145,14 +156,9 @@ FORMATS = [
         lacks=(
             *_FITTED,
             *(Feature.LABELS, Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.LEVELS),
-            *(
-                Feature.WEAK_CAUSES,
-                Feature.WEAK_ARCS,
-                Feature.CONNECTING_ARCS,
-                Feature.LEARNT_ARCS,
-                Feature.CITATIONS,
-            ),
-            *(Feature.SIGNS, Feature.FURTHER_FIELDS),
+            *(Feature.WEAK_CAUSES, Feature.WEAK_ARCS, Feature.CONNECTING_ARCS, Feature.LEARNT_ARCS),
+            Feature.CITATIONS,
+            *(Feature.SIGNS, Feature.FURTHER_FIELDS, Feature.CONSTANTS),
         ),
     ),
     NetworkFormat(
@@ -181,6 +187,7 @@ FORMATS = [
             *_FITTED,
             *(Feature.IRIS, Feature.SYNONYMS, Feature.POSITIONS, Feature.MARKS, Feature.LATENT_MARKS),
             *(Feature.HIDDEN_CAUSES, Feature.WEAK_CAUSES, Feature.WEAK_ARCS, Feature.LONE_NODES),
+            Feature.CONSTANTS,
         ),
     ),
     *map(_picture, ("svg", "png", "pdf")),

@@ -18,7 +18,7 @@ from ontobn.cells.values import key
 from ontobn.decoding import decoded
 from ontobn.errors import FileError
 from ontobn.ontology.listing import split_states
-from ontobn.probability.data.mapping import DataMapping, NodeMapping
+from ontobn.probability.data.mapping import SUMMARIES, DataMapping, NodeMapping
 from ontobn.probability.data.units import unit_named
 from ontobn.translators.tables.grid import cell_text
 from ontobn.translators.validation import Constraint, UnknownKeyError, Validator
@@ -83,6 +83,8 @@ _checked = Validator(
             ),
         ],
         (NodeMapping, "severity"): _States,
+        (NodeMapping, "summary"): _one_of(*SUMMARIES),
+        (DataMapping, "summary"): _one_of(*SUMMARIES),
         (NodeMapping, "span"): Annotated[
             _Numbers, Constraint("two numbers", lambda span: len(span) in (0, 2))
         ],
@@ -115,7 +117,7 @@ def mapping_of(values: Mapping[str, Any], name: str | Path, place: str = "") -> 
         raise FileError(name, f"{error.reason} Put {error.key} above the first [table].") from None
     for text in mapping.derived.values():
         Expression(text)
-    for text in filter(None, (mapping.filter, *mapping.rules)):
+    for text in filter(None, (mapping.filter, *mapping.rules, *mapping.found_rules)):
         Expression(text, condition=True)
     return mapping
 
