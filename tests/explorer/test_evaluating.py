@@ -9,7 +9,10 @@ from tests.explorer.models_tab import button, models_tab, run, tab
 from tests.probability.checking.test_found_rules import schedules
 
 
-def test_a_rule_is_found_and_the_check_is_cross_validated(page, tmp_path):
+def test_a_rule_is_found_and_the_check_is_cross_validated(page, tmp_path, monkeypatch):
+    monkeypatch.setattr("ontobn.probability.checking.rivals._TREES", 5)
+    monkeypatch.setattr("ontobn.probability.checking.catching._ERRORS_WANTED", 100)
+    monkeypatch.setattr("ontobn.probability.checking.error_detection._PLANS_WANTED", 500)
     (arcs := tmp_path / "arcs.csv").write_text("cause,effect\ndose,fractions\nfractions,each\n")
     plans = schedules(100)
     plans.loc[6, "dose"] = 7

@@ -13,7 +13,7 @@ from ontobn.api.models import Model
 from ontobn.api.saving import contents_of
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
-from ontobn.explorer.models.parts import ResultPane, chart_image, field, run_bar, show_notes
+from ontobn.explorer.models.parts import ResultPane, RulesBox, chart_image, field, run_bar, show_notes
 from ontobn.explorer.models.reviewing import own_hub
 from ontobn.explorer.models.samples import training_cases
 from ontobn.explorer.models.tables import table_choice
@@ -46,7 +46,7 @@ class EvaluatePanel:
         fields.bind_visibility_from(self._run)
         with self._run.classes("items-center"):
             self._refine = ui.checkbox("Add arcs that the data show missing")
-            self._rules = ui.checkbox("Keep arithmetic as rules", value=True)
+            self._rules = RulesBox(network)
         for box in self._refine, self._rules:
             box.props("dense").on_value_change(self._changed)
         self._outcome = ResultPane(visit)
@@ -88,7 +88,7 @@ class EvaluatePanel:
             "mapping": match.mapping,
             "refine": self._refine.value,
             "hub": own_hub(self._visit, self._network) if self._refine.value else None,
-            "find_rules": self._rules.value,
+            "find_rules": self._rules.option,
         }
         if self._target.value:
             options["targets"] = self._target.value

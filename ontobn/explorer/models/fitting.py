@@ -12,7 +12,7 @@ from ontobn.api.hubs import Hub
 from ontobn.api.models import Model
 from ontobn.explorer.models.columns import ColumnPicker
 from ontobn.explorer.models.node_rows import Purpose
-from ontobn.explorer.models.parts import ResultPane, probability_table, run_bar, show_notes
+from ontobn.explorer.models.parts import ResultPane, RulesBox, probability_table, run_bar, show_notes
 from ontobn.explorer.models.reviewing import offer_review, own_hub
 from ontobn.explorer.models.roles import Timing
 from ontobn.explorer.models.samples import has_tables, training_cases
@@ -53,9 +53,7 @@ class FitPanel:
         with self._run.classes("items-center"):
             self._connect = ui.checkbox("Connect the effects of hidden causes", value=True)
             self._refine = ui.checkbox("Add arcs that the data show missing")
-            self._rules = ui.checkbox(
-                "Keep arithmetic as rules", value=not network.mapping or network.mapping.find_rules
-            )
+            self._rules = RulesBox(network)
         for box in self._connect, self._refine, self._rules:
             box.props("dense").on_value_change(self._changed)
         self._refine.visible = self._rules.visible = not self._timing
@@ -87,7 +85,7 @@ class FitPanel:
         options = self._timing.options() if self._timing else {}
         hub = self._own_hub() if self._refine.value else None
         options = {**options, "connect": self._connect.value, "refine": self._refine.value, "hub": hub}
-        options["find_rules"] = self._rules.value
+        options["find_rules"] = self._rules.option
 
         def fit() -> Model | MissingColumnsError:
             try:

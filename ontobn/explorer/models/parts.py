@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from nicegui import ui
 
+from ontobn.api.models import Model
 from ontobn.explorer.models.wording import in_controls, worded
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import button, empty_state, hint, table, upload
@@ -103,6 +104,17 @@ class OptionalFile:
         self._chip.text, self._chip.visible = path.name if path else "", bool(path)
         self._chip.props["aria-label"] = f"Remove {self._chip.text}"
         await self._changed()
+
+
+class RulesBox(ui.checkbox):
+    def __init__(self, network: Model) -> None:
+        self._at_first = not network.mapping or network.mapping.find_rules
+        super().__init__("Keep arithmetic as rules", value=self._at_first)
+
+    @property
+    def option(self) -> bool | None:
+        """For `find_rules`. Ticked as it was, the box leaves the choice to a mapping file."""
+        return None if self.value and self._at_first else bool(self.value)
 
 
 def chip(text: str, remove: Changed) -> ui.button:

@@ -30,9 +30,9 @@ def catches_rows(found: Catches) -> list[list[str]]:
 
 def catches_remarks(found: Catches) -> Iterator[str]:
     if KINDS["prescription"] in found.kinds:
-        yield f"The prescription is {listed(found.prescription, 10)}."
+        yield f"Taken from another plan: {listed(found.prescription, 10)}."
     if any(KINDS[kind] in found.kinds for kind in FACTORS):
-        yield f"The dose is {found.dose}."
+        yield f"Doubled or raised: {found.dose}."
     if found.rivals:
         yield "Each rival flags as many clean plans, has no rules, and takes its best setting for each kind."
     else:

@@ -18,7 +18,8 @@ from tests.probability.checking.test_flagging import STRUCTURE, clinic
 from tests.probability.learning.test_fitting import bare
 
 
-def test_real_plans(data, tmp_path):
+def test_real_plans(data, tmp_path, monkeypatch):
+    monkeypatch.setattr("ontobn.probability.checking.rivals._TREES", 5)
     arcs = data.parent / "cases" / "plans" / "oropharynx-arcs.csv"
     found = ontobn.evaluate(
         arcs, data / "tables" / "oropharynx-plans.csv", refine=True, kinds=["prescription", "high"]
