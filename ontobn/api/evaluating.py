@@ -131,7 +131,12 @@ def evaluate(
     check = _Check(
         errors, chosen, rate, moved, resolved(network.aliases, dose or ()), threshold, false_alarms, held_out
     )
-    fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
+    fitting: dict[str, Any] = {
+        "prior": prior,
+        "prior_cases": prior_cases,
+        "hidden": hidden or (),
+        "connect": connect,
+    }
     fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
     asked, findings = resolved(network.aliases, targets), resolved(network.aliases, given)
     if seed < 0:
@@ -216,7 +221,7 @@ def _detections(
             limits = calibration.thresholds
             if planting:
                 trials.append(planted_trials(plans, limits, planting, prescription, number))
-                past = fold.learnt and read_cases(fold.model, fold.learnt, strict=True)
+                past = read_cases(fold.model, fold.learnt, strict=True) if fold.learnt else None
                 verdicts.append(
                     one_error_each(plans, limits, past, prescription, check.kinds, table.rows, (seed, number))
                 )

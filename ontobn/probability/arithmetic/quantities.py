@@ -97,7 +97,7 @@ def _quantity(binding: Binding, name: str) -> Quantity | None:
 
 def _quantiles(levels: Array, weights: Array, shares: list[float]) -> Array:
     places = np.searchsorted(weights.cumsum(), np.array(shares) * weights.sum())
-    return levels[np.minimum(places, len(levels) - 1)]
+    return np.asarray(levels[np.minimum(places, len(levels) - 1)])
 
 
 def _step(levels: Array, size: float) -> float:

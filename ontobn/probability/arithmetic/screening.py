@@ -17,6 +17,7 @@ _ROWS_SEEN = 2048
 _CELLS_AT_ONCE = 1 << 17
 _MOST_CELLS = 1 << 22
 _FULL = 0.98
+_FEWEST_CENTIGRAYS = 100
 _LEAST_TERM = 0.01
 """A term that is a smaller share of a sum hides in its rounding."""
 Triples = NDArray[np.intp]
@@ -62,13 +63,15 @@ def _in_range(columns: Sequence[Quantity], form: Form) -> Triples:
     both = full[first] & full[second]
     sizes = np.array([one.size for one in columns])
     smaller = np.inf if form.is_product else np.minimum(form.left * sizes[first], form.right * sizes[second])
+    centigrays = [sizes[term] for term, factor in ((first, form.left), (second, form.right)) if factor < 1]
+    is_sensible = form.is_product or np.all(np.array(centigrays) >= _FEWEST_CENTIGRAYS, axis=0)
     triples = [np.zeros((3, 0), np.intp)]
     for place, result in enumerate(columns):
-        if not result.is_code:
+        if not result.is_code and (max(form.left, form.right) <= 1 or result.size >= 3 * _FEWEST_CENTIGRAYS):
             least, _, median, _, most = result.quantiles
             slack = 0.1 * result.size
             fits = (ends[:, 0] <= most + slack) & (ends[:, 4] >= least - slack)
-            fits &= smaller >= _LEAST_TERM * result.size
+            fits &= is_sensible & (smaller >= _LEAST_TERM * result.size)
             if full[place]:
                 fits &= ~both | ((ends[:, 1] <= median + slack) & (ends[:, 3] >= median - slack))
             pairs = np.flatnonzero(fits & (first != place) & (second != place))

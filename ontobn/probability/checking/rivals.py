@@ -46,7 +46,7 @@ def rival_scores(
     features = [_feature(name, past, rows, tables, name in prescription) for name in tables[0].columns]
     scopes = {"all values": features, "the prescription": [one for one in features if one.is_prescribed]}
     scopes = {words: own for words, own in scopes.items() if own}
-    found = {}
+    found: dict[tuple[str, str], Array] = {}
     for words, own in scopes.items():
         for rival, settings in (
             ("frequency", _frequency(own, len(rows))),

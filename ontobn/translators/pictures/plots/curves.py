@@ -30,7 +30,8 @@ def metrics_chart(card: Metrics, suffix: str) -> bytes:
 
 def _with_catches(card: Metrics, figure: Figure) -> None:
     assert card.caught
-    above, below = figure.subfigures(2, height_ratios=(4.2, 5))
+    grid = figure.add_gridspec(2, 1, height_ratios=(4.2, 5))
+    above, below = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     draw_catches(above.subplots(), card.caught)
     values, plans = below.subplots(1, 2)
     _detection(values, "Values", card.cells)
