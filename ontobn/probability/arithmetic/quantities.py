@@ -52,7 +52,7 @@ class Quantity(NamedTuple):
 
 
 def quantities(binding: Binding, variables: list[str]) -> list[Quantity]:
-    """Those of the variables that hold numbers, and not always the same."""
+    """Those of the variables that hold numbers, neither always the same nor only 0 and 1."""
     source = binding.source
     numeric = [
         name
@@ -76,6 +76,8 @@ def _quantity(binding: Binding, name: str) -> Quantity | None:
     held = held[np.argsort(numbers[held])]
     levels, weights = numbers[held], counts[held]
     if not len(held) or levels[0] == levels[-1] or weights.sum() < _NUMERIC_SHARE * (weights.sum() + words):
+        return None
+    if np.isin(levels, (0, 1)).all():
         return None
     low, *quantiles, high = _quantiles(levels, weights, [0.01, 0, TAIL, 0.5, 1 - TAIL, 1, 0.99])
     sized = np.flatnonzero(levels)[np.argsort(np.abs(levels[levels != 0]))]

@@ -17,6 +17,7 @@ _ROWS_SEEN = 2048
 _CELLS_AT_ONCE = 1 << 17
 _MOST_CELLS = 1 << 22
 _FULL = 0.98
+_MOST_MISMATCH = 0.3
 _FEWEST_CENTIGRAYS = 100
 _LEAST_TERM = 0.01
 """A term that is a smaller share of a sum hides in its rounding."""
@@ -32,6 +33,7 @@ def screened(source: Source, columns: Sequence[Quantity]) -> tuple[list[Equation
         triples = _in_range(columns, form)
         if sample is None:
             scores = _mismatch(columns, form, triples)
+            triples, scores = triples[:, scores < _MOST_MISMATCH], scores[scores < _MOST_MISMATCH]
             scores -= (is_named[triples].sum(axis=0) >= 2) & (scores < 0.05)
         else:
             triples, scores = _probed(sample, columns, form, triples)
