@@ -155,7 +155,7 @@ class Database(Source):
         )
         rows = rows.distinct() if different else rows
         operands = ReadyOperands({name: rows[key] for name, key in zip(numbers, plain, strict=True)})
-        counts = {f"n{at}": rows.count(where=test.evaluate(operands)) for at, test in enumerate(tests)}
+        counts = {f"n{at or ''}": rows.count(where=test.evaluate(operands)) for at, test in enumerate(tests)}
         return [int(column[0].as_py() or 0) for column in self._run(rows.aggregate(**counts)).columns]
 
     def sample(self, lookups: Sequence[Lookup], most: int) -> Codes:
