@@ -131,7 +131,12 @@ def evaluate(
     check = _Check(
         errors, chosen, rate, moved, resolved(network.aliases, dose or ()), threshold, false_alarms, held_out
     )
-    fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
+    fitting: dict[str, Any] = {
+        "prior": prior,
+        "prior_cases": prior_cases,
+        "hidden": hidden or (),
+        "connect": connect,
+    }
     fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
     asked, findings = resolved(network.aliases, targets), resolved(network.aliases, given)
     if seed < 0:
@@ -156,7 +161,7 @@ def evaluate(
         return _detections(whole, None, check, findings, mapping, seed)
 
     folds = FOLDS if folds is None else folds
-    cohort = read_cohort(network, data, mapping)
+    cohort = read_cohort(network, data, mapping, keeps_blank_rows=errors is not None)
     parts = fitted_folds(network, cohort.table, folds, seed, {**fitting, "mapping": mapping})
     if asked:
         found = _predictions(parts, asked, findings, None, seed)
@@ -208,7 +213,7 @@ def _detections(
                 plans, _kept(fold, check.prescription), _kept(fold, check.dose), check.kinds
             )
         else:
-            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total)
+            known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total, table.places)
         options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out)
         with calibrating(
             plans, options, partial(_seconds, plans, planting, check.kinds, table.rows)
@@ -216,7 +221,7 @@ def _detections(
             limits = calibration.thresholds
             if planting:
                 trials.append(planted_trials(plans, limits, planting, prescription, number))
-                past = fold.learnt and read_cases(fold.model, fold.learnt, strict=True)
+                past = read_cases(fold.model, fold.learnt, strict=True) if fold.learnt else None
                 verdicts.append(
                     one_error_each(plans, limits, past, prescription, check.kinds, table.rows, (seed, number))
                 )

@@ -160,8 +160,9 @@ def test_an_ibis_table_with_only_counts_travelling(folder, duck, monkeypatch, tm
     monkeypatch.setattr(database.Database, "_run", lambda self, one: queries.append(one) or run(self, one))
     table = ibis.duckdb.connect().read_parquet(folder / "plans.parquet")
     assert_same(ontobn.fit(arcs, table, **options), ontobn.fit(arcs, folder / "plans.csv", **options))
-    assert len(queries) <= 3
-    assert all("n" in one.columns and len(ibis.to_sql(one)) < 8000 for one in queries)
+    *counts, sample = queries  # The last tells up to 150 levels of each number apart, for the plan check.
+    assert len(counts) <= 4 and all("n" in one.columns for one in queries)
+    assert all(len(ibis.to_sql(one)) < 8000 for one in counts) and len(ibis.to_sql(sample)) < 25_000
 
 
 @pytest.mark.parametrize("name", ["duck", "postgres"])
