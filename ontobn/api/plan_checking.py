@@ -12,7 +12,7 @@ from ontobn.api.cases import (
     open_network,
     read_cases,
 )
-from ontobn.cells.expressions import Expression
+from ontobn.cells.expressions import Expression, ExpressionError
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.checking.calibration import ThresholdOptions
@@ -103,5 +103,8 @@ def _threshold_options(
             raise OntobnError(Message(Setting("held_out_mapping"), " goes with ", Setting("held_out"), "."))
         return ThresholdOptions(threshold, false_alarms)
     settings = plans.cases.binding.mapping if mapping is None else mapping_for(plans.model, mapping)
-    clean = read_cases(plans.model, held_out, mapping=settings, rules=plans.rules, strict=True)
+    try:
+        clean = read_cases(plans.model, held_out, mapping=settings, rules=plans.rules, strict=True)
+    except ExpressionError:  # They need not have the columns that only rules use.
+        clean = read_cases(plans.model, held_out, mapping=settings, strict=True)
     return ThresholdOptions(threshold, false_alarms, clean)

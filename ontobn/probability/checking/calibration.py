@@ -128,10 +128,11 @@ def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> _Pending:
         codes=codes, columns={name: held_out.columns[name] for name in plans.cases.columns}
     )
     notes = [f"In the held-out plans: {note}" for note in held_out.binding.notes()]
+    rules = [rule for rule in plans.rules if all(map(held_out.binding.is_prepared, rule.names))]
 
     def run() -> Calibration:
         units = Thresholds(np.ones(len(checker.checked)), 1.0, for_ratios=True)
-        suspicion = flags_of(plans._replace(cases=cases), units).suspicion[is_plan]
+        suspicion = flags_of(plans._replace(cases=cases, rules=rules), units).suspicion[is_plan]
         lowest = np.where(suspicion < CERTAIN, 1 / suspicion, 0)
         return _from_clean(plans, clean_scores(lowest), rate, Basis.HELD_OUT)._replace(notes=notes)
 

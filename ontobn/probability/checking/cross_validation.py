@@ -27,7 +27,7 @@ from ontobn.probability.inference.codes import BLANK, UNSEEN, Codes, distinct
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.learning.counting import observed_counts
-from ontobn.probability.learning.smoothing import Counts
+from ontobn.probability.learning.smoothing import Counts, summed
 from ontobn.probability.model import BayesianNetwork
 from ontobn.runtime import stage
 
@@ -76,9 +76,7 @@ def _check(
     if (count := _affordable(checker, codes)) < _FEWEST_PLANS:
         return None
     totals = {
-        at: np.bincount(one[1].astype(np.intp) - BLANK, binding.source.counts(one[0]), engine.sizes[at] + 1)[
-            1:
-        ]
+        at: summed(one[1].astype(np.intp) - BLANK, binding.source.counts(one[0]), engine.sizes[at] + 1)[1:]
         for at, one in enumerate(lookups)
         if one
     }

@@ -84,12 +84,12 @@ def _are_multiples(amounts: Array, grain: float) -> bool:
 def _step(different: Array) -> float:
     """Three digits or fewer, not counting those that all numbers share, as years do."""
     shared = max(0, int(np.log10(np.abs(different).max() / np.ptp(different))))
-    steps = [step / 10**shared for step in _STEPS]
+    steps = [step / 10.0**shared for step in _STEPS]
     return next((one for one in steps if len(np.unique(snapped(different, one))) <= _MOST_LEVELS), steps[-1])
 
 
 def _widths(usual: UsualNumbers) -> list[float]:
-    deviation = max(np.sqrt(np.cov(Numbers(usual).places, fweights=usual.counts)), 1e-6)
+    deviation = max(float(np.cov(Numbers(usual).places, fweights=usual.counts)) ** 0.5, 1e-6)
     return [float(f"{share * deviation:.2g}") for share in _WIDTHS]
 
 
@@ -148,13 +148,13 @@ def with_neighbours(
             break
         score, width, name, weight, rows, below = best
         size *= others[name][1] + 1
-        cells, cases = np.unique(rows * len(levels) + own, return_counts=True)
+        cells, copies = np.unique(rows * len(levels) + own, return_counts=True)
         usual = replace(
             usual,
             width=width,
             by=(*usual.by, name),
             weights=(*usual.weights, weight),
             cells=tuple(cells.tolist()),
-            cases=tuple(cases.tolist()),
+            cases=tuple(copies.tolist()),
         )
     return usual

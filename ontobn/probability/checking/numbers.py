@@ -150,10 +150,12 @@ class Numbers:
     def _middle(self, weights: Array) -> Array:
         running = weights.cumsum(axis=1)
         ends = [(running > share * running[:, -1:]).argmax(axis=1) for share in (_TAIL, 1 - _TAIL)]
-        return self.levels[np.column_stack(ends)]
+        found: Array = self.levels[np.column_stack(ends)]
+        return found
 
     def _distances(self, amounts: Array) -> Array:
-        return np.arcsinh(amounts[:, None] / self._small) - self.places
+        found: Array = np.arcsinh(amounts[:, None] / self._small) - self.places
+        return found
 
     def _digit(self, amounts: Array) -> Array:
         """The distance between two numbers that count as different."""

@@ -94,6 +94,10 @@ class Binding:
         for name in filter(wanted.__contains__, order):
             self.source.derive(name, derived[name].evaluate(self))
 
+    def is_prepared(self, name: str) -> bool:
+        """Whether an expression can use this name."""
+        return self._column(name) in self._used
+
     @property
     def unused(self) -> list[str]:
         """The table's columns that are neither a variable's nor were prepared."""

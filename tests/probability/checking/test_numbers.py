@@ -155,6 +155,11 @@ def test_rules_and_new_names_count_as_false_alarms():
     model = ontobn.fit(STRUCTURE, cohort(1000, 0), mapping={"rules": ["weight > 0"]})
     assert 30 <= model.mapping.check.clean.certain < 35
     assert flagged(model, cohort(3000, 1)).mean() == pytest.approx(0.05, abs=0.012)
+    today, clean = cohort(1000, 1), cohort(1000, 2)
+    assert (
+        flagged(model, today, held_out=clean).mean()
+        < flagged(model, today, held_out=clean.drop(columns="weight")).mean()
+    )
 
 
 @pytest.mark.parametrize("blanks", [0, 0.1])
