@@ -16,7 +16,7 @@ from ontobn.api.cases import (
     open_network,
     read_cases,
 )
-from ontobn.cells.expressions import Expression
+from ontobn.cells.expressions import Expression, ExpressionError
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.checking.calibration import ThresholdOptions
@@ -122,12 +122,10 @@ def _threshold_options(
             raise OntobnError(Message(Setting("held_out_mapping"), " goes with ", Setting("held_out"), "."))
         return ThresholdOptions(threshold, false_alarms)
     settings = plans.cases.binding.mapping if mapping is None else mapping_for(plans.model, mapping)
-    clean = read_cases(
-        plans.model,
-        held_out,
-        mapping=settings,
-        id=id if len(inputs_of(held_out)) > 1 else None,
-        rules=plans.rules,
-        strict=True,
-    )
+    joined_by = id if len(inputs_of(held_out)) > 1 else None
+    read = partial(read_cases, plans.model, held_out, mapping=settings, id=joined_by, strict=True)
+    try:
+        clean = read(rules=plans.rules)
+    except ExpressionError:  # They need not have the columns that only rules use.
+        clean = read()
     return ThresholdOptions(threshold, false_alarms, clean)
