@@ -27,12 +27,15 @@ def _rows_for(folder: Path, *, delimited: bool) -> Iterator[Row]:
         content, uid = originals[number % len(originals)]
         file.write_bytes(content.replace(uid, uid[:-4] + b"%d" % (1000 + number)))
     assert len(ontobn.cases(folder)) == len(files)
-    ours = _cpu(lambda: ontobn.cases(folder))
+    # In turns, so that both meet the same load on the machine.
+    turns = [
+        (_cpu(lambda: ontobn.cases(folder)), _cpu(lambda: all(map(pydicom.dcmread, files))))
+        for _ in range(2 if delimited else 15)
+    ]
+    ours, alone = map(min, zip(*turns, strict=True))
     job = f"{len(files):,} plans{', with no lengths stated' if delimited else ''}"
-    yield Row(job, ours, "dcmread and the same values", _cpu(lambda: list(map(_values, files)), 1), 2)
-    yield Row(
-        job, ours, "dcmread alone", _cpu(lambda: all(map(pydicom.dcmread, files)), 1 if delimited else 7), 2
-    )
+    yield Row(job, ours, "dcmread and the same values", _cpu(lambda: list(map(_values, files))), 2)
+    yield Row(job, ours, "dcmread alone", alone, 2)
 
 
 def _stored(file: Path, *, delimited: bool) -> tuple[bytes, bytes]:
@@ -72,10 +75,7 @@ def _values(file: Path) -> list[Any]:
     return found
 
 
-def _cpu(function: Callable[[], object], repeats: int = 7) -> Cost:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        function()
-        times.append(time.process_time() - start)
-    return Cost(min(times))
+def _cpu(function: Callable[[], object]) -> Cost:
+    start = time.process_time()
+    function()
+    return Cost(time.process_time() - start)

@@ -65,7 +65,7 @@ JOBS = {
         lambda: ontobn.match_columns("hub.csv", "cases.csv", columns={"A": "Plan"}),
     ),
     "sample": Job("sample @model.json -n 5 -o", "--seed 1 -n 9", TABLES, lambda: ontobn.sample("model.json", 3)),
-    "cases": Job("cases @cases.csv -o", "@joined.csv", TABLES, lambda: ontobn.cases("stays.csv")),
+    "cases": Job("cases @joined.csv -o", "@cases.csv", TABLES, lambda: ontobn.cases("stays.csv")),
     "predict": Job(
         "predict @model.json @cases.csv --target A --id Plan -o", "--target B", TABLES,
         lambda: ontobn.predict("model.json", "cases.csv", "C", id="Plan"),
