@@ -120,7 +120,7 @@ class Series(Table):
     def notes(self) -> list[str]:
         if not len(rows := self._rows[""]):
             return []
-        what, first = f"Left out, with no {self._pair[0]}", self.place_of(rows[0])
+        what, first = f"Left out, with no {self._pair[0]}", self.place_of(int(rows[0]))
         return [
             Summed(
                 what,

@@ -201,5 +201,6 @@ def _first(table: Table, name: str, faulty: Any) -> tuple[int, str]:
     """The first row, from 1, that has one of the faulty values; and that value."""
     column = table.columns[name]
     rows = column.through(np.array(faulty, np.int8))
-    place = column.codes[rows.argmax()] if rows.any() else np.argmax(faulty)  # It may be in another batch.
+    # It may be in another batch.
+    place = int(column.codes[rows.argmax()] if rows.any() else np.argmax(faulty))
     return table.first_row(name, place), column.values[place]

@@ -253,8 +253,8 @@ def test_a_hub_keeps_its_constants_through_sheets_edits_merges_and_skeletons(tmp
     assert constants(hub) == {"Age", "Frail"}
     assert "Frail, constant: no to yes" in str(ontobn.diff(old, hub))
     ontobn.save(ontobn.load(hub), tmp_path / "again.xlsx")
-    ontobn.save(ontobn.merge([old, hub]), tmp_path / "merged.obo")
-    assert constants(tmp_path / "again.xlsx") == constants(tmp_path / "merged.obo") == {"Age", "Frail"}
+    ontobn.save(ontobn.merge([old, hub]), tmp_path / "merged.owl")
+    assert constants(tmp_path / "again.xlsx") == constants(tmp_path / "merged.owl") == {"Age", "Frail"}
 
     extracted = ontobn.load(hub).extract(["Age", "Frail", "Ill"])
     assert "Age (constant)" in extracted._repr_svg_()
