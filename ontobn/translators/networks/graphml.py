@@ -21,7 +21,6 @@ _AS_JSON = (
     "synonyms",
     "marks",
     "selected",
-    "constant",
     "level",
     "connecting",
     "learnt",
@@ -73,7 +72,7 @@ def _values(element: Element, keys: Mapping[str, str], file: str | Path) -> dict
         key = keys.get(item.attributes.get("key", ""))
         if key in ("label", "iri", "sign"):
             values[key] = item.text
-        elif key == "deduced":
+        elif key in ("deduced", "constant"):
             values[key] = item.text.lower() == "true"
         # Another program's `support` may be a number or a word.
         elif key in _AS_JSON or (key == "support" and item.text.startswith(("[{", "[]"))):

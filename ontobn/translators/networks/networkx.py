@@ -206,7 +206,10 @@ def structure_of_graph(
 ) -> tuple[Structure, list[Note]]:
     """The skeleton with these attributes. A hidden cause loses those of its effects that are no longer nodes."""
     whole = _of_graph(graph, file)
-    saved_nodes = tuple(_of_node({**values, "id": name}, file, f"node {name}: ") for name, values in nodes)
+    saved_nodes = tuple(
+        _of_node({**values, "id": name, "constant": values.get("constant") is True}, file, f"node {name}: ")
+        for name, values in nodes
+    )
     notes: list[Note] = []
     arcs = _saved_arcs(edges, file, notes)
     names = {node.id for node in saved_nodes}
