@@ -263,6 +263,7 @@ def test_a_hub_keeps_its_constants_through_sheets_edits_merges_and_skeletons(tmp
         found = ontobn.load_network(path)
         assert {node.id for node in found.folded.nodes if node.constant} == {"Age", "Frail"}
         assert (found.by_id["Frail_0"].parents, found.by_id["Frail_t"].parents) == (("Age_0",), ("Frail_0",))
+    assert ontobn.load_network(extracted.to_networkx()).folded.by_id["Frail"].constant
     with pytest.warns(UserWarning, match="what is constant over a stay"):
         ontobn.save(extracted, tmp_path / "arcs.csv")
     ontobn.add_concept(hub, "Frail", constant=False)

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ontobn.probability.from_structure import constants_of, unrolled, with_constants
+from ontobn.probability.from_structure import unrolled
 from ontobn.probability.network import Network
 from ontobn.reasoning.structure import Structure
 from ontobn.translators.networks.common.declarations import DeclaredNode, checked
+from ontobn.translators.networks.common.two_slices import still_constant
 from ontobn.translators.networks.notes import Note, ParsedNetwork
 
 
@@ -35,4 +36,5 @@ def parsed_structure(
         replace(variable, label=node.label, iri=node.iri or None, position=positions.get(node.id))
         for node, variable in zip(flat.nodes, checked(declarations, file)[0], strict=True)
     )
-    return ParsedNetwork(Network(with_constants(variables, constants_of(structure))), tuple(notes), structure)
+    network = still_constant(Network(variables), (node.id for node in flat.nodes if node.constant))
+    return ParsedNetwork(network, tuple(notes), structure)
