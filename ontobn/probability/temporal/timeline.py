@@ -69,7 +69,8 @@ class Slicing:
     def slice_rows(self) -> Places:
         """A row of each slice that has one."""
         columns, rows = np.unique(self.columns, return_index=True)
-        return rows[int(columns[0] < 0) :]
+        timed: Places = rows[columns >= 0]
+        return timed
 
     @cached_property
     def stay_rows(self) -> Places:
