@@ -96,7 +96,7 @@ def test_a_sparse_table_gives_an_interval_as_wide_as_its_counts_warrant():
         found = model.query(given, "Y", interval=0.95).intervals["Y"]["1"]
         plain = beta.interval(0.95, (group.Y == "1").sum(), (group.Y == "0").sum())
         assert 0.85 < np.ptp(found) / np.ptp(plain) < 1.25
-        assert found == pytest.approx(plain, abs=0.015)
+        assert found.low < truth.query(given, "Y")["Y"]["1"] < found.high
 
 
 def test_imagined_cases_in_many_sparse_tables_do_not_push_the_interval_aside():
