@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.learning.smoothing import Counts, Estimate, Factors, normalised, ranked, summed
+from ontobn.probability.learning.smoothing import Counts, Estimate, Factors, ranked, summed
 
 _SLACK, _GROWTH = 0.25, 0.75
 """The cases for one degree of freedom, and the power by which they grow with more."""
@@ -32,24 +32,26 @@ def with_main_effects(estimate: Estimate, shape: tuple[int, ...]) -> Estimate:
     if not estimate.levels or not len(estimate.seen.cells):
         return estimate
     width = shape[-1]
-    held, wanted, leaning = _left_to_leaning(estimate, width)
+    held, leaning, wanted = _left_to_leaning(estimate, width)
     if leaning.sum() < _SLACK:
         return estimate
     states = np.unravel_index(held, (*shape[:-1], 1))
-    below = estimate.below(shape)
-    rows = below[tuple(at % size for at, size in zip(states, below.shape[:-1], strict=False))].reshape(
-        -1, width
-    )
-    margins = [_Margin(None, states[-1], 1, wanted)]
-    margins += [_Margin(axis, states[axis], size, wanted) for axis, size in enumerate(shape[:-1])]
-    for factors in estimate.factors:
-        margin = margins[0 if factors.axis is None else factors.axis + 1]
-        margin.factors[factors.cells] = factors.values
-        rows *= margin.factors[margin.cells]
-    expected, steps, unmoved = leaning * normalised(rows), 0, 0
+    below, last = estimate.below(shape), estimate.levels[-1].axis
+    rows = below[tuple(0 if axis == last else at for axis, at in enumerate(states[:-1]))].reshape(-1, width)
+    rows = rows if len(rows) == len(held) else rows.repeat(len(held), axis=0)
+    margins = [_Margin(axis, states[axis], size, width, wanted) for axis, size in enumerate(shape[:-1])]
+    if 2 not in shape[:-1]:  # Else a parent's counts hold the overall ones as tightly.
+        margins.insert(0, _Margin(None, states[-1], 1, width, wanted))
+    earlier = {factors.axis: factors for factors in estimate.factors}
+    for margin in margins:
+        if factors := earlier.get(margin.axis):
+            margin.factors[factors.cells] = factors.values
+            rows *= margin.factors[margin.cells]
+    rows *= leaning / rows.sum(axis=1, keepdims=True)
+    steps = unmoved = 0
     for margin in margins * _MOST_SWEEPS:
-        if margin.rake(expected):
-            expected *= leaning / expected.sum(axis=1, keepdims=True)
+        if margin.rake(rows):
+            rows *= leaning / rows.sum(axis=1, keepdims=True)
             steps, unmoved = steps + 1, 0
         elif (unmoved := unmoved + 1) == len(margins):
             break
@@ -58,52 +60,42 @@ def with_main_effects(estimate: Estimate, shape: tuple[int, ...]) -> Estimate:
     return replace(estimate, factors=tuple(one for one in map(_Margin.listed, margins) if len(one.cells)))
 
 
-def _left_to_leaning(estimate: Estimate, width: int) -> tuple[NDArray[np.intp], Array, Array]:
-    """The rows with cases; the cases in their cells that their own share does not account for; and the sum in each."""
-    seen, inferred = estimate.seen, estimate.inferred
-    held = ranked(np.concatenate([seen.cells, inferred.cells]) // width)[0]
-
-    def dense(part: Counts) -> Array:
-        rows = np.zeros((len(held), width))
-        rows[held.searchsorted(part.cells // width), part.cells % width] = part.counts
-        return rows
-
-    own = dense(seen)
-    counts = own + dense(inferred) if len(inferred.cells) else own.copy()
-    wanted = counts - own
-    leaning = estimate.levels[-1].split(own)
-    own += wanted
-    cases = counts.sum(axis=1, keepdims=True)
-    share = cases / (cases + estimate.levels[-1].weight)
-    return held, counts - share * own, share * leaning
+def _left_to_leaning(estimate: Estimate, width: int) -> tuple[NDArray[np.intp], Array, Counts]:
+    """The rows with cases, and the cases that their own counts do not account for: in each row, and in each cell."""
+    seen, level = estimate.seen, estimate.levels[-1]
+    cells, counts = seen.plus(estimate.inferred)
+    held, places = ranked(cells // width)
+    share = level.weight / (summed(places, counts) + level.weight)
+    left = counts * share[places]
+    at = cells.searchsorted(seen.cells)
+    left[at] += level.discount * (1 - share[places[at]])
+    return held, summed(places, left)[:, None], Counts(places * width + cells % width, left)
 
 
 class _Margin:
     """The node's states by those of one parent, or by themselves."""
 
-    def __init__(self, axis: int | None, states: NDArray[np.intp], size: int, wanted: Array) -> None:
-        width = wanted.shape[1]
-        self.cells = states[:, None] * width + np.arange(width)
+    def __init__(
+        self, axis: int | None, states: NDArray[np.intp], size: int, width: int, wanted: Counts
+    ) -> None:
+        self.axis = axis
+        self.cells = (states * width)[:, None] + np.arange(width)
         self.factors = np.ones(size * width)
-        self._axis = axis
         self._slack = _SLACK * (max(size - 1, 1) * max(width - 1, 1)) ** _GROWTH
-        counted = self._sums(wanted)
+        counted = summed(self.cells.ravel()[wanted.cells], wanted.counts, size * width)
         self._least, self._most = counted - self._slack, counted + self._slack
-
-    def _sums(self, rows: Array) -> Array:
-        return summed(self.cells.ravel(), rows.ravel(), len(self.factors))
 
     def rake(self, expected: Array) -> bool:
         """Scales the cases `expected` by factors as near to 1 as the slack allows. Tells whether any changed."""
-        now = self._sums(expected) + _TINY
+        now = summed(self.cells.ravel(), expected.ravel(), len(self.factors)) + _TINY
         aim = np.minimum(np.maximum(now / self.factors, self._least), self._most)
         if np.abs(aim - now).max() < _SETTLED * self._slack:
             return False
-        factors = (self.factors * aim / now).clip(1 / FURTHEST, FURTHEST)
+        factors = np.minimum(np.maximum(self.factors * aim / now, 1 / FURTHEST), FURTHEST)
         expected *= (factors / self.factors)[self.cells]
         self.factors = factors
         return True
 
     def listed(self) -> Factors:
         (cells,) = (np.abs(self.factors - 1) > 1e-9).nonzero()
-        return Factors(self._axis, cells, self.factors[cells])
+        return Factors(self.axis, cells, self.factors[cells])

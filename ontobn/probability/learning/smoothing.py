@@ -13,7 +13,7 @@ row. So in a sparse table the lower levels may count each cell for less than its
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from math import exp, prod
+from math import exp, log, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,8 @@ _EVEN_SHARES = (0.0, 0.1, 0.3)
 """With more, a rare row is too near uniform to tell a wrong value by."""
 _DOUBT = 0.5
 """A weight below 1 makes a few cases nearly certain, so it has the prior probability weight ** _DOUBT."""
+_COMMON = 5
+"""A node with no parents, and so many cases of each state, has nothing to choose: it gets Jeffreys' prior."""
 _CELLS_SCORED = 4000
 _SMALL_KEYS = 4096
 _IMPOSSIBLE = 1e-12
@@ -81,12 +83,12 @@ class Level(NamedTuple):
     power: float = 1.0
     even: float = 0.0
 
-    def split(self, counts: Array) -> Array:
-        """Takes the discount from the rows of `counts`. Gives the cases that the level below counts for in each."""
+    def leant(self, counts: Array, below: Array) -> Array:
+        """The `counts`, changed in place, less the discount and with the level below."""
         occupied = counts > 0
         counts -= self.discount * occupied
-        leaning: Array = self.weight + self.discount * occupied.sum(axis=-1, keepdims=True)
-        return leaning
+        counts += (self.weight + self.discount * occupied.sum(axis=-1, keepdims=True)) * below
+        return counts
 
 
 class Factors(NamedTuple):
@@ -132,9 +134,7 @@ class Estimate:
         below = self.below(shape)
         for factors in self.factors:
             below = below * factors.dense(shape)
-        leaning = self.levels[-1].split(seen)
-        seen += leaning * (normalised(below) if self.factors else below)
-        return seen
+        return self.levels[-1].leant(seen, normalised(below) if self.factors else below)
 
     def below(self, shape: tuple[int, ...]) -> Array:
         """The rows that the last level leans on, before any factors. Its own parent's axis has the length 1."""
@@ -151,8 +151,7 @@ class Estimate:
             coarse = (*sizes, shape[-1])
             merged = np.ravel_multi_index((*places, cells), coarse)
             counts = summed(merged, self.seen.counts**level.power, prod(coarse)).reshape(coarse)
-            leaning = level.split(counts)
-            below = normalised(counts + leaning * below)
+            below = normalised(level.leant(counts, below))
         return below
 
     def table(self, shape: tuple[int, ...]) -> Array:
@@ -196,18 +195,26 @@ def ranked(keys: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 class _Choices(NamedTuple):
-    """Ways for a level to lean, as columns with one line for each, and the log of their prior probabilities."""
+    """Ways for a level to lean, one to a line, with the log of their prior probabilities.
 
-    weights: Array
-    discounts: Array
-    evens: Array
+    `scaled` has the log of the weight, the discount and the even share. `terms` are those of `_terms`.
+    """
+
+    scaled: Array
+    terms: Array
     priors: Array
+
+
+def _terms(weight: float, discount: float, even: float) -> tuple[float, ...]:
+    """What a cell gets from the level below is these times the `parts` of its `_Tallies`."""
+    return weight, discount, weight * even, discount * even
 
 
 @cache
 def _choices(weights: int, evens: tuple[float, ...]) -> _Choices:
-    columns = np.array(list(product(_WEIGHTS[:weights], _DISCOUNTS, evens))).T[..., None]
-    return _Choices(columns[0], columns[1], columns[2], _DOUBT * np.log(np.minimum(columns[0, :, 0], 1)))
+    ways = list(product(_WEIGHTS[:weights], _DISCOUNTS, evens))
+    scaled = np.array([(log(weight), discount, even) for weight, discount, even in ways])
+    return _Choices(scaled, np.array([_terms(*way) for way in ways]), _DOUBT * np.minimum(scaled[:, 0], 0))
 
 
 class _Tallies(NamedTuple):
@@ -216,7 +223,14 @@ class _Tallies(NamedTuple):
     rows: NDArray[np.intp]
     in_cell: Array
     in_row: Array
-    occupied: Array
+    parts: Array
+
+    def predicted(self, terms: Array) -> Array:
+        """The probability of each case, by one line of `terms` or by each of several."""
+        counts: Array = terms @ self.parts
+        counts += np.maximum(self.in_cell - terms[..., 1:2], 0)
+        counts /= self.in_row + terms[..., :1]
+        return counts
 
 
 class _LeaveOneOut:
@@ -226,7 +240,7 @@ class _LeaveOneOut:
         self._seen, self._shape, self._scored = seen, shape, scored
         *self._parents, self._own = np.unravel_index(seen.cells, shape)
         self._rows = np.zeros_like(self._own)
-        self.held_out: Array | float = 1 / shape[-1]
+        self.held_out: Array = np.full(len(self._own[scored]), 1 / shape[-1])
 
     def tallies(self, axis: int | None, power: float) -> _Tallies:
         """Of the level that adds this parent."""
@@ -236,22 +250,19 @@ class _LeaveOneOut:
         held, cells = ranked(rows * shape[-1] + self._own)
         in_cell = np.bincount(cells, counts)[cells[scored]] - 1
         in_row = np.bincount(rows, counts)[rows[scored]] - 1
-        return _Tallies(rows, in_cell, in_row, np.bincount(held // shape[-1])[rows[scored]] - (in_cell == 0))
-
-    def _predicted(
-        self, at: _Tallies, weight: Array | float, discount: Array | float, even: Array | float
-    ) -> Array:
-        below = self.held_out + even * (1 / self._shape[-1] - self.held_out)
-        own = at.in_cell - np.minimum(discount, at.in_cell)
-        return (own + (weight + discount * at.occupied) * below) / (at.in_row + weight)
+        occupied = np.bincount(held // shape[-1])[rows[scored]] - (in_cell == 0)
+        below, to_even = self.held_out, 1 / shape[-1] - self.held_out
+        parts = below, occupied * below, to_even, occupied * to_even
+        return _Tallies(rows, in_cell, in_row, np.array(parts))
 
     def scores(self, at: _Tallies, power: float, choices: _Choices) -> Array:
-        logs = np.log(self._predicted(at, *choices[:3]))
+        logs = np.log(at.predicted(choices.terms))
         scores: Array = (logs @ self._seen.counts[self._scored] ** power).round(6) + choices.priors
         return scores
 
     def add(self, at: _Tallies, level: Level) -> None:
-        self._rows, self.held_out = at.rows, self._predicted(at, level.weight, level.discount, level.even)
+        self._rows = at.rows
+        self.held_out = at.predicted(np.array(_terms(level.weight, level.discount, level.even)))
 
 
 def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, tuple[Level, ...]]:
@@ -280,14 +291,13 @@ def _levels(seen: Counts, shape: tuple[int, ...], power: float) -> tuple[float, 
 def _averaged(axis: int | None, power: float, choices: _Choices, scores: Array) -> Level:
     """Each choice counts by its likelihood. With few rows, the best one alone is often extreme by chance."""
     shares = np.exp(scores - scores.max())
-    shares /= shares.sum()
-    weight, discount, even = (
-        (shares @ column).item() for column in (np.log(choices.weights), choices.discounts, choices.evens)
-    )
+    weight, discount, even = (shares @ choices.scaled / shares.sum()).tolist()
     return Level(axis, float(f"{exp(weight):.3g}"), round(discount, 3), power, round(even, 3))
 
 
 def leaning(seen: Counts, shape: tuple[int, ...]) -> Estimate:
+    if shape == seen.cells.shape and seen.counts.min() >= _COMMON:
+        return Estimate(seen, prior=0.5)
     return Estimate(seen, levels=chosen_levels(seen, shape))
 
 
