@@ -114,8 +114,10 @@ QUESTIONS = {
     "flags at a threshold": partial(flags, threshold=0.05),
     "predictions": predictions,
     "beliefs": lambda: courses("dynamic.json", beliefs=ontobn.Beliefs.load("beliefs.json")),
-    "fit plans.toml": lambda: _tables(ontobn.fit("skeleton.json", "plans.csv", mapping="plans.toml")),
+    "fit plans.toml": lambda: _tables(
+        ontobn.fit("skeleton.json", "plans.csv", mapping="plans.toml", prior=1)
+    ),
     "fit stays.toml": lambda: _tables(
-        ontobn.fit("over-time.json", "stays.csv", mapping="stays.toml", **_LONG)
+        ontobn.fit("over-time.json", "stays.csv", mapping="stays.toml", prior=1, **_LONG)
     ),
 }
