@@ -248,8 +248,8 @@ class _LeaveOneOut:
         if axis is not None:
             rows = ranked(rows * shape[axis] + self._parents[axis])[1]
         held, cells = ranked(rows * shape[-1] + self._own)
-        in_cell = np.bincount(cells, counts)[cells[scored]] - 1
-        in_row = np.bincount(rows, counts)[rows[scored]] - 1
+        in_cell = summed(cells, counts)[cells[scored]] - 1
+        in_row = summed(rows, counts)[rows[scored]] - 1
         occupied = np.bincount(held // shape[-1])[rows[scored]] - (in_cell == 0)
         below, to_even = self.held_out, 1 / shape[-1] - self.held_out
         parts = below, occupied * below, to_even, occupied * to_even
