@@ -1,5 +1,6 @@
 """Death in hospital on PhysioNet 2012, from the two files as they are: the risks, and the cost of a fit."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,8 +27,9 @@ def rows(folder: Path, only: str = "") -> Iterator[str]:
         for times in (1, 10):
             files = FILES if times == 1 else _repeated(folder, times)
             options = ("--id", "RecordID", "--time", "Time", "-o", folder / "model.json")
+            before = sum(os.times()[2:4])
             cost = command(*ONTOBN, "fit", "example:physionet", *files, *options, repeats=1)
-            yield f"- `fit`, {2000 * times:,} stays: {cost_text(cost)}"
+            yield f"- CPU time and memory of `fit`, {2000 * times:,} stays: {cost_text(cost._replace(seconds=sum(os.times()[2:4]) - before))}"
 
 
 def _risks(seed: int, title: str, *, counted: bool = False, rivals: bool = True) -> Iterator[str]:
