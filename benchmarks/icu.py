@@ -29,7 +29,8 @@ def rows(folder: Path, only: str = "") -> Iterator[str]:
             options = ("--id", "RecordID", "--time", "Time", "-o", folder / "model.json")
             before = sum(os.times()[2:4])
             cost = command(*ONTOBN, "fit", "example:physionet", *files, *options, repeats=1)
-            yield f"- CPU time and memory of `fit`, {2000 * times:,} stays: {cost_text(cost._replace(seconds=sum(os.times()[2:4]) - before))}"
+            cost = cost._replace(seconds=sum(os.times()[2:4]) - before)
+            yield f"- CPU time and memory of `fit`, {2000 * times:,} stays: {cost_text(cost)}"
 
 
 def _risks(seed: int, title: str, *, counted: bool = False, rivals: bool = True) -> Iterator[str]:

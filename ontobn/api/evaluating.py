@@ -143,7 +143,12 @@ def evaluate(
     check = _Check(
         errors, chosen, rate, moved, resolved(network.aliases, dose or ()), threshold, false_alarms, held_out
     )
-    fitting = {"prior": prior, "prior_cases": prior_cases, "hidden": hidden or (), "connect": connect}
+    fitting: dict[str, Any] = {
+        "prior": prior,
+        "prior_cases": prior_cases,
+        "hidden": hidden or (),
+        "connect": connect,
+    }
     fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
     fitting |= {"slice": slice, "severity": severity or None, "dates": dates, "summary": summary}
     names = (network if time is None else one_slice(network)).aliases
@@ -199,7 +204,7 @@ def _detections(
     trials, verdicts, notes = [], [], []
     for number, fold in enumerate(folds):
         plans = _read_plans(fold.model, fold.new, findings, mapping)
-        table, total = cohort or (plans.cases.table, plans.cases.table.rows)
+        table, total = cohort[:2] if cohort else (plans.cases.table, plans.cases.table.rows)
         if not table.rows:
             raise OntobnError(f"{table.title} has no rows.")
         planting, known, remarks = None, list[KnownError](), list[str]()
@@ -217,7 +222,7 @@ def _detections(
             limits = calibration.thresholds
             if planting:
                 trials.append(planted_trials(plans, limits, planting, prescription, number))
-                past = fold.learnt and read_cases(fold.model, fold.learnt, strict=True)
+                past = read_cases(fold.model, fold.learnt, strict=True) if fold.learnt else None
                 verdicts.append(
                     one_error_each(plans, limits, past, prescription, check.kinds, table.rows, (seed, number))
                 )

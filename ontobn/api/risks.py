@@ -88,7 +88,7 @@ def _forecasts(
         own, notes = forecasts_in_time(model, (table, fold.learnt), target, given, (id, time), question.seed)
         return {target: own}, notes
     cases = read_cases(model, fold.new, mapping=mapping_for(model, mapping), id=id)
-    learnt = fold.learnt and read_cases(model, fold.learnt)
+    learnt = read_cases(model, fold.learnt) if fold.learnt else None
     targets, given = kept_names(fold, question.targets), kept_names(fold, question.given)
     return forecasts(model, cases, targets, given, learnt, question.seed)
 

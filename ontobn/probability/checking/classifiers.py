@@ -12,7 +12,7 @@ from ontobn.runtime import stage
 Outcomes = NDArray[np.intp]
 _FEWEST = 5
 """A state with fewer cases to learn from gets its plain share, since each rival holds some out."""
-_MOST_CASES = 50_000
+_MOST_CASES, _RARE = 50_000, 30
 _PENALTIES = np.geomspace(1e-3, 10, 9)
 
 
@@ -25,7 +25,8 @@ class Features(NamedTuple):
 
 def rival_forecasts(learnt: Features, new: Array, states: int, seed: int) -> dict[str, Array]:
     """For each rival, (cases, states). There is none if fewer than two states have cases enough."""
-    learnt = Features(*(part[learnt.outcomes >= 0] for part in learnt))
+    known = learnt.outcomes >= 0
+    learnt = Features(learnt.values[known], learnt.outcomes[known])
     shares = np.bincount(learnt.outcomes, minlength=states) / max(len(learnt.outcomes), 1)
     rows = np.random.default_rng(seed).permutation(len(learnt.outcomes))[:_MOST_CASES]
     usual = np.flatnonzero(np.bincount(learnt.outcomes[rows]) >= _FEWEST)
@@ -66,6 +67,9 @@ def _boosted_trees(values: Array, outcomes: Outcomes, new: Array, seed: int) -> 
     """The mean of three models, each of which stops adding trees by a fifth of the cases that it holds out."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 
+    # The cases that a model keeps may have no value of a rare feature, which scikit-learn cannot bin.
+    lowest = np.where((~np.isnan(values)).sum(axis=0) < _RARE, np.nanmin(values, axis=0) - 1, np.nan)
+    values, new = (np.where(np.isnan(some), lowest, some) for some in (values, new))
     settings = {"learning_rate": 0.05, "max_depth": 4, "max_features": 0.3, "max_bins": 63, "max_iter": 1000}
     settings["min_samples_leaf"] = min(20, 1 + len(outcomes) // 20)
     stopping = {"early_stopping": True, "validation_fraction": 0.2, "n_iter_no_change": 20, "tol": 1e-4}

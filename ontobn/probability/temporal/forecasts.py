@@ -115,7 +115,7 @@ def _features(
         columns = slicing.columns[rows.origins] if isinstance(rows, Part) else slicing.columns
         kept = (columns >= 0) & ~np.isnan(own)
         totals, counts = (np.bincount(columns[kept], one, cohort.starts[-1]) for one in (own[kept], None))
-        return np.divide(totals, counts, out=np.full(len(totals), np.nan), where=counts > 0)
+        return np.where(counts > 0, totals / np.maximum(counts, 1), np.nan)
 
     features = features_of(
         cases.binding, names, map(numbers, names), cohort.codes[[places[one] for one in names]]

@@ -31,7 +31,7 @@ class RiskReport(NamedTuple):
 
 def risk_report(name: str, target: Prediction) -> RiskReport | None:
     """None if no case has the state of interest."""
-    if target.state not in target.states:
+    if target.state is None or target.state not in target.states:
         return None
     own = target.states[target.state]
     whole = RiskScore(target.cases, target.brier, own.auc, own.auc_interval, own.calibration, own.roc)

@@ -190,6 +190,7 @@ def test_evaluate_says_when_it_had_to_count():
 def test_rivals_meet_the_same_folds_and_all_is_reported(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     frame = echoes(300, 0).assign(id=range(300))
+    frame.loc[2:, "d"] = np.nan  # Some rival then has no value of it to learn from.
     frame.drop(columns="Death").to_csv("findings.csv", index=False)
     frame[["id", "Death"]][::-1].to_csv("outcomes.csv", index=False)
     ontobn.save(ontobn.load_network(ECHOES), "net.json")

@@ -60,7 +60,7 @@ def for_target(
 ) -> tuple[Network, str]:
     """The network with its tables learnt anew, and a note. `names` are those of the cohort's rows."""
     target = mapping.target
-    if target not in names:
+    if target is None or target not in names:
         raise OntobnError(f"There are no values for the target {target}.")
     own, fixed = [target], list[int]()
     if is_dynamic(network):

@@ -104,7 +104,7 @@ class Tuner:
     def _flattened(self, counted: Array, counts: Array) -> Array:
         cases = np.add.reduceat(counts, self._starts).repeat(self._lengths, axis=0)
         mixed = (counted * normalised(cases + self._shares)).sum(axis=1, keepdims=True)
-        flat = mixed.repeat(len(self._shares), axis=1)
+        flat: Array = mixed.repeat(len(self._shares), axis=1)
         flat[self._own] = self._shares if self._has_parents else counted[self._own]
         return flat
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,7 +13,7 @@ from ontobn.translators.pictures.plots.catches import draw_catches
 from ontobn.translators.pictures.plots.style import COLOURS, GREY, chart, series, short, unit_square
 from ontobn.translators.reports.evaluation import commonest, corners
 
-_RIVAL_LOOKS = (
+_RIVAL_LOOKS: tuple[dict[str, Any], ...] = (
     {"color": "black", "linestyle": ":", "linewidth": 1.1},
     {"color": GREY, "linestyle": "-.", "linewidth": 1.1},
 )
@@ -80,7 +81,7 @@ def _prediction(left: Axes, right: Axes, name: str, target: Prediction) -> None:
 
 def _risks(left: Axes, middle: Axes, target: Prediction) -> None:
     """A rival has one look in both panels, as has the network's state of interest."""
-    if target.state not in target.states:
+    if target.state is None or target.state not in target.states:
         middle.set_axis_off()
         return
     shown = list(commonest(target, len(COLOURS)))
