@@ -39,6 +39,10 @@ class TargetError(OntobnError):
     """The tables can be counted, but not learnt for this target."""
 
 
+class TargetLimitError(LimitError, TargetError):
+    """They are too large for that."""
+
+
 class Tuned(NamedTuple):
     """The tables were learnt from so many `patients`, and shrunk towards no effect if `flat`, or else to the counts."""
 
@@ -91,7 +95,7 @@ def _blocks(network: Network, nodes: Collection[int], fixed: Collection[int]) ->
         if axes and table not in fixed:
             blocks.append(Block(table, shape, axes[0], blocks[-1].rows.stop if blocks else 0))
     if sum(prod(one.shape) for one in blocks) > MAX_TARGET_CELLS:
-        raise LimitError(
+        raise TargetLimitError(
             "The size of the tables that hold the target",
             limit=MAX_TARGET_CELLS,
             unit="cells",
