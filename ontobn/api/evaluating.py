@@ -204,7 +204,7 @@ def _detections(
     trials, verdicts, notes = [], [], []
     for number, fold in enumerate(folds):
         plans = _read_plans(fold.model, fold.new, findings, mapping)
-        table, total = cohort or (plans.cases.table, plans.cases.table.rows)
+        table, total = cohort[:2] if cohort else (plans.cases.table, plans.cases.table.rows)
         if not table.rows:
             raise OntobnError(f"{table.title} has no rows.")
         planting, known, remarks = None, list[KnownError](), list[str]()
