@@ -1,6 +1,6 @@
 """A hub's links as a diagram, after filtering, inheritance and roll-up. Only what a question touches is listed."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import cache
 
 from ontobn.errors import LimitError
@@ -11,7 +11,6 @@ from ontobn.reasoning.causal.cited import CitedDiagram, OnDemand, titles_of
 from ontobn.reasoning.causal.diagram import Diagram
 from ontobn.reasoning.pruning.deduce import named_nodes
 from ontobn.reasoning.pruning.explain import remoteness, step_of
-from ontobn.reasoning.pruning.flow import EdgesAt
 from ontobn.reasoning.pruning.links import Link
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.structure import Arc, KnownEvidence
@@ -29,13 +28,15 @@ def cited_hub(
     """Each concept is a node with its own number, unless it is rolled up. `without` are links to leave out."""
     flow = frame.flow
     concepts = flow.concepts
-    parents = _neighbours(frame, flow.into, flow.tails, {(effect, cause) for cause, effect in without})
-    children = _neighbours(frame, flow.out_of, flow.heads, without)
+    parents = _neighbours(frame, {(effect, cause) for cause, effect in without}, upwards=True)
+    children = _neighbours(frame, without, upwards=False)
     titles = titles_of([one.label for one in concepts], lambda one: local_name(concepts[one].iri))
     links_to = cache(lambda effect: _strongest_links(frame, effect))
 
     @cache
     def arc(cause: int, effect: int) -> Arc:
+        if cause not in links_to(effect):  # A constant keeps its value.
+            return Arc("", "", None, lag=1)
         step = step_of(frame, links_to(effect)[cause])
         return Arc("", "", step.level, step.lag, evidence=KnownEvidence((step,)), sign=step.sign)
 
@@ -61,10 +62,12 @@ def _stand_ins(frame: Frame) -> dict[int, list[int]]:
 
 
 def _neighbours(
-    frame: Frame, edges_at: EdgesAt, far: Sequence[int], without: Collection[tuple[int, int]]
+    frame: Frame, without: Collection[tuple[int, int]], *, upwards: bool
 ) -> Callable[[int], list[int]]:
-    """A function for the nodes that are one link from a node, in one direction."""
-    strengths, size, first_funnel = frame.strengths, frame.flow.size, frame.flow.first_funnel
+    """A function for the nodes one link from a node, in one direction. A constant causes its own next value."""
+    flow = frame.flow
+    edges_at, far = (flow.into, flow.tails) if upwards else (flow.out_of, flow.heads)
+    strengths, size, first_funnel = frame.strengths, flow.size, flow.first_funnel
     members, stand_ins = frame.members, _stand_ins(frame)
     inherited = 0
 
@@ -99,6 +102,8 @@ def _neighbours(
         if not stand_ins.keys().isdisjoint(found):
             found = {one for point in found for one in stand_ins.get(point, (point,))}
         found.discard(node)
+        if flow.lagged and (node < size) == upwards and flow.concepts[concept].constant:
+            found.add((node + size) % (2 * size))
         return sorted([one for one in found if (node, one) not in without] if without else found)
 
     return neighbours

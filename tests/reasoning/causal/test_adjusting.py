@@ -1,6 +1,7 @@
 """`adjust`, case by case. See `sketch` for the hubs."""
 
 import json
+from dataclasses import replace
 
 import networkx as nx
 import pytest
@@ -194,3 +195,15 @@ def test_a_connecting_arc_may_stand_for_a_hidden_cause_of_a_node_between_its_end
     (diagram,) = ontobn.save(ontobn.load_network(arcs), tmp_path / "arcs.dagitty")
     for source in skeleton, arcs, diagram:
         assert ontobn.adjust(source, exposure="X", outcome="Y").minimal_sets == [], source
+
+
+def test_a_constant_confounds_across_steps():
+    hub = sketch("X~Y Frail>X Frail>Y")
+    frail = replace(
+        hub, concepts={iri: one._replace(constant=one.label == "Frail") for iri, one in hub.concepts.items()}
+    )
+    assert ontobn.adjust(hub, exposure="X", outcome="Y").minimal_sets == [[]]
+    result = ontobn.adjust(frail, exposure="X", outcome="Y")
+    assert result.minimal_sets == [["Frail"], ["Frail (1 step earlier)"]]
+    assert "Frail (1 step earlier)" in str(result)
+    assert ontobn.adjust(frail, exposure="X", outcome="Y", measured=["X", "Y"]).minimal_sets == []
