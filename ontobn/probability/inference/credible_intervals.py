@@ -216,7 +216,7 @@ def _drawn(counts: Array, own: Array, parts: Sequence[slice], rng: np.random.Gen
     size = counts.shape[-1]
     imagined = rng.dirichlet(np.full(size, 1 / size), DRAWS).reshape(DRAWS, *[1] * (counts.ndim - 1), size)
     is_even = (np.arange(DRAWS) % 2 == 0).reshape(DRAWS, *[1] * counts.ndim)
-    random = _RANDOM_CASES / max(np.count_nonzero(counts.sum(axis=-1)), _RANDOM_CASES)
+    random = _RANDOM_CASES / max(int(np.count_nonzero(counts.sum(axis=-1))), _RANDOM_CASES)
     tilts = list(_tilts(counts, own, 1 - random, rng)) if random < 1 else []
     known = counts + own
     for part in parts:
