@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -33,6 +34,7 @@ _KINDS = {"flag": kinds.FLAGS, "predict": kinds.PREDICTIONS, "monitor": kinds.CO
 _LINES_AT_ONCE = 1_500_000
 _MANY_LINES = 10_000_000
 _FLAGS_SHOWN = 20
+_WORTH_COLLECTING = 10_000
 
 
 @dataclass(eq=False, repr=False)
@@ -170,6 +172,8 @@ class Batches:
     def _of_batch(self, batcher: Batcher, options: Mapping[str, Any], done: int) -> pd.DataFrame:
         if not done:
             return self._call(self._model, batcher, **options)
+        if len(batcher.places) >= _WORTH_COLLECTING:
+            gc.collect()  # The last batch's table refers to itself, and would linger.
         with stage(f"{done:,} of {batcher.rows:,} rows done"):
             frame = self._call(self._model, batcher, **options)
         if "row" in frame:
