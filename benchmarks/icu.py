@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import ontobn
@@ -56,9 +57,17 @@ def _risks(seed: int, title: str, *, counted: bool = False, rivals: bool = True)
 def _repeated(folder: Path, times: int) -> list[Path]:
     """Each stay several times, under new identifiers. That serves for timing only."""
     files = [folder / "series.csv", folder / "outcomes.csv"]
-    for source, file in zip(FILES, files, strict=True):
-        table = pd.read_csv(source, dtype=str, keep_default_na=False)
-        for copy in range(times):
-            again = table.assign(RecordID=table["RecordID"] + str(copy))
-            again.to_csv(file, mode="a", header=not copy, index=False)
+    series = pd.read_csv(FILES[0], dtype=str, keep_default_na=False)
+    for copy in range(times):
+        again = series.assign(RecordID=series["RecordID"] + str(copy))
+        again.to_csv(files[0], mode="a", header=not copy, index=False)
+    _synthetic_outcomes(times).to_csv(files[1], index=False)
     return files
+
+
+def _synthetic_outcomes(times: int) -> pd.DataFrame:
+    """Drawn by the share of deaths at each SAPS-I score. Copied ones would reward learning the stays by heart."""
+    real, death = pd.read_csv(FILES[1]), "In-hospital_death"
+    shares = np.tile(real.groupby("SAPS-I")[death].transform("mean"), times)
+    ids = [f"{one}{copy}" for copy in range(times) for one in real["RecordID"]]
+    return pd.DataFrame({"RecordID": ids, death: np.random.default_rng(0).binomial(1, shares)})
