@@ -1,6 +1,7 @@
 """The example models, by name."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -36,6 +37,8 @@ def vap_model(*, static: bool) -> BayesianNetwork:
 
 def physionet_model() -> BayesianNetwork:
     """A network with no tables, and the mapping by which it reads the files of PhysioNet's 2012 challenge."""
+    from ontobn.probability.temporal.constants import over_time
+    from ontobn.probability.temporal.slices import first_node, is_first, variable_of
     from ontobn.translators.tables.mapping_file import read_mapping
 
     file = Path(__file__).with_name("physionet.toml")
@@ -44,7 +47,15 @@ def physionet_model() -> BayesianNetwork:
     variables = (
         Variable(id=name, label=name, parents=() if name == target else (target,)) for name in mapping.nodes
     )
-    return BayesianNetwork(tuple(variables), "physionet", mapping=mapping)
+    row = BayesianNetwork(tuple(variables), "physionet", mapping=mapping)
+    model = over_time(row, {name: node.constant for name, node in mapping.nodes.items()})
+    chained = (
+        one
+        if one.constant or is_first(one.id)
+        else replace(one, parents=(first_node(variable_of(one.id)), *one.parents))
+        for one in model.variables
+    )
+    return BayesianNetwork(tuple(chained), "physionet", mapping=mapping)
 
 
 MODELS: Mapping[str, Callable[[], BayesianNetwork]] = {

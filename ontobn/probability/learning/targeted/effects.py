@@ -55,11 +55,16 @@ def _curves(shares: Array) -> Array:
     return curves
 
 
-def table_basis(axes: Sequence[csr_array], *, is_own: bool) -> csr_array:
+def is_curved(basis: csr_array) -> bool:
+    """Whether a `state_basis` is that of a measurement."""
+    return bool(basis.shape[1] > basis.shape[0])
+
+
+def table_basis(axes: Sequence[csr_array], *, is_own: bool, interacts: bool = True) -> csr_array:
     """(combinations, functions), from the `state_basis` of each of a table's variables but the target.
 
     In the target's own table each parent has an effect. In a child's, the child has one, which each other parent may
-    change.
+    change, if it `interacts`.
     """
 
     def term(*varying: int) -> csr_array:
@@ -71,4 +76,6 @@ def table_basis(axes: Sequence[csr_array], *, is_own: bool) -> csr_array:
     last = len(axes) - 1
     if is_own:
         return hstack([term(at) for at in range(len(axes))], format="csr") if axes else csr_array((1, 0))
-    return hstack([term(last), *(_INTERACTION * term(at, last) for at in range(last))], format="csr")
+    return hstack(
+        [term(last), *(_INTERACTION * term(at, last) for at in range(last) if interacts)], format="csr"
+    )

@@ -20,11 +20,11 @@ from ontobn.reasoning.wording import listed
 
 
 def with_target(model: BayesianNetwork, row: BayesianNetwork, mapping: DataMapping, name: str) -> DataMapping:
-    """The mapping with the target's id, and with fine bins for each node that is tied to the target alone."""
+    """The mapping with the target's id, and with fine bins for each node that is tied to no other."""
     (target,) = resolved(row.aliases, name)
-    arcs = [(cause, effect) for cause, effect, _ in folded_in_time(model)[1]]
-    parents = {cause for cause, effect in arcs if effect == target} - {target}
-    children = {effect for cause, effect in arcs if cause == target} - {target}
+    arcs = [(cause, effect) for cause, effect, _ in folded_in_time(model)[1] if cause != effect]
+    parents = {cause for cause, effect in arcs if effect == target}
+    children = {effect for cause, effect in arcs if cause == target}
     if not parents | children:
         raise TargetError(f"{target} has no arc to or from another node, so nothing can predict it.")
     near = {target, *parents, *children, *(cause for cause, effect in arcs if effect in children)}

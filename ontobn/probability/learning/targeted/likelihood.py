@@ -60,6 +60,11 @@ class Examples:
         found: Array = self._whole.T @ (self._truth * chosen[:, None])
         return found
 
+    def scored(self, chosen: NDArray[np.bool_]) -> Array:
+        """For each state of the target, how many of the chosen patients' risks should predict it."""
+        found: Array = chosen[self._patients] @ self._truth[self._patients]
+        return found
+
     def likelihood(self, chosen: NDArray[np.bool_]) -> Likelihood:
         """Where the target's neighbours are all known, its odds are a product of cells. The rest takes inference."""
         cases = np.flatnonzero(chosen[self._patients])
@@ -68,6 +73,7 @@ class Examples:
         if len(rest):
             starts = self._cohort.starts[self._patients[cases[rest]]]
             inferred = Inferred(self._core, self._cohort.pieces(starts, self._scored[cases[rest]]))
+        transposed = seen.T
 
         def likelihood(logs: Array) -> tuple[float, Array]:
             scores = seen @ logs
@@ -75,7 +81,7 @@ class Examples:
                 scores[rest] += inferred.scores(logs)
             posteriors = log_softmax(scores, axis=1)
             errors = truth - np.exp(posteriors)
-            gradient = seen.T @ errors + (inferred.gradient(errors[rest]) if inferred else 0)
+            gradient = transposed @ errors + (inferred.gradient(errors[rest]) if inferred else 0)
             return float(posteriors[truth > 0].sum()), gradient
 
         return likelihood
@@ -96,12 +102,14 @@ class Examples:
     def _rows_by_column(self) -> tuple[csr_array, Array, set[int]]:
         """The rows of the stacked tables that each slice falls in, and whether a blank in it must be summed over.
 
-        Also the places of the target's children that have no child, and whose tables never take such a sum.
+        Also the places of the target's children that bear on no other variable, and never take such a sum.
         """
         count, variables = int(self._cohort.starts[-1]), self._network.variables
         names = [variable_of(one.id) if self._process else one.id for one in variables]
-        parents = {cause for cause, _, _ in folded_in_time(self._network)[1]}
-        leaves = {names[one.table] for one in self._blocks if not one.is_own} - parents
+        arcs = folded_in_time(self._network)[1]
+        leaves = {names[one.table] for one in self._blocks if not one.is_own}
+        leaves -= {cause for cause, effect, _ in arcs if cause != effect}
+        childless = leaves - {cause for cause, _, _ in arcs}
         columns, rows, tangled, knotted = [], [], np.zeros(count), set()
         for block, (where, codes) in zip(self._blocks, self._sightings(), strict=True):
             whole = (codes >= 0).all(axis=0)
@@ -111,7 +119,7 @@ class Examples:
             )
             rows.append((block.start + own).astype(np.int32))
             # The table of a blank with no children sums to 1.
-            matters = ~whole & (codes[-1] >= 0) if names[block.table] in leaves else ~whole
+            matters = ~whole & (codes[-1] >= 0) if names[block.table] in childless else ~whole
             tangled[where[matters]] = 1
             if matters.any():
                 knotted.add(names[block.table])

@@ -11,18 +11,20 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import block_diag, csr_array
 
 from ontobn.errors import LimitError, OntobnError
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.estimation import families_of, shapes_of
-from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, leaning
-from ontobn.probability.learning.targeted.effects import state_basis, table_basis
+from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, leaning, normalised
+from ontobn.probability.learning.targeted.effects import is_curved, state_basis, table_basis
+from ontobn.probability.learning.targeted.fading import Chain
 from ontobn.probability.learning.targeted.layout import Block, stacked
 from ontobn.probability.learning.targeted.likelihood import Examples, Likelihood
-from ontobn.probability.learning.targeted.tuning import Design, Tuner
+from ontobn.probability.learning.targeted.tuning import FLOOR, Design, Tuner
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.cohort import Cohort
-from ontobn.probability.temporal.slices import is_dynamic, is_later
+from ontobn.probability.temporal.slices import first_node, is_dynamic, is_later, variable_of
 from ontobn.runtime import stage
 
 MAX_TARGET_CELLS = 200_000
@@ -52,10 +54,22 @@ class Tuned(NamedTuple):
 
 
 class _Fold(NamedTuple):
+    """`outcomes` counts the held-out risks that are scored, by the target's true state."""
+
     counted: Array
     counts: Array
     training: Likelihood
     held_out: Likelihood
+    outcomes: Array
+
+
+class _Found(NamedTuple):
+    """The best held-out log-likelihood with one centre, its scale, and the folds' mean coefficients there."""
+
+    score: float
+    scale: float
+    flat: bool
+    coefficients: Array
 
 
 def tuned(
@@ -76,11 +90,14 @@ def tuned(
     design = _design(network, blocks, counts)
     folds = [_fold(network, blocks, examples, held) for held in _held_out(examples.outcomes, seed)]
     usual = float(np.sqrt(len(everyone) / counts.sum() / 2))
-    _, scale, flat = max((*_best_scale(design, folds, usual, flat=flat), flat) for flat in (True, False))
+    found = _best_scale(design, folds, usual, flat=True)
+    if _counts_predict(design, folds):
+        found = max(found, _best_scale(design, folds, usual, flat=False), key=lambda one: one.score)
+    _, scale, flat, start = found
     counted = stacked(blocks, [np.asarray(network.variables[one.table].table) for one in blocks])
     tuner = Tuner(design, counted, counts, flat=flat)
     with stage("all cases", within="Learning for the target"):
-        tables = np.exp(tuner.logs(tuner.best(tuner.start, scale, examples.likelihood(everyone)), scale))
+        tables = np.exp(tuner.logs(tuner.best(start, scale, examples.likelihood(everyone)), scale))
     variables = list(network.variables)
     for one in blocks:
         table = np.ascontiguousarray(one.table_in(tables))
@@ -105,7 +122,8 @@ def _blocks(network: Network, nodes: Collection[int], fixed: Collection[int]) ->
 
 
 def _design(network: Network, blocks: Sequence[Block], counts: Array) -> Design:
-    bases, slices, dynamic = [], [], is_dynamic(network)
+    bases, slices, chains, dynamic = [], [], [], is_dynamic(network)
+    by_id = {network.variables[one.table].id: one for one in blocks}
     for block in blocks:
         variable = network.variables[block.table]
         names = [name for axis, name in enumerate((*variable.parents, variable.id)) if axis != block.axis]
@@ -116,9 +134,13 @@ def _design(network: Network, blocks: Sequence[Block], counts: Array) -> Design:
         axes = [
             state_basis(network.by_id[name].states, own) for name, own in zip(names, margins, strict=True)
         ]
-        bases.append(table_basis(axes, is_own=block.is_own))
         slices.append(int(dynamic and is_later(variable.id)))
-    return Design(blocks, bases, slices)
+        past = first_node(variable_of(variable.id))
+        first = by_id.get(past) if slices[-1] and names == [past, variable.id] else None
+        fades = first is not None and len(first.others) == 1 and is_curved(axes[-1])
+        chains += [Chain(first, block)] if first and fades else []
+        bases.append(table_basis(axes, is_own=block.is_own, interacts=not fades))
+    return Design(blocks, csr_array(block_diag(bases)), [one.shape[1] for one in bases], slices, chains)
 
 
 def _held_out(outcomes: NDArray[np.intp], seed: int) -> list[NDArray[np.bool_]]:
@@ -141,11 +163,26 @@ def _fold(network: Network, blocks: Sequence[Block], examples: Examples, held: N
             else replace(estimate, seen=seen, inferred=NO_COUNTS)
         )
         tables.append(again.table(block.shape))
-    return _Fold(stacked(blocks, tables), counts, examples.likelihood(~held), examples.likelihood(held))
+    return _Fold(
+        stacked(blocks, tables),
+        counts,
+        examples.likelihood(~held),
+        examples.likelihood(held),
+        examples.scored(held),
+    )
 
 
-def _best_scale(design: Design, folds: Sequence[_Fold], usual: float, *, flat: bool) -> tuple[float, float]:
-    """The best held-out log-likelihood and its scale: step by step uphill, and then at the top of a parabola."""
+def _counts_predict(design: Design, folds: Sequence[_Fold]) -> bool:
+    """Counted tables that predict worse than the outcome's plain shares are nothing to shrink towards."""
+    own, gain = next(one.rows for one in design.blocks if one.is_own), 0.0
+    for fold in folds:
+        gain += fold.held_out(np.log(np.maximum(fold.counted, FLOOR)))[0]
+        gain -= fold.outcomes @ np.log(normalised(fold.counts[own].sum(axis=0) + 0.5))
+    return gain > 0
+
+
+def _best_scale(design: Design, folds: Sequence[_Fold], usual: float, *, flat: bool) -> _Found:
+    """Step by step uphill, and then to the top of a parabola."""
     tuners = [Tuner(design, fold.counted, fold.counts, flat=flat) for fold in folds]
     fits: dict[int, list[Array]] = {}
     scores: dict[int, float] = {}
@@ -173,4 +210,4 @@ def _best_scale(design: Design, folds: Sequence[_Fold], usual: float, *, flat: b
     below, here, above = score(at - 1), score(at), score(at + 1)
     bend = 2 * here - below - above
     shift = float(np.clip((above - below) / (2 * bend), -1, 1)) if bend > 0 else 0.0
-    return here, usual * _STEP ** (at + shift)
+    return _Found(here, usual * _STEP ** (at + shift), flat, np.mean(fits[at], axis=0))

@@ -1,31 +1,47 @@
 """Tables that stay normalised, as a function of coefficients; and the coefficients that best predict the target."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.sparse import block_diag, csr_array
+from scipy.sparse import csr_array
 
 from ontobn.probability.inference.contraction import Array
-from ontobn.probability.learning.smoothing import normalised
+from ontobn.probability.learning.smoothing import normalised, summed
+from ontobn.probability.learning.targeted.fading import Chain, Fading
 from ontobn.probability.learning.targeted.layout import Block
 from ontobn.probability.learning.targeted.likelihood import Likelihood
 
-_FLOOR = 1e-9
+FLOOR = 1e-9
 _FREE = 3.0
 """The standard deviation of the prior on intercepts and tilts, which the data should settle."""
 _STRENGTH = 0.25
 """A table's prior is as wide as this power of its score statistic, so that noise is shrunk more than signal."""
-_MAX_STEPS, _TOLERANCE = 300, 1e-6
+_MAX_STEPS, _TOLERANCE = 100, 1e-6
 
 
 class Design(NamedTuple):
-    """Each block's `table_basis`, and its slice: 0 for the first or only one, and 1 for later ones."""
+    """The `table_basis` of each block, along one diagonal, with `functions` columns for each.
+
+    A block's slice is 0 for the first or only one, and 1 for later ones.
+    """
 
     blocks: Sequence[Block]
-    bases: Sequence[csr_array]
+    basis: csr_array
+    functions: Sequence[int]
     slices: Sequence[int]
+    chains: Sequence[Chain]
+
+
+class _Tables(NamedTuple):
+    """The stacked tables' `logs` and `chances`, and what their gradient needs."""
+
+    logs: Array
+    chances: Array
+    effects: Array
+    tilts: Array
+    through_fading: Callable[[Array], Array] | None
 
 
 class Tuner:
@@ -35,6 +51,7 @@ class Tuner:
     over the target's states, so a finding keeps about its frequency. A target with no parents keeps its counted
     table, so that the risk with no findings is the share in the data. An intercept's work is then done by a tilt:
     all rows of a child's table lean alike along its effect, which moves their normalising sums apart.
+    With a flat centre, the chains also fade.
     """
 
     def __init__(self, design: Design, counted: Array, counts: Array, *, flat: bool) -> None:
@@ -45,37 +62,38 @@ class Tuner:
         lengths = [np.full(len(counts[one.rows]) // (size := _row_length(one)), size) for one in blocks]
         self._lengths = np.concatenate(lengths)
         self._starts = self._lengths.cumsum() - self._lengths
-        self._slices = np.repeat(design.slices, [len(counts[one.rows]) for one in blocks])
-        self._in_slice = np.eye(2)[self._slices]
+        sizes = [len(counts[one.rows]) for one in blocks]
+        self._in_slice = np.eye(2)[np.repeat(design.slices, sizes)]
         self._in_slice[own.rows] = 0
-        self._centre = np.log(np.maximum(self._flattened(counted, counts) if flat else counted, _FLOOR))
-        widths = np.array(
-            [self._strength(basis, counts[one.rows]) for one, basis in zip(blocks, design.bases, strict=True)]
-        )
-        widths /= np.sqrt(np.mean(widths**2))
-        self._basis = csr_array(
-            block_diag([basis * width for basis, width in zip(design.bases, widths, strict=True)])
-        )
+        centre = self._flattened(counted, counts) if flat else counted
+        self._fading = Fading(design.chains, counts) if flat and design.chains else None
+        if self._fading:
+            centre[self._fading.rows] = self._fading.shares
+        self._centre = np.log(np.maximum(centre, FLOOR))
+        self._basis, self._transposed = design.basis, design.basis.T
+        self._widths = _widths(design, counts, sizes).repeat(design.functions)[:, None]
+        self._ones = np.ones((len(self._shares), len(self._shares)))
+        """A product with these sums over the target's states, far quicker than `sum` does."""
         self.start = np.zeros((self._basis.shape[1] + 3, len(self._shares)))
         """The coefficients that give the centre: those of the basis, two tilts, and an intercept."""
 
     def logs(self, coefficients: Array, scale: float) -> Array:
         """Of the stacked tables. `scale` is the width of the prior on effects."""
-        return self._forward(coefficients, scale)[0]
+        return self._forward(coefficients, scale).logs
 
     def objective(self, coefficients: Array, scale: float, likelihood: Likelihood) -> tuple[float, Array]:
         """The negative logarithm of the posterior, and its gradient."""
-        logs, effects, tilts = self._forward(coefficients, scale)
+        logs, chances, effects, tilts, through_fading = self._forward(coefficients, scale)
         value, by_logs = likelihood(logs)
-        totals = np.add.reduceat(by_logs, self._starts).repeat(self._lengths, axis=0)
-        totals[self._own] = by_logs[self._own].sum(axis=1, keepdims=True)
-        by_logits = by_logs - np.exp(logs) * totals
-        by_lean = by_logits.sum(axis=1, keepdims=True)
+        by_logits = by_logs - chances * self._over_rows(np.add, by_logs)
+        by_lean = by_logits @ self._ones
         by_effects = by_logits + by_lean * tilts
-        by_effects -= by_effects.sum(axis=1, keepdims=True) * self._shares
+        if self._fading and through_fading:
+            by_effects += through_fading(by_lean[:, 0][self._fading.rows])
+        by_functions = scale * self._widths * (self._transposed @ by_effects)
         gradient = np.vstack(
             [
-                scale * (self._basis.T @ by_effects),
+                by_functions - (by_functions @ self._ones) * self._shares,
                 _FREE * (self._in_slice.T @ (by_lean * effects)),
                 _FREE * self._has_parents * by_logits[self._own].sum(axis=0),
             ]
@@ -91,15 +109,26 @@ class Tuner:
         found: Array = minimize(flat_objective, start.ravel(), jac=True, method="L-BFGS-B", options=options).x
         return found.reshape(start.shape)
 
-    def _forward(self, coefficients: Array, scale: float) -> tuple[Array, Array, Array]:
-        effects = scale * (self._basis @ coefficients[:-3])
-        effects -= (effects @ self._shares)[:, None]
-        tilts = _FREE * (self._in_slice @ coefficients[-3:-1])
-        logits = self._centre + effects + (effects * tilts).sum(axis=1, keepdims=True)
+    def _forward(self, coefficients: Array, scale: float) -> _Tables:
+        weights = scale * self._widths * coefficients[:-3]
+        effects = self._basis @ (weights - (weights @ self._shares)[:, None])
+        tilts = self._in_slice @ (_FREE * coefficients[-3:-1])
+        leans, through_fading = (effects * tilts) @ self._ones[0], None
+        if self._fading:
+            more, through_fading = self._fading.leans(effects, scale)
+            leans[self._fading.rows] += more
+        logits = self._centre + effects + leans.repeat(len(self._shares)).reshape(effects.shape)
         logits[self._own] += _FREE * self._has_parents * coefficients[-1]
-        totals = np.logaddexp.reduceat(logits, self._starts).repeat(self._lengths, axis=0)
-        totals[self._own] = np.logaddexp.reduce(logits[self._own], axis=1, keepdims=True)
-        return logits - totals, effects, tilts
+        logits -= self._over_rows(np.maximum, logits)
+        chances = np.exp(logits)
+        totals = self._over_rows(np.add, chances)
+        return _Tables(logits - np.log(totals), chances / totals, effects, tilts, through_fading)
+
+    def _over_rows(self, operation: np.ufunc, values: Array) -> Array:
+        """For each cell, the sum or the like over the distribution that it is part of."""
+        found: Array = operation.reduceat(values, self._starts).repeat(self._lengths, axis=0)
+        found[self._own] = operation.reduce(values[self._own], axis=1, keepdims=True)
+        return found
 
     def _flattened(self, counted: Array, counts: Array) -> Array:
         cases = np.add.reduceat(counts, self._starts).repeat(self._lengths, axis=0)
@@ -108,13 +137,19 @@ class Tuner:
         flat[self._own] = self._shares if self._has_parents else counted[self._own]
         return flat
 
-    def _strength(self, basis: csr_array, counts: Array) -> float:
-        cases = counts.sum(axis=1)
-        shares = normalised(counts.sum(axis=0) + 0.5)
-        scores = basis.T @ (counts - np.outer(cases, shares))
-        spread = (basis.power(2).T @ cases - (basis.T @ cases) ** 2 / max(cases.sum(), 1)).sum()
-        by_chance = spread * (shares @ (1 - shares))
-        return float((1 + (scores**2).sum() / max(by_chance, _FLOOR)) ** _STRENGTH)
+
+def _widths(design: Design, counts: Array, sizes: Sequence[int]) -> Array:
+    """Of each block's prior, with a mean square of 1. `sizes` are the blocks' numbers of rows."""
+    cases, owners = counts.sum(axis=1), np.arange(len(sizes)).repeat(design.functions)
+    totals = np.add.reduceat(counts, [one.start for one in design.blocks])
+    shares = normalised(totals + 0.5)
+    scores = design.basis.T @ (counts - cases[:, None] * shares.repeat(sizes, axis=0))
+    spreads = design.basis.power(2).T @ cases
+    spreads -= (design.basis.T @ cases) ** 2 / np.maximum(totals.sum(axis=1), 1)[owners]
+    by_chance = summed(owners, spreads, len(sizes)) * (shares * (1 - shares)).sum(axis=1)
+    statistics = summed(owners, (scores**2).sum(axis=1), len(sizes)) / np.maximum(by_chance, FLOOR)
+    widths: Array = (1 + statistics) ** _STRENGTH
+    return widths / float(np.sqrt(np.mean(widths**2)))
 
 
 def _row_length(block: Block) -> int:

@@ -1,0 +1,76 @@
+"""Letting today's value of a measurement take the place of yesterday's.
+
+Evidence cannot be taken back, but it can be foreseen. If yesterday's value spoke for the outcome, today's table expects
+another such value, whatever the outcome. A row that leans so counts today's value only for what it adds. The lean is
+chosen so that about a fixed share of yesterday's effect is cancelled.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontobn.probability.inference.contraction import Array
+from ontobn.probability.learning.smoothing import normalised
+from ontobn.probability.learning.targeted.layout import Block
+
+_FADE = 0.7
+_FAINT = 0.03
+"""An effect whose variance is below this, in squares of the prior's width, cancels less than half as much."""
+
+
+class Chain(NamedTuple):
+    """A measurement's `first` table, and its `later` one, whose one parent beside the target is its own past."""
+
+    first: Block
+    later: Block
+
+
+class Fading:
+    """The later tables of some chains have these `rows` among the stacked ones, and these `shares` of each state."""
+
+    def __init__(self, chains: Sequence[Chain], counts: Array) -> None:
+        cases = counts.sum(axis=1)
+        self._sizes = np.array([one.later.shape[-1] for one in chains])
+        self._starts = self._sizes.cumsum() - self._sizes
+        pairs = [cases[one.later.rows].reshape(one.later.others) for one in chains]
+        self.rows = np.r_[tuple(one.later.rows for one in chains)]
+        self._first = np.r_[tuple(one.first.rows for one in chains)]
+        self._later = np.concatenate([one.later.start + np.arange(one.later.shape[-1]) for one in chains])
+        self._shares = np.concatenate([normalised(one.sum(axis=0) + 0.5) for one in pairs])[:, None]
+        # Yesterday's effect is that of the first table as often as yesterday was the first day.
+        self._of_first = min(1, cases[self._first].sum() / max(cases[self.rows].sum(), 1))
+        widths = self._sizes.repeat(self._sizes)
+        self._ends = np.append(0, widths.cumsum())
+        self._yesterday = np.arange(len(widths)).repeat(widths)
+        self._today = np.arange(len(self.rows)) - (self._ends[:-1] - self._starts.repeat(self._sizes)).repeat(
+            widths
+        )
+        self.shares = self._shares[self._today]
+
+    def leans(self, effects: Array, scale: float) -> tuple[Array, Callable[[Array], Array]]:
+        """What to add to the logits of each of the `rows`; and the way from a gradient by that to one by `effects`."""
+        past = self._of_first * effects[self._first] + (1 - self._of_first) * effects[self._later]
+        past, now = (one - self._totals(self._shares * one) for one in (past, effects[self._later]))
+        spread = self._totals(self._shares * now**2).sum(axis=1, keepdims=True) + _FAINT * scale**2
+        pull = _FADE * past / spread
+
+        def backward(by_leans: Array) -> Array:
+            pairs = csr_array((by_leans, self._today, self._ends), (len(now), len(now)))
+            by_pull = pairs @ now
+            by_spread = -self._totals(by_pull * pull).sum(axis=1, keepdims=True) / spread
+            by_past, by_now = (
+                one - self._shares * self._totals(one)
+                for one in (_FADE * by_pull / spread, pairs.T @ pull + 2 * by_spread * self._shares * now)
+            )
+            found = np.zeros_like(effects)
+            found[self._first] = self._of_first * by_past
+            found[self._later] = by_now + (1 - self._of_first) * by_past
+            return found
+
+        return sum(a[self._yesterday] * b[self._today] for a, b in zip(pull.T, now.T, strict=True)), backward
+
+    def _totals(self, values: Array) -> Array:
+        """Over the states of each measurement, for each of them."""
+        return np.add.reduceat(values, self._starts).repeat(self._sizes, axis=0)
