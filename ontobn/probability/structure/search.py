@@ -40,7 +40,7 @@ _CLEARLY_BETTER = 5.0
 _SOLE_CAUSES = 2
 _FEWEST_TRIALS, _TRIAL_WORK = 10, 1500
 """A trial takes longer the more arcs are missing. So where there are many, only the strongest get one."""
-_MANY_DEGREES, _SUSPICIOUS, _MOST_DILUTED = 10, 0.3, 20
+_MANY_DEGREES, _MOST_DILUTED = 10, 20
 Arcs = frozenset[Link]
 
 
@@ -248,7 +248,7 @@ class Search:
         failed = [(causes[at], Dependence(*tests[at].tolist())) for at in np.flatnonzero(fails).tolist()]
         self._known.update(((cause, *key[:2]), test) for cause, test in failed)
         untested = np.array(causes, np.int32)[too_few_rows(tests, self.level) & ~fails]
-        places = np.flatnonzero(~fails & (tests[:, FREEDOM] >= _MANY_DEGREES) & (tests[:, P] < _SUSPICIOUS))
+        places = np.flatnonzero(~fails & (tests[:, FREEDOM] >= _MANY_DEGREES))
         nearest = places[tests[places, P].argsort(kind="stable")[:_MOST_DILUTED]] if key[1] else places[:0]
         diluted = [(tests[at, P], causes[at]) for at in nearest.tolist()]
         self._outcomes[key] = _Outcome(failed, untested, key[1], diluted)
