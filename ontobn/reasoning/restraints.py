@@ -49,7 +49,7 @@ def restraints_of(structure: Structure, flow: Flow | None = None) -> Restraints:
     """With the `flow` of its hub, every statement counts, whatever the skeleton's filters left out."""
     stated = (*structure.arcs, *structure.dropped, *structure.vetoed)
     ordered = {(arc.cause, arc.effect) for arc in stated if arc.causal and not arc.lag}
-    ids = {node.iri: name for name, node in structure.by_id.items()}
+    ids = {node.iri or name: name for name, node in structure.by_id.items()}
     rejected, notes = structure.rejected, list[str]()
     if flow:
         nodes = _in_hub(structure, flow)
@@ -60,8 +60,10 @@ def restraints_of(structure: Structure, flow: Flow | None = None) -> Restraints:
         ordered.update(
             (arc.cause, arc.effect) for arc in deduced_arcs(sweeps(frame_of(flow, recipe)), numbered)
         )
-        rejected = rejections_among(flow, nodes)
-        if strangers := sorted({node.id for node in structure.nodes} - {node.id for node in nodes.values()}):
+        known = {node.id for node in nodes.values()}
+        unasked = (one for one in rejected if not known.issuperset(map(ids.get, one[:2])))
+        rejected = (*rejections_among(flow, nodes), *unasked)
+        if strangers := sorted({node.id for node in structure.nodes} - known):
             notes.append(
                 f"The hub has no concept for {listed(strangers)}, so it was not asked about their arcs."
             )

@@ -187,7 +187,9 @@ def test_a_rejected_arc_is_not_offered_again_either_way_round(ends, file, tmp_pa
         offer = offer._replace(cause=offer.effect, effect=offer.cause)
     ontobn.add_reviewed(hub, [offer._replace(accept=False)])
     ontobn.save(ontobn.load(hub).extract(list("ABCD")), after := tmp_path / "after.json")
-    for found in ontobn.audit(after, data=cases), ontobn.audit(before, hub, data=cases):
+    other_hub = file("cause,effect\nRain,Mud\n", "other.csv")
+    for sources in [after], [before, hub], [hub], [after, other_hub]:
+        found = ontobn.audit(*sources, data=cases)
         assert [(*arc[:2], arc.refused) for arc in found.data.missing] == [(*ends, "rejected")]
         assert not len(found.review) and "the hub has rejected it" in str(found)
 

@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
-from ontobn.ontology.editing.authoring import DEFAULT_BASE
+from ontobn.ontology.editing.authoring import DEFAULT_BASE, iri_for
 from ontobn.ontology.listing import split_values
 from ontobn.ontology.names import folded
 from ontobn.ontology.records import Concept, Scale
+from ontobn.ontology.rejections import FROM_DATA, Rejection, rejections_of
 from ontobn.reasoning.structure import Arc, ArcSign, Node, Structure, Term
 from ontobn.reasoning.wording import listed
 from ontobn.translators.networks.arc_list.evidence import ArcRow, evidence_of
@@ -103,8 +104,23 @@ def from_arc_list(data: bytes, file: str | Path) -> ParsedNetwork:
         )
         notes.append(Note("left-out", said))
     notes += [Note("left-out", said) for said in concept_notes(where, concepts)]
-    structure = Structure(nodes=tuple(nodes.values()), arcs=arcs, scale=scale)
+    structure = Structure(nodes=tuple(nodes.values()), arcs=arcs, scale=scale, rejected=_rejected(nodes))
     return parsed_structure(structure, file, notes=notes, lines=lines)
+
+
+def _rejected(nodes: Mapping[str | Concept, Node]) -> tuple[Rejection, ...]:
+    """The links from data that the sheet of concepts turns down. They go by ids, since these nodes have no IRIs."""
+    if not (found := [one for key in nodes if isinstance(key, Concept) for one in rejections_of(key)]):
+        return ()
+    ids = {
+        key.iri if isinstance(key, Concept) else iri_for(key, DEFAULT_BASE): node.id
+        for key, node in nodes.items()
+    }
+    return tuple(
+        Rejection(ids[one.cause], ids[one.effect], one.citation)
+        for one in found
+        if one.cause in ids and one.citation.startswith(FROM_DATA)
+    )
 
 
 def _node(
