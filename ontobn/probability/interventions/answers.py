@@ -160,8 +160,9 @@ def predictions_after(
         for alike in grouped((_kind(one), (one, rows)) for one, rows in effect.obstacles).values():
             obstacle = min(alike, key=lambda pair: pair[1].min())[0]
             lacking[rows := np.concatenate([rows for _, rows in alike])] = False
+            lack = _verdict(obstacle) if _lacks_cases(obstacle) else "is not identified"
             for row in rows.tolist():
-                remarks.setdefault(row, []).append(f"the effect on {name} is not identified")
+                remarks.setdefault(row, []).append(f"the effect on {name} {lack}")
             words = partial(_not_identified_in, cases.table.place_of(rows.min()), name, obstacle)
             notes.append(Summed((name, repr(_kind(obstacle))), words, len(rows)))
         impossible |= lacking

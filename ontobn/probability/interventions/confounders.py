@@ -39,11 +39,15 @@ class CausalModel(NamedTuple):
     learnt: Sequence[Arc]
 
     def at_fault(self, hedge: Hedge) -> list[Confounder]:
-        """Those that join a node that is set to another of the hedge, each with its effects there."""
+        """Those that join a node that is set to another of the hedge, each with its effects there.
+
+        The learnt arcs within the hedge follow, since to accept one is easier than to measure a cause.
+        """
         diagram, latent = self.diagram, self.diagram.latent
         found = []
         above = reachable(sorted(hedge.set), lambda node: sorted(latent.intersection(diagram.parents[node])))
-        for cause in filter(latent.__contains__, above):
+        learnt = [node for node, one in self.confounders.items() if one.kind is Kind.LEARNT_ARC]
+        for cause in dict.fromkeys([*filter(latent.__contains__, above), *learnt]):
             below = reachable([cause], lambda node: diagram.children[node] if node in latent else ())
             if len(effects := sorted(hedge.nodes.intersection(below))) > 1:
                 found.append(

@@ -94,6 +94,13 @@ def test_a_learnt_arc_is_not_followed(ward):
     assert "does not follow Drug -> Death" in found.notes[0]
 
 
+def test_a_refusal_names_the_learnt_arc_that_brought_it_about():
+    model = worlds.observed_model(worlds.world("CXMY", ["CM", "XM", "MY", "CY"], ["CX"]))
+    assert "Y" in ontobn.query(model, do={"X": "a"})
+    with pytest.raises(ontobn.NotIdentifiedError, match=r"'U0' is a hidden .* The learnt arc C -> M"):
+        ontobn.query(marked(model, "C", "M", learnt=True), targets="Y", do={"X": "a"})
+
+
 def test_a_weak_cause_confounds_unless_it_is_assumed_away(ward, run, tmp_path):
     model = with_skeleton(ward, weak_causes=(HiddenCause("urn:f", "Frailty", ("Death", "Drug")),))
     question = "query", ontobn.save(model, tmp_path / "m.json")[0], "--do", "Drug=no", "--target", "Death"
@@ -129,7 +136,8 @@ def test_a_stratum_in_which_nobody_went_untreated(ward, prior, words):
     assert "Death" in ontobn.query(model, do={"Drug": "yes"})
     frame = ontobn.predict(model, pd.DataFrame({"Sick": ["no", "yes"]}), "Death", do={"Drug": "no"})
     assert frame["probability"].isna().tolist() == [False, False, True, True]
-    assert frame["note"].tolist()[1:3] == ["", "the effect on Death is not identified"]
+    lack = "is not identified" if prior == 0 else "cannot be estimated, for want of cases"
+    assert frame["note"].tolist()[1:3] == ["", f"the effect on Death {lack}"]
 
 
 def test_a_stated_mechanism_holds_where_it_never_comes_into_play(file):
