@@ -1,6 +1,6 @@
 """A cohort's table, bound to the concepts of a hub or a network, and the effects that it shows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ontobn.api.cases import Data, MappingSource, mapping_in, open_table
@@ -10,6 +10,7 @@ from ontobn.graphs import reachable
 from ontobn.messages import Message, Setting
 from ontobn.ontology.records import Concept
 from ontobn.ontology.terms import local_name
+from ontobn.probability.columns.choices import with_columns
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.matching import spellings_of
 from ontobn.probability.data.names import expected_names, resolved
@@ -30,8 +31,14 @@ def open_cohort(
     mapping: MappingSource | None,
     named: Sequence[Named],
     id: str | None = None,
+    *,
+    columns: Mapping[str, str] = {},
+    strict: bool = True,
 ) -> Cohort:
-    """Each `named` concept must have a column. Any other that has one is matched too."""
+    """If `strict`, each `named` concept must have a column. Any other that has one is matched too.
+
+    `columns` gives the headings of some concepts, over those of the mapping.
+    """
     progress.info("Reading the table")
     settings = DataMapping() if mapping is None else mapping_in(mapping)
     if isinstance(source, Structure):
@@ -39,9 +46,9 @@ def open_cohort(
         known = {one.id: [one.id, one.label, one.iri, *one.synonyms] for one in nodes}
         needed = resolved(known, [one if isinstance(one, str) else one.iri for one in named])
         table = open_table(data, expected_names(unlinked(nodes).aliases, settings), settings, id=id)
-        mapped = resolved(known, settings.nodes)
+        mapped = [*resolved(known, settings.nodes), *resolved(known, columns)]
     else:
-        asked = [source._concept(one) for one in (*named, *settings.nodes)]
+        asked = [source._concept(one) for one in (*named, *settings.nodes, *columns)]
         concepts = {one.iri: one for one in (*asked, *source.flow.concepts)}
         names = [name for one in concepts.values() for name in (one.label, *_other_names(one))]
         table = open_table(data, [*names, *expected_names({}, settings)], settings, id=id)
@@ -51,9 +58,12 @@ def open_cohort(
         by_iri = {one.iri: _node(source, one) for one in (*asked, *found)}
         nodes, ids = list(by_iri.values()), [by_iri[one.iri].id for one in asked]
         needed, mapped = ids[: len(named)], ids[len(named) :]
-    by_id = dict(zip(mapped, settings.nodes.values(), strict=True))
-    cohort = Cohort(table, unlinked(nodes), replace(settings, nodes=by_id))
-    cohort.require(needed)
+    count = len(settings.nodes)
+    settings = replace(settings, nodes=dict(zip(mapped[:count], settings.nodes.values(), strict=True)))
+    settings = with_columns(settings, dict(zip(mapped[count:], columns.values(), strict=True)))
+    cohort = Cohort(table, unlinked(nodes), settings)
+    if strict:
+        cohort.require(needed)
     return cohort
 
 

@@ -75,3 +75,12 @@ def test_from_a_question_to_an_estimate(page, tmp_path, server_temp):
     assert not [
         one for one in server_temp.rglob("*") if one.is_file() and b"Synthetic patient" in one.read_bytes()
     ]
+
+    frame.rename(columns={"Drug": "rx", "Severity": "apache"}).to_csv(table, index=False)
+    upload(page, "Upload patients", table)
+    expect(page.locator(".a-effects")).to_contain_text("has no values for Drug")
+    pick(page, "Column for Drug", "rx")
+    expect(page.locator(".a-effects")).to_contain_text("no adjusted effect")
+    pick(page, "Column for Severity", "apache")
+    expect(page.locator(".a-effects")).to_contain_text("Severity (from 'apache')")
+    expect(page.get_by_role("region", name="Effects")).to_contain_text("Adjusted")

@@ -7,13 +7,14 @@ from nicegui import ui
 
 from ontobn.api.adjusting import CheckedSet
 from ontobn.api.estimating import estimate
+from ontobn.explorer.adjusting.columns import ColumnChoices
 from ontobn.explorer.listing import listing
 from ontobn.explorer.models.parts import OptionalFile
 from ontobn.explorer.models.tables import CaseFiles
 from ontobn.explorer.models.wording import in_controls
 from ontobn.explorer.visit import Visit
 from ontobn.explorer.widgets import heading, hint
-from ontobn.probability.effects.columns import Cohort
+from ontobn.probability.effects.columns import Cohort, NoValuesError
 from ontobn.probability.effects.results import Effects
 from ontobn.translators.reports.effects import adjustment_lines, data_lines, effects_table, effects_title
 
@@ -27,13 +28,19 @@ class Estimates(ui.column):
         super().__init__()
         self._visit, self._redo = visit, redo
         self._chosen: dict[str, str] = {}
+
+        async def start_anew() -> None:
+            self.columns.forget()
+            await reread()
+
         with self.classes("x-card a-effects"):
             with ui.row().classes("c-bar"):
                 heading("The effect in your data")
-                self.table = CaseFiles(visit, "Upload patients", reread, what="patients", optional=True)
-                self.mapping = OptionalFile(visit, "Upload their mapping", [".toml"], reread)
+                self.table = CaseFiles(visit, "Upload patients", start_anew, what="patients", optional=True)
+                self.mapping = OptionalFile(visit, "Upload their mapping", [".toml"], start_anew)
                 self._main_effects = ui.checkbox("Main effects", value=False, on_change=redo)
                 self._main_effects.tooltip("Estimate by a regression, where strata are too small to compare")
+            self.columns = ColumnChoices(reread)
             self._body = ui.column().classes("w-full gap-2")
 
     def forget_choices(self) -> None:
@@ -55,9 +62,11 @@ class Estimates(ui.column):
         with self._body.clear():
             if found is None:
                 hint(
-                    "Give a table with a row for each patient, and columns named like the concepts. "
+                    "Give a table with a row for each patient, and choose the concepts' columns. "
                     "Those with a column then count as measured. The rows stay in memory, and are never saved."
                 )
+            elif isinstance(found, NoValuesError):
+                ui.label(f"{found.problem} Choose the columns above.").classes("x-fault").props("role=alert")
             elif isinstance(found, Exception):
                 self.forget_choices()
                 ui.label(self._visit.message(found)).classes("x-fault").props("role=alert")

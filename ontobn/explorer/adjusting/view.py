@@ -180,11 +180,11 @@ class _Adjust:
         if self._is_unread:
             self._is_unread, self._cohort = False, None
             try:
-                self._cohort = (
-                    open_cohort(hub, table, self._estimates.mapping.path, study[:2], table.id)
-                    if table
-                    else None
-                )
+                if table:
+                    mapping, columns = self._estimates.mapping.path, self._estimates.columns.among(hub)
+                    self._cohort = open_cohort(
+                        hub, table, mapping, study[:2], table.id, columns=columns, strict=False
+                    )
             except CancelledError:
                 raise
             except OntobnError as error:
@@ -221,6 +221,10 @@ class _Adjust:
         self._verdict, self._effects = verdict, None
         self._show(overview, verdict)
         self._estimates.classes("m-stale")
+        names = [row["name"] for row in verdict.variables]
+        self._estimates.columns.show(
+            cohort if isinstance(cohort, Cohort) else None, overview.adjustment, names
+        )
         found: Effects | Exception | None = None if isinstance(cohort, Cohort) else cohort
         if isinstance(cohort, Cohort):
             try:
@@ -262,6 +266,7 @@ class _Adjust:
         self._notice.visible = True
         self._estimates.visible = bool(self._estimates.table.inputs)  # So that it can be taken back.
         self._estimates.show(None)
+        self._estimates.columns.visible = False
         with self._notice.clear():
             if error is None:
                 empty_state(

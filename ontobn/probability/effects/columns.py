@@ -26,6 +26,17 @@ from ontobn.reasoning.wording import listed
 _NAMED_ROWS = 5
 
 
+class NoValuesError(OntobnError):
+    """Concepts that an estimate needs lack a column. `problem` names them, without the way out."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(
+            f"{problem} Name the column in a mapping file. "
+            "The exposure, the outcome and each concept that you name as measured need one."
+        )
+        self.problem = problem
+
+
 @dataclass(frozen=True, eq=False)
 class Variable:
     """Each row's place among the `states`, or -1 for a blank.
@@ -109,10 +120,7 @@ class Cohort:
             absent = self.binding.with_near_misses(
                 [name for name in lacking if name not in self.binding.columns]
             )
-            raise OntobnError(
-                f"{self.table.title} has no values for {listed(empty + absent, 20)}. Name the column in a mapping "
-                "file. The exposure, the outcome and each concept that you name as measured need one."
-            )
+            raise NoValuesError(f"{self.table.title} has no values for {listed(empty + absent, 20)}.")
 
     def label(self, name: str) -> str:
         return self.concepts.by_id[name].label
