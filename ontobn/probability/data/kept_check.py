@@ -60,4 +60,6 @@ class KeptCheck:
         plans, certain = self.clean.plans, self.clean.certain
         text = f"Thresholds for checking plans were cross-validated on {counted(plans, 'row')}"
         text += f", of which {certain:,} would be flagged at any threshold." if certain else "."
-        return text + (f" Judged as numbers: {listed(list(self.numbers))}." if self.numbers else "")
+        return text + (
+            f" Only that check judges as numbers: {listed(list(self.numbers))}." if self.numbers else ""
+        )

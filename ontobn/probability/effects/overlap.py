@@ -78,9 +78,10 @@ def empty_stretches(exposure: Variable, variables: Sequence[Variable], covariate
         if len(measured) > 1:
             design = np.column_stack([np.ones(len(order)), *covariates.lines])
             tendency = design @ np.linalg.lstsq(design, 1.0 * has_level)[0]
-            name = f"an extreme of {' and '.join(one.label for one in measured)} together"
-            longest = max((gap.rows for gap in found), default=0)
-            found += [Gap(name, size, level) for _, size in _stretches(tendency, has_level) if size > longest]
+            name = f"an extreme of {', '.join(one.label for one in measured[:-1])} and {measured[-1].label} together"
+            longest = max((size for _, size in _stretches(tendency, has_level)), default=0)
+            if longest > max((gap.rows for gap in found), default=0):
+                found.append(Gap(name, longest, level))
         gaps += found
     return sorted(gaps, key=lambda gap: -gap.rows)
 

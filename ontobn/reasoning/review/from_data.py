@@ -40,7 +40,7 @@ def data_suggestion(
         effect,
         FROM_DATA + PurePath(source).name,  # It is the same data in any folder.
         round(sqrt(1 - 4**-bits), 3),
-        f"{sentence} Here, {note}." if note else sentence,
+        f"{sentence} This arc: {note}." if note else sentence,
         cause_words=cause.label,
         effect_words=effect.label,
     )

@@ -148,6 +148,16 @@ def test_a_stretch_of_a_measurement_with_nobody_to_compare_is_refused():
     assert effects.refused[0].gaps[0].stratum.startswith("Age from 70.1 to")
 
 
+def test_the_extreme_of_several_measurements_is_one_gap():
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(size=(2, 4000))
+    is_barred = (a + b < -2.6) | (abs(a + b + 2) < 0.2)
+    x = np.where(is_barred, 0, rng.logistic(size=4000) < 0.2 * (a + b)).astype(int)
+    x[np.argmin(abs(a + b + 2.4))] = 1
+    frame = pd.DataFrame({"A": a, "B": b, "X": x, "Y": rng.integers(0, 2, 4000)})
+    assert str(adjusted(frame, "A>X A>Y B>X B>Y X>Y")).count("an extreme of A and B together") == 1
+
+
 def test_only_concepts_with_columns_are_measured():
     result = adjusted(cohort().rename(columns={"A": "Other"}))
     assert (result.minimal_sets, result.to_measure, result.effects.adjusted) == ([], ["A"], ())
