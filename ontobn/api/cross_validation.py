@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ontobn.api.cases import Data, MappingSource, open_mapping, open_table
 from ontobn.api.learning import fit
 from ontobn.probability.data.binding import Binding
-from ontobn.probability.data.folds import Rows, split
+from ontobn.probability.data.folds import Rows, groups_of, patient_column, split
 from ontobn.probability.data.names import expected_names
 from ontobn.probability.data.series import as_series
 from ontobn.probability.data.table import Table
@@ -26,7 +26,7 @@ class Fold(NamedTuple):
 
 
 class Cohort(NamedTuple):
-    """The rows that pass the mapping's filter, of so many in `total`. Over time, each has one of the `patients`."""
+    """The rows that pass the mapping's filter, of so many in `total`. Each may have one of the `patients`."""
 
     table: Table
     total: int
@@ -51,10 +51,13 @@ def read_cohort(
     table.keeps_blank_rows = keeps_blank_rows
     table = as_series(table, network.aliases, settings) if extra else table
     binding = Binding(table, network, network.aliases, settings, training=True)
-    columns, total = prepared(binding, extra)
+    patient = patient_column(table, id, list(binding.columns.values()))
+    columns, total = prepared(binding, extra or list(filter(None, [patient])))
     if not columns:
         raise MissingColumnsError(list(network.by_id), binding)
-    return Cohort(table, total, patients_of(table, table.column(extra[0]))[1] if extra else None)
+    if extra:
+        return Cohort(table, total, patients_of(table, table.column(extra[0]))[1])
+    return Cohort(table, total, groups_of(table, patient) if patient else None)
 
 
 def fitted_folds(

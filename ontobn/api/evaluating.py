@@ -81,6 +81,7 @@ class _Check(NamedTuple):
     threshold: float | None
     false_alarms: float | None
     held_out: Data
+    id: str | None
 
     @property
     def plants(self) -> bool:
@@ -135,13 +136,21 @@ def evaluate(
     Targets are predicted from the variables `given`, or else from all others.
     In cross-validation, a skeleton's tables are learnt for the sake of a single target, as by `fit` with that `target`,
     unless they are to be `counted`; logistic regression and boosted trees are its `rivals` on the same folds.
-    With `id` and `time`, the folds are of whole patients, whose rows are sliced as by `fit`.
+    Rows with the same `id` stay in one fold. With a `time` as well, they are sliced as by `fit`.
     """
     network = open_network(model)
     chosen = [kinds] if isinstance(kinds, str) else list(kinds)
     moved = resolved(network.aliases, prescription)
     check = _Check(
-        errors, chosen, rate, moved, resolved(network.aliases, dose or ()), threshold, false_alarms, held_out
+        errors,
+        chosen,
+        rate,
+        moved,
+        resolved(network.aliases, dose or ()),
+        threshold,
+        false_alarms,
+        held_out,
+        id,
     )
     fitting: dict[str, Any] = {
         "prior": prior,
@@ -190,7 +199,10 @@ def evaluate(
         parts = fitted_folds(network, cohort, folds, seed, fitting)
         parts = (one if rivals else one._replace(learnt=None) for one in parts)
         found = _detections(parts, cohort, check, findings, None, seed)
-    return replace(found, method=(*folds_method(folds, cohort.total - cohort.table.rows), *found.method))
+    connects = is_fitted and any(arc.connecting for arc in network.structure.arcs)
+    kept = "tables" if prior_cases else "connecting arcs" if connects else None
+    method = folds_method(folds, cohort.total - cohort.table.rows, kept)
+    return replace(found, method=(*method, *found.method))
 
 
 def _detections(
@@ -203,7 +215,7 @@ def _detections(
 ) -> Evaluation:
     trials, verdicts, notes = [], [], []
     for number, fold in enumerate(folds):
-        plans = _read_plans(fold.model, fold.new, findings, mapping)
+        plans = _read_plans(fold.model, fold.new, findings, mapping, id=None if cohort else check.id)
         table, total = cohort[:2] if cohort else (plans.cases.table, plans.cases.table.rows)
         if not table.rows:
             raise OntobnError(f"{table.title} has no rows.")
@@ -215,7 +227,7 @@ def _detections(
             )
         else:
             known, remarks = listed_errors(open_table(check.errors, ERROR_COLUMNS), total, table.places)
-        options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out)
+        options = _threshold_options(plans, check.threshold, check.false_alarms, check.held_out, id=check.id)
         with calibrating(
             plans, options, partial(_seconds, plans, planting, check.kinds, table.rows)
         ) as calibration:

@@ -91,7 +91,7 @@ def evaluate(
     ] = None,
     threshold: Annotated[float | None, Option(metavar="P", help="As for flag.")] = None,
     false_alarms: Annotated[float | None, Option(metavar="RATE", help="As for flag.")] = None,
-    held_out: Annotated[Path | None, Option(metavar="DATA", help="As for flag.")] = None,
+    held_out: Annotated[list[str] | None, Option(metavar="DATA", help="As for flag.")] = None,
     folds: Annotated[
         int | None,
         Option(metavar="N", help="Cross-validate, fitting anew for each fold. [default: 5 for a skeleton]"),
@@ -186,7 +186,7 @@ def evaluate(
         dose=dose,
         threshold=threshold,
         false_alarms=false_alarms,
-        held_out=held_out,
+        held_out=data_of(held_out),
         folds=folds,
         prior=prior,
         prior_cases=prior_cases,

@@ -11,6 +11,7 @@ import pytest
 from pydicom import uid
 
 import ontobn
+from ontobn.api.cross_validation import fitted_folds, read_cohort
 from ontobn.files import MemoryFile
 from ontobn.translators.tables.dicom import attributes
 from tests.dicom import beam, group, image, item, plan, stored, target
@@ -32,13 +33,13 @@ def notes(frame):
 
 def test_the_public_plans(data):
     frame = ontobn.cases(data / "plans")
-    assert dict(zip(frame["File"], rows(frame), strict=True)) == {
-        "breast-boost.dcm": (14, 7, 2, 4, "photon", "IMRT"),
-        "ethos-arcs.dcm": (78, 39, 2, 2, "photon", "VMAT"),
-        "monaco.dcm": (12, 1, 12, 5, "photon", "VMAT"),
-        "pinnacle.dcm": (None, 35, None, 2, "photon", "VMAT"),
-        "protons.dcm": (2.2, 1, 2.2, 1, "proton", "PBS"),
-        "raystation.dcm": (50, 25, 2, 2, "photon", "VMAT"),
+    assert dict(zip(frame["Patient ID"], rows(frame), strict=True)) == {
+        "123456": (14, 7, 2, 4, "photon", "IMRT"),
+        "TG119": (78, 39, 2, 2, "photon", "VMAT"),
+        "MO_PT_03": (12, 1, 12, 5, "photon", "VMAT"),
+        "PI_PT_01": (None, 35, None, 2, "photon", "VMAT"),
+        "test_LETworkshop": (2.2, 1, 2.2, 1, "proton", "PBS"),
+        "TG-119": (50, 25, 2, 2, "photon", "VMAT"),
     }
     for file in (data / "plans").iterdir():
         ours, theirs = {}, {}
@@ -70,18 +71,17 @@ DOSES = {
     "the group's own dose": ({"groups": [group(25, doses={1: 50})]}, (50, 25, 2), ""),
     "phases": (
         {"beams": TWO, "groups": [group(25, [1], {1: 50}), group(5, [2], {1: 10})]},
-        (60, 30, 2),
+        (60, None, None),
         "groups",
     ),
-    "unequal phases": (
-        {"beams": TWO, "groups": [group(25, [1], {1: 50}), group(4, [2], {1: 10})]},
-        (60, 29, None),
+    "groups on the same days": (
+        {"beams": TWO, "dose": None, "groups": [group(25, [1], {1: 50}), group(25, [2], {1: 50})]},
+        (None, None, None),
         "groups",
     ),
-    "phases with no doses": ({"beams": TWO, "groups": [group(25), group(5, [2])]}, (60, 30, None), "groups"),
     "a target for each group": (
         {"beams": TWO, "targets": [target(50), target(10)], "groups": [group(25), group(5, [2])]},
-        (None, 30, None),
+        (None, None, None),
         "groups",
     ),
     "a group for set-up": (
@@ -153,6 +153,16 @@ def test_every_encoding_gives_the_same_and_a_cut_file_gives_no_wrong_value(encod
     assert "damaged or cut short" in notes(frame)
 
 
+@pytest.mark.parametrize("vr", [b"UN", b"SQ"])
+def test_a_sequence_may_be_implicit_within_an_explicit_file(vr):
+    made, explicit = plan(), uid.ExplicitVRLittleEndian
+    part = item(FractionGroupSequence=made.FractionGroupSequence)
+    own, implicit = stored(part, explicit, bare=True), stored(part, bare=True)
+    content = stored(made, explicit)
+    assert own in content
+    assert rows(read(content.replace(own, own[:4] + vr + b"\0\0" + implicit[4:]))) == rows(read(content))
+
+
 def test_changed_bytes_raise_nothing():
     content, rng = stored(plan(beams=[beam(5, "CW")]), uid.ExplicitVRLittleEndian), random.Random(0)
     places = [rng.randrange(len(content)) for _ in range(1500)]
@@ -183,13 +193,13 @@ def export(tmp_path):
 def test_an_export_is_read_and_joined_with_no_name_or_birth_date(export):
     frame = ontobn.cases([export / "findings.csv", export / "plans"])
     assert rows(frame, ["File", "Plan Label", "MRN", "Total Dose", "Intent"]) == [
-        ("***.dcm.gz (patient ***-12)", "A", "***-12", 20, "palliative"),
-        ("***_***_***/RP.1.2 (patient 007)", "*** pelvis", "007", 60, "curative"),
+        ("*** (patient ***-12)", "A", "***-12", 20, "palliative"),
+        ("RP.1.2", "***", "007", 60, "curative"),
     ]
     for said in (
-        "short: 1 file (***_***_***/*** cut.dcm (patient 007))",
+        "short: 1 file (*** (patient 007))",
         "too: 1 file",
-        "but CT: 1 file (******/CT1)",
+        "but CT: 1 file (CT1)",
         "but RTDOSE",
         "notes.txt",
     ):
@@ -216,6 +226,46 @@ def test_an_export_is_read_and_joined_with_no_name_or_birth_date(export):
     )
     for word in "roe", "jemima", "quentin", "mueller", "19500131", "31.01.1950":
         assert word not in written.lower()
+
+
+NAMED = {
+    "a digit": ("Roe^Jemima2", "jemima.dcm"),
+    "a surname like a phantom's": ("Boost^Karl", "KBOOST.dcm"),
+    "short names": ("Wu^Li", "wuli.dcm"),
+    "accents only in the file's name": ("Muller", "Müller.dcm"),
+    "single characters": ("李^明", "李明.dcm"),
+    "another patient": ("Phantom", "QA Poe.dcm"),
+    "a short year": ("", "310150.dcm"),
+    "a month's name": ("", "31-Jan-1950.dcm"),
+}
+
+
+@pytest.mark.parametrize(("name", "file"), NAMED.values(), ids=NAMED)
+def test_every_name_is_hidden(name, file):
+    born = "" if name else "19500131"
+    made = plan(PatientName=name, PatientBirthDate=born, RTPlanLabel=file, SpecificCharacterSet="ISO_IR 192")
+    others = [MemoryFile("CT", stored(image())), MemoryFile("quentinpoe.pdf", b"%PDF")]
+    frame = ontobn.cases([MemoryFile(file, stored(made)), *others])
+    assert rows(frame, ["File", "Plan Label"]) == [("*** (patient 007)", "***")]
+    assert "not DICOM: 1 file (***)" in notes(frame)
+
+
+def test_no_folder_is_shown_though_the_files_are_anonymous(tmp_path):
+    for id, folder in ("HN1", "Roe"), ("HN2", "Poe"):
+        (own := tmp_path / "Doe" / folder).mkdir(parents=True)
+        (own / "RP.dcm").write_bytes(stored(plan(id, None, PatientName=id, PatientBirthDate="")))
+    frame = ontobn.cases([tmp_path / "Doe", MemoryFile("f.csv", b"MRN,Site\nHN1,lung\n")])
+    assert list(frame["File"]) == ["RP.dcm (patient HN2)", "RP.dcm (patient HN1)"]
+    assert "oe" not in notes(frame)
+
+
+def test_hidden_labels_still_tell_plans_apart():
+    plans = [MemoryFile(f"{dose}", stored(plan(dose=dose, RTPlanLabel=f"Roe {dose}"))) for dose in (60, 9)]
+    frame = ontobn.cases(
+        [*plans, MemoryFile("f.csv", b"MRN,Plan Label,Site\n007,Roe 9,bone\n007,Roe 60,lung\n")]
+    )
+    assert rows(frame, ["Plan Label", "Site"]) == [("***", "lung"), ("***", "bone")]
+    assert "Roe" not in notes(frame)
 
 
 def test_a_patients_plans_are_told_apart_by_label_and_never_joined_by_it_alone():
@@ -246,3 +296,12 @@ def test_a_model_of_a_typed_table_in_centigray_knows_the_plan(heading):
     plans = [MemoryFile(f"{dose}.dcm", stored(plan(dose=dose))) for dose in (60, 20)]
     flags = ontobn.flag(model, plans, threshold=0.1, given="Modality")
     assert set(flags[flags["flagged"]]["File"]) == {"20.dcm"}
+
+
+def test_folds_keep_the_units_and_a_patients_plans_together():
+    typed = pd.DataFrame({"Technique": "3D-CRT", "Total Dose (cGy)": [6000, 2000] * 10})
+    model = ontobn.fit(nx.DiGraph([("Technique", "Total Dose")]), typed)
+    plans = [MemoryFile(f"{n}", stored(plan(f"{n // 2}", 20 + n % 2 * 40))) for n in range(12)]
+    for fold in fitted_folds(model, read_cohort(model, plans, None), 3, 0, {"refine": False}):
+        assert fold.model.by_id["Total Dose"].states == model.by_id["Total Dose"].states
+        assert list(fold.new.places[::2] + 1) == list(fold.new.places[1::2])

@@ -57,7 +57,8 @@ def quantities(binding: Binding, variables: list[str]) -> list[Quantity]:
     numeric = [
         name
         for name in variables
-        if any(text.strip()[:1].isdecimal() for text in source.values(binding.columns[name])[:_VALUES_SEEN])
+        if "`" not in name  # No expression can name it.
+        and any(text.strip()[:1].isdecimal() for text in source.values(binding.columns[name])[:_VALUES_SEEN])
     ]
     by_column = {binding.columns[name]: name for name in reversed(numeric)}
     found = (_quantity(binding, name) for name in numeric if by_column[binding.columns[name]] == name)

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 
-from ontobn.cells.values import name_key
+import numpy as np
+from numpy.typing import NDArray
+
+from ontobn.cells.values import is_blank_mark, key, name_key, tidy
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.data.matching import spellings_of
@@ -87,6 +90,16 @@ def key_columns(
             "To stack the tables instead, give them the same columns.",
         )
     )
+
+
+def id_numbers(table: Table, name: str, numbers: dict[str, int]) -> NDArray[np.intp]:
+    """For each row, its identifier's place in `numbers`, which gains those that are new; -1 for a blank."""
+    whole = table.plans.whole.get(name) if table.plans else None
+    values, codes = (whole.values, whole.codes[table.places]) if whole else table.columns[name]
+    ids = [
+        -1 if is_blank_mark(key(text)) else numbers.setdefault(tidy(text), len(numbers)) for text in values
+    ]
+    return np.array(ids, np.intp)[codes]
 
 
 def _is_unique(table: Table, name: str) -> bool:

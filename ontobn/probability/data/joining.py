@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 
 from ontobn.cells.values import is_blank_mark, key, tidy
 from ontobn.errors import OntobnError
-from ontobn.probability.data.identifiers import key_columns, names_identifier, shared_columns, spare_columns
+from ontobn.probability.data.identifiers import (
+    id_numbers,
+    key_columns,
+    names_identifier,
+    shared_columns,
+    spare_columns,
+)
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.stacking import column_keys, concatenated, fetch_for, stacked
 from ontobn.probability.data.table import Column, Table
@@ -124,7 +130,7 @@ class _Join:
         for name in names:
             if name in self._keys:
                 column = many.table.columns[many.column]
-            elif name not in other:
+            elif name not in other or (many.table.plans and name in many.table.identifiers):
                 column = many.table.columns[own[name]]
             elif name not in own:
                 column = _looked_up(many, one, other[name])
@@ -178,16 +184,9 @@ def _may_tell_apart(table: Table, name: str) -> bool:
 
 
 def _sides(tables: Sequence[Table], columns: Sequence[str]) -> list[_Side]:
-    places: dict[str, int] = {}
-    sides = []
-    for table, column in zip(tables, columns, strict=True):
-        plans = table.plans
-        values, codes = plans.ids if plans and column == plans.patient else table.columns[column]
-        ids = [
-            -1 if is_blank_mark(key(text)) else places.setdefault(tidy(text), len(places)) for text in values
-        ]
-        sides.append(_Side(table, column, np.array(ids, np.intp)[codes]))
-    return sides
+    numbers: dict[str, int] = {}
+    pairs = zip(tables, columns, strict=True)
+    return [_Side(table, column, id_numbers(table, column, numbers)) for table, column in pairs]
 
 
 def _near_miss_notes(alone: Sequence[str], unused: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Cases in memory, each column as its distinct values and a small number for each row."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import compress, count
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -52,12 +52,12 @@ class Column(NamedTuple):
 class PlanColumns(NamedTuple):
     """Where each row is a plan in a file of its own: the headings of its `file` and its `patient`.
 
-    The patients' `ids` are whole, and only for joining. Their column leaves out a name or a birth date.
+    Some columns hide a name or a birth date. They are also here `whole`, which is only for joining.
     """
 
     file: str
     patient: str
-    ids: Column
+    whole: Mapping[str, Column]
 
 
 class Longer(Protocol):
@@ -139,6 +139,7 @@ class Table(Source):
 
         part = Table(self.title, self.names, self.usual, read, self.omissions)
         part._kept, part.marks, part.joined = self.places[rows], self.marks, self.joined
+        part.units, part.identifiers = self.units, self.identifiers
         return part
 
     @property

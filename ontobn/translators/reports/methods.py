@@ -22,8 +22,11 @@ def basis_in_words(calibration: Calibration) -> str:
     return f"thresholds that flag {calibration.level * 100:g}% of {calibration.plans:,} {plans}"
 
 
-def folds_method(folds: int, filtered: int) -> tuple[str, ...]:
+def folds_method(folds: int, filtered: int, kept: str | None) -> tuple[str, ...]:
+    """`kept` is what each fold takes over from an earlier fit."""
     rest = f" The filter left out {counted(filtered, 'row')}." if filtered else ""
+    if kept:
+        rest += f" But each fold kept the model's {kept}. If those came from these cases, give the skeleton instead."
     return (
         f"Cross-validated in {folds} folds: no case was judged by a model that had learnt from it.{rest}",
     )

@@ -52,3 +52,25 @@ def test_bad_folds_are_explained(folds, message):
 def test_options_of_fit_need_folds():
     with pytest.raises(ontobn.OntobnError, match="goes with `folds`"):
         ontobn.evaluate("example:clinic", clinic(20, 1), refine=True)
+
+
+def test_a_patient_is_not_predicted_from_their_other_rows():
+    patients = pd.DataFrame({"MRN": range(60), "b": np.random.default_rng(0).choice(["x", "y"], 60)})
+    visits = pd.DataFrame({"MRN": range(60), "a": [f"n{n}" for n in range(60)]}).loc[np.arange(240) // 4]
+    for data, id in ([visits, patients], None), (visits.merge(patients), "MRN"):
+        found = ontobn.evaluate(bare(a="", b="a"), data, id=id, targets="b", counted=True, rivals=False)
+        assert found.targets["b"].accuracy < 0.7
+
+
+def test_a_fitted_model_takes_inputs_that_are_joined_by_the_id():
+    frame = clinic(60, 1).assign(who=range(60), other=range(60))
+    parts = [frame.drop(columns="dose"), frame[["who", "other", "dose"]]]
+    model, options = ontobn.fit(STRUCTURE, clinic(200, 0)), {"kinds": "value", "false_alarms": 0.1}
+    joined = ontobn.evaluate(model, parts, held_out=parts, id="who", **options)
+    assert joined.caught == ontobn.evaluate(model, frame, held_out=frame, **options).caught
+
+
+def test_tables_that_each_fold_takes_over_are_named():
+    model = ontobn.fit(STRUCTURE, frame := clinic(60, 1))
+    found = ontobn.evaluate(model, frame, targets="dose", folds=2, prior_cases=10, rivals=False)
+    assert "each fold kept the model's tables" in found.method[0]

@@ -136,3 +136,7 @@ def test_a_database_gives_the_same_rule():
         fitted(past, data, mapping=mapping).summary.arithmetic.rules for data in (past, table)
     )
     assert own.broken == 1 and counted == own._replace(broken_rows=(), examples=())
+
+
+def test_a_name_that_no_rule_can_hold_is_passed_over():
+    assert equations(schedules().rename(columns={"dose": "patient`s dose"})) == []

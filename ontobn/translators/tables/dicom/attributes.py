@@ -1,7 +1,8 @@
 """The few attributes of a DICOM file that are used, by their keywords in the standard (PS3.6).
 
-pydicom builds an object for each control point of a beam as soon as one is asked for, and those are most of a plan.
-So the two usual encodings (PS3.5, section 7) are stepped through here, and pydicom reads the others.
+Control points are most of a plan, and only the first of each beam is needed. pydicom builds an object for each as soon
+as one is asked for, and at once if their sequence states no length. So the two usual encodings (PS3.5, section 7) are
+stepped through here, and pydicom reads the others.
 """
 
 import io
@@ -102,7 +103,6 @@ _PLAN = _Wanted(
 _ITEM, _ITEM_END, _SEQUENCE_END = map(_stored, (0xFFFE_E000, 0xFFFE_E00D, 0xFFFE_E0DD))
 _UNDEFINED = 0xFFFF_FFFF
 _LONG_VRS = {int.from_bytes(vr, "little") for vr in b"OB OD OF OL OV OW SQ SV UC UN UR UT UV".split()}
-_UNKNOWN_VR = int.from_bytes(b"UN", "little")
 _BIG_ENDIAN, _DEFLATED = "1.2.840.10008.1.2.2", "1.2.840.10008.1.2.1.99"
 _header, _long_length = struct.Struct("<II").unpack_from, struct.Struct("<I").unpack_from
 
@@ -123,8 +123,8 @@ def read_attributes(data: bytes, found: Item, *, whole: bool) -> None:
         at = _read_meta(data, at, found)
         if code(found, "TransferSyntaxUID") in (_BIG_ENDIAN, _DEFLATED):
             _read_by_pydicom(data, wanted, found)
-        else:  # Some systems name one encoding and write the other, so the first element decides.
-            _read_item(data, at, len(data), data[at + 4 : at + 6].isalpha(), wanted, found)
+        else:
+            _read_item(data, at, len(data), True, wanted, found)
     except (struct.error, RecursionError):
         raise DamagedError from None
 
@@ -160,31 +160,33 @@ def _read_meta(data: bytes, at: int, found: Item) -> int:
 
 
 def _read_item(data: bytes, at: int, end: int | None, explicit: bool, wanted: _Wanted, found: Item) -> int:
-    """Gives the place after the item. With no `end`, a delimiter closes it."""
+    """Gives the place after the item. With no `end`, a delimiter closes it.
+
+    Its first element shows whether it is still `explicit`. It is not within the VR "UN", nor where a system names
+    one encoding and writes the other.
+    """
     by_tag, limit = wanted.by_tag, len(data) if end is None else end
-    explicit_within = explicit
+    explicit = explicit and data[at + 4 : at + 6].isalpha() and data[at + 4 : at + 6].isupper()
     while at < limit:
         tag, length = _header(data, at)
         at += 8
         if end is None and tag == _ITEM_END:
             return at
         if explicit:
-            if (vr := length & 0xFFFF) in _LONG_VRS:
-                (length,), at, explicit_within = _long_length(data, at), at + 4, vr != _UNKNOWN_VR
+            if length & 0xFFFF in _LONG_VRS:
+                (length,), at = _long_length(data, at), at + 4
             else:
                 length >>= 16
         if tag not in by_tag:
             at = (
-                at + length
-                if length != _UNDEFINED
-                else _read_items(data, at, length, explicit_within, _NOTHING, [])
+                at + length if length != _UNDEFINED else _read_items(data, at, length, explicit, _NOTHING, [])
             )
             continue
         keyword, inner = by_tag[tag]
         if length != _UNDEFINED and at + length > limit:
             raise DamagedError
         if inner:
-            at = _read_items(data, at, length, explicit_within, inner, found.setdefault(keyword, []))
+            at = _read_items(data, at, length, explicit, inner, found.setdefault(keyword, []))
         else:
             found[keyword] = data[at : (at := at + length)]
         if tag == wanted.last and end is not None and at <= end:

@@ -29,7 +29,10 @@ class Skipped(Enum):
 
 
 class DicomFile(NamedTuple):
-    """Its `name` and `attributes` may tell who the patient is, and are not for showing as they are."""
+    """Its `name` and `attributes` may tell who the patient is, and are not for showing as they are.
+
+    The attributes lack the sequences, so that very many files fit into memory.
+    """
 
     name: str
     attributes: Item
@@ -60,43 +63,40 @@ def _is_stray(file: File) -> bool:
     return not is_table and (isinstance(file, MemoryFile) or file.is_file())
 
 
-def files_in(inputs: Sequence[File]) -> list[tuple[str, File]]:
-    """Each with its name, which is from the folder down if one folder is all that is given."""
-    found: list[tuple[str, File]] = []
+def files_in(inputs: Sequence[File]) -> list[File]:
+    found: list[File] = []
     for one in inputs:
-        if isinstance(one, MemoryFile):
-            found.append((one.name, one))
-        elif one.is_dir():
-            found += _beneath(one, f"{one.as_posix()}/" if len(inputs) > 1 else "", set())
-        elif one.exists():
-            found.append((one.as_posix(), one))
-        else:
+        if isinstance(one, Path) and not one.exists():
             raise FileError(one, "No such file or directory")
+        found += _beneath(one, set()) if isinstance(one, Path) and one.is_dir() else [one]
     return found
 
 
-def _beneath(folder: Path, prefix: str, seen: set[Path]) -> Iterator[tuple[str, Path]]:
-    """A folder that cannot be listed is given as a file, so that it is named as unreadable."""
+def _beneath(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """A folder that cannot be listed is given as a file, so that it is counted as unreadable."""
     if (real := folder.resolve()) in seen:
         return
     seen.add(real)
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:
-        yield prefix or folder.name, folder
+        yield folder
         return
     for entry in entries:
         if entry.is_dir():
-            yield from _beneath(folder / entry.name, f"{prefix}{entry.name}/", seen)
+            yield from _beneath(folder / entry.name, seen)
         elif entry.is_file() or entry.is_symlink():
-            yield prefix + entry.name, folder / entry.name
+            yield folder / entry.name
 
 
-def read_file(name: str, file: File) -> DicomFile:
+def read_file(file: File) -> DicomFile:
+    """Its name leaves out the folders, which are often named for the patient even if the files are anonymous."""
+    name = path_of(file).name.encode(errors="replace").decode()
     attributes: Item = {}
     try:
         data, whole = _content(file)
     except (OSError, OntobnError):
+        name = "a folder" if isinstance(file, Path) and os.path.isdir(file) else name  # noqa: PTH112 (Path.is_dir may raise)
         return DicomFile(name, attributes, Skipped.UNREADABLE)
     if not is_dicom(data):
         return DicomFile(name, attributes, Skipped.NOT_DICOM)
@@ -104,12 +104,11 @@ def read_file(name: str, file: File) -> DicomFile:
         inputs_read.get([]).append(file)
     try:
         read_attributes(data, attributes, whole=whole)
-        return DicomFile(
-            name, attributes, plan_of(attributes) if _is_plan(attributes) else Skipped.OTHER_DICOM
-        )
+        content = plan_of(attributes) if _is_plan(attributes) else Skipped.OTHER_DICOM
     except DamagedError:
         is_other = _class_of(attributes) and not _is_plan(attributes)
-        return DicomFile(name, attributes, Skipped.OTHER_DICOM if is_other else Skipped.DAMAGED)
+        content = Skipped.OTHER_DICOM if is_other else Skipped.DAMAGED
+    return DicomFile(name, {key: one for key, one in attributes.items() if type(one) is bytes}, content)
 
 
 def _content(file: File) -> tuple[bytes, bool]:

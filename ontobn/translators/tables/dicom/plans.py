@@ -37,14 +37,15 @@ class Plan(NamedTuple):
 def plan_of(file: Item) -> Plan:
     beams, groups = _treatment(file)
     remarks: list[Remark] = []
-    counts = [_number(group, "NumberOfFractionsPlanned") for group in groups]
-    fractions = sum(filter(None, counts)) if counts and all(counts) else None
-    if len(groups) > 1:
-        total, per_fraction = _phased_dose(file, groups, counts)
+    if (
+        len(groups) > 1
+    ):  # The file does not say whether they follow each other, or are given on the same days.
+        targets, _ = _targets(file, groups)
+        total, fractions = targets[0][0] or None if len(targets) == 1 else None, None
         remarks.append(Remark.SEVERAL_GROUPS)
     else:
         total = _dose(file, groups, remarks)
-        per_fraction = total / fractions if total and fractions else None
+        fractions = _number(groups[0], "NumberOfFractionsPlanned") or None if groups else None
     modalities, techniques = list(map(_modality, beams)), list(map(_technique, beams))
     if rate := code(file, "BrachyTreatmentType"):
         modalities, techniques = [*modalities, "brachytherapy"], [*techniques, rate]
@@ -54,7 +55,7 @@ def plan_of(file: Item) -> Plan:
     return Plan(
         total,
         fractions,
-        per_fraction,
+        total / fractions if total and fractions else None,
         len(beams) or None,
         _all(modalities),
         _all(techniques),
@@ -144,18 +145,6 @@ def _dose(file: Item, groups: Sequence[Item], remarks: list[Remark]) -> float | 
     elif are_points or len(doses) > 1:
         remarks.append(Remark.AT_A_POINT if are_points else Remark.SEVERAL_TARGETS)
     return max(doses, default=None)
-
-
-def _phased_dose(
-    file: Item, groups: Sequence[Item], counts: Sequence[float | None]
-) -> tuple[float | None, float | None]:
-    """The total, and the dose per fraction. Doses to different targets may or may not add up, so they give neither."""
-    targets, _ = _targets(file, groups)
-    if throughout := [[dose for dose in parts if dose] for _, parts in targets if all(parts)]:
-        doses = max(throughout, key=sum)
-        each = {round(dose / count, 4) if count else None for dose, count in zip(doses, counts, strict=True)}
-        return sum(doses), each.pop() if len(each) == 1 else None
-    return targets[0][0] if len(targets) == 1 else None, None
 
 
 def _modality(beam: Item) -> str:

@@ -1,21 +1,22 @@
 """Plans as a table, with a row for each, and with notes on the files that gave none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from ontobn.cells.numbers import number_text, unmistakable
 from ontobn.cells.values import name_key
 from ontobn.errors import OntobnError
-from ontobn.files import File, path_of
+from ontobn.files import File
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.table import Column, PlanColumns, Table
 from ontobn.reasoning.wording import counted
 from ontobn.runtime import collector_paused, progress
 from ontobn.translators.tables.dicom.attributes import Item, code, text
-from ontobn.translators.tables.dicom.files import Skipped, files_in, read_file
+from ontobn.translators.tables.dicom.files import DicomFile, Skipped, files_in, read_file
 from ontobn.translators.tables.dicom.plans import Plan, Remark
-from ontobn.translators.tables.dicom.privacy import private_words, without
+from ontobn.translators.tables.dicom.privacy import HIDDEN, Names
 
 FILE, PATIENT, LABEL, UID = "File", "Patient ID", "Plan Label", "Plan UID"
 _DOSES = ("Total Dose", "Dose per Fraction")
@@ -23,6 +24,7 @@ COLUMNS = (
     *(FILE, PATIENT, LABEL, "Total Dose", "Fractions", "Dose per Fraction", "Number of Fields"),
     *("Modality", "Technique", "Energy", "Plan Intent", "Approval Status", UID),
 )
+_TITLE = "the DICOM input"
 _MOST_NAMED = 20
 _OTHER_SPELLINGS = {
     "photon": ("photons", "xray", "xrays"),
@@ -47,7 +49,7 @@ _REMARKS = {
     Remark.SEVERAL_TARGETS: "Targets have different doses, and the highest is taken",
     Remark.AT_A_POINT: "The only dose that is stated is at a point, and is taken",
     Remark.POINTS_DIFFER: "Only points have doses, and those differ, so the doses are blank",
-    Remark.SEVERAL_GROUPS: "Several fraction groups are added up, and a dose that they leave open is blank",
+    Remark.SEVERAL_GROUPS: "Several fraction groups may or may not follow each other, so the fractions are blank",
     Remark.NO_FIELDS: "There is no treatment field",
 }
 
@@ -71,56 +73,56 @@ class PlanOmissions(Omissions):
 @collector_paused()
 def read_plans(inputs: Sequence[File]) -> Table:
     """From files and folders. A plan that was exported twice has one row."""
-    files = files_in(inputs)
-    rows: list[tuple[str, ...]] = []
-    patients: list[str] = []
-    private: set[str] = set()
-    seen: set[tuple[str, ...]] = set()
-    skipped: dict[tuple[Skipped, str], list[str]] = defaultdict(list)
-    remarked: dict[Remark, list[str]] = defaultdict(list)
+    files, read = files_in(inputs), list[DicomFile]()
     for number, file in enumerate(files):
         if number % 200 == 0:
             progress.info("Reading DICOM files: %s of %s", f"{number:,}", f"{len(files):,}")
-        name, attributes, content = read_file(*file)
-        private |= (words := private_words(attributes))
-        patient = text(attributes, "PatientID")
+        read.append(read_file(file))
+    names = Names(read)
+
+    rows: list[tuple[str, ...]] = []
+    wholes: list[tuple[str, str]] = []
+    seen: set[tuple[str, ...]] = set()
+    skipped: dict[tuple[Skipped, str], list[int]] = defaultdict(list)
+    remarked: dict[Remark, list[str]] = defaultdict(list)
+    for number, (_, attributes, content) in enumerate(read):
         if isinstance(content, Skipped):
             kind = code(attributes, "Modality") if content is Skipped.OTHER_DICOM else ""
-            skipped[content, kind if kind.isalnum() else ""].append(_file_name(name, patient, words))
+            skipped[content, kind if kind.isalnum() else ""].append(number)
             continue
-        row = _row(name, patient, attributes, content, words)
-        if row[-1] and (patient, *row[2:]) in seen:
-            skipped[Skipped.REPEATED, ""].append(row[0])
+        whole, values = (
+            (text(attributes, "PatientID"), text(attributes, "RTPlanLabel")),
+            _values(attributes, content),
+        )
+        if values[-1] and whole + values in seen:
+            skipped[Skipped.REPEATED, ""].append(number)
             continue
-        seen.add((patient, *row[2:]))
-        rows.append(row)
-        patients.append(patient)
+        seen.add(whole + values)
+        rows.append(row := (*names.of_plan(number, *whole), *values))
+        wholes.append(whole)
         for remark in content.remarks:
             remarked[remark].append(row[0])
 
-    title = without(private, path_of(inputs[0]).as_posix()) if len(inputs) == 1 else "the DICOM input"
     notes = [
-        f"Skipped as {_SKIPPED[why]}{f' but {kind}' if kind else ''}: {_named(names, 'file', private)}."
-        for (why, kind), names in sorted(skipped.items(), key=lambda pair: (pair[0][0].value, pair[0][1]))
+        f"Skipped as {_SKIPPED[why]}{f' but {kind}' if kind else ''}: "
+        f"{_named(list(map(names.of_skipped, numbers[:_MOST_NAMED])), 'file', len(numbers))}."
+        for (why, kind), numbers in sorted(skipped.items(), key=lambda pair: (pair[0][0].value, pair[0][1]))
     ]
     if not rows:
         way_out = "A table in a folder is read only if it is given by its own name."
-        raise OntobnError(" ".join([f"There is no RT Plan in {title}.", *notes, way_out]))
+        raise OntobnError(" ".join([f"There is no RT Plan in {_TITLE}.", *notes, way_out]))
     notes += [
         f"{words}: {_named(remarked[one], 'plan')}." for one, words in _REMARKS.items() if one in remarked
     ]
-    omissions = PlanOmissions(
-        files=[row[0] for row in rows], remarks=[*notes, *_repeat_notes(rows, patients)]
-    )
-    return _table(title, rows, patients, omissions)
+    notes += _repeat_notes(rows, wholes)
+    if any(HIDDEN in one for one in chain(notes, *(row[:3] for row in rows))):
+        notes.append(f"{HIDDEN} stands for text that may hold a patient's name or birth date.")
+    return _table(rows, wholes, PlanOmissions(files=[row[0] for row in rows], remarks=notes))
 
 
-def _row(name: str, patient: str, attributes: Item, plan: Plan, private: Collection[str]) -> tuple[str, ...]:
+def _values(attributes: Item, plan: Plan) -> tuple[str, ...]:
     numbers = plan.total_dose, plan.fractions, plan.dose_per_fraction, plan.fields
     return (
-        _file_name(name, patient, private),
-        without(private, patient),
-        without(private, text(attributes, "RTPlanLabel")),
         *["" if one is None else unmistakable(number_text(round(one, 4))) for one in numbers],
         plan.modality,
         plan.technique,
@@ -131,14 +133,7 @@ def _row(name: str, patient: str, attributes: Item, plan: Plan, private: Collect
     )
 
 
-def _file_name(name: str, patient: str, private: Collection[str]) -> str:
-    """If a part of it must be hidden, the patient's id tells the file from others."""
-    name = name.encode(errors="replace").decode()  # It need not be valid text.
-    shown = without(private, name)
-    return f"{shown} (patient {without(private, patient)})" if patient and shown != name else shown
-
-
-def _table(title: str, rows: Sequence[Sequence[str]], patients: Sequence[str], omissions: Omissions) -> Table:
+def _table(rows: Sequence[Sequence[str]], wholes: Sequence[tuple[str, str]], omissions: Omissions) -> Table:
     cells = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
 
     def read(names: Sequence[str]) -> tuple[list[Column], int]:
@@ -150,9 +145,10 @@ def _table(title: str, rows: Sequence[Sequence[str]], patients: Sequence[str], o
             for name, one in zip(names, columns, strict=True)
         ], len(rows)
 
-    table = Table(title, COLUMNS, ".", read, omissions)
+    table = Table(_TITLE, COLUMNS, ".", read, omissions)
     table.identifiers = (FILE, PATIENT, LABEL, UID)
-    table.plans = PlanColumns(FILE, PATIENT, Column.of(patients))
+    patients, labels = zip(*wholes, strict=True)
+    table.plans = PlanColumns(FILE, PATIENT, {PATIENT: Column.of(patients), LABEL: Column.of(labels)})
     table.units = dict.fromkeys(_DOSES, "Gy")
     return table
 
@@ -168,18 +164,19 @@ def _as_in(states: Iterable[str], values: Iterable[str]) -> list[str]:
     return [next((known[one] for one in own if one and one in known), value) for value, own in spellings]
 
 
-def _named(names: Sequence[str], noun: str, private: Collection[str] = ()) -> str:
-    shown = [without(private, name) for name in names[:_MOST_NAMED]]
-    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return f"{counted(len(names), noun)} ({', '.join(shown)}{more})"
+def _named(names: Sequence[str], noun: str, count: int = 0) -> str:
+    """The `count` is needed only if the names are just the first."""
+    count = count or len(names)
+    more = f", and {count - _MOST_NAMED:,} more" if count > _MOST_NAMED else ""
+    return f"{counted(count, noun)} ({', '.join(names[:_MOST_NAMED])}{more})"
 
 
-def _repeat_notes(rows: Sequence[tuple[str, ...]], patients: Sequence[str]) -> list[str]:
+def _repeat_notes(rows: Sequence[tuple[str, ...]], wholes: Sequence[tuple[str, str]]) -> list[str]:
     """Rows that may be one plan, though the files do not prove it."""
     doubts = {
         "Kept, though they share a UID, since they differ": [row[-1] or None for row in rows],
         "Kept, though alike in patient, label and values, since their UIDs differ": [
-            (patient, *row[2:-3]) if patient else None for patient, row in zip(patients, rows, strict=True)
+            whole + row[3:-3] if whole[0] else None for whole, row in zip(wholes, rows, strict=True)
         ],
     }
     notes = []
