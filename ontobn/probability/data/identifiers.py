@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.cells.values import is_blank_mark, key, name_key, tidy
+from ontobn.cells.values import ColumnError, is_blank_mark, key, name_key, tidy
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.probability.data.matching import spellings_of
@@ -19,6 +19,7 @@ _OTHER = re.compile(
     f"id|identifier|record{_NUMBERED}|(case|stay|icustay|admission|encounter|plan){_NUMBERED}?"
 )
 _ENDS_IN_ID = re.compile(r"(?i:[\W_]u?id)$|[a-z]U?I[dD]$")
+_ROUNDED = re.compile(r"\s*\d[.,]\d+E\+\d+\s*")
 _NO_IDENTIFIER = re.compile(r"unnamed\d*|index|row|line|.*(date|time|day|comments?|notes?|remarks?)")
 
 
@@ -92,14 +93,27 @@ def key_columns(
     )
 
 
+def refuse_rounded(table: Table, name: str) -> None:
+    """Long ids that a spreadsheet has made into 1.23457E+11."""
+    values = table.values(name)
+    rounded = (place for place, text in enumerate(values) if _ROUNDED.fullmatch(text))
+    if (place := next((place for place in rounded if table.counts(name)[place]), None)) is not None:
+        raise ColumnError(
+            name,
+            f"row {table.first_row(name, place)} has '{tidy(values[place])}', which a spreadsheet has rounded, "
+            "so patients may be mixed up. Export the ids as text.",
+        )
+
+
 def id_numbers(table: Table, name: str, numbers: dict[str, int]) -> NDArray[np.intp]:
     """For each row, its identifier's place in `numbers`, which gains those that are new; -1 for a blank."""
+    refuse_rounded(table, name)
     whole = table.plans.whole.get(name) if table.plans else None
     values, codes = (whole.values, whole.codes[table.places]) if whole else table.columns[name]
     ids = [
         -1 if is_blank_mark(key(text)) else numbers.setdefault(tidy(text), len(numbers)) for text in values
     ]
-    return np.array(ids, np.intp)[codes]
+    return np.take(np.array(ids, np.intp), codes)
 
 
 def _is_unique(table: Table, name: str) -> bool:

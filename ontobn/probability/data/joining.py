@@ -168,6 +168,11 @@ class _Join:
             notes.append(
                 f"Left out, as no row's partner: {counted(len(unused), 'row')} of {titles[1]} ({one.in_words(unused)})."
             )
+        partners = np.delete(one.ids, unused)
+        if repeats := len(partners) - len(np.unique(partners)):
+            notes.append(
+                f"Counted once, as an earlier row has the same identifier: {counted(repeats, 'row')} of {titles[1]}."
+            )
         are_alike = len(self._shared) > 2 and 2 * len(alone) > rows and 2 * len(unused) > one.table.rows
         if rows and (len(alone) == rows or (are_alike and not many.table.plans)):
             if not near and len(self._shared) > 1:

@@ -14,6 +14,7 @@ from ontobn.cells.numbers import numbers
 from ontobn.cells.values import ColumnError, is_blank_mark, key, tidy
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
+from ontobn.probability.data.identifiers import refuse_rounded
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.contraction import Array
@@ -77,13 +78,7 @@ def patients_of(table: Table, name: str) -> tuple[list[str], Places]:
     used = table.counts(name) > 0
     if (nameless := np.array([is_blank_mark(key(text)) for text in texts]) & used).any():
         raise ColumnError(name, f"row {_first(table, name, nameless)[0]} names no patient.")
-    if (cut := np.array([bool(re.fullmatch(r"\d[.,]\d+E\+\d+", text)) for text in texts]) & used).any():
-        row, text = _first(table, name, cut)
-        raise ColumnError(
-            name,
-            f"row {row} has '{text}', which a spreadsheet has rounded, so patients may be mixed up. "
-            "Export the ids as text.",
-        )
+    refuse_rounded(table, name)
     ids = sorted(
         {text for text, is_used in zip(texts, used, strict=True) if is_used},
         key=lambda text: (len(text) if text.isdecimal() else 0, text),

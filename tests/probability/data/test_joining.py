@@ -106,3 +106,17 @@ def test_fit_flag_and_predict_agree_with_a_merge_by_pandas():
 def test_each_file_keeps_its_decimal_mark():
     table = seen("MRN,x|1,2.125", "MRN;y|1;7.000")[2]
     assert (table.usual_in("x"), table.usual_in("y")) == (".", ",")
+
+
+def test_ids_that_a_spreadsheet_has_rounded_join_nothing():
+    first, second = (
+        pd.DataFrame({"MRN": ["1.23457E+11"] * 2, "a": ["x", "y"]}),
+        pd.DataFrame({"MRN": ["1.23457E+11"], "b": "u"}),
+    )
+    with pytest.raises(ontobn.OntobnError, match="a spreadsheet has rounded"):
+        ontobn.cases(first, second)
+
+
+def test_partners_that_count_once_are_told_of():
+    frame = ontobn.cases(pd.DataFrame({"MRN": [1, 2], "a": "x"}), pd.DataFrame({"MRN": [1, 1, 2], "b": "u"}))
+    assert len(frame) == 2 and "same identifier: 1 row" in frame.attrs["notes"][-1]

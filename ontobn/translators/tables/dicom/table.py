@@ -173,7 +173,7 @@ def _named(names: Sequence[str], noun: str, count: int = 0) -> str:
 
 def _repeat_notes(rows: Sequence[tuple[str, ...]], wholes: Sequence[tuple[str, str]]) -> list[str]:
     """Rows that may be one plan, though the files do not prove it."""
-    doubts = {
+    doubts: dict[str, Sequence[object]] = {
         "Kept, though they share a UID, since they differ": [row[-1] or None for row in rows],
         "Kept, though alike in patient, label and values, since their UIDs differ": [
             whole + row[3:-3] if whole[0] else None for whole, row in zip(wholes, rows, strict=True)
