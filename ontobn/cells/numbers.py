@@ -25,7 +25,7 @@ def number_text(value: float) -> str:
 
 def derived_text(value: float, *, truth: bool) -> str:
     """A derived column's value, which is that of a condition if `truth`."""
-    return "" if value != value else ("yes" if value else "no") if truth else number_text(value)
+    return "" if value != value else ("yes" if value else "no") if truth else unmistakable(number_text(value))
 
 
 def numbers(
