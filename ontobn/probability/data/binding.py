@@ -168,6 +168,11 @@ class Binding:
             self.unreadable[values.column], self._unreadable_cells[values.column] = odd, cells
         return self.source.looked_up(values.column, found)
 
+    def unit_of(self, name: str) -> str | None:
+        """The one in which an expression reads this name."""
+        unit = self._operand(name).unit
+        return unit.name if unit else None
+
     def blanks(self, name: str) -> NDArray[np.int8]:
         """Which of the distinct values that a name stands for are blank."""
         return np.array([not text for text in self._operand(name).texts], np.int8)

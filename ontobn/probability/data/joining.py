@@ -107,7 +107,7 @@ class _Join:
         title = f"{first.title} with {second.title}"
         self.table = Table(title, [*first.names, *added], first.usual, self._read, self._omissions)
         self.table.marks = {**first.marks, **{name: second.usual_in(name) for name in added}}
-        self.table.plans, self.table.units = first.plans, first.units
+        self.table.plans, self.table.units, self.table.computed = first.plans, first.units, first.computed
         # Rows may also be joined by a variable, as to look up the region of a site.
         is_id = any(map(names_identifier, self._keys)) or spare_columns(self._keys, expected)
         self.table.identifiers = {*first.identifiers, *(self._keys if is_id else ())}
@@ -160,14 +160,16 @@ class _Join:
         )
         rows, titles = many.table.rows, (many.table.title, one.table.title)
         share = f"{rows - len(alone):,} of {counted(rows, 'row')}"
-        notes = [f"Joined by {by}: {share} of {titles[0]} have a partner in {titles[1]}."]
+        notes = [
+            f"Joined by {by}: {share} of {titles[0]} {'has' if rows == 1 else 'have'} a partner in {titles[1]}."
+        ]
         if len(alone):
             notes.append(f"With no partner, and so with blanks for its columns: {many.in_words(alone)}.")
         near = _near_miss_notes(many.texts(alone), one.texts(unused))
         if len(unused):
-            notes.append(
-                f"Left out, as no row's partner: {counted(len(unused), 'row')} of {titles[1]} ({one.in_words(unused)})."
-            )
+            # The report on a plan may go into its patient's chart, where the ids of others have no place.
+            ids = "" if many.table.plans and len(alone) < rows else f" ({one.in_words(unused)})"
+            notes.append(f"Left out, as no row's partner: {counted(len(unused), 'row')} of {titles[1]}{ids}.")
         are_alike = len(self._shared) > 2 and 2 * len(alone) > rows and 2 * len(unused) > one.table.rows
         if rows and (len(alone) == rows or (are_alike and not many.table.plans)):
             if not near and len(self._shared) > 1:

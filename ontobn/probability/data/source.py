@@ -61,6 +61,8 @@ class Source(ABC):
         """What stands for `usual` in the columns that came from another file."""
         self.units: Mapping[str, str] = {}
         """Those that the file's format fixes for some columns, as a heading would."""
+        self.computed: Mapping[str, str] = {}
+        """For each column that the reader computes from others, the expression. It has the unit of its first term."""
         self.identifiers: Collection[str] = ()
         """Columns that name a patient or a plan. They are no variable's, unless a mapping says so."""
 

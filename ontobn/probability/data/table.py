@@ -139,7 +139,7 @@ class Table(Source):
 
         part = Table(self.title, self.names, self.usual, read, self.omissions)
         part._kept, part.marks, part.joined = self.places[rows], self.marks, self.joined
-        part.units, part.identifiers = self.units, self.identifiers
+        part.units, part.computed, part.identifiers = self.units, self.computed, self.identifiers
         return part
 
     @property

@@ -150,6 +150,7 @@ def _table(rows: Sequence[Sequence[str]], wholes: Sequence[tuple[str, str]], omi
     patients, labels = zip(*wholes, strict=True)
     table.plans = PlanColumns(FILE, PATIENT, {PATIENT: Column.of(patients), LABEL: Column.of(labels)})
     table.units = dict.fromkeys(_DOSES, "Gy")
+    table.computed = {"Dose per Fraction": "`Total Dose` / Fractions"}
     return table
 
 
