@@ -116,7 +116,9 @@ def _on_held_out(plans: Plans, held_out: Cases, rate: float) -> _Pending:
     is_plan = (held_out.codes != BLANK).any(axis=0)
     checker, count = plans.checker, int(is_plan.sum())
     if lacking := [name for name in plans.cases.columns if name not in held_out.columns]:
-        raise OntobnError(f"The held-out cases have no column for {lacking[0]}.")
+        raise OntobnError(
+            f"The held-out cases have no column for {lacking[0]}. If another table has it, hold that out too."
+        )
     if count < 1 / rate:
         raise OntobnError(
             f"A false-alarm rate of {rate:g} takes at least {1 / rate:.0f} held-out cases, not {count}."

@@ -81,7 +81,7 @@ def _plan(cell: Any, ids: str | None) -> str:
 
 
 def flag_lines(frame: Any, *, most: int | None = None, counts: FlagCounts | None = None) -> Iterator[str]:
-    """Up to `most` flags, the least probable first; and the plans that were not checked in full.
+    """The `most` least probable flags, with those of a plan together; and the plans that were not checked in full.
 
     An excerpt comes with the `counts` of the whole.
     """
@@ -89,7 +89,8 @@ def flag_lines(frame: Any, *, most: int | None = None, counts: FlagCounts | None
     yield headline(frame, totals)
     ids, checked = id_column(frame), method_of(frame).get("thresholds", ())
     flags = frame[frame["flagged"]].sort_values("probability", kind="stable")
-    for cell in flags.iloc[:most].to_dict("records"):
+    cells, places = flags.iloc[:most].to_dict("records"), dict[int, int]()
+    for cell in sorted(cells, key=lambda cell: places.setdefault(cell["row"], len(places))):
         is_told = cell["variable"] in checked and cell["reason_kind"] != REASON_KINDS[Kind.UNUSUAL_NUMBER]
         chance = f", p = {cell['probability']:.2g}" if is_told else ""
         yield f"  {_plan(cell, ids)}: {cell['variable']} = {cell['value']}{chance}, {cell['reason']}"
