@@ -82,7 +82,7 @@ def _following(plans: Plans) -> dict[str, str]:
 
     A variable that is also made from something unchecked is not among them. It takes the errors in that one's place.
     """
-    cases, found = plans.cases, {}
+    cases, found = plans.cases, dict[str, str]()
     binding, checked = cases.binding, {cases.columns[one.name] for one in plans.checked}
     for column, text in {**cases.table.computed, **binding.mapping.derived}.items():
         if column in cases.table.columns:
