@@ -170,6 +170,11 @@ class _Join:
             # The report on a plan may go into its patient's chart, where the ids of others have no place.
             ids = "" if many.table.plans and len(alone) < rows else f" ({one.in_words(unused)})"
             notes.append(f"Left out, as no row's partner: {counted(len(unused), 'row')} of {titles[1]}{ids}.")
+        partners = np.delete(one.ids, unused)
+        if repeats := len(partners) - len(np.unique(partners)):
+            notes.append(
+                f"Counted once, as an earlier row has the same identifier: {counted(repeats, 'row')} of {titles[1]}."
+            )
         are_alike = len(self._shared) > 2 and 2 * len(alone) > rows and 2 * len(unused) > one.table.rows
         if rows and (len(alone) == rows or (are_alike and not many.table.plans)):
             if not near and len(self._shared) > 1:
