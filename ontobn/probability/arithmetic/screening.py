@@ -17,7 +17,6 @@ _ROWS_SEEN = 2048
 _CELLS_AT_ONCE = 1 << 17
 _MOST_CELLS = 1 << 22
 _FULL = 0.98
-_MOST_MISMATCH = 0.3
 _FEWEST_CENTIGRAYS = 100
 _LEAST_TERM = 0.01
 """A term that is a smaller share of a sum hides in its rounding."""
@@ -32,8 +31,8 @@ def screened(source: Source, columns: Sequence[Quantity]) -> tuple[list[Equation
     for form in FORMS:
         triples = _in_range(columns, form)
         if sample is None:
-            scores = _mismatch(columns, form, triples)
-            triples, scores = triples[:, scores < _MOST_MISMATCH], scores[scores < _MOST_MISMATCH]
+            # A few odd rows can move a mean far, so this only sets the order.
+            scores = np.nan_to_num(_mismatch(columns, form, triples), nan=np.inf)
             scores -= (is_named[triples].sum(axis=0) >= 2) & (scores < 0.05)
         else:
             triples, scores = _probed(sample, columns, form, triples)

@@ -17,7 +17,7 @@ from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.findings import DataAudit, DataFinding
 from ontobn.probability.structure.implied import Given, Implied
 from ontobn.probability.structure.independence import ERROR_RATE, Dependence
-from ontobn.probability.structure.pooled import pooled_dependence
+from ontobn.probability.structure.pooled import best_pooled
 from ontobn.probability.structure.search import Found, Search
 from ontobn.probability.structure.steady import steady_arcs
 from ontobn.reasoning.causal.diagram import Diagram
@@ -160,7 +160,7 @@ def _tested_twice(
     if not arc.given:
         return arc, test.p
     cause, effect, *given = diagram.numbers([arc.cause, arc.effect, *arc.given])
-    pooled = pooled_dependence(cases, cause, effect, given) if test.p > _BEYOND_DOUBT else None
+    pooled = best_pooled(cases, cause, effect, given) if test.p > _BEYOND_DOUBT else None
     if pooled is None:
         return arc._replace(p=min(2 * test.p, 1)), test.p
     least_p = min(test.p, pooled.p)

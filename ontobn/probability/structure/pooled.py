@@ -6,18 +6,22 @@ Statistical Review 1978).
 """
 
 from collections.abc import Sequence
+from math import erfc, sqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.probability.inference.contraction import Array
+from ontobn.probability.learning.smoothing import summed
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.independence import Dependence, chi_squared_tail
 
 _MOST_STATES = 12
 _LEAST_VARIANCE = 3
 """A count that varies less is too far from normal for a chi-squared tail."""
+_LEAST_TREND_VARIANCE = 3
+"""Likewise, in steps of the most that one case can add."""
 
 
 def pooled_dependence(cases: CodedCases, cause: int, effect: int, given: Sequence[int]) -> Dependence | None:
@@ -50,6 +54,41 @@ def pooled_dependence(cases: CodedCases, cause: int, effect: int, given: Sequenc
             return Dependence(statistic, float(freedom), float(freedom), rows, float(paired), p)
         counts = _merged(counts, variances)
     return None
+
+
+def pooled_trend(cases: CodedCases, cause: int, effect: int, given: Sequence[int]) -> Dependence | None:
+    """Mantel's test of whether one rises with the other, over the ranks of their states. None if too few rows vary.
+
+    It is valid in whatever order the states are, and has most power where that order means something, as for bins.
+    """
+    whole = cases.complete([cause, effect, *given])
+    strata, count = cases.strata(given)
+    strata = strata[whole]
+    weights = np.ones(len(strata)) if cases.weights is None else cases.weights[whole]
+    sizes = summed(strata, weights, count)
+
+    def deviations(end: int) -> Array:
+        codes = cases.codes[end, whole]
+        counts = summed(codes, weights)
+        ranks = (counts.cumsum() - counts / 2)[codes]
+        return np.asarray(ranks - (summed(strata, weights * ranks, count) / np.maximum(sizes, 1))[strata])
+
+    x, y = deviations(cause), deviations(effect)
+    variances = summed(strata, weights * x * x, count) * summed(strata, weights * y * y, count)
+    variance = (variances / np.maximum(sizes - 1, 1)).sum()
+    if variance <= _LEAST_TREND_VARIANCE * max(np.abs(x).max(initial=0) * np.abs(y).max(initial=0), 1) ** 2:
+        return None
+    statistic, rows = float((weights * x * y).sum() ** 2 / variance), float(sizes.sum())
+    return Dependence(statistic, 1, 1, rows, rows - np.count_nonzero(sizes), erfc(sqrt(statistic / 2)))
+
+
+def best_pooled(cases: CodedCases, cause: int, effect: int, given: Sequence[int]) -> Dependence | None:
+    """The more significant of the two tests, with its p doubled if they differ."""
+    if max(cases.sizes[[cause, effect]]) <= 2:
+        return pooled_dependence(cases, cause, effect, given)
+    tests = [test for way in (pooled_dependence, pooled_trend) if (test := way(cases, cause, effect, given))]
+    best = min(tests, key=lambda test: test.p, default=None)
+    return best and best._replace(p=min(len(tests) * best.p, 1))
 
 
 def _by_frequency(codes: NDArray[Any]) -> NDArray[np.intp]:

@@ -3,7 +3,7 @@
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.findings import Direction
 from ontobn.probability.structure.implied import Implied
-from ontobn.probability.structure.pooled import pooled_dependence
+from ontobn.probability.structure.pooled import best_pooled
 from ontobn.probability.structure.search import Arcs, Found, Search
 from ontobn.reasoning.causal.diagram import Diagram
 
@@ -17,8 +17,7 @@ def steady_arcs(search: Search, cases: CodedCases, diagram: Diagram, added: Arcs
     while failed := [
         (test.p, cause, effect, given, test)
         for cause, effect, given in search.diluted(added)
-        if (test := pooled_dependence(cases, cause, effect, given))
-        and test.p < _SHARE_OF_LEVEL * search.level
+        if (test := best_pooled(cases, cause, effect, given)) and test.p < _SHARE_OF_LEVEL * search.level
     ]:
         _, cause, effect, given, test = min(failed)
         direction: Direction = "forced" if Implied(diagram).leads(cause, effect) else "either"

@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import chi2, chi2_contingency
+from scipy.stats import chi2, chi2_contingency, spearmanr
 
 import ontobn
 from ontobn.probability.structure.coded import CodedCases
 from ontobn.probability.structure.independence import dependence
-from ontobn.probability.structure.pooled import pooled_dependence
+from ontobn.probability.structure.pooled import pooled_dependence, pooled_trend
 from tests.probability.structure.test_auditing import network
 
 
@@ -64,3 +64,15 @@ def test_a_steady_effect_among_many_strata_is_never_called_not_needed():
         verdicts += [arc.verdict for arc in arcs if arc[:2] == ("A", "B")]
     assert overlooked >= 3
     assert "not needed" not in verdicts and verdicts.count("supported") >= 6
+
+
+def test_the_trend_in_one_stratum_is_spearmans_and_chance_shows_none_in_many():
+    rng, ps = np.random.default_rng(2), []
+    codes = rng.integers(0, [5, 3], (600, 2)).T
+    test = pooled_trend(CodedCases(codes, np.array([5, 3])), 0, 1, [])
+    assert test.g == pytest.approx(599 * spearmanr(*codes).statistic ** 2)
+    for _ in range(400):
+        stratum = rng.integers(0, 60, 500)
+        ends = np.minimum(rng.geometric(0.3 + stratum / 100, (2, 500)), 5) - 1
+        ps.append(pooled_trend(CodedCases(np.array([*ends, stratum]), np.array([5, 5, 60])), 0, 1, [2]).p)
+    assert 0.02 < np.mean(np.less(ps, 0.05)) < 0.08
