@@ -119,6 +119,7 @@ def _worst_first(frame: Any) -> list[int]:
     """Broken rules, then values never seen or unreadable, then by the least probable flag."""
     worst: dict[int, tuple[int, float, float, int]] = {}
     flags = frame.loc[frame["flagged"], ["row", "reason_kind", "probability", "plan_score"]]
+    flags = flags.fillna({"probability": 1, "plan_score": 1})  # NaN has no place in an order.
     for row, kind, chance, score in flags.itertuples(index=False):
         own = _RANKS.get(kind, _LAST_RANK), chance, score, row
         worst[row] = min(worst.get(row, own), own)
