@@ -25,13 +25,17 @@ def rows(folder: Path, only: str = "") -> Iterator[str]:
         yield from _risks(0, "network with counted tables", counted=True, rivals=False)
     if only != "risks":
         yield ""
-        for times in (1, 10):
-            files = FILES if times == 1 else _repeated(folder, times)
+        series, drawn, copied = _repeated(folder, 10)
+        for title, files in {
+            "2,000 stays": FILES,
+            "each ten times, with synthetic outcomes": [series, drawn],
+            "each ten times, with its own outcome": [series, copied],
+        }.items():
             options = ("--id", "RecordID", "--time", "Time", "-o", folder / "model.json")
             before = sum(os.times()[2:4])
             cost = command(*ONTOBN, "fit", "example:physionet", *files, *options, repeats=1)
             cost = cost._replace(seconds=sum(os.times()[2:4]) - before)
-            yield f"- CPU time and memory of `fit`, {2000 * times:,} stays: {cost_text(cost)}"
+            yield f"- CPU time and memory of `fit`, {title}: {cost_text(cost)}"
 
 
 def _risks(seed: int, title: str, *, counted: bool = False, rivals: bool = True) -> Iterator[str]:
@@ -55,19 +59,19 @@ def _risks(seed: int, title: str, *, counted: bool = False, rivals: bool = True)
 
 
 def _repeated(folder: Path, times: int) -> list[Path]:
-    """Each stay several times, under new identifiers. That serves for timing only."""
-    files = [folder / "series.csv", folder / "outcomes.csv"]
+    """Each stay several times, under new identifiers. That serves for timing only.
+
+    Copied outcomes reward learning the stays by heart, which is the slowest case.
+    """
+    files = [folder / f"{name}.csv" for name in ("series", "drawn", "copied")]
     series = pd.read_csv(FILES[0], dtype=str, keep_default_na=False)
     for copy in range(times):
         again = series.assign(RecordID=series["RecordID"] + str(copy))
         again.to_csv(files[0], mode="a", header=not copy, index=False)
-    _synthetic_outcomes(times).to_csv(files[1], index=False)
-    return files
-
-
-def _synthetic_outcomes(times: int) -> pd.DataFrame:
-    """Drawn by the share of deaths at each SAPS-I score. Copied ones would reward learning the stays by heart."""
     real, death = pd.read_csv(FILES[1]), "In-hospital_death"
-    shares = np.tile(real.groupby("SAPS-I")[death].transform("mean"), times)
     ids = [f"{one}{copy}" for copy in range(times) for one in real["RecordID"]]
-    return pd.DataFrame({"RecordID": ids, death: np.random.default_rng(0).binomial(1, shares)})
+    shares = np.tile(real.groupby("SAPS-I")[death].transform("mean"), times)
+    drawn, copied = np.random.default_rng(0).binomial(1, shares), np.tile(real[death], times)
+    for file, outcomes in zip(files[1:], (drawn, copied), strict=True):
+        pd.DataFrame({"RecordID": ids, death: outcomes}).to_csv(file, index=False)
+    return files

@@ -16,7 +16,7 @@ from ontobn.probability.learning.smoothing import normalised
 from ontobn.probability.learning.targeted.layout import Block
 
 _FADE = 0.7
-_FAINT = 0.03
+_FAINT = 0.1
 """An effect whose variance is below this, in squares of the prior's width, cancels less than half as much."""
 
 

@@ -76,12 +76,16 @@ class Examples:
         transposed = seen.T
 
         def likelihood(logs: Array) -> tuple[float, Array]:
-            scores = seen @ logs
+            scores = np.zeros(truth.shape)  # Only odds matter, which saves a column of the large products.
+            scores[:, 1:] = seen @ (logs[:, 1:] - logs[:, :1])
             if inferred:
                 scores[rest] += inferred.scores(logs)
             posteriors = log_softmax(scores, axis=1)
             errors = truth - np.exp(posteriors)
-            gradient = transposed @ errors + (inferred.gradient(errors[rest]) if inferred else 0)
+            by_odds = transposed @ errors[:, 1:]
+            gradient = np.column_stack([-by_odds.sum(axis=1), by_odds])
+            if inferred:
+                gradient += inferred.gradient(errors[rest])
             return float(posteriors[truth > 0].sum()), gradient
 
         return likelihood
