@@ -97,7 +97,8 @@ class Passes:
 
     def run(self) -> Course:
         if self._is_loose and self._counts is not None:
-            return Course([], add_unrolled_counts(self._process, self._cohort, self._counts), self._beliefs)
+            found = add_unrolled_counts(self._process, self._cohort, self._counts, self._weights)
+            return Course([], found, self._beliefs)
         if self._is_loose:
             return Course(
                 *unrolled_marginals(self._process, self._cohort, self._targets, smooth=self._backwards),

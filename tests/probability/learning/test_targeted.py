@@ -105,6 +105,55 @@ def test_so_they_are_over_time_where_each_day_counts():
     assert_exact(network, [0, 4], [4, 5], Cohort(codes, starts_of(np.full(20, 2))), expected, rng)
 
 
+@pytest.mark.parametrize("shared", ["", "k"])
+def test_so_they_are_for_many_measurements_that_each_follow_their_last(shared):
+    """Without a shared parent they fade, and are inferred one by one. With one, the network is unrolled."""
+    rng, sizes = np.random.default_rng(5), {"y": 3, "k": 2, "a": 5} | dict.fromkeys("bcdef", 10)
+    chains = list(sizes)[2:]
+    families = {"k_0": "", "y_0": "k_0"} | {f"{one}_0": f"y_0 {shared and 'k_0'}" for one in chains}
+    families |= {"k_t": "k_0", "y_t": "y_0"} | {
+        f"{one}_t": f"{one}_0 y_t {shared and 'k_t'}" for one in chains
+    }
+    families = {f"{name}_{time}": families[f"{name}_{time}"] for time in "0t" for name in sizes}
+    network = Network(with_constants(random_network(families, sizes, rng), ["y", "k"]))
+    codes = np.array([rng.integers(size, size=12) for size in sizes.values()], np.int8)
+    codes[3:, 0] = codes[3:][rng.random(codes[3:].shape) < 0.2] = codes[1, 2] = -1
+    codes[:2, 1::2] = codes[:2, ::2]
+    expected, unrolled = 0, laid_out(network, 2)
+    for first, days in product(range(0, 12, 2), (1, 2)):
+        findings = {
+            f"{name}_{day}": codes[row, first + day]
+            for row, name in enumerate(chains, 2)
+            for day in range(days)
+        }
+        expected += by_enumeration(unrolled, findings | {"k": codes[1, first]}, "y", codes[0, first])
+    assert_exact(network, [0, 8], [8, 9], Cohort(codes, starts_of(np.full(6, 2))), expected, rng)
+
+
+def test_with_an_arc_to_itself_a_finding_takes_the_place_of_its_last(tmp_path):
+    def stays(count, seed):
+        """Synthetic. The second day tells all that is known of the outcome."""
+        rng = np.random.default_rng(seed)
+        first = rng.normal(size=count)
+        second = 0.6 * first + 0.8 * rng.normal(size=count)
+        death = np.where(rng.random(count) < expit(2 * second - 1), "yes", "no")
+        level, ids = np.append(first, second).round(2), np.tile(np.arange(count), 2)
+        return pd.DataFrame({"id": ids, "day": np.repeat([0, 1], count), "a": level, "Death": death[ids]})
+
+    found, timing = [], {"id": "id", "time": "day"}
+    for more in ("", "a,a,1\n"):
+        (tmp_path / "arcs.csv").write_text(f"cause,effect,lag\nDeath,a,0\n{more}")
+        mapping = {"target": "Death", "nodes": {"Death": {"constant": True}, "a": {"blank": "not measured"}}}
+        model = ontobn.fit(tmp_path / "arcs.csv", stays(1500, 0), mapping=mapping, **timing)
+        found.append(
+            ontobn.evaluate(model, stays(2000, 1), targets="Death", **timing).targets["Death"].slices
+        )
+    added, replaced = found
+    assert added[1].calibration.slope > 1.4
+    assert [day.calibration.slope for day in replaced.values()] == pytest.approx([1, 1], abs=0.2)
+    assert replaced[2].auc > added[2].auc
+
+
 def test_with_only_parents_the_optimum_is_that_of_ridge_regression():
     from sklearn.linear_model import LogisticRegression
 
@@ -117,7 +166,7 @@ def test_with_only_parents_the_optimum_is_that_of_ridge_regression():
     design = _design(network, blocks, counts := examples.counts(everyone))
     tuner = Tuner(design, np.full(counts.shape, 0.5), counts, flat=True)
     table = np.exp(tuner.logs(tuner.best(tuner.start, 0.4, examples.likelihood(everyone)), 0.4))
-    terms = np.column_stack([0.4 * design.bases[0].toarray(), np.full(18, 3)])
+    terms = np.column_stack([0.4 * design.basis.toarray(), np.full(18, 3)])
     ridge = LogisticRegression(C=2, fit_intercept=False, tol=1e-8).fit(
         terms[3 * codes[1] + codes[2]], outcomes
     )

@@ -20,9 +20,14 @@ from ontobn.reasoning.wording import listed
 
 
 def with_target(model: BayesianNetwork, row: BayesianNetwork, mapping: DataMapping, name: str) -> DataMapping:
-    """The mapping with the target's id, and with fine bins for each node that is tied to no other."""
+    """The mapping with the target's id, and with fine bins for each node that is tied to the target alone."""
     (target,) = resolved(row.aliases, name)
-    arcs = [(cause, effect) for cause, effect, _ in folded_in_time(model)[1] if cause != effect]
+    # A node's arc to itself ties it to nothing new, unless its blanks must be summed over, which fine bins slow.
+    arcs = [
+        (cause, effect)
+        for cause, effect, _ in folded_in_time(model)[1]
+        if cause != effect or (cause != target and not mapping.nodes[cause].blank)
+    ]
     parents = {cause for cause, effect in arcs if effect == target}
     children = {effect for cause, effect in arcs if cause == target}
     if not parents | children:

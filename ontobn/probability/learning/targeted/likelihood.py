@@ -12,7 +12,7 @@ from scipy.special import log_softmax
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.estimation import families_of
-from ontobn.probability.learning.targeted.inferring import Core, Inferred
+from ontobn.probability.learning.targeted.inferring import Inferred, cores_of
 from ontobn.probability.learning.targeted.layout import Block
 from ontobn.probability.network import Network
 from ontobn.probability.temporal.cohort import Cohort, Places
@@ -42,6 +42,7 @@ class Examples:
     ) -> None:
         self._network, self._blocks, self._cohort = network, blocks, cohort
         self._process = Process(network) if is_dynamic(network) else None
+        self._names = [variable_of(one.id) if self._process else one.id for one in network.variables]
         self.outcomes = cohort.codes[target, cohort.starts[:-1]].astype(np.intp)
         self._truth = np.eye(blocks[0].shape[blocks[0].axis])[self.outcomes]
         lengths, everyone = cohort.lengths, np.arange(len(self.outcomes))
@@ -52,7 +53,7 @@ class Examples:
         self._whole = self._sums(everyone, lengths) @ by_column
         so_far = self._sums(self._patients, self._scored)
         self._seen, self._needs_inference = so_far @ by_column, so_far @ tangled > 0
-        self._core = Core(network, blocks, leaves, target)
+        self._cores = cores_of(network, blocks, leaves) if self._needs_inference.any() else []
         self._without_core(leaves)
 
     def counts(self, chosen: NDArray[np.bool_]) -> Array:
@@ -69,30 +70,33 @@ class Examples:
         """Where the target's neighbours are all known, its odds are a product of cells. The rest takes inference."""
         cases = np.flatnonzero(chosen[self._patients])
         seen, truth = self._seen[cases], self._truth[self._patients[cases]]
-        rest, inferred = np.flatnonzero(self._needs_inference[cases]), None
+        rest, inferred = np.flatnonzero(self._needs_inference[cases]), []
         if len(rest):
             starts = self._cohort.starts[self._patients[cases[rest]]]
-            inferred = Inferred(self._core, self._cohort.pieces(starts, self._scored[cases[rest]]))
+            pieces = self._cohort.pieces(starts, self._scored[cases[rest]])
+            inferred = [Inferred(core, pieces) for core in self._cores]
         transposed = seen.T
 
         def likelihood(logs: Array) -> tuple[float, Array]:
             scores = np.zeros(truth.shape)  # Only odds matter, which saves a column of the large products.
             scores[:, 1:] = seen @ (logs[:, 1:] - logs[:, :1])
-            if inferred:
-                scores[rest] += inferred.scores(logs)
+            for part in inferred:
+                scores[rest] += part.scores(logs)
             posteriors = log_softmax(scores, axis=1)
             errors = truth - np.exp(posteriors)
             by_odds = transposed @ errors[:, 1:]
             gradient = np.column_stack([-by_odds.sum(axis=1), by_odds])
-            if inferred:
-                gradient += inferred.gradient(errors[rest])
+            for part in inferred:
+                part.add_gradient(errors[rest], gradient)
             return float(posteriors[truth > 0].sum()), gradient
 
         return likelihood
 
-    def _without_core(self, leaves: Collection[int]) -> None:
+    def _without_core(self, leaves: Collection[str]) -> None:
         """A case that takes inference keeps only the cells of the `leaves`, since the core gives it the others."""
-        in_core = np.concatenate([np.full(prod(one.others), one.table not in leaves) for one in self._blocks])
+        in_core = np.concatenate(
+            [np.full(prod(one.others), self._names[one.table] not in leaves) for one in self._blocks]
+        )
         seen = self._seen
         seen.data[self._needs_inference.repeat(np.diff(seen.indptr)) & in_core[seen.indices]] = 0
 
@@ -103,13 +107,12 @@ class Examples:
         shape = (len(patients), int(self._cohort.starts[-1]))
         return csr_array((np.ones(len(columns)), columns, np.append(0, ends)), shape)
 
-    def _rows_by_column(self) -> tuple[csr_array, Array, set[int]]:
+    def _rows_by_column(self) -> tuple[csr_array, Array, set[str]]:
         """The rows of the stacked tables that each slice falls in, and whether a blank in it must be summed over.
 
-        Also the places of the target's children that bear on no other variable, and never take such a sum.
+        Also the target's children that bear on no other variable, and never take such a sum.
         """
-        count, variables = int(self._cohort.starts[-1]), self._network.variables
-        names = [variable_of(one.id) if self._process else one.id for one in variables]
+        count, variables, names = int(self._cohort.starts[-1]), self._network.variables, self._names
         arcs = folded_in_time(self._network)[1]
         leaves = {names[one.table] for one in self._blocks if not one.is_own}
         leaves -= {cause for cause, effect, _ in arcs if cause != effect}
@@ -133,7 +136,7 @@ class Examples:
         )
         places = np.concatenate(columns), np.concatenate(rows)
         by_column = csr_array((np.ones(len(places[0])), places), (count, self._blocks[-1].rows.stop))
-        return by_column, tangled, {place for place, name in enumerate(names) if name in leaves - knotted}
+        return by_column, tangled, leaves - knotted
 
     def _sightings(self) -> Iterator[_Sighting]:
         codes, process, families = self._cohort.codes, self._process, families_of(self._network)
