@@ -14,11 +14,13 @@ from ontobn.cells.expressions import Expression
 from ontobn.errors import LimitError
 from ontobn.probability.checking.found_rules import found_rules_for
 from ontobn.probability.checking.fraction_sizes import with_fraction_sizes
-from ontobn.probability.checking.judging import Judge, clean_scores, lowest_ratios
+from ontobn.probability.checking.judging import Judge, clean_scores, dose_cut, network_fits, ratios_of
 from ontobn.probability.checking.kept import checksum, default_check
 from ontobn.probability.checking.number_learning import Levelled, levelled, with_neighbours
 from ontobn.probability.checking.numbers import Numbers
 from ontobn.probability.checking.prescriptions import is_delivery, is_dose
+from ontobn.probability.checking.regression import Fits, blended
+from ontobn.probability.checking.regression_learning import learnt_regression
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.kept_check import KeptCheck
@@ -34,7 +36,7 @@ from ontobn.runtime import stage
 MOST_PLANS = 5000
 _FEWEST_PLANS, _FEW_PLANS = 40, 1500
 _MOST_VARIABLES, _MOST_IF_NAMED = 30, 200
-_FOLDS, _FEWEST_FOLDS = 10, 3
+_FOLDS, _FEWEST_FOLDS = 8, 3
 _MOST_SECONDS = 10
 
 
@@ -80,15 +82,26 @@ def _check(
         for at, one in enumerate(lookups)
         if one
     }
-    folds = _folds(count, model.summary.rows)
-    lowest = np.zeros(count)
-    for fold in (slice(start, count, folds) for start in range(folds)):
+    parts = _folds(count, model.summary.rows)
+    folds, codes = [slice(start, count, parts) for start in range(parts)], codes[:, :count]
+    amounts = {at: np.append(one.levels, [np.nan, np.nan])[places[at][:count]] for at, one in numbers.items()}
+    is_broken = (broken[:, :count] > 0).any(axis=0)
+    lowest, fits = np.empty(count), Fits(*np.empty((2, max(1, len(cuts)), count)))
+    for fold in folds:
         checker.engine.set_tables(list(_tables_without(model, codes[:, fold])))
-        own = {at: one[fold] for at, one in places.items()}
-        lowest[fold] = _held_out(judge, checker, codes[:, fold], own, totals)
-    lowest[(broken[:, :count] > 0).any(axis=0)] = 0
-    usual = {model.variables[at].id: one.usual for at, one in numbers.items()}
-    return KeptCheck(checksum=checksum(model), clean=clean_scores(lowest), numbers=usual)
+        without, new = _held_out(judge, codes[:, fold], {at: one[fold] for at, one in places.items()}, totals)
+        cells = ratios_of(without, checker, new, {at: one[fold] for at, one in amounts.items()}).cells
+        lowest[fold] = np.fmin.reduce(cells, axis=0)
+        fits.scores[:, fold], fits.ratios[:, fold] = network_fits(without, checker, new)
+    ids, regression = list(engine.index), None
+    doses = {at: one for at, one in numbers.items() if at in judge.prescribed}
+    if doses and (cut := dose_cut(checker, judge.prescribed)) is not None:
+        if learnt := learnt_regression(ids, doses, cuts[cut], codes, amounts, folds):
+            regression = learnt.weighed(fits.of(cut))
+            fits.ratios[cut] = blended(fits.of(cut), learnt.held_out, regression.weight).ratios
+    clean = clean_scores(np.where(is_broken, 0, np.fmin(lowest, fits.ratios.min(axis=0))))
+    usual = {ids[at]: one.usual for at, one in numbers.items()}
+    return KeptCheck(checksum=checksum(model), clean=clean, numbers=usual, regression=regression)
 
 
 def _affordable(checker: Checker, codes: Codes) -> int:
@@ -160,18 +173,17 @@ def _less(counts: Counts, others: Counts) -> Counts:
 
 
 def _held_out(
-    judge: Judge, checker: Checker, codes: Codes, places: Mapping[int, Codes], totals: Mapping[int, Array]
-) -> Array:
-    """A state that only this fold has is one never seen."""
+    judge: Judge, codes: Codes, places: Mapping[int, Codes], totals: Mapping[int, Array]
+) -> tuple[Judge, Codes]:
+    """A judge that has not learnt from a fold, and the fold as it sees it: a state that only the fold has is new."""
     numbers = {at: _numbers_without(one, places[at], codes) for at, one in judge.numbers.items()}
-    amounts = {at: np.append(one.levels, [np.nan, np.nan])[places[at]] for at, one in numbers.items()}
     codes = codes.copy()
     for at, total in totals.items():
         own = codes[at]
         own[(own >= 0) & (np.bincount(own[own >= 0], minlength=len(total)) >= total)[own]] = UNSEEN
         if at in numbers:
             own[places[at] == len(numbers[at].levels)] = UNSEEN
-    return lowest_ratios(judge._replace(numbers=numbers), checker, codes, amounts)
+    return judge._replace(numbers=numbers), codes
 
 
 def _numbers_without(numbers: Numbers, places: Codes, codes: Codes) -> Numbers:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontobn.probability.checking.judging import Amounts, plan_ratios, ratios_of
+from ontobn.probability.checking.judging import plan_fits, ratios_of
+from ontobn.probability.checking.numbers import Amounts
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.reasons import Kind, Parameter, Reason
 from ontobn.probability.checking.scores import Checker, Thresholds
@@ -39,15 +40,14 @@ class Flags(NamedTuple):
 def flags_of(plans: Plans, limits: Thresholds) -> Flags:
     """No plan's result depends on the others."""
     checker, codes = plans.checker, plans.cases.codes
-    splits = checker.splits(codes)
-    scores = np.array([split.scores for split in splits])
     if limits.for_ratios:
         judge, amounts = plans.judge, plans.amounts()
         cells, judged = ratios_of(judge, checker, codes, amounts)
-        by_cut = plan_ratios(judge, checker, codes, splits)
+        scores, by_cut = plan_fits(judge, checker, codes, amounts)
     else:
         cells = judged = checker.probabilities(codes)
-        amounts, by_cut = {}, scores
+        scores = by_cut = np.array([split.scores for split in checker.splits(codes)])
+        amounts = {}
     margins, fits = judged / np.maximum(limits.cells, _TINY)[:, None], by_cut.min(axis=0)
     lowest = np.fmin(np.fmin.reduce(margins, axis=0), fits / max(limits.plans, _TINY))
     low = (judged < limits.cells[:, None]) | (judged == 0)

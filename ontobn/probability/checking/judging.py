@@ -3,15 +3,18 @@
 A ratio says how much likelier what is recorded would be if it were right than if it were such an error. All ratios
 are on one scale, so one threshold serves them all. It spends the false alarms where they catch the most errors
 (Neyman and Pearson's lemma), and it can be set on few plans.
+
+Three kinds of error count alike: any one wrong value, a dose that is off by some share, and another's prescription.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ontobn.probability.checking.numbers import Numbers
-from ontobn.probability.checking.scores import Checker, Split, only, picked
+from ontobn.probability.checking.numbers import Amounts, Numbers
+from ontobn.probability.checking.regression import Fits, Regression, blended
+from ontobn.probability.checking.scores import Checker, only, picked
 from ontobn.probability.data.kept_check import CleanScores
 from ontobn.probability.inference.codes import BLANK, Codes, distinct
 from ontobn.probability.inference.contraction import Array
@@ -25,23 +28,21 @@ _LEAST_SHARE = 0.25
 _RANKS_KEPT = 100
 _DRAWS, _COMMON = 2000, 0.1
 
-Amounts = Mapping[int, Array]
-"""By variable, each case's number, or NaN."""
-
 
 class Judge(NamedTuple):
-    """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors.
+    """By variable: how it is judged as one of the `numbers`, and its `priors`.
 
     All but hidden variables are `recorded`, and `doses` are some of the numbers.
-    `draws` are synthetic cases, which show the common prescriptions.
+    `draws` are synthetic cases, which show the common prescriptions. The `prescribed` variables are named like doses.
     """
 
     numbers: Mapping[int, Numbers]
     priors: list[Array]
-    shares: list[float]
     recorded: list[int]
     doses: set[int]
     draws: Codes
+    prescribed: Collection[int] = ()
+    regression: Regression | None = None
 
 
 class Ratios(NamedTuple):
@@ -52,11 +53,9 @@ class Ratios(NamedTuple):
 
 
 def judge_of(engine: Engine, numbers: Mapping[int, Numbers], recorded: list[int], doses: set[int]) -> Judge:
-    """Three kinds of error count alike: in any one value, in one of the doses, and another patient's prescription."""
     variables = range(len(engine.sizes))
     priors = engine.posteriors(np.full((len(variables), 1), BLANK, np.int8), variables).marginals
-    shares = [1 / len(recorded) + (1 / len(doses) if one in doses else 0) for one in variables]
-    return Judge(numbers, [prior[:, 0] for prior in priors], shares, recorded, doses, sampled(engine, _DRAWS))
+    return Judge(numbers, [prior[:, 0] for prior in priors], recorded, doses, sampled(engine, _DRAWS))
 
 
 def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Ratios:
@@ -67,28 +66,49 @@ def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) ->
         variable = checker.checked[row]
         own, prior = codes[variable, part], judge.priors[variable]
         found.probabilities[row, part] = right = picked(spread, own)
-        wrong = (prior[np.maximum(own, 0)] + 1 / len(prior)) / 2
+        wrong = (prior[np.maximum(own, 0)] + 1 / len(prior)) / 2 / len(judge.recorded)
         if numbers := judge.numbers.get(variable):
             amount = amounts[variable][part]
             at = np.flatnonzero(np.isfinite(amount))
             is_impossible = (right == 0) & (own >= 0) & ~numbers.is_new(own)
-            right[at], wrong[at] = numbers.chances(spread[:, at], evidence[:, part][:, at], amount[at])
+            right[at], mistyped, copied = numbers.chances(spread[:, at], evidence[:, part][:, at], amount[at])
+            wrong[at] = (mistyped + copied) / 2 / len(judge.recorded)
+            if variable in judge.doses:
+                wrong[at] += mistyped / len(judge.doses)
             is_outside = (numbers.span.outside if variable in judge.doses else numbers.span.far_outside)(
                 amount
             )
             right[is_impossible | is_outside] = 0
         # An error changes the value, so the likelier the recorded one, the fewer plans it could be an error in.
         odds = right / np.maximum(1 - right, 1e-12)
-        found.cells[row, part] = odds / np.maximum(wrong * judge.shares[variable], 1e-300)
+        found.cells[row, part] = odds / np.maximum(wrong, 1e-300)
     return found
 
 
-def plan_ratios(judge: Judge, checker: Checker, codes: Codes, splits: list[Split]) -> Array:
+def plan_fits(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Fits:
+    """Those of the network, and of the regression too where the doses alone are set against the findings."""
+    fits, regression = network_fits(judge, checker, codes), judge.regression
+    if not regression or not amounts.keys() >= regression.doses.keys():
+        return fits
+    if (at := dose_cut(checker, judge.prescribed)) is not None:
+        own = regression.fits(only(codes, checker.cuts()[at]), amounts)
+        fits.scores[at], fits.ratios[at] = blended(fits.of(at), own, regression.kept.weight)
+    return fits
+
+
+def dose_cut(checker: Checker, doses: Collection[int]) -> int | None:
+    """The place of the last cut that leaves nothing to check but some `doses`."""
+    cuts = reversed(list(enumerate(checker.cuts())))
+    return next((at for at, cut in cuts if set(checker.checked) <= {*cut, *doses}), None)
+
+
+def network_fits(judge: Judge, checker: Checker, codes: Codes) -> Fits:
     """(cuts, cases): against the error that a patient got a different prescription, from another plan.
 
     Those who should have had a common prescription can only get one of the others. So each of those is a likelier
     error than its frequency suggests.
     """
+    splits = checker.splits(codes)
     found = np.full((len(splits), codes.shape[1]), np.inf)
     for ratios, cut, split in zip(found, checker.cuts(), splits, strict=False):
         rest = [one for one in judge.recorded if one not in cut]
@@ -102,7 +122,7 @@ def plan_ratios(judge: Judge, checker: Checker, codes: Codes, splits: list[Split
                 exposed[at] += chance * share / (1 - share)
         has_findings = (codes[cut] >= 0).any(axis=0)
         ratios[has_findings] = (split.scores / np.maximum(exposed, 1e-12))[has_findings]
-    return found
+    return Fits(np.array([split.scores for split in splits]), found)
 
 
 def _common(draws: Codes) -> Iterator[tuple[Codes, float]]:
@@ -111,15 +131,6 @@ def _common(draws: Codes) -> Iterator[tuple[Codes, float]]:
     shares = np.bincount(copies) / len(copies)
     for at in np.flatnonzero(shares >= _COMMON).tolist():
         yield draws[:, first[at], None], min(float(shares[at]), 1 - _COMMON)
-
-
-def lowest_ratios(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Array:
-    """That of each plan."""
-    cells = ratios_of(judge, checker, codes, amounts).cells
-    found: Array = np.fmin(
-        np.fmin.reduce(cells, axis=0), plan_ratios(judge, checker, codes, checker.splits(codes)).min(axis=0)
-    )
-    return found
 
 
 def clean_scores(lowest: Array) -> CleanScores:

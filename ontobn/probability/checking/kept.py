@@ -9,8 +9,9 @@ import numpy as np
 from ontobn.probability.checking.judging import Judge, judge_of
 from ontobn.probability.checking.numbers import Numbers
 from ontobn.probability.checking.prescriptions import is_dose, prescriptions
+from ontobn.probability.checking.regression import Regression
 from ontobn.probability.checking.scores import Checker
-from ontobn.probability.data.kept_check import CleanScores, UsualNumbers
+from ontobn.probability.data.kept_check import CleanScores, DoseRegression, UsualNumbers
 from ontobn.probability.data.mapping import NodeMapping
 from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.network import Network
@@ -56,7 +57,18 @@ def _kept(model: BayesianNetwork) -> Kept | None:
         if not _is_whole(usual, model.engine.sizes[index[name]], sizes):
             return None
         numbers[index[name]] = Numbers(usual, neighbours, sizes)
-    return Kept(*default_check(model, numbers), check.clean) if _are_whole(check.clean) else None
+    judge, cuts = default_check(model, numbers)
+    if kept := check.regression:
+        if not (
+            set(kept.doses) <= check.numbers.keys()
+            and set(kept.findings) <= index.keys()
+            and _has_shape(kept)
+        ):
+            return None
+        doses = {index[name]: numbers[index[name]] for name in kept.doses}
+        states = [(index[name], state) for name, state in zip(kept.findings, kept.states, strict=True)]
+        judge = judge._replace(regression=Regression(kept, doses, states))
+    return Kept(judge, cuts, check.clean) if _are_whole(check.clean) else None
 
 
 def default_check(model: BayesianNetwork, numbers: dict[int, Numbers]) -> tuple[Judge, list[list[int]]]:
@@ -71,10 +83,14 @@ def default_check(model: BayesianNetwork, numbers: dict[int, Numbers]) -> tuple[
     moved = prescriptions(engine, names)
     cuts = [[one for one in recorded if one not in own] for own in moved]
     cuts = cuts if any(cuts) else Checker(engine, recorded).cuts()
-    doses = {one for one in numbers if is_dose(names.get(one, ()))}
-    doses = doses or {one for one, own in numbers.items() if not own.usual.step} or set(numbers)
+    prescribed = {one for one, own in names.items() if is_dose(own)}
+    doses = (
+        prescribed & numbers.keys()
+        or {one for one, own in numbers.items() if not own.usual.step}
+        or set(numbers)
+    )
     different = [list(cut) for cut in dict.fromkeys(map(tuple, cuts)) if cut]
-    return judge_of(engine, numbers, recorded, doses), different
+    return judge_of(engine, numbers, recorded, doses)._replace(prescribed=prescribed), different
 
 
 def _is_whole(usual: UsualNumbers, states: int, sizes: Sequence[int]) -> bool:
@@ -88,6 +104,17 @@ def _is_whole(usual: UsualNumbers, states: int, sizes: Sequence[int]) -> bool:
         and all(0 <= state < states for state in usual.states)
         and all(0 <= cell < cells for cell in usual.cells)
         and min(usual.width, *usual.weights, *usual.counts, *usual.sizes) > 0
+    )
+
+
+def _has_shape(kept: DoseRegression) -> bool:
+    return (
+        len(kept.findings) == len(kept.states) == len(kept.weights) - 1
+        and {len(kept.counts), *map(len, kept.weights)} == {len(kept.common) + len(kept.edges) + 1}
+        and all(len(one) == len(kept.doses) for one in kept.common)
+        and len(set(kept.doses)) == len(kept.doses) > 0
+        and min((*kept.counts, *kept.states)) >= 0
+        and 0 <= kept.weight <= 1
     )
 
 

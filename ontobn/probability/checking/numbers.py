@@ -5,7 +5,7 @@ patients with the same findings. Each of these then lends a part to the numbers 
 repeat, the part is small, and a new dose is a surprise. Where all numbers differ, this is a kernel density estimate.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 
 import numpy as np
@@ -24,6 +24,8 @@ _TAIL = 0.025
 _BESIDE = 0.03
 _HUGE = 1e30
 
+Amounts = Mapping[int, Array]
+"""By variable, each case's number, or NaN."""
 Ranges = list[tuple[float, float]]
 
 
@@ -93,7 +95,7 @@ class Numbers:
         """(amounts, levels): how likely a plan that is like those of a level is to have each number."""
         far = np.exp(-np.abs(self._distances(amounts)) / self.usual.width)
         near = far / (1 + far) ** 2 / self.usual.width * self._digit(amounts)[:, None]  # A logistic kernel.
-        is_same = self._rounded(amounts)[:, None] == self._rounded(self.levels)
+        is_same = self.rounded(amounts)[:, None] == self.rounded(self.levels)
         found: Array = is_same * (1 - self._lent) + np.minimum(near, 1) * self._lent
         return found
 
@@ -103,20 +105,20 @@ class Numbers:
         found: Array = sizes / (1 + sizes**2) ** 2 / _SLIP * self._digit(amounts)[:, None]
         return found
 
-    def chances(self, spread: Array, codes: Codes, amounts: Array) -> tuple[Array, Array]:
-        """Of each case's number: if it is right, and if it was mistyped or came from another plan."""
-        right, wrong = np.empty((2, len(amounts)))
+    def chances(self, spread: Array, codes: Codes, amounts: Array) -> tuple[Array, Array, Array]:
+        """Of each case's number: if it is right, if it was mistyped, and if it came from another plan."""
+        right, mistyped, copied = np.empty((3, len(amounts)))
         amounts = np.clip(amounts, -_HUGE, _HUGE)
         for part in self._parts(len(amounts)):
             different, places = np.unique(amounts[part], return_inverse=True)
             moves, levels = self.transitions(different), self.of_levels(spread[:, part], codes[:, part])
             right[part] = np.einsum("ij,ij->i", levels, moves[places])
-            mistyped = np.einsum("ij,ij->i", levels, self.slips(different)[places])
-            wrong[part] = (mistyped + (moves * self.frequencies).sum(axis=1)[places]) / 2
+            mistyped[part] = np.einsum("ij,ij->i", levels, self.slips(different)[places])
+            copied[part] = (moves * self.frequencies).sum(axis=1)[places]
         if self.usual.sizes:
-            is_new = ~np.isin(self._rounded(amounts), self._rounded(self.levels[self.counts > 0]))
+            is_new = ~np.isin(self.rounded(amounts), self.rounded(self.levels[self.counts > 0]))
             right[is_new] *= evenness(self.usual, amounts[is_new])
-        return right, wrong
+        return right, mistyped, copied
 
     def usual_ranges(self, spread: Array, codes: Codes, avoided: Array) -> list[Ranges]:
         """For each case, the middle 95% of past numbers. It is in two parts if an `avoided` number lies in a gap."""
@@ -142,10 +144,14 @@ class Numbers:
     def frequencies(self) -> Array:
         return self.counts / max(1.0, float(self.counts.sum()))
 
-    def _rounded(self, amounts: Array) -> Array:
+    def rounded(self, amounts: Array) -> Array:
         """The same for numbers that count as one. Those of exact states were rounded when they were read."""
         step = self.usual.step
-        return snapped(amounts, step).astype(np.float32).astype(np.float64) if step else amounts
+        return (
+            snapped(amounts.clip(-_HUGE, _HUGE), step).astype(np.float32).astype(np.float64)
+            if step
+            else amounts
+        )
 
     def _middle(self, weights: Array) -> Array:
         running = weights.cumsum(axis=1)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.probability.checking.found_rules import found_rules_for
-from ontobn.probability.checking.judging import Amounts, Judge, judge_of
+from ontobn.probability.checking.judging import Judge, judge_of
 from ontobn.probability.checking.kept import Kept, kept_of
-from ontobn.probability.checking.numbers import Numbers
+from ontobn.probability.checking.numbers import Amounts, Numbers
 from ontobn.probability.checking.reasons import Parameter
 from ontobn.probability.checking.scores import Checker
 from ontobn.probability.data.cases import Cases

@@ -1,4 +1,4 @@
-"""What `fit` keeps for the plan check: counts and quantiles, and no case."""
+"""What `fit` keeps for the plan check: counts, weights and quantiles, and no case."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -36,6 +36,25 @@ class UsualNumbers:
 
 
 @dataclass(frozen=True, kw_only=True)
+class DoseRegression:
+    """The log-odds of groups of prescriptions, as a sum over a patient's findings.
+
+    The groups are the `common` numbers of the `doses`, and then bands of the first dose, which meet at `edges`.
+    They had these `counts`. The `weights` have a row for each of the `findings` in one of its `states`, and a last
+    row for all plans. Beside the network, the regression counts by the share `weight`.
+    """
+
+    doses: tuple[str, ...]
+    common: tuple[tuple[float, ...], ...] = ()
+    edges: tuple[float, ...] = ()
+    counts: tuple[int, ...]
+    findings: tuple[str, ...]
+    states: tuple[int, ...]
+    weights: tuple[tuple[float, ...], ...]
+    weight: float = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
 class CleanScores:
     """How so many clean `plans` fared. The `certain` ones are flagged at any threshold.
 
@@ -55,6 +74,7 @@ class KeptCheck:
     checksum: float
     clean: CleanScores
     numbers: Mapping[str, UsualNumbers] = field(default_factory=dict)
+    regression: DoseRegression | None = None
 
     def __str__(self) -> str:
         plans, certain = self.clean.plans, self.clean.certain
