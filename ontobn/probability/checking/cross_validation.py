@@ -90,15 +90,17 @@ def _check(
     for fold in folds:
         checker.engine.set_tables(list(_tables_without(model, codes[:, fold])))
         without, new = _held_out(judge, codes[:, fold], {at: one[fold] for at, one in places.items()}, totals)
-        cells = ratios_of(without, checker, new, {at: one[fold] for at, one in amounts.items()}).cells
+        cells = ratios_of(
+            without, checker, new, {at: one[fold] for at, one in amounts.items()}, is_broken[fold]
+        ).cells
         lowest[fold] = np.fmin.reduce(cells, axis=0)
         fits.scores[:, fold], fits.ratios[:, fold] = network_fits(without, checker, new)
     ids, regression = list(engine.index), None
     doses = {at: one for at, one in numbers.items() if at in judge.prescribed}
-    if doses and (cut := dose_cut(checker, judge.prescribed)) is not None:
-        if learnt := learnt_regression(ids, doses, cuts[cut], codes, amounts, folds):
-            regression = learnt.weighed(fits.of(cut))
-            fits.ratios[cut] = blended(fits.of(cut), learnt.held_out, regression.weight).ratios
+    cut = dose_cut(checker, judge.prescribed) if doses else None
+    if cut is not None and (learnt := learnt_regression(ids, doses, cuts[cut], codes, amounts, folds)):
+        regression = learnt.weighed(fits.of(cut))
+        fits.ratios[cut] = blended(fits.of(cut), learnt.held_out, regression.weight).ratios
     clean = clean_scores(np.where(is_broken, 0, np.fmin(lowest, fits.ratios.min(axis=0))))
     usual = {ids[at]: one.usual for at, one in numbers.items()}
     return KeptCheck(checksum=checksum(model), clean=clean, numbers=usual, regression=regression)

@@ -8,9 +8,10 @@ import numpy as np
 
 from ontobn.probability.checking.calibration import Calibration, ThresholdOptions, calibrating
 from ontobn.probability.checking.flagging import Flags, flags_of
+from ontobn.probability.checking.numbers import Amounts
 from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.reasons import Kind, Parameter
-from ontobn.probability.checking.scores import Checker
+from ontobn.probability.checking.scores import MOST_AGAINST, Checker
 from ontobn.probability.data.encoding import Doubt
 from ontobn.probability.data.ranges import Span
 from ontobn.probability.inference.contraction import Array
@@ -73,14 +74,14 @@ def _checked(plans: Plans, calibration: Calibration) -> CheckResult:
             if variable in amounts:  # A number that only breaks a rule may well be usual.
                 is_odd = [flags.reasons[parameter, case][-1].kind is not Kind.RULE for case in own]
                 avoided = np.where(is_odd, amounts[variable][own], np.nan)
-            found = _explained(plans, variable, own, whole_plan, avoided)
+            found = _explained(plans, variable, own, whole_plan, avoided, amounts)
             for case, explanation in zip(own, found, strict=True):
                 explanations[parameter, case] = explanation
     return CheckResult(plans, calibration, flags, explanations)
 
 
 def _explained(
-    plans: Plans, variable: int, flagged: list[int], whole_plan: bool, avoided: Array
+    plans: Plans, variable: int, flagged: list[int], whole_plan: bool, avoided: Array, amounts: Amounts
 ) -> Iterator[Explanation]:
     model, cases, checker, _ = plans
     findings = checker.given
@@ -90,11 +91,19 @@ def _explained(
     codes, variables = cases.codes[:, flagged], model.variables
     name, states = variables[variable].id, variables[variable].states
     (spread,) = judge.distributions(codes, [variable])
+    against, regression = judge.against(codes, variable), plans.judge.regression if plans.kept else None
+    if whole_plan and regression and variable in regression.doses:
+        evidence = judge.evidence(codes)
+        spread = regression.expected(variable, spread, evidence)
+        more = regression.against(evidence, {one: own[flagged] for one, own in amounts.items()})
+        against = [
+            list(dict.fromkeys(one + other))[:MOST_AGAINST] for one, other in zip(against, more, strict=True)
+        ]
     is_outside = np.isin(cases.doubts(name)[flagged], [Doubt.OUTSIDE, Doubt.FAR_OUTSIDE])
     likeliest = np.argsort(-spread.round(12), axis=0, kind="stable")[:_MOST_EXPECTED].T.tolist()
     numbers = kept.judge.numbers.get(variable) if (kept := plans.kept) else None
     usual = numbers.usual_ranges(spread, judge.evidence(codes), avoided) if numbers else [[]] * len(flagged)
-    for at, others in enumerate(judge.against(codes, variable)):
+    for at, others in enumerate(against):
         best = [state for state in likeliest[at] if spread[state, at] >= _WORTH_NAMING] or likeliest[at][:1]
         yield Explanation(
             [(states[state], float(spread[state, at])) for state in best if spread[state, at] > 0],

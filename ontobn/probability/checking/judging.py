@@ -3,14 +3,13 @@
 A ratio says how much likelier what is recorded would be if it were right than if it were such an error. All ratios
 are on one scale, so one threshold serves them all. It spends the false alarms where they catch the most errors
 (Neyman and Pearson's lemma), and it can be set on few plans.
-
-Three kinds of error count alike: any one wrong value, a dose that is off by some share, and another's prescription.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontobn.probability.checking.numbers import Amounts, Numbers
 from ontobn.probability.checking.regression import Fits, Regression, blended
@@ -27,21 +26,26 @@ _LEAST_SHARE = 0.25
 """Of the false alarms, so much is left for the threshold even if rules and new values use them all up."""
 _RANKS_KEPT = 100
 _DRAWS, _COMMON = 2000, 0.1
+_PAST_RULES = 0.25
+"""The share of wrong values taken to get past a rule of arithmetic, as a dose worked out from wrong fractions does."""
 
 
 class Judge(NamedTuple):
-    """By variable: how it is judged as one of the `numbers`, and its `priors`.
+    """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors.
 
     All but hidden variables are `recorded`, and `doses` are some of the numbers.
     `draws` are synthetic cases, which show the common prescriptions. The `prescribed` variables are named like doses.
+    Each of the `ties` is the variables of a rule that the fit found.
     """
 
     numbers: Mapping[int, Numbers]
     priors: list[Array]
+    shares: list[float]
     recorded: list[int]
     doses: set[int]
     draws: Codes
     prescribed: Collection[int] = ()
+    ties: Sequence[list[int]] = ()
     regression: Regression | None = None
 
 
@@ -53,44 +57,50 @@ class Ratios(NamedTuple):
 
 
 def judge_of(engine: Engine, numbers: Mapping[int, Numbers], recorded: list[int], doses: set[int]) -> Judge:
+    """Three kinds of error count alike: in any one value, in one of the doses, and another patient's prescription."""
     variables = range(len(engine.sizes))
     priors = engine.posteriors(np.full((len(variables), 1), BLANK, np.int8), variables).marginals
-    return Judge(numbers, [prior[:, 0] for prior in priors], recorded, doses, sampled(engine, _DRAWS))
+    shares = [1 / len(recorded) + (1 / len(doses) if one in doses else 0) for one in variables]
+    return Judge(numbers, [prior[:, 0] for prior in priors], shares, recorded, doses, sampled(engine, _DRAWS))
 
 
-def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Ratios:
-    """A wrong name is as likely to be another plan's as to be picked at random."""
+def ratios_of(
+    judge: Judge, checker: Checker, codes: Codes, amounts: Amounts, is_broken: NDArray[np.bool_]
+) -> Ratios:
+    """A wrong name is as likely to be another plan's as to be picked at random.
+
+    Unless a plan `is_broken`, its rules of arithmetic vouch for their values, if none is new.
+    """
     found = Ratios(*np.empty((2, len(checker.checked), codes.shape[1])))
     evidence = checker.evidence(codes) if judge.numbers else codes
     for row, part, spread in checker.spreads(codes):
         variable = checker.checked[row]
         own, prior = codes[variable, part], judge.priors[variable]
         found.probabilities[row, part] = right = picked(spread, own)
-        wrong = (prior[np.maximum(own, 0)] + 1 / len(prior)) / 2 / len(judge.recorded)
+        wrong = (prior[np.maximum(own, 0)] + 1 / len(prior)) / 2
         if numbers := judge.numbers.get(variable):
             amount = amounts[variable][part]
             at = np.flatnonzero(np.isfinite(amount))
             is_impossible = (right == 0) & (own >= 0) & ~numbers.is_new(own)
-            right[at], mistyped, copied = numbers.chances(spread[:, at], evidence[:, part][:, at], amount[at])
-            wrong[at] = (mistyped + copied) / 2 / len(judge.recorded)
-            if variable in judge.doses:
-                wrong[at] += mistyped / len(judge.doses)
+            right[at], wrong[at] = numbers.chances(spread[:, at], evidence[:, part][:, at], amount[at])
             is_outside = (numbers.span.outside if variable in judge.doses else numbers.span.far_outside)(
                 amount
             )
             right[is_impossible | is_outside] = 0
         # An error changes the value, so the likelier the recorded one, the fewer plans it could be an error in.
         odds = right / np.maximum(1 - right, 1e-12)
-        found.cells[row, part] = odds / np.maximum(wrong, 1e-300)
+        found.cells[row, part] = odds / np.maximum(wrong * judge.shares[variable], 1e-300)
+    is_vouched = np.zeros(codes.shape, bool)
+    for tie in judge.ties:
+        is_vouched[tie] |= (codes[tie] >= 0).all(axis=0) & ~is_broken
+    found.cells[is_vouched[checker.checked]] /= _PAST_RULES
     return found
 
 
 def plan_fits(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Fits:
     """Those of the network, and of the regression too where the doses alone are set against the findings."""
     fits, regression = network_fits(judge, checker, codes), judge.regression
-    if not regression or not amounts.keys() >= regression.doses.keys():
-        return fits
-    if (at := dose_cut(checker, judge.prescribed)) is not None:
+    if regression and amounts and (at := dose_cut(checker, judge.prescribed)) is not None:
         own = regression.fits(only(codes, checker.cuts()[at]), amounts)
         fits.scores[at], fits.ratios[at] = blended(fits.of(at), own, regression.kept.weight)
     return fits

@@ -105,20 +105,20 @@ class Numbers:
         found: Array = sizes / (1 + sizes**2) ** 2 / _SLIP * self._digit(amounts)[:, None]
         return found
 
-    def chances(self, spread: Array, codes: Codes, amounts: Array) -> tuple[Array, Array, Array]:
-        """Of each case's number: if it is right, if it was mistyped, and if it came from another plan."""
-        right, mistyped, copied = np.empty((3, len(amounts)))
+    def chances(self, spread: Array, codes: Codes, amounts: Array) -> tuple[Array, Array]:
+        """Of each case's number: if it is right, and if it was mistyped or came from another plan."""
+        right, wrong = np.empty((2, len(amounts)))
         amounts = np.clip(amounts, -_HUGE, _HUGE)
         for part in self._parts(len(amounts)):
             different, places = np.unique(amounts[part], return_inverse=True)
             moves, levels = self.transitions(different), self.of_levels(spread[:, part], codes[:, part])
             right[part] = np.einsum("ij,ij->i", levels, moves[places])
-            mistyped[part] = np.einsum("ij,ij->i", levels, self.slips(different)[places])
-            copied[part] = (moves * self.frequencies).sum(axis=1)[places]
+            mistyped = np.einsum("ij,ij->i", levels, self.slips(different)[places])
+            wrong[part] = (mistyped + (moves * self.frequencies).sum(axis=1)[places]) / 2
         if self.usual.sizes:
             is_new = ~np.isin(self.rounded(amounts), self.rounded(self.levels[self.counts > 0]))
             right[is_new] *= evenness(self.usual, amounts[is_new])
-        return right, mistyped, copied
+        return right, wrong
 
     def usual_ranges(self, spread: Array, codes: Codes, avoided: Array) -> list[Ranges]:
         """For each case, the middle 95% of past numbers. It is in two parts if an `avoided` number lies in a gap."""
@@ -146,12 +146,8 @@ class Numbers:
 
     def rounded(self, amounts: Array) -> Array:
         """The same for numbers that count as one. Those of exact states were rounded when they were read."""
-        step = self.usual.step
-        return (
-            snapped(amounts.clip(-_HUGE, _HUGE), step).astype(np.float32).astype(np.float64)
-            if step
-            else amounts
-        )
+        step, amounts = self.usual.step, amounts.clip(-_HUGE, _HUGE)
+        return snapped(amounts, step).astype(np.float32).astype(np.float64) if step else amounts
 
     def _middle(self, weights: Array) -> Array:
         running = weights.cumsum(axis=1)

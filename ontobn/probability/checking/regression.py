@@ -12,11 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.probability.checking.numbers import Amounts, Numbers
+from ontobn.probability.checking.scores import most_telling, only
 from ontobn.probability.data.kept_check import DoseRegression
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 
-Groups = NDArray[np.intp]
+Groups = NDArray[np.bool_]
+"""(cases, groups): those that each case may be in. That is one, unless a dose is blank."""
 
 
 class Fits(NamedTuple):
@@ -30,15 +32,11 @@ class Fits(NamedTuple):
 
 
 class Regression(NamedTuple):
-    """`doses` are in the order of those that are `kept`, and each weight is of one of the `states`: (variable, state)."""
+    """`doses` are in the order of those that are `kept`. `states` has the variable and state of each row of weights."""
 
     kept: DoseRegression
     doses: Mapping[int, Numbers]
     states: Sequence[tuple[int, int]]
-
-    def groups(self, amounts: Amounts) -> Groups:
-        """That of each case, or -1 if it lacks a dose."""
-        return groups_of(rounded_doses(self.doses, amounts), self.kept.common, self.kept.edges)
 
     def chances(self, codes: Codes) -> Array:
         """(cases, groups). A finding that is blank or has no weight counts as an average one."""
@@ -49,23 +47,50 @@ class Regression(NamedTuple):
         return softmax(logits)
 
     def fits(self, codes: Codes, amounts: Amounts) -> Fits:
-        return fits_of(self.chances(codes), self.groups(amounts), self.kept.counts, len(self.kept.common))
+        kept = self.kept
+        groups = groups_of(rounded_doses(self.doses, amounts), kept.common, kept.edges)
+        return fits_of(self.chances(codes), groups, kept.counts, len(kept.common))
+
+    def expected(self, variable: int, spread: Array, codes: Codes) -> Array:
+        """The network's `spread` of a dose given the findings, (states, cases), blended with the regression's."""
+        kept, numbers, place = self.kept, self.doses[variable], list(self.doses).index(variable)
+        levels, common = numbers.rounded(numbers.levels), np.array([one[place] for one in kept.common])
+        bands = np.arange(len(kept.edges) + 1)[:, None]
+        # Only the first dose tells a band. Of the others, a rare number may be in any.
+        in_band = (np.searchsorted(kept.edges, levels, side="right") == bands) | (place > 0)
+        in_common = common[:, None] == levels
+        members = np.vstack([in_common, in_band & ~in_common.any(axis=0)]) * numbers.counts
+        members /= np.maximum(members.sum(axis=1, keepdims=True), 1)
+        own = (numbers.states == np.arange(len(spread))[:, None]) @ members.T @ self.chances(codes).T
+        found: Array = spread ** (1 - kept.weight) * own**kept.weight
+        return found / np.maximum(found.sum(axis=0), 1e-300)
+
+    def against(self, codes: Codes, amounts: Amounts) -> list[list[int]]:
+        """For each case, the findings without which its prescription would be much likelier."""
+        findings, own = sorted({variable for variable, _ in self.states}), self.fits(codes, amounts).scores
+        others = (only(codes, [one for one in findings if one != variable]) for variable in findings)
+        return most_telling(findings, np.array([self.fits(one, amounts).scores for one in others]) / own)
 
 
 def rounded_doses(doses: Mapping[int, Numbers], amounts: Amounts) -> Array:
-    """(cases, doses)"""
-    return np.column_stack([numbers.rounded(amounts[variable]) for variable, numbers in doses.items()])
+    """(cases, doses). One that has no `amounts` is blank."""
+    blank = np.full_like(next(iter(amounts.values())), np.nan)
+    return np.column_stack(
+        [numbers.rounded(amounts.get(variable, blank)) for variable, numbers in doses.items()]
+    )
 
 
 def groups_of(doses: Array, common: Sequence[Sequence[float]], edges: Sequence[float]) -> Groups:
     """
-    >>> groups_of(np.array([[70, 35], [70, 33], [50, 25], [70, np.nan]]), [(70, 35)], [60]).tolist()
-    [0, 2, 1, -1]
+    >>> doses = np.array([[70, 35], [70, 33], [50, 25], [70, np.nan], [np.nan, 20]])
+    >>> groups_of(doses, [(70, 35)], [60]).astype(int).tolist()
+    [[1, 0, 0], [0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 1, 1]]
     """
-    groups = len(common) + np.searchsorted(edges, doses[:, 0], side="right")
-    for group, prescription in enumerate(common):
-        groups[(doses == prescription).all(axis=1)] = group
-    return np.where(np.isnan(doses).any(axis=1), -1, groups)
+    is_blank = np.isnan(doses)
+    alike = [((doses == prescription) | is_blank).all(axis=1) for prescription in common]
+    bands = np.searchsorted(edges, doses[:, :1], side="right") == np.arange(len(edges) + 1)
+    found = np.column_stack([*alike, (bands | is_blank[:, :1]) & ~np.any(alike, axis=0)[..., None]])
+    return found & ~is_blank.all(axis=1, keepdims=True)
 
 
 def softmax(logits: Array) -> Array:
@@ -80,12 +105,10 @@ def group_shares(counts: Sequence[int]) -> Array:
 
 def fits_of(chances: Array, groups: Groups, counts: Sequence[int], common: int) -> Fits:
     """NaN for a case in no group. The first groups are `common`, and an error changes those into another group."""
-    shares, cases = group_shares(counts), np.arange(len(groups))
-    is_common = np.arange(len(shares)) < common
-    exposures = chances / (1 - shares * is_common)
-    exposures[cases, groups] *= ~is_common[groups]
-    scores = np.where(groups >= 0, chances[cases, groups] / shares[groups], np.nan)
-    return Fits(scores, scores / np.maximum(exposures.sum(axis=1), 1e-12))
+    shares, is_common = group_shares(counts), np.arange(len(counts)) < common
+    exposed = (chances / (1 - shares * is_common) * ~(groups & is_common)).sum(axis=1)
+    scores = (chances * groups).sum(axis=1) / np.where(groups.any(axis=1), groups @ shares, np.nan)
+    return Fits(scores, scores / np.maximum(exposed, 1e-12))
 
 
 def blended(network: Fits, regression: Fits, weight: float) -> Fits:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from ontobn.probability.checking.numbers import Amounts, Numbers
 from ontobn.probability.checking.regression import (
     Fits,
-    Groups,
     fits_of,
     group_shares,
     groups_of,
@@ -67,7 +66,8 @@ def learnt_regression(
     if not states or is_known.mean() < 0.5:
         return None
     common, edges = _grouping(numbers[is_known])
-    groups, size = groups_of(numbers, common, edges), len(common) + len(edges) + 1
+    members = groups_of(numbers, common, edges)
+    groups, size = members.argmax(axis=1), members.shape[1]
     if (counts := np.bincount(groups[is_known], minlength=size)).max() == counts.sum():
         return None
     design, centring = _design(codes, states)
@@ -86,7 +86,7 @@ def learnt_regression(
         states=tuple(state for _, state in states),
         weights=tuple(map(tuple, (weights.round(2) + 0.0).tolist())),
     )
-    return Learnt(kept, fits_of(chances, groups, kept.counts, len(common)))
+    return Learnt(kept, fits_of(chances, members, kept.counts, len(common)))
 
 
 def _commonest_states(codes: Codes, findings: Sequence[int]) -> list[tuple[int, int]]:
@@ -122,7 +122,7 @@ def _design(codes: Codes, states: Sequence[tuple[int, int]]) -> tuple[Array, Arr
     return marks @ centring, centring
 
 
-def _prior(numbers: Array, groups: Groups, counts: NDArray[np.intp], common: int) -> Array:
+def _prior(numbers: Array, groups: NDArray[np.intp], counts: NDArray[np.intp], common: int) -> Array:
     """A root of the covariance of one state's weights. These are alike for like doses, and for all rare ones."""
     standard = (numbers - numbers.mean(axis=0)) / np.maximum(numbers.std(axis=0), 1e-12)
     sums = np.column_stack([np.bincount(groups, one, len(counts)) for one in standard.clip(-2, 2).T])
@@ -133,7 +133,7 @@ def _prior(numbers: Array, groups: Groups, counts: NDArray[np.intp], common: int
     return np.linalg.cholesky(own + 0.25 * near + 0.125 * (centres @ centres.T + np.outer(is_rare, is_rare)))
 
 
-def _weights(design: Array, groups: Groups, prior: Array) -> Array:
+def _weights(design: Array, groups: NDArray[np.intp], prior: Array) -> Array:
     """The most probable ones, by conjugate gradients on axes along which the curvature at the start is 1."""
     shares = group_shares(np.bincount(groups, minlength=len(prior)).tolist())
     by_state, left = np.linalg.eigh(design.T @ design)

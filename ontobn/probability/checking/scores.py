@@ -21,6 +21,7 @@ _CUTS = 3
 _NEVER_FLAGGED = 0.25
 """No calibration makes a value this probable, or a plan that fits this well, suspect."""
 _TELLING = 2.0
+MOST_AGAINST = 3
 
 
 class Scores(NamedTuple):
@@ -178,12 +179,16 @@ class Checker:
         for place, other in enumerate(others, 1):
             trials[other, place * count : (place + 1) * count] = -1
         own, *without = Checker(self.engine, [variable], self.given).probabilities(trials).reshape(-1, count)
-        gains = np.reshape(without, (len(others), count)) / np.maximum(own, 1e-300)
-        ranked = np.argsort(-np.log(gains + 1e-300).round(9), axis=0, kind="stable")[:3].T
-        return [
-            [others[at] for at in places if gains[at, case] > _TELLING]
-            for case, places in enumerate(ranked.tolist())
-        ]
+        return most_telling(others, np.reshape(without, (len(others), count)) / np.maximum(own, 1e-300))
+
+
+def most_telling(variables: Sequence[int], gains: Array) -> list[list[int]]:
+    """For each case, those few `variables` that have a high one of the `gains`, which are (variables, cases)."""
+    ranked = np.argsort(-np.log(gains + 1e-300).round(9), axis=0, kind="stable")[:MOST_AGAINST].T
+    return [
+        [variables[at] for at in places if gains[at, case] > _TELLING]
+        for case, places in enumerate(ranked.tolist())
+    ]
 
 
 def calibrated(clean: Scores, rate: float) -> Thresholds:

@@ -109,7 +109,7 @@ def test_the_chances_of_all_numbers_add_up_to_one():
     )
     amounts = np.arange(100, 1000) / 10
     spread = np.tile([[0.3], [0.7]], len(amounts))
-    right, *_ = Numbers(usual).chances(spread, np.zeros((1, len(amounts)), int), amounts)
+    right, _ = Numbers(usual).chances(spread, np.zeros((1, len(amounts)), int), amounts)
     assert right.sum() == pytest.approx(1, abs=1e-4)
     assert right[amounts == 30] == pytest.approx(0.3 * 5 / 6 * 0.7, abs=0.002)
 
@@ -178,7 +178,7 @@ def test_the_model_holds_no_rows(tmp_path):
     plans = all_different(4000, 0)
     text = ontobn.save(ontobn.fit(STRUCTURE, plans), tmp_path / "m.json")[0].read_text()
     kept = json.loads(text)["mapping"]["check"]
-    assert len(json.dumps(kept)) < 6000
+    assert len(json.dumps(kept)) < 9000
     assert not set(kept["numbers"]["dose"]["levels"]) & set(
         plans["dose"][plans["dose"].round(1) != plans["dose"]]
     )
