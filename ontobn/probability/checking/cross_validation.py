@@ -36,7 +36,7 @@ from ontobn.runtime import stage
 MOST_PLANS = 5000
 _FEWEST_PLANS, _FEW_PLANS = 40, 1500
 _MOST_VARIABLES, _MOST_IF_NAMED = 30, 200
-_FOLDS, _FEWEST_FOLDS = 8, 3
+_FOLDS, _FEWEST_FOLDS = 10, 3
 _MOST_SECONDS = 10
 
 
@@ -90,9 +90,7 @@ def _check(
     for fold in folds:
         checker.engine.set_tables(list(_tables_without(model, codes[:, fold])))
         without, new = _held_out(judge, codes[:, fold], {at: one[fold] for at, one in places.items()}, totals)
-        cells = ratios_of(
-            without, checker, new, {at: one[fold] for at, one in amounts.items()}, is_broken[fold]
-        ).cells
+        cells = ratios_of(without, checker, new, {at: one[fold] for at, one in amounts.items()}).cells
         lowest[fold] = np.fmin.reduce(cells, axis=0)
         fits.scores[:, fold], fits.ratios[:, fold] = network_fits(without, checker, new)
     ids, regression = list(engine.index), None

@@ -40,14 +40,9 @@ class Flags(NamedTuple):
 def flags_of(plans: Plans, limits: Thresholds) -> Flags:
     """No plan's result depends on the others."""
     checker, codes = plans.checker, plans.cases.codes
-    reasons: Reasons = {}
-    is_broken = np.zeros(codes.shape[1], bool)
-    for parameter, case, reason in _broken_rules(plans):
-        reasons.setdefault((parameter, case), []).append(reason)
-        is_broken[case] = True
     if limits.for_ratios:
         judge, amounts = plans.judge, plans.amounts()
-        cells, judged = ratios_of(judge, checker, codes, amounts, is_broken)
+        cells, judged = ratios_of(judge, checker, codes, amounts)
         scores, by_cut = plan_fits(judge, checker, codes, amounts)
     else:
         cells = judged = checker.probabilities(codes)
@@ -56,7 +51,10 @@ def flags_of(plans: Plans, limits: Thresholds) -> Flags:
     margins, fits = judged / np.maximum(limits.cells, _TINY)[:, None], by_cut.min(axis=0)
     lowest = np.fmin(np.fmin.reduce(margins, axis=0), fits / max(limits.plans, _TINY))
     low = (judged < limits.cells[:, None]) | (judged == 0)
-    lowest[is_broken] = 0
+    reasons: Reasons = {}
+    for parameter, case, reason in _broken_rules(plans):
+        reasons.setdefault((parameter, case), []).append(reason)
+        lowest[case] = 0
     for parameter, case, reason in _suspect_values(plans, low, amounts):
         reasons.setdefault((parameter, case), []).append(reason)
         if reason.kind <= Kind.NEVER_SEEN and not _has_number(amounts, parameter.variable, case):

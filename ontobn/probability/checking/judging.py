@@ -5,11 +5,10 @@ are on one scale, so one threshold serves them all. It spends the false alarms w
 (Neyman and Pearson's lemma), and it can be set on few plans.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ontobn.probability.checking.numbers import Amounts, Numbers
 from ontobn.probability.checking.regression import Fits, Regression, blended
@@ -26,8 +25,6 @@ _LEAST_SHARE = 0.25
 """Of the false alarms, so much is left for the threshold even if rules and new values use them all up."""
 _RANKS_KEPT = 100
 _DRAWS, _COMMON = 2000, 0.1
-_PAST_RULES = 0.25
-"""The share of wrong values taken to get past a rule of arithmetic, as a dose worked out from wrong fractions does."""
 
 
 class Judge(NamedTuple):
@@ -35,7 +32,6 @@ class Judge(NamedTuple):
 
     All but hidden variables are `recorded`, and `doses` are some of the numbers.
     `draws` are synthetic cases, which show the common prescriptions. The `prescribed` variables are named like doses.
-    Each of the `ties` is the variables of a rule that the fit found.
     """
 
     numbers: Mapping[int, Numbers]
@@ -45,7 +41,6 @@ class Judge(NamedTuple):
     doses: set[int]
     draws: Codes
     prescribed: Collection[int] = ()
-    ties: Sequence[list[int]] = ()
     regression: Regression | None = None
 
 
@@ -64,13 +59,8 @@ def judge_of(engine: Engine, numbers: Mapping[int, Numbers], recorded: list[int]
     return Judge(numbers, [prior[:, 0] for prior in priors], shares, recorded, doses, sampled(engine, _DRAWS))
 
 
-def ratios_of(
-    judge: Judge, checker: Checker, codes: Codes, amounts: Amounts, is_broken: NDArray[np.bool_]
-) -> Ratios:
-    """A wrong name is as likely to be another plan's as to be picked at random.
-
-    Unless a plan `is_broken`, its rules of arithmetic vouch for their values, if none is new.
-    """
+def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Ratios:
+    """A wrong name is as likely to be another plan's as to be picked at random."""
     found = Ratios(*np.empty((2, len(checker.checked), codes.shape[1])))
     evidence = checker.evidence(codes) if judge.numbers else codes
     for row, part, spread in checker.spreads(codes):
@@ -90,10 +80,6 @@ def ratios_of(
         # An error changes the value, so the likelier the recorded one, the fewer plans it could be an error in.
         odds = right / np.maximum(1 - right, 1e-12)
         found.cells[row, part] = odds / np.maximum(wrong * judge.shares[variable], 1e-300)
-    is_vouched = np.zeros(codes.shape, bool)
-    for tie in judge.ties:
-        is_vouched[tie] |= (codes[tie] >= 0).all(axis=0) & ~is_broken
-    found.cells[is_vouched[checker.checked]] /= _PAST_RULES
     return found
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontobn.cells.expressions import Expression
 from ontobn.probability.checking.judging import Judge, judge_of
 from ontobn.probability.checking.numbers import Numbers
 from ontobn.probability.checking.prescriptions import is_dose, prescriptions
@@ -46,7 +45,10 @@ def _kept(model: BayesianNetwork) -> Kept | None:
     check = model.mapping and model.mapping.check
     if not check or not isclose(check.checksum, checksum(model), rel_tol=1e-8):
         return None
-    index, numbers = _index(model), {}
+    # A renamed node has its old id as a synonym.
+    index = {alias: model.engine.index[name] for name, own in model.aliases.items() for alias in own}
+    index |= model.engine.index
+    numbers = {}
     for name, usual in check.numbers.items():
         if not index.keys() >= {name, *usual.by}:
             return None
@@ -69,12 +71,6 @@ def _kept(model: BayesianNetwork) -> Kept | None:
     return Kept(judge, cuts, check.clean) if _are_whole(check.clean) else None
 
 
-def _index(model: BayesianNetwork) -> dict[str, int]:
-    """A renamed node has its old id as a synonym."""
-    index = model.engine.index
-    return {**{alias: index[name] for name, own in model.aliases.items() for alias in own}, **index}
-
-
 def default_check(model: BayesianNetwork, numbers: dict[int, Numbers]) -> tuple[Judge, list[list[int]]]:
     """The judge, and the sets of variables that count as findings."""
     engine, nodes = model.engine, model.mapping.nodes if model.mapping else {}
@@ -94,10 +90,7 @@ def default_check(model: BayesianNetwork, numbers: dict[int, Numbers]) -> tuple[
         or set(numbers)
     )
     different = [list(cut) for cut in dict.fromkeys(map(tuple, cuts)) if cut]
-    index = _index(model)
-    rules = (Expression(text).names for text in (model.mapping.found_rules if model.mapping else ()))
-    ties = [[index[name] for name in own] for own in rules if index.keys() >= set(own)]
-    return judge_of(engine, numbers, recorded, doses)._replace(prescribed=prescribed, ties=ties), different
+    return judge_of(engine, numbers, recorded, doses)._replace(prescribed=prescribed), different
 
 
 def _is_whole(usual: UsualNumbers, states: int, sizes: Sequence[int]) -> bool:
