@@ -5,7 +5,7 @@ are on one scale, so one threshold serves them all. It spends the false alarms w
 (Neyman and Pearson's lemma), and it can be set on few plans.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -109,24 +109,24 @@ def network_fits(judge: Judge, checker: Checker, codes: Codes) -> Fits:
     for ratios, cut, split in zip(found, checker.cuts(), splits, strict=False):
         rest = [one for one in judge.recorded if one not in cut]
         exposed = -np.expm1(np.minimum(split.rest, 0))
-        for common, share in _common(judge.draws[rest]):
-            differs = ((codes[rest] != common) & (codes[rest] >= 0)).any(axis=0)
-            if len(at := np.flatnonzero(differs & np.isfinite(split.findings))):
-                instead = only(codes[:, at], cut).astype(np.result_type(codes, common))
-                instead[rest] = common
-                chance = np.exp(checker.engine.posteriors(instead).log_likelihood - split.findings[at])
-                exposed[at] += chance * share / (1 - share)
+        common, shares = _common(judge.draws[rest])
+        differs = ((codes[rest, None] != common[..., None]) & (codes[rest, None] >= 0)).any(axis=0)
+        other, at = np.nonzero(differs & np.isfinite(split.findings))
+        if len(at):
+            instead = only(codes, cut).astype(np.result_type(codes, common))[:, at]
+            instead[rest] = common[:, other]
+            chances = np.exp(checker.engine.posteriors(instead).log_likelihood - split.findings[at])
+            exposed += np.bincount(at, chances * (shares / (1 - shares))[other], len(exposed))
         has_findings = (codes[cut] >= 0).any(axis=0)
         ratios[has_findings] = (split.scores / np.maximum(exposed, 1e-12))[has_findings]
     return Fits(np.array([split.scores for split in splits]), found)
 
 
-def _common(draws: Codes) -> Iterator[tuple[Codes, float]]:
-    """The prescriptions that many plans have, each as a column and with its share."""
+def _common(draws: Codes) -> tuple[Codes, Array]:
+    """The prescriptions that many plans have, as columns, and their shares."""
     first, copies = distinct(draws)
     shares = np.bincount(copies) / len(copies)
-    for at in np.flatnonzero(shares >= _COMMON).tolist():
-        yield draws[:, first[at], None], min(float(shares[at]), 1 - _COMMON)
+    return draws[:, first[shares >= _COMMON]], np.minimum(shares[shares >= _COMMON], 1 - _COMMON)
 
 
 def clean_scores(lowest: Array) -> CleanScores:

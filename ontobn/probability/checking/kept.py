@@ -67,6 +67,8 @@ def _kept(model: BayesianNetwork) -> Kept | None:
             return None
         doses = {index[name]: numbers[index[name]] for name in kept.doses}
         states = [(index[name], state) for name, state in zip(kept.findings, kept.states, strict=True)]
+        if not all(0 <= state < model.engine.sizes[variable] for variable, state in states):
+            return None
         judge = judge._replace(regression=Regression(kept, doses, states))
     return Kept(judge, cuts, check.clean) if _are_whole(check.clean) else None
 
@@ -113,7 +115,7 @@ def _has_shape(kept: DoseRegression) -> bool:
         and {len(kept.counts), *map(len, kept.weights)} == {len(kept.common) + len(kept.edges) + 1}
         and all(len(one) == len(kept.doses) for one in kept.common)
         and len(set(kept.doses)) == len(kept.doses) > 0
-        and min((*kept.counts, *kept.states)) >= 0
+        and min(kept.counts) >= 0
         and 0 <= kept.weight <= 1
     )
 

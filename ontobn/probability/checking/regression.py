@@ -17,12 +17,14 @@ from ontobn.probability.data.kept_check import DoseRegression
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.inference.contraction import Array
 
+_AT_ONCE = 4096
+
 Groups = NDArray[np.bool_]
 """(cases, groups): those that each case may be in. That is one, unless a dose is blank."""
 
 
 class Fits(NamedTuple):
-    """How much likelier each plan's prescription is for its own findings than for any, and than as another's."""
+    """How much likelier a prescription is for its findings: than for any (`scores`), and than as a swap (`ratios`)."""
 
     scores: Array
     ratios: Array
@@ -38,18 +40,27 @@ class Regression(NamedTuple):
     doses: Mapping[int, Numbers]
     states: Sequence[tuple[int, int]]
 
+    @property
+    def findings(self) -> list[int]:
+        return sorted({variable for variable, _ in self.states})
+
     def chances(self, codes: Codes) -> Array:
         """(cases, groups). A finding that is blank or has no weight counts as an average one."""
         weights = np.array(self.kept.weights)
         logits = np.tile(weights[-1], (codes.shape[1], 1))
-        for (variable, state), own in zip(self.states, weights, strict=False):
-            logits[codes[variable] == state] += own
+        for variable in self.findings:
+            rows = {state: row for row, (own, state) in enumerate(self.states) if own == variable}
+            table = np.zeros((max(rows) + 2, weights.shape[1]))
+            table[list(rows)] = weights[list(rows.values())]
+            logits += table[codes[variable].astype(np.intp).clip(-1, max(rows) + 1)]
         return softmax(logits)
 
     def fits(self, codes: Codes, amounts: Amounts) -> Fits:
-        kept = self.kept
-        groups = groups_of(rounded_doses(self.doses, amounts), kept.common, kept.edges)
-        return fits_of(self.chances(codes), groups, kept.counts, len(kept.common))
+        kept, doses, found = self.kept, rounded_doses(self.doses, amounts), np.empty((2, codes.shape[1]))
+        for part in (slice(start, start + _AT_ONCE) for start in range(0, len(doses), _AT_ONCE)):
+            groups = groups_of(doses[part], kept.common, kept.edges)
+            found[:, part] = fits_of(self.chances(codes[:, part]), groups, kept.counts, len(kept.common))
+        return Fits(*found)
 
     def expected(self, variable: int, spread: Array, codes: Codes) -> Array:
         """The network's `spread` of a dose given the findings, (states, cases), blended with the regression's."""
@@ -67,7 +78,7 @@ class Regression(NamedTuple):
 
     def against(self, codes: Codes, amounts: Amounts) -> list[list[int]]:
         """For each case, the findings without which its prescription would be much likelier."""
-        findings, own = sorted({variable for variable, _ in self.states}), self.fits(codes, amounts).scores
+        findings, own = self.findings, self.fits(codes, amounts).scores
         others = (only(codes, [one for one in findings if one != variable]) for variable in findings)
         return most_telling(findings, np.array([self.fits(one, amounts).scores for one in others]) / own)
 
