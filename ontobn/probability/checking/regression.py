@@ -74,7 +74,8 @@ class Regression(NamedTuple):
         members /= np.maximum(members.sum(axis=1, keepdims=True), 1)
         own = (numbers.states == np.arange(len(spread))[:, None]) @ members.T @ self.chances(codes).T
         found: Array = spread ** (1 - kept.weight) * own**kept.weight
-        return found / np.maximum(found.sum(axis=0), 1e-300)
+        found /= np.maximum(found.sum(axis=0), 1e-300)
+        return found
 
     def against(self, codes: Codes, amounts: Amounts) -> list[list[int]]:
         """For each case, the findings without which its prescription would be much likelier."""
@@ -100,8 +101,9 @@ def groups_of(doses: Array, common: Sequence[Sequence[float]], edges: Sequence[f
     is_blank = np.isnan(doses)
     alike = [((doses == prescription) | is_blank).all(axis=1) for prescription in common]
     bands = np.searchsorted(edges, doses[:, :1], side="right") == np.arange(len(edges) + 1)
-    found = np.column_stack([*alike, (bands | is_blank[:, :1]) & ~np.any(alike, axis=0)[..., None]])
-    return found & ~is_blank.all(axis=1, keepdims=True)
+    found: Groups = np.column_stack([*alike, (bands | is_blank[:, :1]) & ~np.any(alike, axis=0)[..., None]])
+    found[is_blank.all(axis=1)] = False
+    return found
 
 
 def softmax(logits: Array) -> Array:
@@ -111,7 +113,8 @@ def softmax(logits: Array) -> Array:
 
 
 def group_shares(counts: Sequence[int]) -> Array:
-    return (np.array(counts) + 0.5) / (sum(counts) + len(counts) / 2)
+    found: Array = (np.array(counts) + 0.5) / (sum(counts) + len(counts) / 2)
+    return found
 
 
 def fits_of(chances: Array, groups: Groups, counts: Sequence[int], common: int) -> Fits:
