@@ -1,6 +1,7 @@
 """Patients' sequences of slices, laid end to end."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,16 @@ class Cohort(NamedTuple):
         """Runs of columns, each as a patient of its own."""
         starts = starts_of(lengths)
         return Cohort(self.codes[:, np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)], starts)
+
+    def distinct(self) -> tuple["Cohort", Array]:
+        """Each different stay once, and how many patients have it."""
+        columns, places = np.ascontiguousarray(self.codes.T), dict[bytes, int]()
+        firsts = [
+            places.setdefault(columns[start:end].tobytes(), patient)
+            for patient, (start, end) in enumerate(pairwise(self.starts.tolist()))
+        ]
+        patients, copies = np.unique(np.array(firsts, np.intp), return_counts=True)
+        return self.pieces(self.starts[patients], self.lengths[patients]), copies.astype(np.float64)
 
     def carry_on(self, variables: Sequence[int]) -> None:
         """Fill the blanks of some variables with the last value before them in the stay."""

@@ -1,6 +1,7 @@
 """Learning a dynamic network's tables from a cohort."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -14,13 +15,42 @@ from ontobn.probability.network import Network
 from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
-from ontobn.probability.temporal.slices import repeats
+from ontobn.probability.temporal.slices import repeats, variable_of
+from ontobn.probability.temporal.subnetworks import subnetworks
+from ontobn.runtime import stage
 
 
-def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
-    """The network has both copies of each variable, with states. `options` are those of `estimated`.
+def learn_process(
+    network: Network, cohort: Cohort, *, prior: float | None, prior_cases: float | None = None, seed: int = 0
+) -> Learnt:
+    """The network has both copies of each variable, with states. The options are those of `estimated`.
 
-    Stays with no blank are only counted; the others go through EM, by smoothing. A variable with a hidden parent and
+    Each part that no blank ties to another has an EM of its own, so a rare test does not hold up the others.
+    The objective is the sum of theirs, which is that of the whole but for a constant.
+    """
+    parts, found, variables = list(subnetworks(network, cohort)), [], {}
+    for number, part in enumerate(parts, 1):
+        cases = prior_cases if _has_tables(part.network) or not _has_tables(network) else None
+        step = stage(f"part {number:,} of {len(parts):,}", within="Learning from the rows with blanks")
+        with step if len(parts) > 1 else nullcontext():
+            learnt = _learn_together(part.network, part.cohort, prior=prior, prior_cases=cases, seed=seed)
+        found.append(learnt)
+        variables |= {one.id: one for one in learnt.network.variables if variable_of(one.id) in part.own}
+    climbs = [one.objective for one in found if one.objective]
+    objective = (
+        sum(climb[min(number, len(climb) - 1)] for climb in climbs)
+        for number in range(max(map(len, climbs), default=0))
+    )
+    whole = Network(tuple(map(variables.__getitem__, network.by_id)), network.name)
+    return Learnt(whole, tuple(objective), max(one.passes for one in found))
+
+
+def _has_tables(network: Network) -> bool:
+    return any(one.table is not None and not repeats(one) for one in network.variables)
+
+
+def _learn_together(network: Network, cohort: Cohort, **options: Any) -> Learnt:
+    """Stays with no blank are only counted; the others go through EM, by smoothing. A variable with a hidden parent and
     no past among its parents has one table for all slices, or the hidden states could swap meanings after the first.
     A constant is counted once for each stay.
     """
@@ -40,6 +70,7 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
     whole, rest = (
         cohort.pieces(cohort.starts[:-1][chosen], cohort.lengths[chosen]) for chosen in (~gaps, gaps)
     )
+    different, copies = rest.distinct()
 
     def seen(part: Cohort) -> list[Counts]:
         pooled = dict.fromkeys(free, NO_COUNTS)
@@ -55,8 +86,8 @@ def learn_process(network: Network, cohort: Cohort, **options: Any) -> Learnt:
         expected = [
             np.zeros(shapes[place]) if place in fixed else counts[table] for place, table in enumerate(owner)
         ]
-        course = Passes(process, rest, counts=expected).run()
-        return list(counts.values()), float(course.log_likelihood.sum())
+        course = Passes(process, different, counts=expected, weights=copies).run()
+        return list(counts.values()), float(course.log_likelihood @ copies)
 
     ids = {one.id: network.variables[owner[place]].id for place, one in enumerate(network.variables)}
     variables = (network.variables[table] for table in free)

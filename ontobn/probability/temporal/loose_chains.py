@@ -65,13 +65,13 @@ def unrolled_marginals(
     return marginals, likelihoods
 
 
-def add_unrolled_counts(process: Process, cohort: Cohort, counts: Sequence[Array]) -> Array:
+def add_unrolled_counts(process: Process, cohort: Cohort, counts: Sequence[Array], weights: Array) -> Array:
     """Add the cases that each of the process's tables expects. Gives each patient's log-likelihood."""
     likelihoods = np.zeros(len(cohort.lengths))
     for length in np.unique(cohort.lengths).tolist():
         patients = np.flatnonzero(cohort.lengths == length)
         engine, places, sources = _unrolled(process, length)
-        expected = engine.expectation(_findings(cohort, patients, places), np.ones(len(patients)), 1)
+        expected = engine.expectation(_findings(cohort, patients, places), weights[patients], 1)
         found, likelihoods[patients] = expected()
         for source, own in zip(sources, found, strict=True):
             np.add(counts[source], own, out=counts[source])

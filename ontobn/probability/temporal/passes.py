@@ -79,7 +79,7 @@ class Passes:
         self._inner = set(targets).difference(process.interface)
         self._backwards = smooth or counts is not None
         self._counts = counts
-        self._weights = weights
+        self._weights = np.ones(len(cohort.lengths)) if weights is None else weights
         self._shortcut = shortcut
         self._keep_beliefs = keep_beliefs
         self._lengths = cohort.lengths
@@ -97,7 +97,8 @@ class Passes:
 
     def run(self) -> Course:
         if self._is_loose and self._counts is not None:
-            return Course([], add_unrolled_counts(self._process, self._cohort, self._counts), self._beliefs)
+            likelihoods = add_unrolled_counts(self._process, self._cohort, self._counts, self._weights)
+            return Course([], likelihoods, self._beliefs)
         if self._is_loose:
             return Course(
                 *unrolled_marginals(self._process, self._cohort, self._targets, smooth=self._backwards),
@@ -208,9 +209,7 @@ class Passes:
                 self._beliefs[patients[place]] = Belief(
                     held, belief[..., place].copy(), codes[:, place].copy()
                 )
-        weights = np.isfinite(self._likelihoods[patients]).astype(np.float64)
-        if self._weights is not None:
-            weights *= self._weights[patients]
+        weights = np.isfinite(self._likelihoods[patients]) * self._weights[patients]
         future = None
         while history:
             step = history.pop()
