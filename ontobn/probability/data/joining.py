@@ -102,6 +102,7 @@ class _Join:
         self.table = Table(title, [*first.names, *added], first.usual, self._read, self._omissions)
         self.table.marks = {**first.marks, **{name: second.usual_in(name) for name in added}}
         self.table.plans, self.table.units = first.plans, first.units
+        self.table.durations = {*first.durations, *set(added).intersection(second.durations)}
         # Rows may also be joined by a variable, as to look up the region of a site.
         is_id = any(map(names_identifier, self._keys)) or spare_columns(self._keys, expected)
         self.table.identifiers = {*first.identifiers, *(self._keys if is_id else ())}
@@ -132,6 +133,8 @@ class _Join:
             else:
                 column, remark = _merged(many, own[name], _looked_up(many, one, other[name]), one.table.title)
                 remarks.append(remark)
+                if many.rows_per_id <= 1:
+                    self.table.joined.add(name)
             if name in own and own[name] in many.table.joined:
                 self.table.joined.add(name)
             columns.append(column)

@@ -57,7 +57,7 @@ class Series(Table):
         names = [name for name in table.names if name not in self._pair]
         super().__init__(table.title, [*names, *self.parameters], table.usual, self._others, table.omissions)
         self.marks = {**table.marks, **dict.fromkeys(self.parameters, table.usual_in(value))}
-        self.identifiers, self.joined = table.identifiers, table.joined
+        self.identifiers, self.joined, self.durations = table.identifiers, table.joined, table.durations
         self._rows: dict[str, Rows] = {"": np.zeros(0, np.intp)}
         self._parts: dict[str, Part] = {}
 

@@ -61,6 +61,8 @@ class Source(ABC):
         """What stands for `usual` in the columns that came from another file."""
         self.units: Mapping[str, str] = {}
         """Those that the file's format fixes for some columns, as a heading would."""
+        self.durations: Collection[str] = ()
+        """Columns whose type is a duration. Their values are numbers of days."""
         self.identifiers: Collection[str] = ()
         """Columns that name a patient or a plan. They are no variable's, unless a mapping says so."""
 

@@ -72,6 +72,7 @@ def stacked(parts: Sequence[Table]) -> Table:
 
     title = listed([part.title for part in parts], 3)
     table = Table(title, parts[0].names, next(iter(marks)) if len(marks) == 1 else None, read, omissions)
+    table.durations = set(table.names).intersection(*(part.durations for part in parts))
     return table
 
 

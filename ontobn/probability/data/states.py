@@ -46,8 +46,12 @@ def choose_states(values: Values, counts: Array) -> Choice:
     words = {one: _commonest(texts) for one, texts in spellings.items()}
     words = dict(sorted(words.items(), key=lambda pair: _natural(key(pair[1]))))
 
+    # However often some means repeat, the next patient may have one between them.
+    is_mean = node.summary == "mean" and (len(levels) > _FEW or bool((levels % 1).any()))
     if node.bins or (
-        node.bins is None and len(words) <= len(levels) and _is_measurement(levels, weights, hints)
+        node.bins is None
+        and len(words) <= len(levels)
+        and (is_mean or _is_measurement(levels, weights, hints))
     ):
         if not len(levels):
             raise ColumnError(values.column, "it holds no numbers to put in bins.")

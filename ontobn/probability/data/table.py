@@ -139,6 +139,7 @@ class Table(Source):
 
         part = Table(self.title, self.names, self.usual, read, self.omissions)
         part._kept, part.marks, part.joined = self.places[rows], self.marks, self.joined
+        part.durations = self.durations
         return part
 
     @property

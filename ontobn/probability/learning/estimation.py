@@ -12,6 +12,7 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.elimination import Scope
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.learning.counting import Tally, observed_counts
+from ontobn.probability.learning.extrapolation import extrapolated
 from ontobn.probability.learning.main_effects import with_main_effects
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts, Estimate, leaning, normalised
 from ontobn.probability.network import Network
@@ -21,6 +22,8 @@ MAX_PASSES = 500
 _SETTLING_PASSES = 400
 _TOLERANCE = 1e-7
 """EM stops when a pass gains less than this log-likelihood for each case."""
+_PLAIN_PASSES = 10
+"""After so many, EM is creeping, and leaps are tried."""
 _USUAL_PASSES = 50
 """With scattered blanks, EM takes 10 to 90 passes. If no case observes a node, it tends to take all that it may."""
 _STARTS, _TRIAL_PASSES = 4, 12
@@ -158,7 +161,7 @@ class _Climb:
     ) -> None:
         self._estimates, self._shapes, self._partly, self._expect = list(estimates), shapes, partly, expect
         self.smoothed = [one.smoothed(shape) for one, shape in zip(estimates, shapes, strict=True)]
-        self._numbers = count(1)
+        self._numbers, self._longest = count(1), 4.0
 
     def tried(self, tables: list[Array]) -> tuple[list[Array], list[float]]:
         """The tables after a few passes, and the objective before each."""
@@ -178,7 +181,8 @@ class _Climb:
         If blanks follow another column, the complete cases are not typical, and nor is what they make a table lean
         on. So its main effects follow all cases, until they settle. A table that stays put is looked at ever less.
         """
-        earlier, moved_at = len(objective), [0] * len(tables)
+        earlier, moved_at, leaps = len(objective), [0] * len(tables), 0
+        course: list[list[Array]] = []
         for number in range(1, MAX_PASSES + 1):
             inferred, has_converged = self._pass(tables, objective)
             for at, counts in enumerate(inferred if number <= _SETTLING_PASSES else ()):
@@ -186,12 +190,31 @@ class _Climb:
                 if is_due and self._has_followed(at, counts):
                     moved_at[at] = number
             if number in moved_at:
-                objective = []
+                objective, course = [], []
             elif has_converged:
                 break
             tables = self._tables(inferred)
+            course = [*course, tables] if number >= _PLAIN_PASSES else []
+            if len(course) == 3:
+                tables, leaps = self._leap(course, objective), leaps + 1
+                course = [tables]
         both = zip(self._estimates, inferred, strict=True)
-        return [replace(one, inferred=_sparse(more)) for one, more in both], objective, earlier + number
+        return (
+            [replace(one, inferred=_sparse(more)) for one, more in both],
+            objective,
+            earlier + number + leaps,
+        )
+
+    def _leap(self, course: Sequence[list[Array]], objective: list[float]) -> list[Array]:
+        """The tables one pass after a leap along their course; or its last ones, if the leap would lose ground."""
+        tables, length = extrapolated(course, self._longest)
+        reached: list[float] = []
+        inferred, _ = self._pass(tables, reached)
+        if not reached[0] >= objective[-1]:
+            self._longest = max(length / 4, 2.0)
+            return course[-1]
+        self._longest = max(self._longest, 4 * length)
+        return self._tables(inferred)
 
     def _pass(self, tables: list[Array], objective: list[float]) -> tuple[list[Array], bool]:
         """The counts that EM shares out, and whether it has converged. Adds the tables' value to the `objective`."""

@@ -139,7 +139,7 @@ def fitted(
     skeleton, added = model.skeleton, Additions()
     connects = bool(connect and skeleton and (skeleton.hidden_causes or skeleton.weak_causes))
     if timing:
-        line, mapping = training_timeline(shaped, binding, lookups, mapping, slicing)
+        line, mapping = training_timeline(shaped, binding, lookups, mapping, slicing, timing[1])
         notes += line.doubts
         network = _checked(_with_states_of(model, shaped))
         if connects and skeleton and skeleton.dynamic:

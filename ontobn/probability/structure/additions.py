@@ -163,7 +163,7 @@ class _HiddenCauses:
         skeleton, mask = self._skeleton, np.zeros((size, size), bool)
         vetoes = {veto[:2] for veto in skeleton.recipe.vetoes}
         iris = {node.id: node.iri for node in skeleton.nodes}
-        for effect, parents in connecting_parents(self._ids, skeleton.arcs, self._causes):
+        for effect, parents in connecting_parents(skeleton.nodes, skeleton.arcs, self._causes):
             causes = [
                 place(cause, lag)
                 for cause, lag in parents

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontobn.cells.dates import ORDERS
+from ontobn.cells.expressions import Expression
 from ontobn.errors import OntobnError
 from ontobn.messages import Message, Setting
 from ontobn.ontology.listing import split_states
@@ -107,6 +108,23 @@ def sliced(
     return timeline(slicing, row.variables, map(found, row.by_id, lookups), mapping)
 
 
+def joined_by_stay(binding: Binding, time: str) -> set[str]:
+    """The variables that come from a joined table with one row for each stay, or are derived from it alone.
+
+    A table that has the times is none such, though on one day it may have one row for each patient.
+    """
+    table = binding.source
+    assert isinstance(table, Table)
+    columns = set() if table.column(time) in table.joined else set(table.joined)
+    for name, text in binding.mapping.derived.items():
+        expression = Expression(text)
+        if name in table.columns and all(
+            binding.column_for(used, expression) in columns for used in expression.names
+        ):
+            columns.add(name)
+    return {name for name, column in binding.columns.items() if column in columns}
+
+
 class SlicedCases(NamedTuple):
     """A table as a timeline, with `notes` on what in it is no evidence, and how it was read."""
 
@@ -130,10 +148,11 @@ def sliced_cases(
     mapping = row.mapping or DataMapping()
     table = as_series(table, row.aliases, mapping)
     cases = fetched_cases(table, row, row.aliases, mapping, ignoring=ignoring, extra=[id, time])
+    joined = joined_by_stay(cases.binding, time)
     withheld = [
         name
         for name in targets
-        if name in cases.columns and _cannot_change(row, name, is_joined=cases.columns[name] in table.joined)
+        if name in cases.columns and _cannot_change(row, name, is_joined=name in joined)
     ]
     read = {name: column for name, column in cases.columns.items() if name not in withheld}
     slicing = slicing_of(table, mapping, id=id, time=time, after=after)

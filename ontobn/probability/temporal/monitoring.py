@@ -138,8 +138,8 @@ def _saved_value_counts(name: str, patients: list[str]) -> str:
 
 
 def _unchanging_targets(process: Process, cohort: Cohort, targets: Sequence[str]) -> Iterator[str]:
-    """A note on each that is its own evidence, though it looks like an outcome."""
-    for name in targets:
+    """A note on each that is its own evidence, though it looks like an outcome. A single day does not show that."""
+    for name in targets if cohort.lengths.max() > 1 else ():
         lowest, highest = ends_in_stays(cohort.codes[process.names.index(name)], cohort.starts[:-1])
         if (lowest == highest)[highest >= 0].all() and len(set(highest[highest >= 0].tolist())) > 1:
             yield Message(

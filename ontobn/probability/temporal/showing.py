@@ -10,6 +10,7 @@ from ontobn.probability.data.series import Part, Series, as_series
 from ontobn.probability.data.showing import Shown, cells_of, fetched_notes, named_binding
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.limits import check_result
+from ontobn.probability.temporal.long_tables import joined_by_stay
 from ontobn.probability.temporal.summaries import default_summary, sum_up
 from ontobn.probability.temporal.timeline import slicing_of
 from ontobn.reasoning.wording import listed
@@ -41,10 +42,11 @@ def shown_slices(table: Table, mapping: DataMapping, *, id: str, time: str) -> S
     binding = named_binding(table, replace(mapping, nodes={**mapping.nodes, **others}))
     notes = fetched_notes(binding, [id, time, *binding.columns.values()])
     nodes = dict(binding.mapping.nodes)
+    joined = joined_by_stay(binding, time)
     constants = {
         name
-        for name, column in binding.columns.items()
-        if nodes[name].constant or (nodes[name].constant is None and column in table.joined)
+        for name in binding.columns
+        if nodes[name].constant or (nodes[name].constant is None and name in joined)
     }
     unsaid = [
         name

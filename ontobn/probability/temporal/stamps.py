@@ -122,7 +122,10 @@ def moments_of(
     dated = bool(counts[np.isnan(found)].sum() * 2 > counts.sum())
     durations = np.array(list(map(elapsed_days, keys))) if dated else found
     elapsed = dated and bool(counts[np.isnan(durations)].sum() * 2 < counts.sum())
-    if elapsed:
+    length, has_unit, _ = slice_length(mapping.slice)
+    if name in table.durations and (has_unit or (mapping.elapsed and length == 1)):
+        dated = elapsed = True
+    elif elapsed:
         found = durations
         if not (mapping.elapsed or ((found > 1) | (found < 0))[used].any()):
             _check_elapsed(name, column.through(found), patients)
@@ -133,7 +136,6 @@ def moments_of(
         row, text = _first(table, name, unread)
         kind = "elapsed time" if elapsed else "date" if dated else "number"
         raise ColumnError(name, f"row {row} has '{text}', which is no {kind}.")
-    length, has_unit, _ = slice_length(mapping.slice)
     if has_unit and not dated:
         raise ColumnError(
             name, "its times are plain numbers, so give the slice's length as a number in their unit."

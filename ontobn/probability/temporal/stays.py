@@ -14,9 +14,9 @@ from ontobn.probability.data.source import Lookup, Source
 from ontobn.probability.data.table import Table
 from ontobn.probability.inference.codes import Codes
 from ontobn.probability.model import BayesianNetwork
-from ontobn.probability.temporal.cohort import Places, ends_in_stays
+from ontobn.probability.temporal.cohort import Cohort, ends_in_stays
 from ontobn.probability.temporal.constants import able_to_be_constant, over_time
-from ontobn.probability.temporal.long_tables import one_slice, sliced
+from ontobn.probability.temporal.long_tables import joined_by_stay, one_slice, sliced
 from ontobn.probability.temporal.summaries import sum_up
 from ontobn.probability.temporal.timeline import Slicing, Timeline, slicing_of
 from ontobn.reasoning.wording import listed
@@ -47,12 +47,11 @@ def summed_up(model: BayesianNetwork, binding: Binding, mapping: DataMapping, id
     table, row = binding.source, one_slice(model)
     assert isinstance(table, Table)
     read = [name for name in row.by_id if name in binding.columns and not mapping.nodes[name].hidden]
+    joined = joined_by_stay(binding, time)
     unmarked = [
         name
         for name in read
-        if binding.columns[name] in table.joined
-        and mapping.nodes[name].constant is None
-        and not row.by_id[name].constant
+        if name in joined and mapping.nodes[name].constant is None and not row.by_id[name].constant
     ]
     notes = []
     if found := able_to_be_constant(model, unmarked):
@@ -71,11 +70,16 @@ def summed_up(model: BayesianNetwork, binding: Binding, mapping: DataMapping, id
 
 
 def training_timeline(
-    row: BayesianNetwork, binding: Binding, lookups: Sequence[Lookup], mapping: DataMapping, slicing: Slicing
+    row: BayesianNetwork,
+    binding: Binding,
+    lookups: Sequence[Lookup],
+    mapping: DataMapping,
+    slicing: Slicing,
+    time: str,
 ) -> tuple[Timeline, DataMapping]:
     """With the mapping, which now tells the kind of time, and the variables that never changed within a stay."""
     line = sliced(row, binding, lookups, mapping, slicing)
-    assert isinstance(binding.source, Table)
+    joined = joined_by_stay(binding, time)
     codes, starts = line.cohort.codes, line.cohort.starts[:-1]
     nodes, steady = dict(mapping.nodes), []
     for one, own in zip(row.variables, codes, strict=True):
@@ -84,7 +88,7 @@ def training_timeline(
         is_steady = (
             not one.constant
             and nodes[one.id].constant is None
-            and (binding.columns.get(one.id) in binding.source.joined or _never_changes(own, starts))
+            and (one.id in joined or _never_changes(own, line.cohort))
         )
         nodes[one.id] = replace(nodes[one.id], steady=is_steady)
         steady += [one.id] if is_steady else []
@@ -98,7 +102,11 @@ def training_timeline(
     return line, replace(mapping, nodes=nodes, dated=clock.dated and not mapping.slice, elapsed=clock.elapsed)
 
 
-def _never_changes(codes: Codes, firsts: Places) -> bool:
-    seen = np.add.reduceat(codes >= 0, firsts, dtype=np.intp) > 1
-    lowest, highest = (ends[seen] for ends in ends_in_stays(codes, firsts))
+def _never_changes(codes: Codes, cohort: Cohort) -> bool:
+    """In enough stays that have it in several slices; or that have it only in their last, as at discharge."""
+    firsts = cohort.starts[:-1]
+    times = np.add.reduceat(codes >= 0, firsts, dtype=np.intp)
+    is_at_discharge = np.array_equal(times, codes[cohort.starts[1:] - 1] >= 0)
+    telling = (times > 0) & (cohort.lengths > 1) if is_at_discharge else times > 1
+    lowest, highest = (ends[telling] for ends in ends_in_stays(codes, firsts))
     return bool(len(highest) >= _ENOUGH_STAYS and (lowest == highest).all() and np.ptp(highest))

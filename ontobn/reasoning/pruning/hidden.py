@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ontobn.graphs import components, reachable
 from ontobn.reasoning.pruning.reach import BLOCK, Sweep, bits
 from ontobn.reasoning.pruning.roll_up import Frame
-from ontobn.reasoning.structure import Arc, HiddenCause
+from ontobn.reasoning.structure import Arc, HiddenCause, Node
 
 
 def covering_causes(
@@ -127,27 +127,29 @@ def _gates(group: list[int], reached: dict[int, set[int]], frame: Frame) -> list
     return [point for point in exits if point < first_funnel]
 
 
-def connecting_arcs(ids: Iterable[str], arcs: Sequence[Arc], causes: Iterable[HiddenCause]) -> list[Arc]:
+def connecting_arcs(nodes: Iterable[Node], arcs: Sequence[Arc], causes: Iterable[HiddenCause]) -> list[Arc]:
     """The further arcs that let a plain network carry the dependence that hidden causes make."""
     return [
         Arc(cause, node, None, lag, connecting=True)
-        for node, parents in connecting_parents(ids, arcs, causes)
+        for node, parents in connecting_parents(nodes, arcs, causes)
         for cause, lag in parents
     ]
 
 
 def connecting_parents(
-    ids: Iterable[str], arcs: Sequence[Arc], causes: Iterable[HiddenCause]
+    nodes: Iterable[Node], arcs: Sequence[Arc], causes: Iterable[HiddenCause]
 ) -> Iterator[tuple[str, set[tuple[str, int]]]]:
     """Each node, with the cause and the lag of each connecting arc into it.
 
     In topological order, a node's *district* is itself and the earlier nodes joined to it by a chain
     of hidden pairs. Given the district and its parents, the node is independent of all earlier ones.
+    Constants come first, since nothing that changes may bear on them.
     """
     import networkx as nx
 
     graph = nx.DiGraph([(arc.cause, arc.effect) for arc in arcs if not arc.lag])
-    graph.add_nodes_from(ids)
+    changes = {node.id: not node.constant for node in nodes}
+    graph.add_nodes_from(changes)
     parents = defaultdict(set)
     for arc in arcs:
         parents[arc.effect].add((arc.cause, arc.lag))
@@ -159,7 +161,7 @@ def connecting_parents(
     districts = nx.utils.UnionFind()
     first_effect: dict[int, str] = {}
     blankets: dict[str, set[tuple[str, int]]] = {}
-    for node in nx.lexicographical_topological_sort(graph):
+    for node in nx.lexicographical_topological_sort(graph, key=lambda name: (changes[name], name)):
         joined = {districts[first_effect.setdefault(number, node)] for number in causes_of[node]} - {node}
         blanket = set().union(*(blankets.pop(district) for district in joined))
         yield node, blanket - parents[node]

@@ -105,7 +105,7 @@ def prune_frame(frame: Frame, recipe: Recipe) -> Structure:
             dropped += weakest_arcs(component, merit)
         arcs = in_order({*arcs, *weighed}.difference(on_cycles, dropped))
     if recipe.hidden_causes == "connect":
-        added = connecting_arcs(ids.values(), arcs, hidden)
+        added = connecting_arcs(nodes.values(), arcs, hidden)
         arcs = in_order(arcs + [arc for arc in added if (arc.cause, arc.effect) not in rejected])
 
     linked = {arc.cause for arc in arcs} | {arc.effect for arc in arcs}

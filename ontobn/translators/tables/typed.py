@@ -36,9 +36,11 @@ def read_frame(frame: Any) -> Table:
             codes, values = pd.factorize(series.to_numpy() if is_plain else series)
         return _column(values.to_numpy() if values.dtype.kind == "f" else values.tolist(), codes)
 
-    return Table(
+    table = Table(
         "the data frame", names, ".", lambda wanted: (in_parallel(column, wanted, len(frame)), len(frame))
     )
+    table.durations = [name for name, kind in zip(names, frame.dtypes, strict=True) if kind.kind == "m"]
+    return table
 
 
 def read_parquet(file: File) -> Table:
@@ -69,7 +71,11 @@ def read_parquet(file: File) -> Table:
         )
         return _column(values, array.indices.fill_null(-1).to_numpy())
 
-    return Table(str(path), names, ".", lambda wanted: (in_parallel(column, wanted, rows), rows))
+    table = Table(str(path), names, ".", lambda wanted: (in_parallel(column, wanted, rows), rows))
+    table.durations = [
+        name for name, kind in zip(names, schema.types, strict=True) if pa.types.is_duration(kind)
+    ]
+    return table
 
 
 def value_text(value: object) -> str:

@@ -58,7 +58,7 @@ def observed_model(world, *, learnt=()):
     ]
     names = [name for name in world.truth.by_id if name in learnt or name not in world.hidden]
     arcs = [Arc(cause, effect, 4) for cause, effect in world.truth.arcs if cause in names]
-    arcs += connecting_arcs(names, arcs, causes)
+    arcs += connecting_arcs([Node(name, name, name) for name in names], arcs, causes)
     whole, place = joint(world.truth), list(world.truth.by_id).index
     variables = []
     for name in names:

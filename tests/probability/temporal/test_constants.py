@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 import ontobn
-from ontobn.probability.temporal import loose_chains
+from ontobn.probability.learning import estimation
+from ontobn.probability.temporal import loose_chains, subnetworks
+from ontobn.probability.temporal.cohort import Cohort
 from ontobn.translators.networks.common.xml_tree import tree_of
 
 TIMING = {"id": "id", "time": "time"}
@@ -278,3 +280,71 @@ def test_a_curators_own_column_of_that_name_stays_theirs(tmp_path):
         (("constant: 0.37",), False),
         (("constant: yes",), False),
     }
+
+
+def test_an_outcome_that_is_noted_only_at_discharge_does_not_leak(model, tmp_path):
+    table = ontobn.sample(model, 40, slices=2)[["id", "time", "Pain", "Frail"]]
+    table["Frail"] = table["Frail"].where(table["time"] == table["time"].max())
+    fitted = ontobn.fit(skeleton(tmp_path, "Pain,Frail,0"), table, **TIMING)
+    np.testing.assert_allclose(
+        risks(fitted, table, "Frail"), risks(fitted, table.drop(columns="Frail"), "Frail")
+    )
+
+
+def test_an_outcome_that_is_derived_from_a_table_of_stays_is_constant(model, tmp_path):
+    signs = ontobn.sample(model, 6, slices=3)[["id", "time", "Pain"]]
+    outcomes = pd.DataFrame({"id": signs["id"].unique(), "Survival": [3, 50] * 3})
+    mapping = {"derived": {"Death": "Survival < 28"}}
+    fitted = ontobn.fit(skeleton(tmp_path, "Death,Pain,0"), [signs, outcomes], mapping=mapping, **TIMING)
+    assert fitted.by_id["Death_0"].constant
+
+
+def test_on_a_single_day_a_target_that_changes_stays_evidence(model):
+    today = pd.DataFrame({"id": [1, 2], "time": 0, "Pain": ["yes", "no"], "Fever": "no"})
+    patients = pd.DataFrame({"id": [1, 2], "Old": "yes"})
+    for tables in (
+        [patients, today],
+        [today, patients],
+        [today.drop(columns="Pain"), today.drop(columns="Fever")],
+    ):
+        found = ontobn.monitor(model, tables, targets="Pain", **TIMING)
+        assert found["probability"].tolist() == [0, 1, 1, 0]
+        assert not any("Pain" in note for note in found.attrs["notes"])
+
+
+@pytest.mark.parametrize("treatment", [{}, {"hidden_causes": "connect"}])
+def test_a_hidden_cause_ties_a_constant_to_a_sign_whatever_their_names(tmp_path, treatment):
+    (tmp_path / "ward.csv").write_text("cause,effect\nFrail,Death\nFrail,Anaemia\n")
+    (tmp_path / "ward.concepts.csv").write_text("concept,constant\nFrail,yes\nDeath,yes\n")
+    states = np.repeat(["no", "yes"], 60)
+    table = pd.DataFrame(
+        {"id": np.arange(120) // 2, "time": np.arange(120) % 2, "Death": states, "Anaemia": states}
+    )
+    extracted = ontobn.load(tmp_path / "ward.csv").extract(["Anaemia", "Death"], **treatment)
+    assert ontobn.fit(extracted, table, **TIMING).by_id["Anaemia_t"].parents == ("Death_t",)
+
+
+@pytest.mark.parametrize("options", [{"prior": 1}, {"prior_cases": 5}])
+def test_chains_that_are_learnt_apart_get_the_tables_of_the_whole(model, monkeypatch, options):
+    table = ontobn.sample(model, 60, slices=3).astype(object)
+    signs = ["Ill", "Fever", "Pain"]
+    table[signs] = table[signs].mask(np.random.default_rng(2).random((180, 3)) < 0.4)
+    apart = ontobn.fit(model, table, **options, **TIMING)
+    assert np.diff(apart.summary.objective).min() > -1e-9
+    monkeypatch.setattr(subnetworks, "components", lambda names, _: [names])
+    monkeypatch.setattr(Cohort, "distinct", lambda self: (self, np.ones(len(self.lengths))))
+    for one in ontobn.fit(model, table, **options, **TIMING).variables:
+        np.testing.assert_allclose(one.table, apart.by_id[one.id].table, atol=2e-3)
+
+
+def test_leaps_take_a_rare_test_to_the_same_tables_in_fewer_passes(model, tmp_path, monkeypatch):
+    table = ontobn.sample(model, 150, slices=4)[["id", "time", "Pain"]].astype(object)
+    table["Pain"] = table["Pain"].mask(np.random.default_rng(3).random(600) < 0.85)
+    chain = skeleton(tmp_path, "Pain,Pain,1")
+    quick = ontobn.fit(chain, table, prior=1, **TIMING)
+    monkeypatch.setattr(estimation, "_PLAIN_PASSES", estimation.MAX_PASSES)
+    plain = ontobn.fit(chain, table, prior=1, **TIMING)
+    assert 2 * quick.summary.passes < plain.summary.passes
+    assert np.diff(quick.summary.objective).min() > -1e-9
+    assert quick.summary.objective[-1] > plain.summary.objective[-1] - 1e-5
+    np.testing.assert_allclose(quick.by_id["Pain_t"].table, plain.by_id["Pain_t"].table, atol=0.01)

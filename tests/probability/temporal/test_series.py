@@ -161,3 +161,31 @@ def test_other_headings_and_an_expression_on_a_parameter():
     assert "Left out, with no what: 1 row, the first in row 3." in found.attrs["notes"]
     with pytest.raises(ontobn.OntobnError, match="cannot use a parameter"):
         ontobn.cases(table, mapping={**mapping, "filter": "HR > 75"})
+
+
+def fitted_on(tmp_path, rows, **options):
+    (arcs := tmp_path / "chain.csv").write_text("cause,effect,lag\nGCS,GCS,1\n")
+    return ontobn.fit(arcs, rows, id="id", time="time", summary="mean", **options)
+
+
+def test_means_are_binned_though_a_few_of_them_are_very_common(tmp_path):
+    rng = np.random.default_rng(0)
+    scores = np.where(
+        np.arange(3000) < 2400, np.where(np.arange(3000) < 900, 3, 15), rng.integers(3, 16, 3000)
+    )
+    rows = pd.DataFrame({"id": np.arange(3000) // 6, "time": np.arange(3000) // 3 % 2, "GCS": scores})
+    states = fitted_on(tmp_path, rows).by_id["GCS_t"].states
+    assert len(states) <= 6 and states[0].startswith("<")
+
+
+def test_typed_durations_are_elapsed_times_where_a_slice_has_a_unit_or_the_model_knows_them(tmp_path):
+    rows = pd.DataFrame({"id": 1, "time": ["00:00", "05:00", "30:00", "48:00"], "GCS": [3, 5, 13, 15]})
+    typed = rows.assign(time=pd.to_timedelta(rows["time"] + ":00"))
+    typed.to_parquet(file := tmp_path / "typed.parquet")
+    joined = [typed, pd.DataFrame({"id": [1], "ward": ["A"]})]
+    for model in (fitted_on(tmp_path, rows), fitted_on(tmp_path, typed, slice="24h")):
+        assert model.by_id["GCS_t"].states == ("4", "14")
+        for data in (typed, file, joined):
+            found = ontobn.monitor(model, data, id="id", time="time", targets="GCS")
+            assert found["time"].unique().tolist() == ["00:00", "24:00"]
+    assert fitted_on(tmp_path, typed).by_id["GCS_t"].states == ("4", "13", "15")
