@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.cells.values import ColumnError, key, name_key, tidy
+from ontobn.errors import OntobnError
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.matching import spellings_of
 from ontobn.probability.data.sums import Summed
@@ -46,6 +47,8 @@ class Series(Table):
 
     def __init__(self, table: Table, parameter: str, value: str, awaited: Iterable[str]) -> None:
         table.fetch([parameter])
+        if not table.rows:
+            raise OntobnError(f"{table.title} has no rows.")
         spelt: dict[str, str] = {}
         for text in sorted(map(tidy, table.values(parameter))):
             if text:  # NA is sodium here.

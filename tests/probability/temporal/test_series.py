@@ -168,6 +168,11 @@ def fitted_on(tmp_path, rows, **options):
     return ontobn.fit(arcs, rows, id="id", time="time", summary="mean", **options)
 
 
+def test_a_series_with_only_its_header_is_said_to_have_no_rows(tmp_path):
+    with pytest.raises(ontobn.OntobnError, match="has no rows"):
+        fitted_on(tmp_path, pd.DataFrame(columns=["id", "time", "Parameter", "Value"]))
+
+
 def test_means_are_binned_though_a_few_of_them_are_very_common(tmp_path):
     rng = np.random.default_rng(0)
     scores = np.where(
