@@ -11,7 +11,7 @@ from ontobn.probability.inference.contraction import Array
 from ontobn.probability.learning.counting import observed_counts
 from ontobn.probability.learning.estimation import Learnt, estimated, shapes_of
 from ontobn.probability.learning.smoothing import NO_COUNTS, Counts
-from ontobn.probability.network import Network
+from ontobn.probability.network import Network, Variable
 from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
@@ -28,7 +28,7 @@ def learn_process(
     Each part that no blank ties to another has an EM of its own, so a rare test does not hold up the others.
     The objective is the sum of theirs, which is that of the whole but for a constant.
     """
-    parts, found, variables = list(subnetworks(network, cohort)), [], {}
+    parts, found, variables = list(subnetworks(network, cohort)), [], dict[str, Variable]()
     for number, part in enumerate(parts, 1):
         cases = prior_cases if _has_tables(part.network) or not _has_tables(network) else None
         step = stage(f"part {number:,} of {len(parts):,}", within="Learning from the rows with blanks")

@@ -75,7 +75,8 @@ class Slicing:
     @cached_property
     def stay_rows(self) -> Places:
         """A row of each stay's first slice."""
-        return self.slice_rows[np.diff(self.patients[self.slice_rows], prepend=-1) != 0]
+        rows: Places = self.slice_rows[np.diff(self.patients[self.slice_rows], prepend=-1) != 0]
+        return rows
 
     def time_of(self, column: int) -> tuple[str, object]:
         """A column's patient, and the start of its slice."""
