@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 
 from ontobn.cells.values import is_blank_mark, key, tidy
 from ontobn.errors import OntobnError
-from ontobn.probability.data.identifiers import key_columns, names_identifier, shared_columns, spare_columns
+from ontobn.probability.data.identifiers import (
+    id_numbers,
+    key_columns,
+    names_identifier,
+    shared_columns,
+    spare_columns,
+)
 from ontobn.probability.data.omissions import Omissions
 from ontobn.probability.data.stacking import column_keys, concatenated, fetch_for, stacked
 from ontobn.probability.data.table import Column, Table
@@ -101,8 +107,8 @@ class _Join:
         title = f"{first.title} with {second.title}"
         self.table = Table(title, [*first.names, *added], first.usual, self._read, self._omissions)
         self.table.marks = {**first.marks, **{name: second.usual_in(name) for name in added}}
-        self.table.plans, self.table.units = first.plans, first.units
         self.table.durations = {*first.durations, *set(added).intersection(second.durations)}
+        self.table.plans, self.table.units, self.table.computed = first.plans, first.units, first.computed
         # Rows may also be joined by a variable, as to look up the region of a site.
         is_id = any(map(names_identifier, self._keys)) or spare_columns(self._keys, expected)
         self.table.identifiers = {*first.identifiers, *(self._keys if is_id else ())}
@@ -125,7 +131,7 @@ class _Join:
         for name in names:
             if name in self._keys:
                 column = many.table.columns[many.column]
-            elif name not in other:
+            elif name not in other or (many.table.plans and name in many.table.identifiers):
                 column = many.table.columns[own[name]]
             elif name not in own:
                 column = _looked_up(many, one, other[name])
@@ -157,13 +163,20 @@ class _Join:
         )
         rows, titles = many.table.rows, (many.table.title, one.table.title)
         share = f"{rows - len(alone):,} of {counted(rows, 'row')}"
-        notes = [f"Joined by {by}: {share} of {titles[0]} have a partner in {titles[1]}."]
+        notes = [
+            f"Joined by {by}: {share} of {titles[0]} {'has' if rows == 1 else 'have'} a partner in {titles[1]}."
+        ]
         if len(alone):
             notes.append(f"With no partner, and so with blanks for its columns: {many.in_words(alone)}.")
         near = _near_miss_notes(many.texts(alone), one.texts(unused))
         if len(unused):
+            # The report on a plan may go into its patient's chart, where the ids of others have no place.
+            ids = "" if many.table.plans and len(alone) < rows else f" ({one.in_words(unused)})"
+            notes.append(f"Left out, as no row's partner: {counted(len(unused), 'row')} of {titles[1]}{ids}.")
+        partners = np.delete(one.ids, unused)
+        if repeats := len(partners) - len(np.unique(partners)):
             notes.append(
-                f"Left out, as no row's partner: {counted(len(unused), 'row')} of {titles[1]} ({one.in_words(unused)})."
+                f"Counted once, as an earlier row has the same identifier: {counted(repeats, 'row')} of {titles[1]}."
             )
         are_alike = len(self._shared) > 2 and 2 * len(alone) > rows and 2 * len(unused) > one.table.rows
         if rows and (len(alone) == rows or (are_alike and not many.table.plans)):
@@ -181,16 +194,9 @@ def _may_tell_apart(table: Table, name: str) -> bool:
 
 
 def _sides(tables: Sequence[Table], columns: Sequence[str]) -> list[_Side]:
-    places: dict[str, int] = {}
-    sides = []
-    for table, column in zip(tables, columns, strict=True):
-        plans = table.plans
-        values, codes = plans.ids if plans and column == plans.patient else table.columns[column]
-        ids = [
-            -1 if is_blank_mark(key(text)) else places.setdefault(tidy(text), len(places)) for text in values
-        ]
-        sides.append(_Side(table, column, np.array(ids, np.intp)[codes]))
-    return sides
+    numbers: dict[str, int] = {}
+    pairs = zip(tables, columns, strict=True)
+    return [_Side(table, column, id_numbers(table, column, numbers)) for table, column in pairs]
 
 
 def _near_miss_notes(alone: Sequence[str], unused: Sequence[str]) -> list[str]:
