@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontobn.cells.values import ColumnError, key, name_key, tidy
+from ontobn.errors import OntobnError
 from ontobn.probability.data.mapping import DataMapping
 from ontobn.probability.data.matching import spellings_of
 from ontobn.probability.data.sums import Summed
@@ -46,6 +47,8 @@ class Series(Table):
 
     def __init__(self, table: Table, parameter: str, value: str, awaited: Iterable[str]) -> None:
         table.fetch([parameter])
+        if not table.rows:
+            raise OntobnError(f"{table.title} has no rows.")
         spelt: dict[str, str] = {}
         for text in sorted(map(tidy, table.values(parameter))):
             if text:  # NA is sodium here.
@@ -57,7 +60,7 @@ class Series(Table):
         names = [name for name in table.names if name not in self._pair]
         super().__init__(table.title, [*names, *self.parameters], table.usual, self._others, table.omissions)
         self.marks = {**table.marks, **dict.fromkeys(self.parameters, table.usual_in(value))}
-        self.identifiers, self.joined = table.identifiers, table.joined
+        self.identifiers, self.joined, self.durations = table.identifiers, table.joined, table.durations
         self._rows: dict[str, Rows] = {"": np.zeros(0, np.intp)}
         self._parts: dict[str, Part] = {}
 
