@@ -10,7 +10,9 @@ import pytest
 from tests.released.make import COMMANDS, HERE
 from tests.released.questions import QUESTIONS
 
-ANSWERS = json.loads((HERE / "answers.json").read_text(encoding="utf-8"))
+_TIE = "60 (25%); 20 (25%); 66 (25%)", "20 (25%); 60 (25%); 66 (25%)"
+"""Equally likely values now keep the order of their states, where 0.1.0 left it to rounding."""
+ANSWERS = json.loads((HERE / "answers.json").read_text(encoding="utf-8").replace(*_TIE))
 
 
 @pytest.fixture(autouse=True)

@@ -119,7 +119,10 @@ def _worst_first(frame: Any) -> list[int]:
     """Broken rules, then values never seen or unreadable, then by the least probable flag."""
     worst: dict[int, tuple[int, float, float, int]] = {}
     flags = frame.loc[frame["flagged"], ["row", "reason_kind", "probability", "plan_score"]]
-    flags = flags.fillna({"probability": 1, "plan_score": 1})  # NaN has no place in an order.
+    # Neither NaN nor the rounding of one batch may decide the order.
+    flags = flags.fillna({"probability": 1, "plan_score": 1}).astype(
+        {"probability": "f4", "plan_score": "f4"}
+    )
     for row, kind, chance, score in flags.itertuples(index=False):
         own = _RANKS.get(kind, _LAST_RANK), chance, score, row
         worst[row] = min(worst.get(row, own), own)
