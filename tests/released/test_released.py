@@ -91,3 +91,10 @@ def test_numbers_typed_into_a_skeleton_are_kept(run):
     for command in ("extract hub.ttl -s Stage -s Fractions", "convert static.json", "convert elicited.json"):
         assert "has been changed" in run(*command.split(), "-o", target).err
     assert target.read_text() == typed
+
+
+def test_an_intervention_needs_a_new_fit(run):
+    query = "--do Intent=curative --target Fractions".split()
+    assert "Fit it again" in run("query", "static.json", *query).err
+    assert run("fit", "static.json", "plans.csv", "-o", "anew.json").code == 0
+    assert run("query", "anew.json", *query).code == 0

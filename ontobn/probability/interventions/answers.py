@@ -59,8 +59,20 @@ def _check_static(model: BayesianNetwork) -> None:
         )
 
 
+def _check_counted(model: BayesianNetwork) -> None:
+    """Since 0.1.0, a fitted model's file has the cases of each measured variable without parents."""
+    nodes = model.mapping.nodes if model.mapping else {}
+    roots = [one for one in model.variables if one.id in nodes and not (one.parents or nodes[one.id].hidden)]
+    if roots and all(one.seen is not None and not len(one.seen.cells) for one in roots):
+        raise OntobnError(
+            "The model keeps no counts, so it may be from ontobn 0.1.0, whose smoothing could halve an effect. "
+            "Fit it again before you intervene. If it was converted from another format, use that file."
+        )
+
+
 def _intervention(model: BayesianNetwork, settings: Observations, *, weak: bool) -> Intervention:
     refuse_targeted(model, "an intervention")
+    _check_counted(model)
     places = [model.engine.index[name] for name in resolved(model.aliases, settings.given)]
     for place, (name, value) in zip(places, settings.given.items(), strict=True):
         if settings.codes[place, 0] < 0:

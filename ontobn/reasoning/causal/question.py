@@ -75,8 +75,7 @@ def network_question(
 
     def under(floor: int) -> Question:
         arcs = tuple(arc for arc in structure.arcs if not arc.level or strength(arc.level) >= floor)
-        causes = structure.hidden_causes + (structure.weak_causes if floor < least else ())
-        other = replace(structure, arcs=arcs, hidden_causes=causes)
+        other = _with_weak_statements(structure) if floor < least else replace(structure, arcs=arcs)
         return network_question(other, exposure, outcome, measured, lag=steps)
 
     return Question(
@@ -89,6 +88,17 @@ def network_question(
         recipe=structure.recipe,
         avoided=structure.avoided,
         notes=tuple(_learnt_notes(structure)),
+    )
+
+
+def _with_weak_statements(structure: Structure) -> Structure:
+    """An end of a weak arc that the structure no longer has is not measured."""
+    ends = dict.fromkeys(name for arc in structure.weak_arcs for name in arc if name not in structure.by_id)
+    return replace(
+        structure,
+        nodes=(*structure.nodes, *(Node(name, "", name, selected=False) for name in ends)),
+        arcs=(*structure.arcs, *(Arc(cause, effect, None) for cause, effect in structure.weak_arcs)),
+        hidden_causes=structure.hidden_causes + structure.weak_causes,
     )
 
 

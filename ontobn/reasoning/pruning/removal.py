@@ -1,6 +1,6 @@
 """Taking nodes out of a finished network, by the same deduction that made it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import replace
 
 from ontobn.extraction.graph import DependencyGraph, statement_order
@@ -109,4 +109,14 @@ def _weak_arcs(structure: Structure, gone: Collection[str]) -> tuple[tuple[str, 
     joined = grouped(pair for ends in (*structure.weak_arcs, *cut) for pair in (ends, ends[::-1]))
     ends = [name for arc in structure.weak_arcs for name in arc if name in gone]
     near = set(reachable(ends, lambda name: [other for other in joined[name] if other in gone]))
-    return tuple(sorted({*structure.weak_arcs, *(arc for arc in cut if not near.isdisjoint(arc))}))
+    paths = weak_paths(structure, {node.id for node in structure.nodes} - near)
+    return tuple(sorted({*paths, *(arc for arc in cut if not near.isdisjoint(arc))}))
+
+
+def weak_paths(structure: Structure, present: Container[str]) -> list[tuple[str, str]]:
+    """The weak arcs, and the arcs of each common cause from which a path leads on through an end that is not present."""
+    absent = {name for arc in structure.weak_arcs for name in arc if name not in present}
+    causes = (
+        one for one in (*structure.hidden_causes, *structure.weak_causes) if absent.intersection(one.effects)
+    )
+    return [*structure.weak_arcs, *((one.label, effect) for one in causes for effect in one.effects)]

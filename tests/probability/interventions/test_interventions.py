@@ -258,3 +258,20 @@ def test_an_arc_below_the_level_outlasts_the_pruning_of_its_end(ward):
     model = ontobn.fit(skeleton, ontobn.sample(ward, 2000), prune_missing=True)
     with pytest.raises(ontobn.NotIdentifiedError, match="Sick -> Sepsis"):
         ontobn.query(model, targets="Death", do={"Drug": "yes"})
+
+
+@pytest.mark.parametrize(
+    ("hub", "more", "at_fault"),
+    [
+        ("U>Drug:4 U>Death:4 Drug>Death:1", [], "Drug -> Death"),
+        ("U>Drug:4 U>Death:4 Drug>Sick:4 Sick>Death:4 Drug>Death:1", ["Sick"], "Drug -> Death"),
+        ("U>Drug:1 U>Sepsis:4 Sepsis>Death:1 Drug>Death:4", ["Sepsis"], "Sepsis -> Death"),
+        ("U>Drug:4 U>Sepsis:4 Sepsis>Death:1 Drug>Death:4", ["Sepsis"], "Sepsis -> Death"),
+    ],
+    ids=["beside a connecting arc", "past the front door", "from an unconnected node", "from a pruned node"],
+)
+def test_an_arc_below_the_level_near_a_hidden_cause(ward, hub, more, at_fault):
+    skeleton = sketch(hub).extract(["Drug", "Death", *more], min_level=3, hidden_causes="connect")
+    model = ontobn.fit(skeleton, ontobn.sample(ward, 2000), prune_missing=True)
+    with pytest.raises(ontobn.NotIdentifiedError, match=at_fault):
+        ontobn.query(model, targets="Death", do={"Drug": "yes"})

@@ -207,3 +207,12 @@ def test_a_constant_confounds_across_steps():
     assert result.minimal_sets == [["Frail"], ["Frail (1 step earlier)"]]
     assert "Frail (1 step earlier)" in str(result)
     assert ontobn.adjust(frail, exposure="X", outcome="Y", measured=["X", "Y"]).minimal_sets == []
+
+
+@pytest.mark.parametrize("links", ["Z>X:4 Z>Y:1", "Z>X:1 Z>Y:1", "U>X:1 U>Z:4 Z>Y:1"])
+def test_a_skeleton_tells_what_the_arcs_below_its_level_would_change(links):
+    skeleton = sketch(f"X>Y:4 {links}").extract(["X", "Y", "Z"], min_level=3)
+    result = ontobn.adjust(skeleton, exposure="X", outcome="Y")
+    assert result.minimal_sets == [[]]
+    assert result.with_weak.minimal_sets == [["Z"]]
+    assert "Hidden by the filter" in str(result)
