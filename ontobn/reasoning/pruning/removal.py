@@ -114,7 +114,7 @@ def _weak_arcs(structure: Structure, gone: Collection[str]) -> tuple[tuple[str, 
 
 
 def weak_paths(structure: Structure, present: Container[str]) -> list[tuple[str, str]]:
-    """The weak arcs, and the arcs of each common cause from which a path leads on through an end that is not present."""
+    """The weak arcs, and the arcs of each common cause that reaches an end of one which is not `present`."""
     absent = {name for arc in structure.weak_arcs for name in arc if name not in present}
     causes = (
         one for one in (*structure.hidden_causes, *structure.weak_causes) if absent.intersection(one.effects)
