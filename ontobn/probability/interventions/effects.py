@@ -91,8 +91,8 @@ class Intervention:
         asked = [one for one in found if one not in self.states and one not in latent]
 
         observed = np.flatnonzero((codes >= 0).any(axis=1)).tolist()
-        for target in list(asked) if self.bias else ():
-            if arcs := self.bias.of([target, *observed]):
+        for target in list(asked):
+            if self.bias and (arcs := self.bias.of([target, *observed])):
                 found[target].obstacles.append((arcs, np.arange(count)))
                 asked.remove(target)
         if self.affected.isdisjoint(observed) and (
