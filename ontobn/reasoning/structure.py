@@ -201,11 +201,15 @@ class Arc:
 
 @dataclass(frozen=True, slots=True)
 class HiddenCause:
-    """An unselected concept that reaches two or more nodes, which it makes dependent."""
+    """An unselected concept that reaches two or more nodes, which it makes dependent.
+
+    In a dynamic network, one that is `constant` does so across slices too.
+    """
 
     iri: str
     label: str
     effects: tuple[str, ...]
+    constant: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

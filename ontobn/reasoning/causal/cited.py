@@ -72,6 +72,11 @@ def cited_structure(
         *arcs,
         *((place + size, place) for place, node in enumerate(nodes) if node.constant and structure.dynamic),
         *(
+            (place + size, place)
+            for place in hidden
+            if causes[place - hidden.start].constant and structure.dynamic
+        ),
+        *(
             (place, number[effect])
             for place, cause in zip(hidden, causes, strict=True)
             for effect in cause.effects

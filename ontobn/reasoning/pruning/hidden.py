@@ -43,6 +43,16 @@ def covering_causes(
     return {nearest[mask]: [nodes[bit] for bit in bits(mask)] for mask in _cover(candidates, known)}
 
 
+def constant_causes(frame: Frame, sweeps: Sequence[Sweep]) -> dict[int, list[int]]:
+    """The unselected constants that reach two nodes. They link different slices, so no other cause covers them."""
+    flow, reach = frame.flow, defaultdict(list)
+    for sweep in sweeps:
+        for point in sweep.order:
+            if point < flow.size and flow.concepts[point].constant:
+                reach[point] += (sweep.nodes[bit] for bit in bits(sweep.leaving[point] & sweep.plane))
+    return {concept: nodes for concept, nodes in reach.items() if len(nodes) > 1}
+
+
 def _cover(groups: Iterable[int], known: dict[int, int]) -> list[int]:
     """Take each group that adds a pair; then drop those whose pairs later groups have covered anyway."""
     partners = defaultdict(int, known)

@@ -19,7 +19,12 @@ from ontobn.reasoning.pruning.cycles import (
 )
 from ontobn.reasoning.pruning.deduce import Measures, deduced_arcs, in_order, named_nodes
 from ontobn.reasoning.pruning.flow import Flow
-from ontobn.reasoning.pruning.hidden import connecting_arcs, covering_causes, keep_common_causes
+from ontobn.reasoning.pruning.hidden import (
+    connecting_arcs,
+    constant_causes,
+    covering_causes,
+    keep_common_causes,
+)
 from ontobn.reasoning.pruning.reach import sweeps
 from ontobn.reasoning.pruning.roll_up import Frame
 from ontobn.reasoning.recipe import Recipe
@@ -91,7 +96,8 @@ def prune_frame(frame: Frame, recipe: Recipe) -> Structure:
     vetoed = [arc for arc in arcs if (arc.cause, arc.effect) in rejected] if rejected else []
     arcs = [arc for arc in arcs if (arc.cause, arc.effect) not in rejected] if vetoed else arcs
     covering = covering_causes(frame, reach)
-    hidden = _named_causes(flow, nodes, covering)
+    constants = constant_causes(frame, reach) if any(arc.lag for arc in arcs) else {}
+    hidden = _named_causes(flow, nodes, covering | constants, constants)
     weak_causes, weak_arcs = _below_the_level(frame, recipe, nodes, covering, strong)
 
     dropped: list[Arc] = []
@@ -148,10 +154,12 @@ def _below_the_level(
 
 
 def _named_causes(
-    flow: Flow, nodes: Mapping[int, Node], causes: Mapping[int, list[int]]
+    flow: Flow, nodes: Mapping[int, Node], causes: Mapping[int, list[int]], constants: Collection[int] = ()
 ) -> tuple[HiddenCause, ...]:
     named = (
-        HiddenCause(*flow.term(concept), tuple(sorted(nodes[effect].id for effect in effects)))
+        HiddenCause(
+            *flow.term(concept), tuple(sorted(nodes[effect].id for effect in effects)), concept in constants
+        )
         for concept, effects in causes.items()
     )
     return tuple(sorted(named, key=lambda cause: (-len(cause.effects), cause.label, cause.iri)))

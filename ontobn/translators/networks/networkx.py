@@ -39,6 +39,7 @@ from ontobn.translators.networks.skeleton_json import (
     SavedNode,
     SavedSkeleton,
     from_saved,
+    plain_cause,
     plain_node,
     plain_support,
 )
@@ -99,8 +100,8 @@ def to_networkx(structure: Structure, *, support: bool = True) -> nx.DiGraph[str
     graph: nx.DiGraph[str] = nx.DiGraph(
         strongest_level=structure.scale.strongest,
         dynamic=dynamic,
-        hidden_causes=_plain_causes(flat.hidden_causes),
-        weak_causes=_plain_causes(flat.weak_causes),
+        hidden_causes=list(map(plain_cause, flat.hidden_causes)),
+        weak_causes=list(map(plain_cause, flat.weak_causes)),
         min_level=structure.recipe.min_level,
         unconnected=list(map(plain_node, flat.unconnected)),
     )
@@ -144,10 +145,6 @@ def to_networkx(structure: Structure, *, support: bool = True) -> nx.DiGraph[str
             if support:
                 graph.edges[cause, effect]["support"] = list(map(plain_support, steps))
     return graph
-
-
-def _plain_causes(causes: Iterable[HiddenCause]) -> list[dict[str, Any]]:
-    return [{"iri": cause.iri, "label": cause.label, "effects": list(cause.effects)} for cause in causes]
 
 
 def _citations(steps: Iterable[Support]) -> list[str]:

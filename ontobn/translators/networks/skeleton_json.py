@@ -35,7 +35,7 @@ def to_json(structure: Structure) -> str:
         "mean_level": _encoded(structure.mean_level),
         "nodes": _listed(map(_node_text, structure.nodes)),
         "arcs": _listed(map(_arc_text, structure.arcs)),
-        "hidden_causes": _listed(_encoded(asdict(cause)) for cause in structure.hidden_causes),
+        "hidden_causes": _listed(_encoded(plain_cause(cause)) for cause in structure.hidden_causes),
         "unconnected": _listed(_encoded(node.id) for node in structure.unconnected),
         "unconnected_nodes": _listed(map(_node_text, structure.unconnected)),
         "dropped": _listed(map(_arc_text, structure.dropped)),
@@ -44,7 +44,7 @@ def to_json(structure: Structure) -> str:
         "crowded": _encoded(structure.crowded),
     }
     if structure.recipe.min_level or structure.weak_causes:
-        parts["weak_causes"] = _listed(_encoded(asdict(cause)) for cause in structure.weak_causes)
+        parts["weak_causes"] = _listed(_encoded(plain_cause(cause)) for cause in structure.weak_causes)
     if structure.weak_arcs:
         parts["weak_arcs"] = _listed(map(_encoded, structure.weak_arcs))
     if structure.avoided:
@@ -80,6 +80,11 @@ def plain_node(node: Node) -> dict[str, Any]:
         | ({"marks": list(node.marks)} if node.marks else {})
         | ({"constant": True} if node.constant else {})
     )
+
+
+def plain_cause(cause: HiddenCause) -> dict[str, Any]:
+    values = {"iri": cause.iri, "label": cause.label, "effects": list(cause.effects)}
+    return values | _given(constant=cause.constant or None)
 
 
 def _arc_text(arc: Arc) -> str:
@@ -194,6 +199,7 @@ class SavedCause(NamedTuple):
         ),
     ]
     label: str | None = None
+    constant: bool = False
 
 
 class SavedSkeleton(NamedTuple):
@@ -333,4 +339,4 @@ def _causes(
 ) -> tuple[HiddenCause, ...]:
     for index, one in enumerate(items):
         _check_ids(one.effects, nodes, file, f"{place}[{index}].effects")
-    return tuple(HiddenCause(*_term(one.iri, one.label, {}), one.effects) for one in items)
+    return tuple(HiddenCause(*_term(one.iri, one.label, {}), one.effects, one.constant) for one in items)

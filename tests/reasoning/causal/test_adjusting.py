@@ -197,7 +197,7 @@ def test_a_connecting_arc_may_stand_for_a_hidden_cause_of_a_node_between_its_end
         assert ontobn.adjust(source, exposure="X", outcome="Y").minimal_sets == [], source
 
 
-def test_a_constant_confounds_across_steps():
+def test_a_constant_confounds_across_steps(tmp_path):
     hub = sketch("X~Y Frail>X Frail>Y")
     frail = replace(
         hub, concepts={iri: one._replace(constant=one.label == "Frail") for iri, one in hub.concepts.items()}
@@ -207,6 +207,10 @@ def test_a_constant_confounds_across_steps():
     assert result.minimal_sets == [["Frail"], ["Frail (1 step earlier)"]]
     assert "Frail (1 step earlier)" in str(result)
     assert ontobn.adjust(frail, exposure="X", outcome="Y", measured=["X", "Y"]).minimal_sets == []
+    skeleton = frail.extract(["X", "Y"])
+    for network in (*ontobn.save(skeleton, tmp_path / "a.json"), skeleton.to_networkx()):
+        result = ontobn.adjust(network, exposure="X", outcome="Y")
+        assert result.minimal_sets == [] and "Frail" in str(result)
 
 
 @pytest.mark.parametrize("links", ["Z>X:4 Z>Y:1", "Z>X:1 Z>Y:1", "U>X:1 U>Z:4 Z>Y:1"])
