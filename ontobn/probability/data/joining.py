@@ -107,6 +107,7 @@ class _Join:
         title = f"{first.title} with {second.title}"
         self.table = Table(title, [*first.names, *added], first.usual, self._read, self._omissions)
         self.table.marks = {**first.marks, **{name: second.usual_in(name) for name in added}}
+        self.table.durations = {*first.durations, *set(added).intersection(second.durations)}
         self.table.plans, self.table.units, self.table.computed = first.plans, first.units, first.computed
         # Rows may also be joined by a variable, as to look up the region of a site.
         is_id = any(map(names_identifier, self._keys)) or spare_columns(self._keys, expected)
@@ -138,6 +139,8 @@ class _Join:
             else:
                 column, remark = _merged(many, own[name], _looked_up(many, one, other[name]), one.table.title)
                 remarks.append(remark)
+                if many.rows_per_id <= 1:
+                    self.table.joined.add(name)
             if name in own and own[name] in many.table.joined:
                 self.table.joined.add(name)
             columns.append(column)
