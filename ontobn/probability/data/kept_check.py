@@ -81,5 +81,5 @@ class KeptCheck:
         text = f"Thresholds for checking plans were cross-validated on {counted(plans, 'row')}"
         text += f", of which {certain:,} would be flagged at any threshold." if certain else "."
         return text + (
-            f" Only that check judges as numbers: {listed(list(self.numbers))}." if self.numbers else ""
+            f" That check takes these as numbers: {listed(list(self.numbers))}." if self.numbers else ""
         )
