@@ -5,7 +5,7 @@ patients with the same findings. Each of these then lends a part to the numbers 
 repeat, the part is small, and a new dose is a surprise. Where all numbers differ, this is a kernel density estimate.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 
 import numpy as np
@@ -24,6 +24,8 @@ _TAIL = 0.025
 _BESIDE = 0.03
 _HUGE = 1e30
 
+Amounts = Mapping[int, Array]
+"""By variable, each case's number, or NaN."""
 Ranges = list[tuple[float, float]]
 
 
@@ -93,7 +95,7 @@ class Numbers:
         """(amounts, levels): how likely a plan that is like those of a level is to have each number."""
         far = np.exp(-np.abs(self._distances(amounts)) / self.usual.width)
         near = far / (1 + far) ** 2 / self.usual.width * self._digit(amounts)[:, None]  # A logistic kernel.
-        is_same = self._rounded(amounts)[:, None] == self._rounded(self.levels)
+        is_same = self.rounded(amounts)[:, None] == self.rounded(self.levels)
         found: Array = is_same * (1 - self._lent) + np.minimum(near, 1) * self._lent
         return found
 
@@ -114,7 +116,7 @@ class Numbers:
             mistyped = np.einsum("ij,ij->i", levels, self.slips(different)[places])
             wrong[part] = (mistyped + (moves * self.frequencies).sum(axis=1)[places]) / 2
         if self.usual.sizes:
-            is_new = ~np.isin(self._rounded(amounts), self._rounded(self.levels[self.counts > 0]))
+            is_new = ~np.isin(self.rounded(amounts), self.rounded(self.levels[self.counts > 0]))
             right[is_new] *= evenness(self.usual, amounts[is_new])
         return right, wrong
 
@@ -142,9 +144,9 @@ class Numbers:
     def frequencies(self) -> Array:
         return self.counts / max(1.0, float(self.counts.sum()))
 
-    def _rounded(self, amounts: Array) -> Array:
+    def rounded(self, amounts: Array) -> Array:
         """The same for numbers that count as one. Those of exact states were rounded when they were read."""
-        step = self.usual.step
+        step, amounts = self.usual.step, amounts.clip(-_HUGE, _HUGE)
         return snapped(amounts, step).astype(np.float32).astype(np.float64) if step else amounts
 
     def _middle(self, weights: Array) -> Array:

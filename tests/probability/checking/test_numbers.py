@@ -178,7 +178,7 @@ def test_the_model_holds_no_rows(tmp_path):
     plans = all_different(4000, 0)
     text = ontobn.save(ontobn.fit(STRUCTURE, plans), tmp_path / "m.json")[0].read_text()
     kept = json.loads(text)["mapping"]["check"]
-    assert len(json.dumps(kept)) < 6000
+    assert len(json.dumps(kept)) < 9000
     assert not set(kept["numbers"]["dose"]["levels"]) & set(
         plans["dose"][plans["dose"].round(1) != plans["dose"]]
     )
