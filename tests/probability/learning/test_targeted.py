@@ -107,7 +107,7 @@ def test_so_they_are_over_time_where_each_day_counts():
 
 @pytest.mark.parametrize("shared", ["", "k"])
 def test_so_they_are_for_many_measurements_that_each_follow_their_last(shared):
-    """Without a shared parent they fade, and are inferred one by one. With one, the network is unrolled."""
+    """Without a shared parent they fade, and are inferred one by one. With one that has a blank, all are unrolled."""
     rng, sizes = np.random.default_rng(5), {"y": 3, "k": 2, "a": 5} | dict.fromkeys("bcdef", 10)
     chains = list(sizes)[2:]
     families = {"k_0": "", "y_0": "k_0"} | {f"{one}_0": f"y_0 {shared and 'k_0'}" for one in chains}

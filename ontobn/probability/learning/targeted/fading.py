@@ -69,7 +69,8 @@ class Fading:
             found[self._later] = by_now + (1 - self._of_first) * by_past
             return found
 
-        return sum(a[self._yesterday] * b[self._today] for a, b in zip(pull.T, now.T, strict=True)), backward
+        by_state = [a[self._yesterday] * b[self._today] for a, b in zip(pull.T, now.T, strict=True)]
+        return np.sum(by_state, axis=0), backward
 
     def _totals(self, values: Array) -> Array:
         """Over the states of each measurement, for each of them."""

@@ -1,78 +1,62 @@
 """The part of the conditional likelihood that takes inference, since it sums over blanks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ontobn.graphs import components
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.inference.engine import Engine
 from ontobn.probability.learning.targeted.layout import Block, stacked
-from ontobn.probability.network import Network, Variable
+from ontobn.probability.network import Network
 from ontobn.probability.temporal.cohort import Cohort
 from ontobn.probability.temporal.passes import Passes
 from ontobn.probability.temporal.process import Process
 from ontobn.probability.temporal.slices import (
-    folded_in_time,
     is_dynamic,
     is_later,
     later_node,
-    repeats,
     variable_of,
 )
+from ontobn.probability.temporal.subnetworks import subnetworks
 
 _USUAL_PASSES = 2000
 
 
 class Core:
-    """The `target` and some other variables of a network, by their `names`; over time, with both copies of each.
+    """A part of a network, with its `blocks` by their places in it. Its variables are these `rows` of a cohort."""
 
-    Only the core that `owns` the target has its table. In another, all its states are as likely.
-    """
-
-    def __init__(
-        self, network: Network, blocks: Sequence[Block], names: Collection[str], target: str, *, owns: bool
-    ) -> None:
-        dynamic = is_dynamic(network)
-        kept = {
-            place: one if owns or name != target or repeats(one) else _as_root(one)
-            for place, one in enumerate(network.variables)
-            if (name := variable_of(one.id) if dynamic else one.id) == target or name in names
-        }
-        self.network = Network(tuple(kept.values()))
-        self.process = Process(self.network) if dynamic else None
-        self.places = {place: now for now, place in enumerate(kept)}
-        self.blocks = [one for one in blocks if one.table in kept and (owns or not one.is_own)]
-        of_rows = [place for place, one in enumerate(network.variables) if not dynamic or is_later(one.id)]
-        self.rows = [row for row, place in enumerate(of_rows) if place in kept]
-        self.states = blocks[0].shape[blocks[0].axis]
-        own = later_node(target) if dynamic else target
-        self.target = [kept[of_rows[row]].id for row in self.rows].index(own)
+    def __init__(self, part: Network, blocks: Mapping[str, Block], rows: Sequence[int], target: int) -> None:
+        self.network = Network(
+            tuple(
+                replace(one, table=np.ones(len(one.states))) if one.table is None else one
+                for one in part.variables
+            )
+        )
+        self.process = Process(self.network) if is_dynamic(part) else None
+        self.blocks = {place: blocks[name] for place, name in enumerate(part.by_id) if name in blocks}
+        self.rows, self.target = list(rows), rows.index(target)
+        self.states = next(one.shape[one.axis] for one in self.blocks.values())
 
 
-def cores_of(network: Network, blocks: Sequence[Block], leaves: Collection[str]) -> list[Core]:
-    """A network without some `leaves`. Over time it is cut into parts that only the target ties together.
-
-    Those are independent once the target is known, and a belief over all of them at once could be huge.
-    """
-    target = network.variables[next(one.table for one in blocks if one.is_own)].id
-    variables, arcs = folded_in_time(network)
-    names = {one.id for one in variables}.difference(leaves)
+def cores_of(
+    network: Network, blocks: Sequence[Block], leaves: Collection[str], cohort: Cohort, target: int
+) -> list[Core]:
+    """A network without some `leaves`. Over time it is cut into parts, since one belief over all could be huge."""
+    by_id = {network.variables[one.table].id: one for one in blocks}
     if not is_dynamic(network):
-        return [Core(network, blocks, names, target, owns=True)]
-    target = variable_of(target)
-    near: dict[str, list[str]] = {name: [] for name in sorted(names)}
-    for cause, effect, _ in arcs:
-        if cause != target and effect in names:
-            near[cause].append(effect)
-            near[effect].append(cause)
-    parts = components(near, near.__getitem__)
-    return [Core(network, blocks, part, target, owns=target in part) for part in parts]
-
-
-def _as_root(one: Variable) -> Variable:
-    return replace(one, parents=(), table=np.full(len(one.states), 1 / len(one.states)), experience=None)
+        rows = [row for row, name in enumerate(network.by_id) if name not in leaves]
+        return [Core(Network(tuple(network.variables[row] for row in rows)), by_id, rows, target)]
+    names = [variable_of(name) for name in network.by_id if is_later(name)]
+    kept = Network(tuple(one for one in network.variables if variable_of(one.id) not in leaves))
+    found = []
+    for part in subnetworks(
+        kept, cohort._replace(codes=cohort.codes[[name not in leaves for name in names]])
+    ):
+        if own := {name: block for name, block in by_id.items() if variable_of(name) in part.own}:
+            rows = [row for row, name in enumerate(names) if later_node(name) in part.network.by_id]
+            found.append(Core(part.network, own, rows, target))
+    return found
 
 
 class Inferred:
@@ -94,8 +78,8 @@ class Inferred:
 
     def scores(self, logs: Array) -> Array:
         """The log-likelihood of each patient with each state, under these stacked tables."""
-        for block in self._core.blocks:
-            self._tables[self._core.places[block.table]] = np.exp(block.table_in(logs))
+        for place, block in self._core.blocks.items():
+            self._tables[place] = np.exp(block.table_in(logs))
         self._engine.set_tables(self._tables)
         if isinstance(self._engine, Engine):
             found = self._engine.posteriors(self._cohort.codes).log_likelihood
@@ -107,8 +91,8 @@ class Inferred:
         """That of a weighted sum of the last `scores`: the counts that are expected under those weights."""
         self._weights[:] = weights.ravel()
         counts = self._expected()[0]
-        for block in self._core.blocks:
-            gradient[block.rows] += stacked([block], [counts[self._core.places[block.table]]])
+        for place, block in self._core.blocks.items():
+            gradient[block.rows] += stacked([block], [counts[place]])
 
     def _expected_in_time(self) -> tuple[list[Array], Array]:
         assert self._core.process

@@ -53,7 +53,7 @@ class Examples:
         self._whole = self._sums(everyone, lengths) @ by_column
         so_far = self._sums(self._patients, self._scored)
         self._seen, self._needs_inference = so_far @ by_column, so_far @ tangled > 0
-        self._cores = cores_of(network, blocks, leaves) if self._needs_inference.any() else []
+        self._cores = cores_of(network, blocks, leaves, cohort, target) if self._needs_inference.any() else []
         self._without_core(leaves)
 
     def counts(self, chosen: NDArray[np.bool_]) -> Array:

@@ -177,7 +177,7 @@ def _counts_predict(design: Design, folds: Sequence[_Fold]) -> bool:
     own, gain = next(one.rows for one in design.blocks if one.is_own), 0.0
     for fold in folds:
         gain += fold.held_out(np.log(np.maximum(fold.counted, FLOOR)))[0]
-        gain -= fold.outcomes @ np.log(normalised(fold.counts[own].sum(axis=0) + 0.5))
+        gain -= float(fold.outcomes @ np.log(normalised(fold.counts[own].sum(axis=0) + 0.5)))
     return gain > 0
 
 
