@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
+    from ontobn.probability.temporal.beliefs import CohortBeliefs
     from ontobn.translators.reports.flag_excerpt import FlagExcerpt
     from ontobn.translators.tables.batches.cutting import Batcher
 
@@ -67,7 +68,7 @@ class Batches:
     )
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
-        with closing(self._frames()) as frames:
+        with self._one_pass() as frames:
             yield from (self._chosen(frame) for frame, _ in frames)
 
     def to_frame(self) -> pd.DataFrame:
@@ -75,7 +76,7 @@ class Batches:
         from ontobn.translators.frames.joining import joined_frames
 
         found, cells = [], 0
-        with closing(self._frames()) as frames:
+        with self._one_pass() as frames:
             for frame, share in frames:
                 found.append(self._chosen(frame))
                 if (cells := cells + found[-1].size) > MAX_RESULT_CELLS * share and share < 1:
@@ -89,8 +90,9 @@ class Batches:
 
         if (excerpt := self._excerpt) is None:
             excerpt = FlagExcerpt(None)
-            for frame, _ in self._frames():
-                excerpt.add(frame)
+            with self._one_pass() as frames:
+                for frame, _ in frames:
+                    excerpt.add(frame)
         return list(excerpt.lines(self.attrs))
 
     def __repr__(self) -> str:
@@ -118,7 +120,7 @@ class Batches:
                     sinks[path] = stack.enter_context(closing(Streamed(path, self._kind, spool)))
                 elif format_suffix(path) != ".html":
                     sinks[path] = Gathered(path)
-            for number, (frame, share) in enumerate(stack.enter_context(closing(self._frames()))):
+            for number, (frame, share) in enumerate(stack.enter_context(self._one_pass())):
                 if self._kind == kinds.FLAGS:
                     excerpt.add(frame)
                     if sinks and not (number or self._skip_passed):
@@ -135,13 +137,23 @@ class Batches:
                 for path in paths
             }
 
-    def _frames(self) -> Generator[tuple[pd.DataFrame, float]]:
-        """Each with the share of the table that is then done."""
+    @contextmanager
+    def _one_pass(self) -> Iterator[Iterator[tuple[pd.DataFrame, float]]]:
+        """The frames. Any beliefs change only once all has gone well, the writing of files too."""
+        beliefs = self._options.get("beliefs")
+        after = _copy_of(beliefs) if beliefs else None
+        with closing(self._frames(after)) as frames:
+            yield frames
+        if beliefs:
+            vars(beliefs).update(vars(after))
+
+    def _frames(self, after: CohortBeliefs | None) -> Generator[tuple[pd.DataFrame, float]]:
+        """Each with the share of the table that is then done. New beliefs are gathered in `after`."""
         from ontobn.translators.frames.joining import joined_attrs
         from ontobn.translators.tables.batches.cutting import Batcher
 
         options, strangers = dict(self._options), set(self._patients)
-        beliefs, ends, done = options.get("beliefs"), dict[str, Any](), 0
+        beliefs: Any = options.get("beliefs")
         self.attrs = {}
         if self._kind == kinds.FLAGS:  # First, since one connection may serve both tables.
             options["held_out"] = _fetched(options.get("held_out"), options.pop("held_out_query", None))
@@ -149,11 +161,12 @@ class Batches:
             data = self._data if whole is None else whole
             batcher = Batcher(data, self._size, options.get("id"), by_patient=self._kind == kinds.COURSES)
             while not self.attrs or batcher.advance():
-                if beliefs:  # They change only once all has gone well.
-                    options["beliefs"] = own = replace(beliefs, patients=dict(beliefs.patients))
-                frame = self._of_batch(batcher, options, done)
-                if beliefs:
-                    ends |= {
+                if after:  # Each batch goes on from the same beliefs.
+                    options["beliefs"] = own = _copy_of(beliefs)
+                frame = self._of_batch(batcher, options)
+                if after:
+                    after.model, after.clock = own.model, own.clock
+                    after.patients |= {
                         name: end
                         for name, end in own.patients.items()
                         if end is not beliefs.patients.get(name)
@@ -161,16 +174,13 @@ class Batches:
                 if strangers:
                     strangers.difference_update(frame["id"].cat.categories)
                 self.attrs = joined_attrs(self.attrs, frame.attrs)
-                done += len(batcher.places)
+                done = batcher.done + len(batcher.places)
                 yield frame, done / batcher.rows if done else 1.0
         if strangers:
             raise OntobnError(f"The table has no patient {min(strangers)}.")
-        if beliefs:
-            beliefs.model, beliefs.clock = own.model, own.clock
-            beliefs.patients.update(ends)
 
-    def _of_batch(self, batcher: Batcher, options: Mapping[str, Any], done: int) -> pd.DataFrame:
-        if not done:
+    def _of_batch(self, batcher: Batcher, options: Mapping[str, Any]) -> pd.DataFrame:
+        if not (done := batcher.done):
             return self._call(self._model, batcher, **options)
         if len(batcher.places) >= _WORTH_COLLECTING:
             gc.collect()  # The last batch's table refers to itself, and would linger.
@@ -236,6 +246,10 @@ def in_batches(
     return Batches(
         call, open_network(model), data, {"table": table, "query": query}, options, rows, skip_passed, chosen
     )
+
+
+def _copy_of(beliefs: CohortBeliefs) -> CohortBeliefs:
+    return replace(beliefs, patients=dict(beliefs.patients))
 
 
 def _fetched(held_out: Data, query: str | None) -> Data:

@@ -155,7 +155,7 @@ def _as_file(name: str | os.PathLike[str]) -> Path:
     if is_url(name) or re.match(r"(?i)(postgres(ql)?|duckdb|pyspark):", os.fspath(name)):
         raise OntobnError(
             "Only cases, fit, flag, predict and monitor read from a database, given its URL alone and as text. "
-            "Give a file or a data frame here; cases can make one."
+            "Give a file or a data frame here; cases can make one. A query can join the tables of a database."
         )
     if not os.fspath(name):  # As a path, it would be the working folder.
         raise OntobnError("The name of a table is empty.")

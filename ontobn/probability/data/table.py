@@ -66,6 +66,10 @@ class Longer(Protocol):
     made: dict[Hashable, Any]
     patients: Sequence[str]
 
+    @property
+    def is_last(self) -> bool:
+        """Whether the present batch is."""
+
     def pairs(self, name: str, other: str) -> NDArray[np.intp]:
         """(2, pairs): the places of two columns' values that stand in one row somewhere."""
 
@@ -163,6 +167,15 @@ class Table(Source):
         made: dict[Hashable, Any] = self.longer.made if self.longer else {}
         found: Made = made[name] if name in made else made.setdefault(name, make())
         return found
+
+    def totals(self, name: Hashable, *amounts: Any) -> tuple[Any, ...] | None:
+        """Numbers or lists, added up over the batches of a longer table. They are None before its last batch."""
+        if not self.longer:
+            return amounts
+        if (earlier := self.longer.made.get(name)) is not None:
+            amounts = tuple(own + more for own, more in zip(earlier, amounts, strict=True))
+        self.longer.made[name] = amounts
+        return amounts if self.longer.is_last else None
 
     def note_on(self, name: str, rows: NDArray[np.intp], words: Callable[[str], str]) -> str:
         """What `words` makes of a column's cells in some rows, as `cells_in_words` gives them. Batches add up."""

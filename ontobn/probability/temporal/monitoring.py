@@ -98,7 +98,7 @@ def monitored(
     observed = line.cohort._replace(beliefs=starting)
     if starting:
         notes += _take_saved_constants(process, observed, line.ids, targets)
-    notes += _unchanging_targets(process, observed, targets)
+    notes += _unchanging_targets(process, table, observed, targets)
     variables = [row.by_id[name] for name in targets]
     slices = int(observed.starts[-1]) + forecast * len(line.ids)
     check_result(slices * sum(len(one.states) for one in variables))
@@ -137,11 +137,18 @@ def _saved_value_counts(name: str, patients: list[str]) -> str:
     return f"{name} is constant, so its saved value counts, and not the new one, for {listed(patients)}."
 
 
-def _unchanging_targets(process: Process, cohort: Cohort, targets: Sequence[str]) -> Iterator[str]:
+def _unchanging_targets(
+    process: Process, table: Table, cohort: Cohort, targets: Sequence[str]
+) -> Iterator[str]:
     """A note on each that is its own evidence, though it looks like an outcome. A single day does not show that."""
-    for name in targets if cohort.lengths.max() > 1 else ():
+    for name in targets:
         lowest, highest = ends_in_stays(cohort.codes[process.names.index(name)], cohort.starts[:-1])
-        if (lowest == highest)[highest >= 0].all() and len(set(highest[highest >= 0].tolist())) > 1:
+        lowest, highest = lowest[highest >= 0], highest[highest >= 0]
+        own = int((cohort.lengths > 1).sum()), int((lowest < highest).sum()), np.unique(highest).tolist()
+        if not (totals := table.totals(("changes", name), *own)):
+            continue
+        long_stays, changing, states = totals
+        if long_stays and not changing and len(set(states)) > 1:
             yield Message(
                 f"The result only repeats the column of {name}, which changes in no stay. If it is an outcome, give ",
                 Setting("ignore", name),

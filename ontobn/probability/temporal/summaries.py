@@ -10,7 +10,6 @@ from ontobn.probability.data.binding import Binding
 from ontobn.probability.data.cells import Values
 from ontobn.probability.data.mapping import MOST_FREQUENT, NodeMapping
 from ontobn.probability.data.series import Part, Series, measurements
-from ontobn.probability.data.sums import Summed
 from ontobn.probability.data.table import Column, Table
 from ontobn.probability.inference.contraction import Array
 from ontobn.probability.sampling import code_type
@@ -54,7 +53,7 @@ def sum_up(binding: Binding, slicing: Slicing, names: Iterable[str], constants: 
             values = binding.values(name)
             sizes = _sizes(values, summary, codes)
             if not summary:
-                unknown, remarks = _contradicted(name, part, rows, sizes[codes], slicing)
+                unknown, remarks = _contradicted(name, table, part, rows, sizes[codes], slicing)
                 kept = ~np.isin(groups[rows], unknown)
                 rows, codes, notes = rows[kept], codes[kept], notes + remarks
             else:
@@ -148,32 +147,33 @@ def _passed_over(name: str, summary: str, part: Part, values: Values, sizes: Arr
 
 
 def _contradicted(
-    name: str, part: Part, rows: Places, sizes: Array, slicing: Slicing
+    name: str, table: Table, part: Part, rows: Places, sizes: Array, slicing: Slicing
 ) -> tuple[Places, list[str]]:
     """The patients who have two values of a constant, and a note. It is an error if it often changes with time."""
     rows, sizes = rows[~np.isnan(sizes)], sizes[~np.isnan(sizes)]
     patients, moments = slicing.patients[rows], slicing.moments[rows]
     firsts = _chosen("first", patients, sizes, moments)
     first = firsts[np.searchsorted(patients[firsts], patients)]
-    if not len(odd := np.flatnonzero(sizes != sizes[first])):
-        return odd, []
-    (column,) = part.names
+    odd = np.flatnonzero(sizes != sizes[first])
+    found, (column,) = np.unique(patients[odd]), part.names
     texts, codes = part.columns[column]
-    places = np.searchsorted(part.origins, rows[[first[odd[0]], odd[0]]]).tolist()
-    cells = " and ".join(f"'{texts[codes[place]].strip()}' in {part.place_of(place)}" for place in places)
-    found = np.unique(patients[odd])
-    others = [slicing.ids[one] for one in found if one != patients[odd[0]]]
-    named = slicing.ids[patients[odd[0]]]
-
-    def with_others(all: list[str]) -> str:
-        like = f" The like holds for {listed(all[1:])}." if all[1:] else ""
-        return f"{name} is constant over a stay, but patient {named} has {cells}.{like}"
-
+    examples, named = [], []
+    if len(odd):
+        places = np.searchsorted(part.origins, rows[[first[odd[0]], odd[0]]]).tolist()
+        cells = (f"'{texts[codes[place]].strip()}' in {part.place_of(place)}" for place in places)
+        examples = [(int(table.places[rows[odd[0]]]), slicing.ids[patients[odd[0]]], " and ".join(cells))]
+        named = [slicing.ids[one] for one in found]
+    changing = len(np.unique(patients[odd][moments[odd] > moments[first[odd]]]))
+    if not (totals := table.totals(("contradicted", name), len(firsts), changing, named, examples)):
+        return found, []
+    stays, changing, named, examples = totals
+    if not named:
+        return found, []
+    _, patient, shown = min(examples)
+    said = f"{name} is constant over a stay, but patient {patient} has {shown}."
+    if others := [one for one in named if one != patient]:
+        said += f" The like holds for {listed(others)}."
     way_out = 'A mapping file can say which value counts, as with summary = "first".'
-    if len(np.unique(patients[odd][moments[odd] > moments[first[odd]]])) > max(1, _SLIPS * len(firsts)):
-        raise ColumnError(column, with_others([named, *others]), key="summary", way_out=way_out)
-
-    def words(all: list[str]) -> str:
-        return f"{with_others(all)} It counts as unknown for {counted(len(all), 'patient')}. {way_out}"
-
-    return found, [Summed(("contradicted", name), words, [named, *others])]
+    if changing > max(1, _SLIPS * stays):
+        raise ColumnError(column, said, key="summary", way_out=way_out)
+    return found, [f"{said} It counts as unknown for {counted(len(named), 'patient')}. {way_out}"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -192,19 +192,19 @@ def slicing_of(
     everyone = table.longer.patients if table.longer else ids
     if alike := table.once("lookalikes", lambda: lookalikes([*everyone, *(after or ())])):
         doubts.append(f"The ids '{alike[0]}' and '{alike[1]}' count as two patients.")
-    if len(rows) > _SPARSE * filled:
-        longest = [(int(lengths.max()), ids[lengths.argmax()])]
-        doubts.append(Summed("sparse", partial(_sparse, way_out), filled, len(rows), longest))
+    if totals := table.totals("slices", filled, len(rows), [(int(lengths.max()), ids[lengths.argmax()])]):
+        doubts += _sparse(way_out, *totals)
     places = np.full((2, len(untimed)), -1)
     places[:, ~untimed] = patients, columns
     return Slicing(ids, firsts, starts, clock, places[0], places[1], all_moments, tuple(doubts))
 
 
-def _sparse(way_out: str, filled: int, slices: int, stays: list[tuple[int, str]]) -> str:
+def _sparse(way_out: str, filled: int, slices: int, stays: list[tuple[int, str]]) -> list[str]:
+    if slices <= _SPARSE * filled:
+        return []
     length, patient = max(stays, key=lambda stay: stay[0])
-    return Message(
-        f"Only {filled:,} of {slices:,} slices have a row; patient {patient} has {length:,} slices. ", way_out
-    )
+    said = f"Only {filled:,} of {slices:,} slices have a row; patient {patient} has {length:,} slices. "
+    return [Message(said, way_out)]
 
 
 def _closing(moments: Array, slices: Places, patients: Places) -> NDArray[np.bool_]:

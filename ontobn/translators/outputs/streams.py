@@ -75,13 +75,14 @@ class Gathered:
 
 
 def _widened(schema: Any) -> Any:
-    """A later batch may have more categories than the first."""
-    return pa.schema(
-        (one.name, pa.dictionary(pa.int32(), pa.string(), one.type.ordered))
-        if pa.types.is_dictionary(one.type)
-        else one
-        for one in schema
-    )
+    """A later batch may have more categories than the first, or text where that has none."""
+
+    def widened(kind: Any) -> Any:
+        if pa.types.is_dictionary(kind):
+            return pa.dictionary(pa.int32(), pa.string(), kind.ordered)
+        return pa.string() if pa.types.is_null(kind) else kind
+
+    return pa.schema((one.name, widened(one.type)) for one in schema)
 
 
 def _metadata(schema: Any, first: Mapping[bytes, bytes], attrs: Mapping[str, Any]) -> dict[bytes, bytes]:

@@ -158,6 +158,66 @@ def test_each_parameter_of_a_series_is_read_alike_in_every_batch(tmp_path):
     assert_same_result(found, expected, notes=False)
 
 
+@pytest.fixture(scope="module")
+def ward(tmp_path_factory):
+    (arcs := tmp_path_factory.mktemp("ward") / "arcs.csv").write_text(
+        "cause,effect,lag\nSex,Shock,0\nShock,Shock,1\n"
+    )
+    past = {"id": np.arange(16) // 2, "time": [0, 1] * 8, "Sex": [*"ffmm"] * 4, "Shock": [*"abba"] * 4}
+    mapping = {"nodes": {"Sex": {"constant": True}}}
+    return ontobn.fit(arcs, pd.DataFrame(past), id="id", time="time", mapping=mapping, prior=1)
+
+
+@pytest.mark.parametrize(
+    ("column", "last", "said", "is_said"),
+    [
+        ("Shock", "bbbbbb", "only repeats", True),
+        ("Shock", "aabbab", "only repeats", False),  # Though it changes in no stay of the first batch.
+        ("time", [0, 9, 0, 9, 0, 9], "slices have a row", False),
+        ("time", [0, 300, 0, 300, 0, 300], "Only 300 of 1,197", True),
+        ("Sex", "fmfmff", "unknown for 2 patients", True),  # Over 2% of a batch, but not of the table.
+    ],
+)
+def test_stays_are_judged_all_together(ward, column, last, said, is_said):
+    stays = pd.DataFrame({"id": np.arange(300) // 2, "time": [0, 1] * 150, "Sex": "f", "Shock": "a"})
+    if column == "Shock":
+        stays.loc[150 if is_said else 100 :, "Shock"] = "b"
+    stays.loc[294:, column] = list(last)
+    options = {"id": "id", "time": "time", "targets": "Shock"}
+    notes = ontobn.in_batches(ontobn.monitor, ward, stays, rows=150, **options).to_frame().attrs["notes"]
+    assert sorted(notes) == sorted(ontobn.monitor(ward, stays, **options).attrs["notes"])
+    assert (said in str(notes)) == is_said
+
+
+def test_an_interval_is_an_elapsed_time_and_the_first_batch_may_have_no_lines(ward):
+    query = """SELECT id, TIMESTAMP '2026-01-01' + to_hours(hour) - TIMESTAMP '2026-01-01' AS time, 'f' AS Sex
+               FROM range(2) a(id), (VALUES (3), (24), (51)) b(hour)"""
+    options = {"id": "id", "time": "time", "targets": "Shock", "patients": ["1"], "rows": 3}
+    ontobn.save(ontobn.in_batches(ontobn.monitor, ward, "duckdb://", query=query, **options), "risk.parquet")
+    assert list(pd.read_parquet("risk.parquet")["time"][::2]) == ["00:00", "24:00", "48:00"]
+
+
+def test_text_may_first_come_in_a_later_batch():
+    with Path("lines.parquet").open("w+b") as spool:
+        sink = streams.Streamed(Path("lines.parquet"), "courses", spool)
+        for texts in ([], ["24:00"]):
+            sink.add(pd.DataFrame({"time": pd.Series(texts, dtype=object)}))
+        sink.output({})
+    assert list(pd.read_parquet("lines.parquet")["time"]) == ["24:00"]
+
+
+def test_beliefs_stay_as_they_were_if_the_result_cannot_be_saved(ward):
+    stays, beliefs = pd.DataFrame({"id": range(61), "time": 0, "Sex": "f"}), ontobn.Beliefs()
+    batches = ontobn.in_batches(
+        ontobn.monitor, ward, stays, id="id", time="time", targets="Shock", beliefs=beliefs
+    )
+    with pytest.raises(ontobn.LimitError, match="60 patients"):
+        ontobn.save(batches, "risk.svg")
+    assert not beliefs.patients
+    ontobn.save(batches, "risk.csv")
+    assert len(beliefs.patients) == 61
+
+
 def test_beliefs_change_only_after_the_last_batch(stays):
     stays = stays[stays["time"].str.isdecimal()]
     whole, batched = ontobn.Beliefs(), ontobn.Beliefs()

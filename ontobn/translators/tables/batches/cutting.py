@@ -44,6 +44,12 @@ class Batcher:
         self._cuts: Iterator[_Cut] = iter(())
         self.places = np.zeros(0, np.intp)
         """Those of the present batch's rows in the whole table, from 0."""
+        self.done = 0
+        """The rows of the earlier batches."""
+
+    @property
+    def is_last(self) -> bool:
+        return self.done + len(self.places) == self.rows
 
     def batch(self, opened: Callable[[Any], Table]) -> Table:
         """The present one. Data that is no `Whole` is `opened` the first time."""
@@ -55,6 +61,7 @@ class Batcher:
         """Whether there is a further batch."""
         if (cut := next(self._cuts, None)) is None:
             return False
+        self.done += len(self.places)
         self._chunk, self.places = cut
         return True
 
@@ -62,12 +69,13 @@ class Batcher:
         whole = batch.whole
         batch.id = id = batch.column_named(self._id) if self._id else None
         if not self._names.issuperset(names):
+            assert not self.done, "To start anew would repeat rows."
             self._names.update(names)
             self._cuts = iter(())  # It may hold a cursor.
             wanted = [name for name in whole.table.names if name in self._names]
             whole.survey(wanted, batch, id, by_patient=self._by_patient)
             self.rows, self._cuts = whole.rows, self._cut(whole, id)
-            self.advance()
+            self._chunk, self.places = next(self._cuts)
         columns = {name: whole.column(name, self._chunk[name]) for name in names}
         return [_own(column) if name == id else column for name, column in columns.items()]
 

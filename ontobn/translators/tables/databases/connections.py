@@ -169,11 +169,15 @@ def _postgres(url: str, stack: ExitStack) -> Any:
 def _schema(backend: Any, sql: str) -> Any:
     """Left to itself, Ibis 12 creates a view in PostgreSQL, and calls a method that DuckDB 2 lacks."""
     import ibis
+    import pyarrow as pa
 
     if backend.name == "pyspark":
         return None
     if backend.name == "duckdb":
-        return ibis.Schema.from_pyarrow(backend.con.sql(sql).limit(0).to_arrow_table().schema)
+        fields = backend.con.sql(sql).limit(0).to_arrow_table().schema
+        # Ibis knows no such interval. As text, it is an elapsed time, such as 1 day 03:00:00.
+        fields = [one.with_type(pa.string()) if pa.types.is_interval(one.type) else one for one in fields]
+        return ibis.Schema.from_pyarrow(pa.schema(fields))
     columns = backend.con.execute(f"SELECT * FROM ({sql}) AS cases LIMIT 0").description
     kinds = {backend.con.adapters.types[name].oid: kind for name, kind in _POSTGRES_TYPES.items()}
     return {column.name: kinds.get(column.type_code, "string") for column in columns}
