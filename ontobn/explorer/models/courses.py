@@ -46,6 +46,7 @@ class CoursesPanel:
         # What is neither seen nor carried on is most likely the diagnosis. Failing that, take what changes.
         likely = [name for name in roles.hidden if name not in roles.interface]
         likely = likely or list(roles.interface) or [variables[-1].id]
+        followed = (model.mapping and model.mapping.target) or likely[-1]
         self._has_run = False
         purpose = Purpose(
             False, "With no column, it counts as not observed.", "An unknown value is not used.", roles.hidden
@@ -59,7 +60,7 @@ class CoursesPanel:
         with ui.row().classes("m-fields !items-center") as options:
             labels = {one.id: one.label for one in variables}
             self._target = field(
-                ui.select(labels, label="Follow", value=likely[-1], with_input=True), self._again
+                ui.select(labels, label="Follow", value=followed, with_input=True), self._again
             )
             self._view = field(ui.select(_VIEWS, label="Judge each slice on", value=0), self._again)
         self._bar = run_bar(self._run)

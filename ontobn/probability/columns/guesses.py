@@ -21,7 +21,7 @@ _PATIENT = (
 _PLAN = (f"(?:rt ?)?plan{_NUMBER}?", *_PATIENT)
 _TIME = (
     "(?:date ?)?time(?: ?stamp)?|date|day|hour|week|taken|datum|zeit|fecha",
-    r"(?!.*\b(?:birth|death|admission|discharge)\b).*\b(?:time|timestamp|date|day|days|hour|hours|week|taken)\b.*",
+    r"(?!.*\b(?:birth|death|admission|discharge)\b).*\b(?:(?:chart)?time|timestamp|dttm|date|day|days|hour|hours|week|taken)\b.*",
 )
 
 

@@ -23,8 +23,19 @@ Rows = NDArray[np.intp]
 PARAMETER_HEADINGS = (
     *("Parameter", "Parameter Name", "Variable", "Variable Name", "Measurement", "Measure", "Observation"),
     *("Test", "Test Name", "Lab Name", "Analyte", "Item", "Label", "Item ID"),
+    *("Vital Category", "Lab Category"),
 )
-VALUE_HEADINGS = ("Value", "Value Num", "Result", "Result Value", "Lab Result", "Reading", "Wert")
+VALUE_HEADINGS = (
+    "Value",
+    "Value Num",
+    "Result",
+    "Result Value",
+    "Lab Result",
+    "Reading",
+    "Wert",
+    "Vital Value",
+    "Lab Value",
+)
 _HEADING_KEYS = [set(map(name_key, headings)) for headings in (PARAMETER_HEADINGS, VALUE_HEADINGS)]
 
 

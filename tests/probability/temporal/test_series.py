@@ -8,6 +8,7 @@ import xlsxwriter
 import ontobn
 from ontobn.cli.flags import as_flag
 from ontobn.messages import rendered
+from ontobn.probability.columns.guesses import guesses_among
 
 TIMING = {"id": "RecordID", "time": "Time"}
 AGGREGATES = {"lowest": "min", "highest": "max", "first": "first", "last": "last", "mean": "mean"}
@@ -166,6 +167,13 @@ def test_other_headings_and_an_expression_on_a_parameter():
 def fitted_on(tmp_path, rows, **options):
     (arcs := tmp_path / "chain.csv").write_text("cause,effect,lag\nGCS,GCS,1\n")
     return ontobn.fit(arcs, rows, id="id", time="time", summary="mean", **options)
+
+
+@pytest.mark.parametrize("headings", ["recorded_dttm vital_category vital_value", "charttime label valuenum"])
+def test_the_headings_of_common_exports_are_known(headings):
+    series = series_of("1,0,HR,80 1,1,HR,90").set_axis(["stay_id", *headings.split()], axis=1)
+    time = guesses_among(list(series), is_long=True).time
+    assert list(ontobn.cases(series, id="stay_id", time=time)["HR"].astype(int)) == [80, 90]
 
 
 def test_a_series_with_only_its_header_is_said_to_have_no_rows(tmp_path):
