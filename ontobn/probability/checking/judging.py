@@ -5,13 +5,14 @@ are on one scale, so one threshold serves them all. It spends the false alarms w
 (Neyman and Pearson's lemma), and it can be set on few plans.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ontobn.probability.checking.numbers import Numbers
-from ontobn.probability.checking.scores import Checker, Split, only, picked
+from ontobn.probability.checking.numbers import Amounts, Numbers
+from ontobn.probability.checking.regression import Fits, Regression, blended
+from ontobn.probability.checking.scores import Checker, only, picked
 from ontobn.probability.data.kept_check import CleanScores
 from ontobn.probability.inference.codes import BLANK, Codes, distinct
 from ontobn.probability.inference.contraction import Array
@@ -25,15 +26,12 @@ _LEAST_SHARE = 0.25
 _RANKS_KEPT = 100
 _DRAWS, _COMMON = 2000, 0.1
 
-Amounts = Mapping[int, Array]
-"""By variable, each case's number, or NaN."""
-
 
 class Judge(NamedTuple):
     """By variable: how it is judged as one of the `numbers`, its `priors`, and its share of all errors.
 
     All but hidden variables are `recorded`, and `doses` are some of the numbers.
-    `draws` are synthetic cases, which show the common prescriptions.
+    `draws` are synthetic cases, which show the common prescriptions. The `prescribed` variables are named like doses.
     """
 
     numbers: Mapping[int, Numbers]
@@ -42,6 +40,8 @@ class Judge(NamedTuple):
     recorded: list[int]
     doses: set[int]
     draws: Codes
+    prescribed: Collection[int] = ()
+    regression: Regression | None = None
 
 
 class Ratios(NamedTuple):
@@ -83,43 +83,50 @@ def ratios_of(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) ->
     return found
 
 
-def plan_ratios(judge: Judge, checker: Checker, codes: Codes, splits: list[Split]) -> Array:
+def plan_fits(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Fits:
+    """Those of the network, and of the regression too where the doses alone are set against the findings."""
+    fits, regression = network_fits(judge, checker, codes), judge.regression
+    if regression and amounts and (at := dose_cut(checker, judge.prescribed)) is not None:
+        own = regression.fits(only(codes, checker.cuts()[at]), amounts)
+        fits.scores[at], fits.ratios[at] = blended(fits.of(at), own, regression.kept.weight)
+    return fits
+
+
+def dose_cut(checker: Checker, doses: Collection[int]) -> int | None:
+    """The place of the last cut that leaves nothing to check but some `doses`."""
+    cuts = reversed(list(enumerate(checker.cuts())))
+    return next((at for at, cut in cuts if set(checker.checked) <= {*cut, *doses}), None)
+
+
+def network_fits(judge: Judge, checker: Checker, codes: Codes) -> Fits:
     """(cuts, cases): against the error that a patient got a different prescription, from another plan.
 
     Those who should have had a common prescription can only get one of the others. So each of those is a likelier
     error than its frequency suggests.
     """
+    splits = checker.splits(codes)
     found = np.full((len(splits), codes.shape[1]), np.inf)
     for ratios, cut, split in zip(found, checker.cuts(), splits, strict=False):
         rest = [one for one in judge.recorded if one not in cut]
         exposed = -np.expm1(np.minimum(split.rest, 0))
-        for common, share in _common(judge.draws[rest]):
-            differs = ((codes[rest] != common) & (codes[rest] >= 0)).any(axis=0)
-            if len(at := np.flatnonzero(differs & np.isfinite(split.findings))):
-                instead = only(codes[:, at], cut).astype(np.result_type(codes, common))
-                instead[rest] = common
-                chance = np.exp(checker.engine.posteriors(instead).log_likelihood - split.findings[at])
-                exposed[at] += chance * share / (1 - share)
+        common, shares = _common(judge.draws[rest])
+        differs = ((codes[rest, None] != common[..., None]) & (codes[rest, None] >= 0)).any(axis=0)
+        other, at = np.nonzero(differs & np.isfinite(split.findings))
+        if len(at):
+            instead = only(codes, cut).astype(np.result_type(codes, common))[:, at]
+            instead[rest] = common[:, other]
+            chances = np.exp(checker.engine.posteriors(instead).log_likelihood - split.findings[at])
+            exposed += np.bincount(at, chances * (shares / (1 - shares))[other], len(exposed))
         has_findings = (codes[cut] >= 0).any(axis=0)
         ratios[has_findings] = (split.scores / np.maximum(exposed, 1e-12))[has_findings]
-    return found
+    return Fits(np.array([split.scores for split in splits]), found)
 
 
-def _common(draws: Codes) -> Iterator[tuple[Codes, float]]:
-    """The prescriptions that many plans have, each as a column and with its share."""
+def _common(draws: Codes) -> tuple[Codes, Array]:
+    """The prescriptions that many plans have, as columns, and their shares."""
     first, copies = distinct(draws)
     shares = np.bincount(copies) / len(copies)
-    for at in np.flatnonzero(shares >= _COMMON).tolist():
-        yield draws[:, first[at], None], min(float(shares[at]), 1 - _COMMON)
-
-
-def lowest_ratios(judge: Judge, checker: Checker, codes: Codes, amounts: Amounts) -> Array:
-    """That of each plan."""
-    cells = ratios_of(judge, checker, codes, amounts).cells
-    found: Array = np.fmin(
-        np.fmin.reduce(cells, axis=0), plan_ratios(judge, checker, codes, checker.splits(codes)).min(axis=0)
-    )
-    return found
+    return draws[:, first[shares >= _COMMON]], np.minimum(shares[shares >= _COMMON], 1 - _COMMON)
 
 
 def clean_scores(lowest: Array) -> CleanScores:
