@@ -17,6 +17,7 @@ _ROWS_SEEN = 2048
 _CELLS_AT_ONCE = 1 << 17
 _MOST_CELLS = 1 << 22
 _FULL = 0.98
+_LIKELY_MISMATCH = 0.3
 _FEWEST_CENTIGRAYS = 100
 _LEAST_TERM = 0.01
 """A term that is a smaller share of a sum hides in its rounding."""
@@ -42,7 +43,10 @@ def screened(source: Source, columns: Sequence[Quantity]) -> tuple[list[Equation
             for score, (result, first, second) in zip(scores[best], triples.T[best].tolist(), strict=True)
         ]
     equations = [one for _, one in sorted(ranked, key=lambda pair: pair[0])[:MAX_EQUATIONS]]
-    return _counted(source, equations) if sample is None else equations, len(ranked) <= MAX_EQUATIONS
+    if sample is None:
+        likely = sum(score < _LIKELY_MISMATCH for score, _ in ranked)
+        return _counted(source, equations), likely <= MAX_EQUATIONS
+    return equations, len(ranked) <= MAX_EQUATIONS
 
 
 def _in_range(columns: Sequence[Quantity], form: Form) -> Triples:

@@ -45,7 +45,7 @@ def covering_causes(
 
 def constant_causes(frame: Frame, sweeps: Sequence[Sweep]) -> dict[int, list[int]]:
     """The unselected constants that reach two nodes. They link different slices, so no other cause covers them."""
-    flow, reach = frame.flow, defaultdict(list)
+    flow, reach = frame.flow, defaultdict[int, list[int]](list)
     for sweep in sweeps:
         for point in sweep.order:
             if point < flow.size and flow.concepts[point].constant:
