@@ -138,5 +138,11 @@ def test_a_database_gives_the_same_rule():
     assert own.broken == 1 and counted == own._replace(broken_rows=(), examples=())
 
 
+def test_a_few_odd_rows_hide_no_rule_in_a_database():
+    past = schedules()
+    past.loc[:3, "dose"] = 1e-9
+    assert equations(past, data=ibis.memtable(past)) == equations(past) == [PRODUCT]
+
+
 def test_a_name_that_no_rule_can_hold_is_passed_over():
     assert equations(schedules().rename(columns={"dose": "patient`s dose"})) == []
