@@ -39,7 +39,9 @@ from ontobn.probability.checking.plans import Plans
 from ontobn.probability.checking.spoiling import prescription_of
 from ontobn.probability.data.folds import FOLDS
 from ontobn.probability.data.names import Names, resolved
+from ontobn.probability.targets import target_of
 from ontobn.probability.temporal.long_tables import Severity, one_slice
+from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.translators.reports.evaluation import metrics_json, metrics_lines
 from ontobn.translators.reports.methods import detection_method, folds_method
 
@@ -160,9 +162,10 @@ def evaluate(
     }
     fitting |= {"prune_missing": prune_missing, "refine": refine, "hub": hub, "find_rules": find_rules}
     fitting |= {"slice": slice, "severity": severity or None, "dates": dates, "summary": summary}
-    names = (network if time is None else one_slice(network)).aliases
+    is_over_time = time is not None or bool(is_dynamic(network) and target_of(network))
+    names = (one_slice(network) if is_over_time else network).aliases
     asked, findings = list(resolved(names, targets)), list(resolved(names, given))
-    if time is not None and not (id and len(asked) == 1):
+    if is_over_time and not (id and time and len(asked) == 1):
         raise OntobnError(
             Message("A cohort over time needs ", Setting("id"), ", ", Setting("time"), " and one target.")
         )

@@ -13,6 +13,7 @@ from ontobn.messages import Message, Setting
 from ontobn.probability.data.names import Names, expected_names
 from ontobn.probability.learning.fitting import FitOptions, fitted, training_mapping
 from ontobn.probability.model import BayesianNetwork
+from ontobn.probability.targets import target_of
 from ontobn.probability.temporal.long_tables import Severity, one_slice, with_timing
 from ontobn.probability.temporal.slices import is_dynamic
 from ontobn.reasoning.restraints import Restraints, restraints_of
@@ -82,7 +83,8 @@ def fit(
     timing = tuple(name for name in (id, time) if name is not None)
     if time is None and not is_dynamic(model):
         timing = ()  # The identifier only joins tables.
-    if len(timing) == 1 or (not timing and (slice is not None or severity or summary)):
+    is_over_time = slice is not None or severity or summary or (is_dynamic(model) and target_of(model))
+    if len(timing) == 1 or (not timing and is_over_time):
         raise OntobnError(Message("A long table needs both ", Setting("id"), " and ", Setting("time"), "."))
     row = one_slice(model) if timing else model
     given = None if mapping is None else open_mapping(mapping, row.aliases)

@@ -10,7 +10,7 @@ from ontobn.probability.checking.evaluation import Metrics
 from ontobn.probability.checking.prediction import Forecast, Remarks, forecasts, prediction_scores
 from ontobn.probability.data.names import expected_names, resolved
 from ontobn.probability.model import BayesianNetwork
-from ontobn.probability.targets import target_notes
+from ontobn.probability.targets import target_notes, target_of
 from ontobn.probability.temporal.forecasts import forecasts_in_time
 from ontobn.probability.temporal.long_tables import one_slice
 from ontobn.translators.reports.methods import prediction_method
@@ -67,7 +67,7 @@ def predictions(folds: Iterable[Fold], question: Question, mapping: MappingSourc
             f"There are {len(doubts) - _DOUBTS_SHOWN:,} more such notes on held-out values."
         ]
     notes += doubts
-    target = fold.model.mapping.target if fold.model.mapping else None
+    target = target_of(fold.model)
     method = prediction_method(question.given, target, over_time=question.time is not None)
     return Metrics(method, {}, {}, prediction_scores(found, question.seed), tuple(dict.fromkeys(notes)))
 

@@ -8,11 +8,15 @@ from ontobn.probability.model import BayesianNetwork
 from ontobn.probability.temporal.slices import SLICES, node_in
 
 
+def target_of(model: BayesianNetwork) -> str | None:
+    return model.mapping.target if model.mapping else None
+
+
 def refuse_targeted(model: BayesianNetwork, job: str) -> None:
-    if model.mapping and model.mapping.target:
+    if target := target_of(model):
         raise OntobnError(
             Message(
-                f"The model was fitted to predict {model.mapping.target}, so its tables do not serve for {job}. ",
+                f"The model was fitted to predict {target}, so its tables do not serve for {job}. ",
                 "For that, fit it again with no target; an empty ",
                 Setting("target"),
                 " sets aside that of a model or a mapping.",
@@ -22,7 +26,7 @@ def refuse_targeted(model: BayesianNetwork, job: str) -> None:
 
 def target_notes(model: BayesianNetwork, asked: Iterable[str]) -> list[str]:
     """A note, if anything but the target is `asked` about."""
-    target = model.mapping and model.mapping.target
+    target = target_of(model)
     if not target or set(asked) <= {target, *(node_in(target, time) for time in SLICES)}:
         return []
     return [

@@ -1,6 +1,7 @@
 """Tables that are learnt for a target's sake."""
 
 import json
+from functools import partial
 from itertools import product
 
 import networkx as nx
@@ -228,6 +229,12 @@ def test_a_target_that_cannot_be_learnt_for_is_refused(options, rows, words):
     frame = echoes(rows, 0).assign(id=np.arange(rows) // 2, day=np.arange(rows) % 2)
     with pytest.raises(ontobn.OntobnError, match=words):
         ontobn.fit(ECHOES, frame, target="Death", **options)
+
+
+def test_the_icu_example_asks_for_the_patient_and_the_time():
+    for job in (ontobn.fit, partial(ontobn.evaluate, targets="Death")):
+        with pytest.raises(ontobn.OntobnError, match=r"needs.*id.*time"):
+            job("example:physionet", echoes(5, 0))
 
 
 def test_evaluate_says_when_it_had_to_count():
